@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIN := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes \
+	--custom-compile-command "make pin"
+
+.PHONY: run test bench docs pin
+
+run: .venv/installed
+	$(BIN)/rollbook demo
+
+test: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks
+
+docs: .venv/installed
+	$(BIN)/python scripts/command_reference.py > docs/commands.md
+
+pin:
+	$(PIN) --extra dev -o requirements-dev.txt
+	$(PIN) --constraint requirements-dev.txt --no-annotate -o requirements.txt
+
+.venv/installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --require-hashes -r requirements.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed requirements-dev.txt
+	$(BIN)/pip install --quiet --require-hashes -r requirements-dev.txt
+	touch $@

@@ -1,0 +1,13 @@
+"""Rollbook, a referee for text role-play. docs/library.md describes these names."""
+
+from rollbook.campaign.desk import Rollbook
+from rollbook.campaign.entry import Answer
+from rollbook.core.refusal import Refusal
+from rollbook.render import FORMATS
+
+__all__ = ["Answer", "Refusal", "Rollbook", "as_text"]
+
+
+def as_text(answer: Answer, format: str = "text") -> str:
+    """An answer ready to post, as "text", "bbcode", "markdown" or "mush"."""
+    return FORMATS[format](answer.report)

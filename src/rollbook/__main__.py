@@ -1,0 +1,3 @@
+from rollbook.terminal.cli import main
+
+main(prog_name="rollbook")

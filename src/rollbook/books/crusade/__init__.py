@@ -1,0 +1,1 @@
+"""Star Crusade: the Victory Point system of the Star Crusade MUX."""

@@ -1,0 +1,141 @@
+"""Contested rolls."""
+
+from msgspec.structs import asdict, replace
+
+from rollbook.books.crusade import rules
+from rollbook.books.crusade.commands import Contest, Resist, Stop
+from rollbook.books.crusade.efforts import Effort, effort_of, make_roll
+from rollbook.books.crusade.records import OpenContest, Sheet
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Ask
+from rollbook.core.table import Table
+from rollbook.core.wording import counted, listed
+
+
+def contest(table: Table, command: Contest) -> None:
+    effort = effort_of(table, command)
+    if command.against == command.name:
+        raise Refusal("illegal", f"{command.name} needs someone else to contest.")
+    for sheet in (effort.sheet, table.character(Sheet, command.against)):
+        if busy := contest_of(table, sheet):
+            raise Refusal(
+                "waiting",
+                f"{sheet.name} is already in a contest. "
+                f"Type: {_ask(busy).hint}, or: {Stop(sheet.name)}",
+            )
+        sheet.contest = table.entry
+    die = table.dice.roll(20, "contest", command.name) if table.dice.by_hand else None
+    table.put(OpenContest(table.entry, replace(command, using=str(effort.goal), dice=()), die))
+    table.sealed = die is not None  # or the defender would choose a goal knowing the die
+    table.title = f"{command.name} challenges {command.against}"
+    table.say(f"{command.name} will roll {effort.goal} against {effort.difficulty}.")
+    if die:
+        table.say("The die was entered by hand, and is shown with the result.", "aside")
+
+
+def resist(table: Table, command: Resist) -> None:
+    opened = contest_to_resist(table, command.name)
+    challenge = table.amended(opened.challenge)
+    if challenge.against != command.name:
+        raise Refusal("illegal", "An amended contest keeps its two sides.")
+    active, defender = effort_of(table, challenge), effort_of(table, command)
+    table.title = f"Contest: {challenge.name} vs {command.name}"
+    table.secret |= challenge.secret
+    if challenge.reason:
+        table.say(f"{challenge.name}: {challenge.reason}", "aside")
+    first = opened.die or table.dice.referee_rolls(20, "contest", challenge.name)
+    second = table.dice.roll(20, "contest", command.name)
+    outcomes = (
+        make_roll(table, active, first, bonus_against(active, defender)),
+        make_roll(table, defender, second, bonus_against(defender, active)),
+    )
+    verdict = rules.decide(
+        outcomes, (active.net, defender.net), challenge.tie, active.house.synergy_by_difference
+    )
+    _close(table, opened)
+    _report(table, (active, defender), outcomes, verdict)
+
+
+def bonus_against(side: Effort, other: Effort) -> int:
+    return rules.contest_bonus(side.net, other.net, side.house.synergy_by_difference)
+
+
+def _report(
+    table: Table,
+    sides: tuple[Effort, Effort],
+    outcomes: tuple[rules.Outcome, rules.Outcome],
+    verdict: rules.Verdict,
+) -> None:
+    names = [side.sheet.name for side in sides]
+    winners = [names[side] for side in verdict.winners]
+    for side, other in (sides, sides[::-1]):
+        if side.net > 0 and not bonus_against(side, other):
+            table.say(f"{side.sheet.name} has no lead in synergy, so gets no bonus.", "aside")
+    scores = [f"succeeds with {counted(o.vp, 'VP')}" if o.success else "fails" for o in outcomes]
+    table.say(f"{names[0]} {scores[0]}; {names[1]} {scores[1]}.")
+    if verdict.tie:
+        table.say(f"A tie, which goes to {listed(winners) or 'neither side'}.")
+    elif winners:
+        lost = f", after losing {verdict.lost_vp} to negative synergy" if verdict.lost_vp else ""
+        table.say(f"{winners[0]} wins with {counted(verdict.net_vp, 'net VP')}{lost}.", "good")
+    else:
+        table.say("Nobody wins.")
+    table.result = {
+        "winners": winners,
+        "net_vp": verdict.net_vp,
+        "tie": verdict.tie,
+        "sides": {
+            side.sheet.name: asdict(outcome) | {"synergy": side.net, "advice": side.advice()}
+            for side, outcome in zip(sides, outcomes, strict=True)
+        },
+    }
+
+
+def stop(table: Table, command: Stop) -> None:
+    opened = contest_of(table, table.character(Sheet, command.name))
+    if opened is None:
+        raise Refusal("illegal", f"{command.name} is in no contest.")
+    _close(table, opened)
+    table.title = f"{opened.challenge.name}'s contest with {opened.challenge.against} is called off"
+    if opened.die:
+        table.show_roll(opened.challenge.name, "had rolled", opened.die, ())
+        table.secret |= opened.challenge.secret
+
+
+def contest_of(table: Table, sheet: Sheet) -> OpenContest | None:
+    return None if sheet.contest is None else table.get(OpenContest, str(sheet.contest))
+
+
+def contest_to_resist(table: Table, name: str) -> OpenContest:
+    opened = contest_of(table, table.character(Sheet, name))
+    if opened is None:
+        line = Contest("OTHER", "SUM", against=name)
+        raise Refusal("illegal", f"Nobody has challenged {name}. A contest opens with: {line}")
+    if opened.challenge.against != name:
+        raise Refusal("illegal", f"{name} opened this contest. Type: {_ask(opened).hint}")
+    return opened
+
+
+def _close(table: Table, opened: OpenContest) -> None:
+    for name in (opened.challenge.name, opened.challenge.against):
+        table.character(Sheet, name).contest = None
+    table.drop(opened)
+
+
+def _ask(opened: OpenContest) -> Ask:
+    active, defender = opened.challenge.name, opened.challenge.against
+    return Ask(
+        defender, f"{defender} resists {active}", str(Resist(defender, "SUM")), opened.opened
+    )
+
+
+def unresisted(table: Table, sheets: list[Sheet]) -> list[Ask]:
+    contests = {opened.id: opened for sheet in sheets if (opened := contest_of(table, sheet))}
+    return [_ask(opened) for opened in contests.values()]
+
+
+def under_way(table: Table) -> list[str]:
+    return [
+        f"Contest: {opened.challenge.name} vs {opened.challenge.against}"
+        for opened in table.every(OpenContest)
+    ]

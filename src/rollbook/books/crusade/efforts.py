@@ -1,0 +1,102 @@
+"""One character's side of a check or contest: its goal, its synergy and its roll."""
+
+from msgspec import Struct
+
+from rollbook.books.crusade import rules
+from rollbook.books.crusade.commands import Check, Contest, Resist
+from rollbook.books.crusade.house import House
+from rollbook.books.crusade.records import Sheet
+from rollbook.core.dice import Die
+from rollbook.core.names import distinct, exactly, fitting, rejoined
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Term, modifier, total_of
+from rollbook.core.sums import Sum, read_sum
+from rollbook.core.table import Table
+
+
+class Effort(Struct, frozen=True):
+    sheet: Sheet
+    goal: Sum
+    vs: str
+    plus: list[str]
+    minus: list[str]
+    house: House
+
+    @property
+    def net(self) -> int:
+        return len(self.plus) - len(self.minus)
+
+    @property
+    def difficulty(self) -> str:
+        return f"{self.vs.title()} {rules.DIFFICULTIES[self.vs]}"
+
+    def terms(self, synergy_bonus: int) -> list[Term]:
+        gift = rules.MISHAP_GIFT if self.sheet.gift_bonus else 0
+        return [
+            *self.goal.terms,
+            *modifier("synergy", synergy_bonus),
+            *modifier("Mishap gift", gift),
+        ]
+
+    def judge(self, face: int, synergy_bonus: int) -> rules.Outcome:
+        return rules.judge(
+            face,
+            total_of(self.terms(synergy_bonus)),
+            rules.DIFFICULTIES[self.vs],
+            self.sheet.gift_double,
+            self.house.mishap_fails,
+        )
+
+    def advice(self) -> list[str]:
+        """A note for each skill that is too low to give synergy by the book's guideline."""
+        traits = self.sheet.traits
+        # Goals are written Characteristic + Skill, so the main skill comes last.
+        main_skill = traits[self.goal.traits[-1]] if self.goal.traits else None
+        return [
+            f"{skill} {traits[skill]} is below the {needed} that synergy would ask even for a "
+            "clear link. It counts unless the GM amends it."
+            for skill in self.plus
+            if skill in traits
+            and traits[skill] < (needed := rules.synergy_threshold(main_skill, skill))
+        ]
+
+
+def effort_of(table: Table, command: Check | Contest | Resist) -> Effort:
+    sheet = table.character(Sheet, command.name)
+    goal = read_sum(command.using, sheet.traits, sheet.name)
+    plus, minus = _sources(sheet, command.plus), _sources(sheet, command.minus)
+    for source in plus + minus:
+        if source in goal.traits:
+            raise Refusal("illegal", f"{source} is in the goal, so it cannot also give synergy.")
+    return Effort(sheet, goal, command.vs, plus, minus, table.rules(House))
+
+
+def _sources(sheet: Sheet, typed: tuple[str, ...]) -> list[str]:
+    """Any label is a source. One that fits a single name on the sheet stands for it."""
+    known = distinct(sheet.vocabulary())
+    labels = rejoined(typed, lambda run: exactly(run, known) is not None)
+    return distinct(
+        found[0] if len(found := fitting(label, known)) == 1 else label for label in labels
+    )
+
+
+def make_roll(table: Table, effort: Effort, die: Die, synergy_bonus: int) -> rules.Outcome:
+    """Judge the die, report it, and spend what lasts only until a character's next roll."""
+    sheet = effort.sheet
+    outcome = effort.judge(die.face, synergy_bonus)
+    table.show_roll(sheet.name, "rolls", die, effort.terms(synergy_bonus), effort.difficulty)
+    if effort.plus or effort.minus:
+        sources = [f"+{label}" for label in effort.plus] + [f"-{label}" for label in effort.minus]
+        table.say(f"{sheet.name}'s synergy is {effort.net:+}: {', '.join(sources)}.", "aside")
+    for note in effort.advice():
+        table.say(note, "aside")
+    if outcome.critical:
+        table.say(f"A natural 20: a Critical Success doubles {sheet.name}'s VPs.", "good")
+    if outcome.mishap:
+        fails = ", which always fails at this table" if effort.house.mishap_fails else ""
+        table.say(f"A natural 1: {sheet.name} has a Mishap{fails}.", "bad")
+    if sheet.gift_double and outcome.success:
+        table.say(f"An opponent's Mishap doubles {sheet.name}'s VPs.", "good")
+    sheet.gift_bonus = sheet.gift_double = False
+    sheet.mishap = table.entry if outcome.mishap else None
+    return outcome

@@ -1,0 +1,23 @@
+"""The readings of Star Crusade that tables differ on."""
+
+from typing import Annotated
+
+from rollbook.core.records import HouseRules
+from rollbook.core.slots import Option
+from rollbook.core.values import SWITCH, Choice
+
+
+class House(HouseRules):
+    mishap_fails: Annotated[bool, Option(SWITCH, "yes: a natural 1 always fails")] = False
+    contest_synergy: Annotated[
+        str,
+        Option(
+            Choice("own", "difference"),
+            "difference: the side with more synergy gets +2 for each point of its lead, "
+            "at most +4, and no VPs are taken off",
+        ),
+    ] = "own"
+
+    @property
+    def synergy_by_difference(self) -> bool:
+        return self.contest_synergy == "difference"

@@ -1,0 +1,83 @@
+"""What comes of a natural 1."""
+
+from rollbook.books.crusade.commands import Mishap, Recover
+from rollbook.books.crusade.records import Sheet
+from rollbook.books.crusade.rules import MISHAP_GIFT
+from rollbook.core.names import quote
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Ask
+from rollbook.core.table import Table
+
+
+def mishap(table: Table, command: Mishap) -> None:
+    sheet = table.character(Sheet, command.name)
+    if sheet.mishap is None:
+        raise Refusal(
+            "illegal",
+            f"{sheet.name} has no Mishap to settle. One consequence may follow a natural 1, "
+            "until that character's next roll.",
+        )
+    sheet.mishap = None
+    table.title = f"{sheet.name}'s Mishap"
+    repeat = _hamper(sheet, command) if command.consequence == "hamper" else _give(table, command)
+    if repeat:
+        table.say("That was already so, and it does not stack: the Mishap is used up.")
+    elif command.consequence == "hamper":
+        table.say(f"{sheet.name} is hampered until an action or a roll puts it right.", "bad")
+    else:
+        gift = f"+{MISHAP_GIFT}" if command.consequence == "bonus" else "double VPs"
+        table.say(f"{command.to} gets {gift} on their next roll.")
+    table.result = {"consequence": command.consequence, "to": command.to}
+
+
+def _hamper(sheet: Sheet, command: Mishap) -> bool:
+    if command.to is not None:
+        raise Refusal(
+            "malformed", f"Hampering goes to nobody else. Type: {Mishap(sheet.name, 'hamper')}"
+        )
+    repeat, sheet.hampered = sheet.hampered, True
+    return repeat
+
+
+def _give(table: Table, command: Mishap) -> bool:
+    if command.to in (None, command.name):
+        line = Mishap(command.name, command.consequence, to="OPPONENT")
+        raise Refusal("malformed", f"The gift goes to an opponent. Type: {line}")
+    opponent = table.character(Sheet, str(command.to))
+    if command.consequence == "bonus":
+        repeat, opponent.gift_bonus = opponent.gift_bonus, True
+    else:
+        repeat, opponent.gift_double = opponent.gift_double, True
+    return repeat
+
+
+def recover(table: Table, command: Recover) -> None:
+    sheet = table.character(Sheet, command.name)
+    require_hampered(sheet)
+    table.title = f"{sheet.name} spends an action to recover"
+    shake_off(table, sheet)
+    table.result = {"hampered": False}
+
+
+def require_hampered(sheet: Sheet) -> None:
+    if not sheet.hampered:
+        raise Refusal("illegal", f"{sheet.name} is not hampered, so has nothing to recover from.")
+
+
+def shake_off(table: Table, sheet: Sheet) -> None:
+    sheet.hampered = False
+    table.say(f"{sheet.name} is no longer hampered.", "good")
+
+
+def unsettled(sheets: list[Sheet]) -> list[Ask]:
+    return [
+        Ask(
+            sheet.name,
+            f"The GM may pick what {sheet.name}'s Mishap costs",
+            f"mishap {quote(sheet.name)} hamper, or bonus|double to=OPPONENT",
+            sheet.mishap,
+            optional=True,
+        )
+        for sheet in sheets
+        if sheet.mishap is not None
+    ]

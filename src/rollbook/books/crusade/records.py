@@ -1,0 +1,30 @@
+"""What a Star Crusade campaign keeps."""
+
+from rollbook.books.crusade.commands import Contest
+from rollbook.core.dice import Die
+from rollbook.core.records import Character, Record
+
+
+class Sheet(Character):
+    blessings: tuple[str, ...] = ()
+    curses: tuple[str, ...] = ()
+    hampered: bool = False
+    mishap: int | None = None  # the entry of a natural 1 that has had no consequence yet
+    gift_bonus: bool = False
+    gift_double: bool = False
+    contest: int | None = None
+
+    def vocabulary(self) -> list[str]:
+        return [*self.traits, *self.blessings, *self.curses]
+
+
+class OpenContest(Record):
+    kind = "contest"
+
+    opened: int
+    challenge: Contest
+    die: Die | None = None  # if it was entered by hand
+
+    @property
+    def id(self) -> str:
+        return str(self.opened)

@@ -1,0 +1,69 @@
+"""Star Crusade's rules, as functions from numbers to outcomes."""
+
+from msgspec import Struct
+
+DIFFICULTIES = {"hard": 20, "moderate": 15, "easy": 10}
+CRITICAL, MISHAP = 20, 1
+MISHAP_GIFT = 4
+CLEAR_LINK, DISTANT_LINK = 5, 7
+
+
+class Outcome(Struct, frozen=True):
+    total: int
+    success: bool
+    margin: int
+    vp: int  # before negative synergy
+    critical: bool
+    mishap: bool
+
+
+def judge(face: int, modifier: int, difficulty: int, doubled: bool, mishap_fails: bool) -> Outcome:
+    total = face + modifier
+    critical, mishap = face == CRITICAL, face == MISHAP
+    success = critical or (total >= difficulty and not (mishap and mishap_fails))
+    margin = max(0, total - difficulty) if critical else total - difficulty
+    vp = margin // 3 * (2 if critical else 1) * (2 if doubled else 1) if success else 0
+    return Outcome(total, success, margin, vp, critical, mishap)
+
+
+def synergy_bonus(net: int) -> int:
+    return 2 * min(max(net, 0), 2)
+
+
+def after_negative_synergy(vp: int, net: int) -> int:
+    return max(0, vp + min(net, 0))
+
+
+def synergy_threshold(main_skill: int | None, helper: str) -> int:
+    """The lowest rating at which a skill could give synergy, were the link clear."""
+    novice = main_skill is not None and main_skill <= 2
+    speciality = any(mark in helper for mark in ":([")
+    return CLEAR_LINK - 2 if novice or speciality else CLEAR_LINK
+
+
+def contest_bonus(net: int, other_net: int, by_difference: bool) -> int:
+    if net <= other_net:
+        return 0
+    return synergy_bonus(net - other_net if by_difference else net)
+
+
+class Verdict(Struct, frozen=True):
+    winners: tuple[int, ...]  # 0 is the active side, 1 the defender
+    net_vp: int = 0
+    lost_vp: int = 0  # to the winner's negative synergy
+    tie: bool = False
+
+
+TIES = {"active": (0,), "defender": (1,), "both": (0, 1), "neither": ()}
+
+
+def decide(
+    sides: tuple[Outcome, Outcome], nets: tuple[int, int], tie: str, by_difference: bool
+) -> Verdict:
+    active, defender = ((side.success, side.vp) for side in sides)
+    if active == defender:
+        return Verdict(TIES[tie], tie=True) if sides[0].success else Verdict(())
+    winner = 0 if active > defender else 1
+    lead = sides[winner].vp - sides[1 - winner].vp
+    net_vp = lead if by_difference else after_negative_synergy(lead, nets[winner])
+    return Verdict((winner,), net_vp, lead - net_vp)

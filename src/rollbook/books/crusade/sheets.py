@@ -1,0 +1,69 @@
+"""Making, changing and showing Star Crusade characters."""
+
+from rollbook.books.crusade.commands import Add, Set, ShowSheet
+from rollbook.books.crusade.records import Sheet
+from rollbook.books.crusade.rules import MISHAP_GIFT
+from rollbook.core.names import distinct
+from rollbook.core.report import Fact
+from rollbook.core.sheets import enrol, rated, tell_changes
+from rollbook.core.table import Table
+from rollbook.core.traits import write_traits
+
+
+def add(table: Table, command: Add) -> None:
+    sheet = enrol(table, Sheet(command.name))
+    _write(table, sheet, command)
+    table.tell(*_facts(sheet))
+
+
+def set_(table: Table, command: Set) -> None:
+    sheet = table.character(Sheet, command.name)
+    before = _facts(sheet)
+    _write(table, sheet, command)
+    tell_changes(table, sheet, before, _facts(sheet))
+
+
+def show(table: Table, command: ShowSheet) -> None:
+    sheet = table.character(Sheet, command.name)
+    table.title = sheet.name
+    table.tell(*_facts(sheet), Fact("State", condition(sheet)))
+    table.result = _data(sheet)
+
+
+def condition(sheet: Sheet) -> str:
+    marks = {
+        "hampered": sheet.hampered,
+        f"+{MISHAP_GIFT} to the next roll": sheet.gift_bonus,
+        "double VPs on the next roll": sheet.gift_double,
+    }
+    return ", ".join(mark for mark, held in marks.items() if held) or "unhindered"
+
+
+def _write(table: Table, sheet: Sheet, command: Add | Set) -> None:
+    write_traits(sheet.traits, command.traits, sheet.name)
+    if command.blessings is not None:
+        sheet.blessings = tuple(distinct(command.blessings))
+    if command.curses is not None:
+        sheet.curses = tuple(distinct(command.curses))
+    table.result = _data(sheet)
+
+
+def _facts(sheet: Sheet) -> list[Fact]:
+    rows = {
+        "Traits": rated(sheet.traits),
+        "Blessings": ", ".join(sheet.blessings),
+        "Curses": ", ".join(sheet.curses),
+    }
+    return [Fact(label, text) for label, text in rows.items() if text]
+
+
+def _data(sheet: Sheet) -> dict[str, object]:
+    return {
+        "name": sheet.name,
+        "traits": sheet.traits,
+        "blessings": list(sheet.blessings),
+        "curses": list(sheet.curses),
+        "hampered": sheet.hampered,
+        "gift_bonus": sheet.gift_bonus,
+        "gift_double": sheet.gift_double,
+    }

@@ -1,0 +1,51 @@
+"""Force d20, as the referee sees it."""
+
+from rollbook.books.force import commands, reports
+from rollbook.books.force.house import House
+from rollbook.books.force.play import (
+    checks,
+    declarations,
+    fights,
+    hits,
+    perils,
+    posts,
+    sheets,
+    temptation,
+    waiting,
+)
+from rollbook.books.force.sheet import Sheet
+from rollbook.core.book import Book
+
+BOOK = Book(
+    id="force",
+    title="Force d20",
+    sheet=Sheet,
+    house_rules=House,
+    handlers={
+        commands.Add: sheets.add,
+        commands.Set: sheets.set_,
+        commands.ShowSheet: sheets.show,
+        commands.Adjust: sheets.adjust,
+        commands.Check: checks.check,
+        commands.Post: posts.post,
+        commands.Imperil: perils.imperil,
+        commands.Amputate: perils.amputate,
+        commands.Heal: posts.heal,
+        commands.Power: posts.power,
+        commands.Meditate: declarations.meditate,
+        commands.StartFight: fights.start,
+        commands.Declare: declarations.declare,
+        commands.Deal: hits.deal,
+        commands.Join: fights.join,
+        commands.Leave: fights.leave,
+        commands.Advance: fights.advance,
+        commands.Stop: fights.stop,
+        commands.Tempt: temptation.tempt,
+        commands.Choose: temptation.choose,
+        commands.Waive: waiting.waive,
+    },
+    follow_up=waiting.follow_up,
+    condition=reports.condition,
+    awaited=waiting.awaited,
+    under_way=waiting.under_way,
+)

@@ -1,0 +1,291 @@
+"""The verbs of Force d20."""
+
+from typing import Annotated
+
+from rollbook.books.force.rules.body import FALLEN, LIMBS, PARTS
+from rollbook.books.force.rules.checks import BANDS
+from rollbook.books.force.rules.meditation import DCS
+from rollbook.core.command import Command, Rolling
+from rollbook.core.names import fold
+from rollbook.core.refusal import Refusal
+from rollbook.core.slots import Option, Pairs, Word
+from rollbook.core.values import (
+    AMOUNT,
+    CHARACTER,
+    CHARACTERS,
+    NAME,
+    RATING,
+    SUM,
+    SWITCH,
+    Choice,
+    ListOf,
+    Name,
+    Number,
+)
+
+
+class Difficulty(Number):
+    """A DC. A band is a range, so typing its name would leave the number to a guess."""
+
+    def read(self, text: str) -> int:
+        for band in BANDS:
+            if len(text) > 2 and band.name.startswith(fold(text).replace("-", " ")):
+                raise Refusal("malformed", f"{band.name} means {band.range}. Give the number.")
+        return super().read(text)
+
+    def _runs_on(self, left: str, right: str) -> bool:
+        return left.isalpha() or super()._runs_on(left, right)
+
+
+DC = Difficulty()
+FULL = Number(least=FALLEN + 1)
+CHANGE = Number("+N|-N")
+POWER = Name("POWER", spaced=True)
+DAMAGE = ("stamina", "health", "attunement", "weapon")
+SIDE = Choice("light", "dark")
+
+Who = Annotated[str, Word(CHARACTER)]
+Extra = Annotated[bool, Option(SWITCH, "part of a post already counted: no time passes")]
+Attack = Annotated[str | None, Option(SUM, "the traits to attack with")]
+Defense = Annotated[str | None, Option(SUM, "the traits to defend with")]
+Arms = Annotated[str | None, Option(Choice("lethal", "unarmed", "force"), "what the attack uses")]
+Cost = Annotated[int | None, Option(AMOUNT, "the attunement that a delivered attack costs")]
+Dealing = Annotated[str | None, Option(Choice("ask", *DAMAGE), "what a hit deals without asking")]
+
+
+class SheetKeys(Command, frozen=True, kw_only=True):
+    traits: Annotated[
+        tuple[tuple[str, int | None], ...], Pairs(RATING, "a stat or technique", key="TRAIT")
+    ] = ()
+    health: Annotated[int | None, Option(FULL, "full health; 0 if not given")] = None
+    stamina: Annotated[int | None, Option(FULL, "full stamina; 0 if not given")] = None
+    attunement: Annotated[int | None, Option(AMOUNT, "base attunement")] = None
+    trained: Annotated[int | None, Option(AMOUNT, "attunement gained by training")] = None
+    light: Annotated[int | None, Option(AMOUNT, "light side points")] = None
+    dark: Annotated[int | None, Option(AMOUNT, "dark side points")] = None
+    living: Annotated[bool | None, Option(SWITCH, "no for a droid: harming it is no taint")] = None
+    disarmed: Annotated[bool | None, Option(SWITCH, "whether their weapon is gone")] = None
+    attack: Attack = None
+    defense: Defense = None
+    arms: Arms = None
+    cost: Cost = None
+    deal: Dealing = None
+    auto: Annotated[bool | None, Option(SWITCH, "the referee declares their tactics")] = None
+
+
+class Add(SheetKeys, frozen=True):
+    """Make a character."""
+
+    examples = (
+        "add Kira str=3 will=4 Ataru=5 attunement=10 light=60 dark=20 attack=str+ataru defense=str",
+        'add "Guard Droid" dex=2 living=no attack=dex defense=dex auto=yes',
+    )
+    name: Annotated[str, Word(NAME)]
+
+
+class Set(SheetKeys, frozen=True):
+    """Change a sheet; wounds stay. TRAIT=none removes a trait; +TRAIT=N adds a look-alike."""
+
+    examples = ("set Kira Ataru=6 Soresu=2", "set Kira disarmed=no")
+    name: Who
+
+
+class ShowSheet(Command, frozen=True, tag="sheet"):
+    """Show a character."""
+
+    examples = ("sheet Kira",)
+    logged = False
+    name: Who
+
+
+class Adjust(Command, frozen=True):
+    """Wound, restore or shift a character by so many points."""
+
+    examples = ("adjust Kira stamina=-2 health=-1", "adjust Kira dark=+10")
+    gm_only = True
+    name: Who
+    health: Annotated[int | None, Option(CHANGE, "up to full")] = None
+    stamina: Annotated[int | None, Option(CHANGE, "up to full")] = None
+    attunement: Annotated[int | None, Option(CHANGE, "from 0 to the maximum")] = None
+    light: Annotated[int | None, Option(CHANGE, "down to 0")] = None
+    dark: Annotated[int | None, Option(CHANGE, "down to 0")] = None
+
+
+class Check(Rolling, frozen=True):
+    """Roll a d20 and traits against a DC, or to free someone from a peril."""
+
+    examples = (
+        'check Kira str dc=14 lifting=yes for="heave the hatch"',
+        "check Tam str frees=Kira",
+    )
+    name: Who
+    using: Annotated[str, Word(SUM)]
+    dc: Annotated[int | None, Option(DC, "the difficulty")] = None
+    frees: Annotated[str | None, Option(CHARACTER, "who is to be freed; sets the DC")] = None
+    lifting: Annotated[bool, Option(SWITCH, "a catastrophe pins them")] = False
+    carrying: Annotated[str | None, Option(CHARACTER, "who is hurt by a botch")] = None
+    hurt: Annotated[int, Option(AMOUNT, "the health that a catastrophe costs")] = 1
+    extra: Extra = False
+
+
+class Post(Rolling, frozen=True):
+    """Pass one post: stamina returns, a surplus fades, and a crushing weight does its harm."""
+
+    examples = ("post Kira",)
+    name: Who
+
+
+class Imperil(Command, frozen=True, tag="peril"):
+    """Name the peril after a dire failure, impose one, or end one."""
+
+    examples = ("peril Kira limb", "peril Tam chest dc=16 using=str", "peril Kira none hurt=2")
+    gm_only = True
+    name: Who
+    peril: Annotated[str, Word(Choice("limb", "chest", "pinned", "none"))]
+    hurt: Annotated[int, Option(AMOUNT, "health lost besides")] = 0
+    dc: Annotated[int | None, Option(DC, "the DC of a peril that follows no check")] = None
+    using: Annotated[str | None, Option(SUM, "the traits for its chest saves")] = None
+
+
+class Amputate(Command, frozen=True):
+    """Free someone from a crushed limb by cutting it off."""
+
+    examples = ("amputate Kira left-arm",)
+    name: Who
+    limb: Annotated[str, Word(Choice(*LIMBS))]
+
+
+class Heal(Rolling, frozen=True):
+    """Spend a post on recovering health."""
+
+    examples = ("heal Kira bacta", "heal Kira droid")
+    name: Who
+    care: Annotated[str, Word(Choice("bacta", "surgery", "droid"))]
+
+
+class Power(Rolling, frozen=True):
+    """Spend attunement on a Force power."""
+
+    examples = ("power Kira Leap cost=2", 'power Vorn "Force Choke" cost=3 harm=yes')
+    name: Who
+    power: Annotated[str, Word(POWER)]
+    cost: Annotated[int, Option(AMOUNT, "the attunement spent")]
+    harm: Annotated[bool, Option(SWITCH, "it takes health from a living being: 1 taint")] = False
+    extra: Extra = False
+
+
+class Meditate(Rolling, frozen=True):
+    """Recover attunement and train. In a fight this is the round's declaration."""
+
+    examples = ("meditate Kira", "meditate Kira where=lull practice=Push cost=1")
+    name: Who
+    where: Annotated[
+        str | None, Option(Choice(*DCS), "DC 10, 13, 15 or 20; calm, or hazard in a fight")
+    ] = None
+    practice: Annotated[str | None, Option(POWER, "a power to practise, for half the gain")] = None
+    cost: Annotated[int | None, Option(AMOUNT, "the attunement that the practice costs")] = None
+
+
+class StartFight(Command, frozen=True, tag="fight"):
+    """Start a fight between two sides."""
+
+    examples = ("fight Kira vs Vorn", "fight Kira,Tam vs Vorn deadly=no")
+    side: Annotated[tuple[str, ...], Word(CHARACTERS)]
+    enemies: Annotated[tuple[str, ...], Word(CHARACTERS, after="vs")]
+    deadly: Annotated[bool, Option(SWITCH, "no: the victors face no temptation")] = True
+
+
+class Declare(Rolling, frozen=True):
+    """Declare a fighter's round. What is left out comes from their tactics."""
+
+    examples = (
+        "declare Kira attack=str+ataru defense=str",
+        "declare Vorn attack=will+lightning arms=force cost=3 target=Tam",
+        "declare Kira give-up=attack",
+    )
+    name: Who
+    attack: Attack = None
+    defense: Defense = None
+    arms: Arms = None
+    cost: Cost = None
+    deal: Dealing = None
+    less: Annotated[int, Option(AMOUNT, "restraint on a hit that is dealt at once")] = 0
+    target: Annotated[str | None, Option(CHARACTER, "whom to attack")] = None
+    give_up: Annotated[
+        str | None, Option(Choice("attack", "defense", "both"), "trade a d20 for attunement")
+    ] = None
+    bonus: Annotated[
+        str | None, Option(Choice("attack", "defense"), "where a counter bonus goes")
+    ] = None
+
+
+class Deal(Command, frozen=True):
+    """Choose what a hit deals."""
+
+    examples = ("deal Kira stamina", "deal Kira health less=1 maim=right-hand")
+    name: Who
+    damage: Annotated[str, Word(Choice(*DAMAGE))]
+    less: Annotated[int, Option(AMOUNT, "hold back this much")] = 0
+    maim: Annotated[
+        tuple[str, ...], Option(ListOf(Choice(*PARTS), "PARTS"), "parts destroyed as well")
+    ] = ()
+
+
+class Join(Command, frozen=True):
+    """Enter a fight on someone's side."""
+
+    examples = ("join Tam with=Kira",)
+    name: Who
+    ally: Annotated[str, Option(CHARACTER, "a fighter on that side", key="with")]
+
+
+class Leave(Command, frozen=True):
+    """Flee or yield."""
+
+    examples = ("leave Vorn",)
+    name: Who
+
+
+class Advance(Rolling, frozen=True):
+    """Finish one round of this character's fight on tactics. Open hits are dealt as stamina."""
+
+    examples = ("advance Kira",)
+    gm_only = True
+    fighter: Who
+
+
+class Stop(Command, frozen=True):
+    """End this character's fight with no victor."""
+
+    examples = ("stop Kira",)
+    gm_only = True
+    name: Who
+
+
+class Tempt(Rolling, frozen=True):
+    """Make an alignment check."""
+
+    examples = ("tempt Kira", "tempt Kira bonded=Tam dark=Vorn choose=light")
+    name: Who
+    bonded: Annotated[
+        tuple[str, ...], Option(CHARACTERS, "helpers who add all of the side that they share")
+    ] = ()
+    light: Annotated[tuple[str, ...], Option(CHARACTERS, "helpers who add half their light")] = ()
+    dark: Annotated[tuple[str, ...], Option(CHARACTERS, "helpers who add half their dark")] = ()
+    choose: Annotated[str | None, Option(SIDE, "the side to take on a pass")] = None
+
+
+class Choose(Command, frozen=True):
+    """Take a side after passing an alignment check."""
+
+    examples = ("choose Kira light",)
+    name: Who
+    side: Annotated[str, Word(SIDE)]
+
+
+class Waive(Command, frozen=True):
+    """Drop a character's oldest open question."""
+
+    examples = ("waive Kira",)
+    gm_only = True
+    name: Who

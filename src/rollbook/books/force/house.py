@@ -1,0 +1,59 @@
+"""The readings of Force d20 that tables differ on."""
+
+from typing import Annotated
+
+from rollbook.core.names import exactly, fitting
+from rollbook.core.records import HouseRules
+from rollbook.core.slots import Option
+from rollbook.core.values import AMOUNT, LABELS, Choice
+
+WILLPOWER = "Willpower"
+STATS = ("Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Charisma", WILLPOWER)
+
+
+class House(HouseRules):
+    past_25: Annotated[
+        str, Option(Choice("extend", "cap"), "cap: margins above 25 use the row for 25")
+    ] = "extend"
+    attunement_hit: Annotated[
+        str,
+        Option(
+            Choice("drain", "gain"),
+            "gain: the attacker gains the attunement, up to their maximum, "
+            "and the victim loses none",
+        ),
+    ] = "drain"
+    dire_stamina: Annotated[int, Option(AMOUNT, "the stamina that a dire result costs")] = 0
+    given_up_attack: Annotated[
+        str, Option(Choice("harmless", "hurts"), "hurts: a given-up attack is still delivered")
+    ] = "harmless"
+    meditation_over: Annotated[
+        str, Option(Choice("ten", "dc"), "dc: the extra recovery is measured from the DC")
+    ] = "ten"
+    taint: Annotated[
+        str, Option(Choice("temporary", "permanent"), "permanent: the d100s stay as dark points")
+    ] = "temporary"
+    declarations: Annotated[
+        str,
+        Option(
+            Choice("sealed", "open"), "open: each declaration is rolled and shown as it is posted"
+        ),
+    ] = "sealed"
+    defense_only: Annotated[
+        tuple[str, ...], Option(LABELS, "the techniques that forbid delivering an attack")
+    ] = ("Soresu",)
+    stats: Annotated[tuple[str, ...], Option(LABELS, "the traits that are not techniques")] = STATS
+
+    def full_name(self, trait: str) -> str:
+        """A stat's name for three or more of its first letters; any other trait as it is."""
+        for stats in (STATS, self.stats):
+            if len(trait) >= 3 and len(found := fitting(trait, stats)) == 1:
+                return found[0]
+        return trait
+
+    def is_technique(self, trait: str) -> bool:
+        return exactly(trait, map(self.full_name, self.stats)) is None
+
+    def defensive(self, traits: list[str]) -> str | None:
+        """The first of these traits that is for defense only."""
+        return next((trait for trait in traits if exactly(trait, self.defense_only)), None)

@@ -1,0 +1,98 @@
+"""Checks against a DC."""
+
+from msgspec import Struct
+
+from rollbook.books.force.commands import Check
+from rollbook.books.force.house import House
+from rollbook.books.force.play import guards
+from rollbook.books.force.play.perils import trap
+from rollbook.books.force.play.posts import spend_post
+from rollbook.books.force.questions import UnnamedPeril
+from rollbook.books.force.rules import checks as rules
+from rollbook.books.force.sheet import Peril, Sheet
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Term
+from rollbook.core.sums import Sum
+from rollbook.core.table import Table
+from rollbook.core.wording import listed
+
+
+class Task(Struct, frozen=True):
+    sheet: Sheet
+    using: Sum
+    dc: int
+    victim: Sheet | None = None
+    carried: Sheet | None = None
+
+    @property
+    def terms(self) -> list[Term]:
+        return [*self.using.terms, *self.sheet.wounds]
+
+    @property
+    def against(self) -> str:
+        return f"DC {self.dc}, {rules.band_of(self.dc).name}"
+
+
+def task_of(table: Table, command: Check) -> Task:
+    sheet = guards.ready(table, command.name)
+    using = sheet.sum(command.using)
+    if command.frees is not None:
+        victim = table.character(Sheet, command.frees)
+        if victim.peril is None:
+            raise Refusal("illegal", f"{victim.name} is neither pinned nor crushed.")
+        if command.dc is not None or command.carrying is not None:
+            line = Check(sheet.name, command.using, frees=victim.name)
+            raise Refusal("malformed", f"Freeing has its own DC, and carries nobody. Type: {line}")
+        return Task(sheet, using, victim.peril.dc + rules.FREEING_DC, victim=victim)
+    if command.dc is None:
+        bands = ", ".join(f"{band.name} {band.range}" for band in rules.BANDS)
+        line = Check(sheet.name, command.using, dc=12)
+        raise Refusal("malformed", f"A check needs a DC ({bands}). For example: {line}")
+    if command.carrying == sheet.name:
+        raise Refusal("illegal", f"{sheet.name} can only carry someone else.")
+    carried = table.character(Sheet, command.carrying) if command.carrying else None
+    return Task(sheet, using, command.dc, carried=carried)
+
+
+def check(table: Table, command: Check) -> None:
+    task = task_of(table, command)
+    sheet = task.sheet
+    aim = f" to free {task.victim.name}" if task.victim else ""
+    table.title = f"{sheet.name} checks {task.using}{aim}"
+    die = table.dice.roll(20, "check", sheet.name)
+    total = table.show_roll(sheet.name, "rolls", die, task.terms, task.against)
+    margin = total - task.dc
+    outcome = rules.outcome_of(margin)
+
+    stamina = table.rules(House).dire_stamina if outcome is rules.DIRE else outcome.stamina
+    health = command.hurt if outcome is rules.CATASTROPHE else 0
+    sheet.change_stamina(-stamina)
+    sheet.change_health(-health)
+    costs = [f"{n} {pool}" for pool, n in (("stamina", stamina), ("health", health)) if n]
+    cost = f" It costs {listed(costs)}." if costs else ""
+    table.say(f"{outcome.meaning} ({margin:+}).{cost}", "good" if outcome.success else "bad")
+
+    _aftermath(table, task, outcome, command.lifting)
+    spend_post(table, sheet, extra=command.extra, exerted=stamina > 0)
+    table.result = {
+        "total": total,
+        "dc": task.dc,
+        "margin": margin,
+        "outcome": outcome.name,
+        "success": outcome.success,
+    }
+
+
+def _aftermath(table: Table, task: Task, outcome: rules.Outcome, lifting: bool) -> None:
+    sheet = task.sheet
+    under_a_weight = (lifting or task.carried is not None) and task.victim is None
+    if outcome.success and task.victim:
+        task.victim.peril = None
+        table.say(f"{task.victim.name} is free.", "good")
+    elif outcome is rules.BOTCHED and task.carried:
+        task.carried.change_health(-1)
+        table.say(f"{task.carried.name} is dropped, and loses 1 health.", "bad")
+    elif outcome is rules.CATASTROPHE and under_a_weight and not sheet.peril:
+        trap(table, sheet, Peril("pinned", task.dc, str(task.using)))
+    elif outcome is rules.DIRE and not sheet.peril:
+        sheet.questions.append(UnnamedPeril(table.entry, task.dc, str(task.using)))

@@ -1,0 +1,66 @@
+"""Declaring a round."""
+
+from msgspec.structs import replace
+
+from rollbook.books.force.commands import Declare, Meditate
+from rollbook.books.force.fight import Fight
+from rollbook.books.force.house import House
+from rollbook.books.force.play import guards
+from rollbook.books.force.play.meditation import meditate_at_peace, show_trance
+from rollbook.books.force.play.rounds import all_declared, roll_round, show_combat_roll
+from rollbook.books.force.play.stances import ROLLS, Stance, stance_of, vetted
+from rollbook.books.force.sheet import Sheet
+from rollbook.core.dice import Die
+from rollbook.core.refusal import Refusal
+from rollbook.core.table import Table
+
+
+def meditate(table: Table, command: Meditate) -> None:
+    sheet = guards.ready(table, command.name)
+    if sheet.fight is None:
+        meditate_at_peace(table, sheet, command)
+    else:
+        declare(table, command)
+
+
+def declare(table: Table, order: Declare | Meditate) -> None:
+    sheet, house = guards.ready(table, order.name), table.rules(House)
+    fight = fight_to_declare_in(table, sheet)
+    earlier = fight.declarations.get(sheet.name)
+    if earlier and earlier.dice:
+        raise Refusal(
+            "illegal",
+            f"{sheet.name}'s dice for round {fight.round} are known, so the declaration stands. "
+            "The GM can amend or undo it.",
+        )
+    declaration = vetted(sheet, fight, order, sheet.tactics, house)
+    stance = stance_of(sheet, fight, declaration, house)
+    openly = house.declarations == "open"
+    known = stance.dice if openly or table.dice.by_hand else []
+    dice = {purpose: table.dice.roll(20, purpose, sheet.name) for purpose in known}
+    fight.declarations[sheet.name] = replace(declaration, dice=tuple(dice.values()))
+
+    if all_declared(table, fight):
+        roll_round(table, fight, table.dice.referee_rolls)
+        return
+    table.title = f"Round {fight.round}: {sheet.name} declares{' again' if earlier else ''}"
+    if openly:
+        _show(table, stance, dice)
+    else:
+        table.sealed = True
+        table.say("The declaration is sealed until everyone has made one.")
+
+
+def fight_to_declare_in(table: Table, sheet: Sheet) -> Fight:
+    fight = guards.fight_of(table, sheet)
+    guards.require_round_over(table, fight)
+    return fight
+
+
+def _show(table: Table, stance: Stance, dice: dict[str, Die]) -> None:
+    for roll in ROLLS:
+        table.result[roll] = show_combat_roll(table, stance, roll, dice.get(roll))
+    if stance.trance:
+        show_trance(table, stance.trance, dice["meditation"])
+    held = f"will not be delivered: {stance.withheld}" if stance.withheld else f"is {stance.arms}"
+    table.say(f"The attack on {stance.target} {held}.")

@@ -1,0 +1,65 @@
+"""Who may act: the conditions that most verbs share."""
+
+from rollbook.books.force.commands import Declare, Leave, Post
+from rollbook.books.force.fight import Fight
+from rollbook.books.force.questions import Hit
+from rollbook.books.force.sheet import Sheet
+from rollbook.core.refusal import Refusal
+from rollbook.core.table import Table
+
+
+def alive(table: Table, name: str) -> Sheet:
+    sheet = table.character(Sheet, name)
+    if sheet.state == "dead":
+        raise Refusal("illegal", f"{sheet.name} is dead.")
+    return sheet
+
+
+def free(table: Table, name: str) -> Sheet:
+    """Alive, though perhaps unconscious, with no open question."""
+    sheet = alive(table, name)
+    for question in sheet.questions:
+        ask = question.ask(sheet.name)
+        raise Refusal("waiting", f"This comes first: {ask.what}. Type: {ask.hint}")
+    return sheet
+
+
+def ready(table: Table, name: str) -> Sheet:
+    """Up, with no open question."""
+    sheet = free(table, name)
+    if sheet.state == "unconscious":
+        raise Refusal(
+            "illegal", f"{sheet.name} is unconscious. To rest a post, type: {Post(sheet.name)}"
+        )
+    return sheet
+
+
+def require_peace(sheet: Sheet) -> None:
+    if sheet.fight is not None:
+        raise Refusal(
+            "illegal",
+            f"{sheet.name} is in a fight, where each round is a post. "
+            f"Type: {Declare(sheet.name)}, or: {Leave(sheet.name)}",
+        )
+
+
+def fight_of(table: Table, sheet: Sheet) -> Fight:
+    if sheet.fight is None:
+        raise Refusal(
+            "illegal", f"{sheet.name} is not in a fight. One starts with: fight NAME vs NAME"
+        )
+    return table.get(Fight, str(sheet.fight))
+
+
+def fighters(table: Table, fight: Fight) -> list[Sheet]:
+    return [table.character(Sheet, name) for name in fight.fighters]
+
+
+def open_hits(table: Table, fight: Fight) -> list[tuple[Sheet, Hit]]:
+    return [(sheet, hit) for sheet in fighters(table, fight) if (hit := sheet.question(Hit))]
+
+
+def require_round_over(table: Table, fight: Fight) -> None:
+    for sheet, hit in open_hits(table, fight):
+        ask = hit.ask(sheet.name)
+        raise Refusal("waiting", f"Round {fight.round} is not over: {ask.what}. Type: {ask.hint}")

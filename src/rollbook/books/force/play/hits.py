@@ -1,0 +1,86 @@
+"""Dealing a hit."""
+
+from rollbook.books.force.commands import Deal
+from rollbook.books.force.house import House
+from rollbook.books.force.play.posts import add_taint
+from rollbook.books.force.questions import Hit
+from rollbook.books.force.reports import part_name
+from rollbook.books.force.rules import body
+from rollbook.books.force.sheet import Sheet
+from rollbook.core.refusal import Refusal
+from rollbook.core.table import Table
+from rollbook.core.wording import listed
+
+
+def deal(table: Table, command: Deal) -> None:
+    sheet = table.character(Sheet, command.name)
+    hit = hit_to_deal(sheet)
+    if command.damage not in hit.options:
+        raise Refusal("illegal", f"This hit offers {hit.offer()}. Type: {hit.ask(sheet.name).hint}")
+    if command.less > (most := hit.most_restraint(command.damage)):
+        raise Refusal(
+            "illegal",
+            f"{sheet.name} can hold back {f'at most {most}' if most else 'nothing'} here. "
+            "Unarmed, any amount may be held back; otherwise half the attack's best technique.",
+        )
+    sheet.questions.remove(hit)
+    table.title = f"{sheet.name}'s hit on {hit.target}"
+    amount = land(table, sheet, hit, command.damage, command.less)
+    if command.maim:
+        health = amount if command.damage == "health" else 0
+        _maim(table, table.character(Sheet, hit.target), command.maim, health)
+    table.result = {"amount": amount, "damage": command.damage, "target": hit.target}
+
+
+def hit_to_deal(sheet: Sheet) -> Hit:
+    hit = sheet.question(Hit)
+    if hit is None:
+        raise Refusal("illegal", f"{sheet.name} has no hit to deal.")
+    return hit
+
+
+def land(table: Table, attacker: Sheet, hit: Hit, damage: str, less: int = 0) -> int:
+    victim = table.character(Sheet, hit.target)
+    amount = hit.options[damage] - less
+    news = f"deals {amount} {damage} to {victim.name}"
+    if damage == "stamina":
+        victim.change_stamina(-amount)
+    elif damage == "health":
+        victim.change_health(-amount)
+    elif damage == "weapon":
+        victim.disarmed = True
+        news = f"destroys {victim.name}'s weapon"
+    elif table.rules(House).attunement_hit == "gain":
+        news = f"gains {attacker.change_attunement(amount)} attunement"
+    else:
+        news = f"drains {-victim.change_attunement(-amount)} attunement from {victim.name}"
+    table.say(f"{attacker.name} {news}{f', holding back {less}' if less else ''}.", "bad")
+    if damage == "health" and amount and hit.with_force and victim.living:
+        add_taint(table, attacker)
+    return amount
+
+
+def _maim(table: Table, victim: Sheet, named: tuple[str, ...], health: int) -> None:
+    if len(set(named)) < len(named):
+        raise Refusal("malformed", "In maim=: a part is named twice.")
+    for part in named:
+        if body.is_gone(part, victim.lost):
+            raise Refusal("illegal", f"{victim.name} has already lost their {part_name(part)}.")
+    row = body.maiming(named)
+    if row is None:
+        raise Refusal(
+            "illegal",
+            "One hit can destroy one or two hands or feet, or up to four limbs, or the torso, "
+            "or the head with the limbs; not a mix of those.",
+        )
+    if health < row.health:
+        raise Refusal(
+            "illegal", f"That maiming needs {row.health} health dealt, and this deals {health}."
+        )
+    if "head" in named:
+        named += tuple(limb for limb in body.LIMBS if limb not in named + victim.lost)
+    victim.lose_parts(named, row.attunement)
+    parts = listed(map(part_name, named))
+    table.say(
+        f"{victim.name} loses their {parts}, and {row.attunement} attunement for good.", "bad"
+    )

@@ -1,0 +1,91 @@
+"""Meditating, at peace or in a round."""
+
+from msgspec import Struct
+
+from rollbook.books.force import reports
+from rollbook.books.force.commands import Meditate
+from rollbook.books.force.house import House
+from rollbook.books.force.play.posts import end_post
+from rollbook.books.force.rules import meditation as rules
+from rollbook.books.force.sheet import Sheet
+from rollbook.core.dice import Die
+from rollbook.core.names import exactly
+from rollbook.core.records import Data
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Term, modifier
+from rollbook.core.table import Table
+
+
+class Trance(Struct, frozen=True):
+    sheet: Sheet
+    where: str
+    practice: str | None
+    cost: int
+    house: House
+
+    @property
+    def dc(self) -> int:
+        return rules.DCS[self.where]
+
+    @property
+    def terms(self) -> list[Term]:
+        sheet = self.sheet
+        training = modifier("training", sheet.focus - sheet.willpower)
+        return [Term("Willpower", sheet.willpower), *training, *sheet.wounds]
+
+    def recovery(self, total: int) -> int:
+        """What a total recovers, before the cap; 0 is a failure."""
+        if total < self.dc:
+            return 0
+        start = self.dc if self.house.meditation_over == "dc" else rules.DCS["calm"]
+        return rules.recovery(self.sheet.willpower, total - start, self.practice is not None)
+
+
+def trance_of(sheet: Sheet, command: Meditate, house: House) -> Trance:
+    if command.practice is not None:
+        sheet.require_attunement(command.cost or 0, f"practising {command.practice}")
+    elif command.cost is not None:
+        line = Meditate(sheet.name, practice="POWER", cost=command.cost)
+        raise Refusal("malformed", f"A cost is for practising a power. Type: {line}")
+    where = command.where or ("calm" if sheet.fight is None else "hazard")
+    return Trance(sheet, where, command.practice, command.cost or 0, house)
+
+
+def meditate_at_peace(table: Table, sheet: Sheet, command: Meditate) -> None:
+    trance = trance_of(sheet, command, table.rules(House))
+    table.title = f"{sheet.name} meditates"
+    table.result = sink_into(table, trance, table.dice.roll(20, "meditation", sheet.name))
+    end_post(table, sheet, meditated=table.result["success"])
+
+
+def show_trance(table: Table, trance: Trance, die: Die) -> int:
+    against = f"DC {trance.dc}, {trance.where}"
+    return table.show_roll(trance.sheet.name, "meditates", die, trance.terms, against)
+
+
+def sink_into(table: Table, trance: Trance, die: Die) -> Data:
+    sheet = trance.sheet
+    total = show_trance(table, trance, die)
+    if trance.practice is not None:
+        power = exactly(trance.practice, sheet.practice_halves) or trance.practice
+        sheet.change_attunement(-trance.cost)
+        sheet.practice_halves[power] = sheet.practice_halves.get(power, 0) + 1
+        table.say(f"{sheet.name} practises {power} for half a post, at {trance.cost} attunement.")
+    if recovered := trance.recovery(total):
+        ceiling = rules.ceiling(sheet.attunement_max, sheet.trained, sheet.focus)
+        held = sheet.change_attunement(recovered, ceiling)
+        sheet.surplus_posts = max(0, sheet.focus)
+        room = f", and has room for {held or 'none of it'}" if held < recovered else ""
+        table.say(f"{sheet.name} recovers {recovered} attunement{room}.", "good")
+        _train(table, sheet, half_posts=2 if trance.practice is None else 1)
+    else:
+        table.say(f"{sheet.name} finds no calm, and gains nothing.", "bad")
+    return {"total": total, "dc": trance.dc, "success": recovered > 0, "recovered": recovered}
+
+
+def _train(table: Table, sheet: Sheet, half_posts: int) -> None:
+    before = sheet.trained
+    sheet.trained, sheet.training_halves = rules.train(before, sheet.training_halves + half_posts)
+    if sheet.trained > before:
+        table.say(f"Training raises {sheet.name}'s maximum attunement.", "good")
+    table.say(f"{sheet.name} has {reports.training(sheet)}.", "aside")

@@ -1,0 +1,91 @@
+"""Being pinned or crushed, and the ways out."""
+
+from rollbook.books.force.commands import Amputate, Check, Imperil
+from rollbook.books.force.play import guards
+from rollbook.books.force.questions import UnnamedPeril
+from rollbook.books.force.reports import part_name
+from rollbook.books.force.rules.body import AMPUTATION_COST, is_gone
+from rollbook.books.force.rules.checks import CHEST_SAVE_DC, FREEING_DC
+from rollbook.books.force.sheet import Peril, Sheet
+from rollbook.core.refusal import Refusal
+from rollbook.core.table import Table
+
+_HARM = {
+    "pinned": "is pinned",
+    "limb": "has a limb crushed: 1 health now, and 1 with each post",
+    "chest": "has their chest crushed: 1 health now, and 1 with each post that fails a save",
+}
+
+
+def imperil(table: Table, command: Imperil) -> None:
+    sheet = table.character(Sheet, command.name)
+    asked = sheet.question(UnnamedPeril)
+    table.title = f"{sheet.name}'s peril"
+    if command.peril == "none":
+        if not (asked or sheet.peril or command.hurt):
+            raise Refusal("illegal", f"{sheet.name} is in no peril.")
+        sheet.peril = None
+        table.say(f"{sheet.name} is out of danger.", "good")
+    else:
+        trap(table, guards.alive(table, sheet.name), _named(sheet, command, asked))
+    if asked:
+        sheet.questions.remove(asked)
+    if command.hurt:
+        sheet.change_health(-command.hurt)
+        table.say(f"{sheet.name} is wounded for {command.hurt} health.", "bad")
+    table.result = {"peril": command.peril}
+
+
+def _named(sheet: Sheet, command: Imperil, asked: UnnamedPeril | None) -> Peril:
+    if sheet.peril:
+        raise Refusal(
+            "illegal",
+            f"{sheet.name} is already in peril. To end that, type: {Imperil(sheet.name, 'none')}",
+        )
+    dc = asked.dc if asked and command.dc is None else command.dc
+    using = command.using or (asked.using if asked else "")
+    if dc is None or (command.peril == "chest" and not using):
+        line = Imperil(sheet.name, command.peril, dc=15, using="SUM")
+        raise Refusal("malformed", f"No dire check set this peril's terms. Give them: {line}")
+    return Peril(command.peril, dc, using and str(sheet.sum(using)))
+
+
+def trap(table: Table, sheet: Sheet, peril: Peril) -> None:
+    sheet.peril = peril
+    if peril.kind != "pinned":
+        sheet.change_health(-1)
+    table.say(f"{sheet.name} {_HARM[peril.kind]}.", "bad")
+    freeing = Check("NAME", "SUM", frees=sheet.name)
+    table.say(f"Anyone can free them at DC {peril.dc + FREEING_DC}: {freeing}", "aside")
+
+
+def crush(table: Table, sheet: Sheet) -> None:
+    """What a crushing weight does at the end of its victim's post."""
+    if sheet.peril is None or sheet.peril.kind == "pinned":
+        return
+    if sheet.peril.kind == "chest" and _saves(table, sheet, sheet.peril):
+        table.say(f"{sheet.name} bears the weight, and loses no health.")
+    else:
+        sheet.change_health(-1)
+        table.say(f"The weight costs {sheet.name} 1 health.", "bad")
+
+
+def _saves(table: Table, sheet: Sheet, peril: Peril) -> bool:
+    roll = table.dice.roll if sheet.fight is None else table.dice.referee_rolls
+    terms, dc = [*sheet.sum(peril.using).terms, *sheet.wounds], peril.dc + CHEST_SAVE_DC
+    die = roll(20, "chest save", sheet.name)
+    return table.show_roll(sheet.name, "holds on", die, terms, f"DC {dc}") >= dc
+
+
+def amputate(table: Table, command: Amputate) -> None:
+    sheet = guards.free(table, command.name)
+    limb = part_name(command.limb)
+    if sheet.peril is None or sheet.peril.kind != "limb":
+        raise Refusal("illegal", f"{sheet.name} has no crushed limb for an amputation to free.")
+    if is_gone(command.limb, sheet.lost):
+        raise Refusal("illegal", f"{sheet.name} has already lost their {limb}.")
+    sheet.peril = None
+    sheet.lose_parts((command.limb,), AMPUTATION_COST)
+    table.title = f"{sheet.name} loses their {limb}"
+    table.say(f"{sheet.name} is free, and loses {AMPUTATION_COST} attunement for good.")
+    table.result = {"lost": list(sheet.lost)}

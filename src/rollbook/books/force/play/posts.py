@@ -1,0 +1,90 @@
+"""Time, which passes in a character's own posts, and the simple ways to spend one."""
+
+from rollbook.books.force.commands import Heal, Imperil, Post, Power
+from rollbook.books.force.play import guards
+from rollbook.books.force.play.perils import crush
+from rollbook.books.force.rules.body import DROID_POINTS, DROID_POSTS_A_POINT
+from rollbook.books.force.sheet import Sheet
+from rollbook.core.refusal import Refusal
+from rollbook.core.table import Table
+
+
+def spend_post(table: Table, sheet: Sheet, *, extra: bool = False, exerted: bool = False) -> None:
+    """End the post that an action took, unless a fight's rounds are keeping the time."""
+    if not extra and sheet.fight is None:
+        end_post(table, sheet, exerted=exerted)
+
+
+def end_post(table: Table, sheet: Sheet, *, exerted: bool = False, meditated: bool = False) -> None:
+    if sheet.state == "dead":
+        return
+    crush(table, sheet)
+    resting = not (exerted or sheet.peril or sheet.questions or sheet.fight is not None)
+    if resting and sheet.stamina_lost:
+        asleep = sheet.state == "unconscious"
+        sheet.change_stamina(+1)
+        wakes = " and wakes" if asleep and sheet.state == "up" else ""
+        table.say(f"{sheet.name} regains 1 stamina{wakes}.")
+    if not meditated:
+        sheet.surplus_posts = max(0, sheet.surplus_posts - 1)
+        if not sheet.surplus_posts and sheet.attunement > sheet.attunement_max:
+            sheet.drop_surplus()
+            table.say(f"{sheet.name}'s surplus attunement fades.")
+
+
+def post(table: Table, command: Post) -> None:
+    sheet = guards.free(table, command.name)
+    guards.require_peace(sheet)
+    table.title = f"{sheet.name} posts"
+    end_post(table, sheet)
+
+
+def heal(table: Table, command: Heal) -> None:
+    sheet = guards.free(table, command.name)
+    guards.require_peace(sheet)
+    if sheet.peril:
+        raise Refusal(
+            "illegal",
+            f"{sheet.name} cannot be healed while in peril. "
+            f"Free them first, or type: {Imperil(sheet.name, 'none')}",
+        )
+    if not sheet.health_lost:
+        raise Refusal("illegal", f"{sheet.name} is at full health. Stamina returns with each post.")
+    healed = _droid_tends(sheet) if command.care == "droid" else 1
+    sheet.change_health(healed)
+    place = {"bacta": "in bacta", "surgery": "in surgery", "droid": "in a medical droid's care"}
+    table.title = f"{sheet.name} spends a post {place[command.care]}"
+    if healed:
+        table.say(f"{sheet.name} regains {healed} health.", "good")
+    else:
+        table.say("One more post with the droid will restore 1 health.")
+    end_post(table, sheet)
+    table.result = {"healed": healed}
+
+
+def _droid_tends(sheet: Sheet) -> int:
+    if sheet.droid_posts >= DROID_POINTS * DROID_POSTS_A_POINT:
+        raise Refusal(
+            "illegal",
+            f"A droid restores only {DROID_POINTS} health, and {sheet.name} has had that. "
+            f"Type: {Heal(sheet.name, 'bacta')}",
+        )
+    sheet.droid_posts += 1
+    return 0 if sheet.droid_posts % DROID_POSTS_A_POINT else 1
+
+
+def power(table: Table, command: Power) -> None:
+    sheet = guards.ready(table, command.name)
+    sheet.require_attunement(command.cost, command.power)
+    sheet.change_attunement(-command.cost)
+    table.title = f"{sheet.name} uses {command.power}"
+    table.say(f"It costs {command.cost} attunement.")
+    if command.harm:
+        add_taint(table, sheet)
+    spend_post(table, sheet, extra=command.extra)
+    table.result = {"power": command.power, "cost": command.cost}
+
+
+def add_taint(table: Table, sheet: Sheet) -> None:
+    sheet.taint += 1
+    table.say(f"Harming the living with the Force taints {sheet.name}.", "bad")

@@ -1,0 +1,157 @@
+"""Rolling a round, once everyone has declared."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from rollbook.books.force.commands import Declare, Set
+from rollbook.books.force.fight import Declaration, Fight
+from rollbook.books.force.house import House
+from rollbook.books.force.play import guards
+from rollbook.books.force.play.hits import land
+from rollbook.books.force.play.meditation import sink_into
+from rollbook.books.force.play.stances import Stance, stance_of, vetted
+from rollbook.books.force.questions import Hit
+from rollbook.books.force.rules import combat
+from rollbook.books.force.sheet import Sheet
+from rollbook.core.dice import Die
+from rollbook.core.table import Table
+
+Roller = Callable[[int, str, str], Die]
+
+
+class Strike(Struct, frozen=True):
+    target: str
+    attack: int
+    defense: int
+    margin: int
+    options: dict[str, int]
+    counter: int
+    delivered: bool
+
+
+def undeclared(table: Table, fight: Fight) -> list[Sheet]:
+    """The fighters whom the round waits for. The referee needs tactics to declare for one."""
+    return [
+        sheet
+        for sheet in guards.fighters(table, fight)
+        if sheet.name not in fight.declarations and not (sheet.auto and sheet.tactics.complete)
+    ]
+
+
+def all_declared(table: Table, fight: Fight) -> bool:
+    """Someone must have declared, or a fight of `auto` fighters would run to its end at once."""
+    return bool(fight.declarations) and not undeclared(table, fight)
+
+
+def on_tactics(sheet: Sheet) -> Declaration:
+    return Declaration(Declare(sheet.name), sheet.tactics)
+
+
+def roll_round(table: Table, fight: Fight, roll: Roller) -> None:
+    house = table.rules(House)
+    table.title = table.title or f"Round {fight.round}: {fight}"
+    stances: dict[str, Stance] = {}
+    dice: dict[str, dict[str, Die]] = {}
+    for sheet in guards.fighters(table, fight):
+        declaration = _declaration(table, fight, sheet, house)
+        stance = stances[sheet.name] = stance_of(sheet, fight, declaration, house)
+        known = {die.purpose: die for die in declaration.dice}
+        dice[sheet.name] = {use: known.get(use) or roll(20, use, sheet.name) for use in stance.dice}
+
+    strikes = {
+        name: _strike(table, stance, stances[stance.target], dice, house)
+        for name, stance in stances.items()
+    }
+    targeted = {strike.target for strike in strikes.values()}
+    for name, stance in stances.items():
+        if name not in targeted:  # so that no die goes unseen
+            show_combat_roll(table, stance, "defense", dice[name].get("defense"))
+        counters = [strike.counter for strike in strikes.values() if strike.target == name]
+        stance.sheet.bonus = max(counters, default=0)
+        _attune(table, fight, stance, dice[name])
+    for name, strike in strikes.items():
+        if strike.options:
+            _hit(table, stances[name], strike)
+
+    fight.declarations = {}
+    fight.posting = fight.fighters
+    table.result |= {
+        "round": fight.round,
+        "strikes": {name: asdict(strike) for name, strike in strikes.items()},
+    }
+
+
+def _declaration(table: Table, fight: Fight, sheet: Sheet, house: House) -> Declaration:
+    declaration = fight.declarations.get(sheet.name) or on_tactics(sheet)
+    order = table.amended(declaration.order)
+    if order != declaration.order:
+        mended = vetted(sheet, fight, order, declaration.tactics, house)
+        declaration = replace(mended, dice=declaration.dice)
+    table.secret |= order.secret
+    if order.reason:
+        table.reason = "" if order.reason == table.reason else table.reason  # not the round's own
+        table.say(f"{sheet.name}: {order.reason}", "aside")
+    return declaration
+
+
+def show_combat_roll(table: Table, stance: Stance, roll: str, die: Die | None) -> int:
+    action = "attacks" if roll == "attack" else "defends"
+    if roll in stance.given_up:
+        action += " (given up)"
+    return table.show_roll(stance.sheet.name, action, die, stance.terms[roll])
+
+
+def _strike(
+    table: Table, stance: Stance, target: Stance, dice: dict[str, dict[str, Die]], house: House
+) -> Strike:
+    name = stance.sheet.name
+    attack = show_combat_roll(table, stance, "attack", dice[name].get("attack"))
+    defense = show_combat_roll(table, target, "defense", dice[stance.target].get("defense"))
+    margin = attack - defense
+    options, counter = stance.options_against(target, margin, house), combat.counter_bonus(margin)
+    if options:
+        by = {"force": " with the Force", "unarmed": " unarmed", "lethal": ""}[stance.arms]
+        table.say(f"{name} hits {stance.target}{by} by {margin}.", "good")
+    elif counter:
+        table.say(f"{stance.target} turns it aside by {-margin}: a counter bonus of +{counter}.")
+    elif stance.withheld:
+        table.say(f"The attack is not delivered: {stance.withheld}.")
+    else:
+        table.say(f"No hit ({margin:+}).")
+    if stance.arms != stance.tactics.arms and not stance.withheld:
+        table.say(
+            f"{name} is disarmed, so this counts as unarmed: drop any weapon techniques "
+            f"until {Set(name, disarmed=False)}",
+            "aside",
+        )
+    return Strike(stance.target, attack, defense, margin, options, counter, not stance.withheld)
+
+
+def _attune(table: Table, fight: Fight, stance: Stance, dice: dict[str, Die]) -> None:
+    """Pay and gain attunement, and keep what was declared as the fighter's tactics."""
+    sheet = stance.sheet
+    if stance.trance:
+        outcome = sink_into(table, stance.trance, dice["meditation"])
+        table.result.setdefault("meditations", {})[sheet.name] = outcome
+        if outcome["success"]:
+            fight.meditated.append(sheet.name)
+        return
+    sheet.tactics, fight.targets[sheet.name] = stance.tactics, stance.target
+    if stance.tactics.cost and not stance.withheld:
+        sheet.change_attunement(-stance.tactics.cost)
+        table.say(f"{sheet.name}'s attack costs {stance.tactics.cost} attunement.")
+    earned = combat.attunement_for_giving_up(sheet.willpower, len(stance.given_up))
+    if gained := sheet.change_attunement(earned):
+        table.say(f"{sheet.name} gains {gained} attunement for what they gave up.")
+
+
+def _hit(table: Table, stance: Stance, strike: Strike) -> None:
+    sheet, tactic = stance.sheet, stance.tactics.deal
+    hit = Hit(table.entry, strike.target, strike.options, stance.restraint, stance.arms == "force")
+    if tactic == "ask" and not sheet.auto and len(hit.options) > 1:
+        sheet.questions.append(hit)
+    else:
+        damage = tactic if tactic in hit.options else "stamina"
+        land(table, sheet, hit, damage, min(stance.less, hit.most_restraint(damage)))

@@ -1,0 +1,121 @@
+"""Making, changing and showing Force d20 characters."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rollbook.books.force import reports
+from rollbook.books.force.commands import Add, Adjust, Set, ShowSheet
+from rollbook.books.force.house import STATS, House
+from rollbook.books.force.play.stances import attack_sum
+from rollbook.books.force.sheet import Sheet
+from rollbook.core.names import exactly
+from rollbook.core.refusal import Refusal
+from rollbook.core.sheets import enrol, tell_changes
+from rollbook.core.table import Table
+from rollbook.core.traits import NEW, write_traits
+
+
+def add(table: Table, command: Add) -> None:
+    sheet, house = enrol(table, Sheet(command.name)), table.rules(House)
+    _write(sheet, command, house)
+    sheet.attunement = sheet.attunement_max
+    table.tell(*reports.facts(sheet, house))
+    table.result = reports.data(sheet)
+
+
+def set_(table: Table, command: Set) -> None:
+    sheet, house = table.character(Sheet, command.name), table.rules(House)
+    before = reports.facts(sheet, house)
+    base, maximum = sheet.base_attunement, sheet.attunement_max
+    _write(sheet, command, house)
+    if sheet.attunement_max < maximum:
+        sheet.drop_surplus()
+    # What was spent stays spent, as wounds do; a trained point raises the maximum only.
+    sheet.change_attunement(max(0, sheet.base_attunement - base))
+    tell_changes(table, sheet, before, reports.facts(sheet, house))
+    if min(command.health or 0, command.stamina or 0) < 0:
+        wound = Adjust(sheet.name, health=-1)
+        table.say(f"That is the full value. A wound is given with: {wound}", "aside")
+    table.result = reports.data(sheet)
+
+
+def show(table: Table, command: ShowSheet) -> None:
+    sheet = table.character(Sheet, command.name)
+    table.title = sheet.name
+    table.tell(*reports.facts(sheet, table.rules(House)))
+    table.result = reports.data(sheet)
+
+
+def adjust(table: Table, command: Adjust) -> None:
+    sheet, house = table.character(Sheet, command.name), table.rules(House)
+    if command == Adjust(command.name):
+        raise Refusal("malformed", f"Say what changes, as in: {Adjust(sheet.name, stamina=-1)}")
+    before = reports.facts(sheet, house)
+    sheet.change_health(command.health or 0)
+    sheet.change_stamina(command.stamina or 0)
+    sheet.change_attunement(command.attunement or 0)
+    sheet.light = max(0, sheet.light + (command.light or 0))
+    sheet.dark = max(0, sheet.dark + (command.dark or 0))
+    tell_changes(table, sheet, before, reports.facts(sheet, house))
+    table.title = f"The GM adjusts {sheet.name}"
+    table.result = reports.data(sheet)
+
+
+def _write(sheet: Sheet, command: Add | Set, house: House) -> None:
+    traits = [(_trait_name(sheet, typed, house), value) for typed, value in command.traits]
+    write_traits(sheet.traits, traits, sheet.name)
+    fields = _given(
+        full_health=command.health,
+        full_stamina=command.stamina,
+        base_attunement=command.attunement,
+        trained=command.trained,
+        light=command.light,
+        dark=command.dark,
+        living=command.living,
+        disarmed=command.disarmed,
+        auto=command.auto,
+    )
+    for name, value in fields.items():
+        setattr(sheet, name, value)
+    sheet.tactics = replace(
+        sheet.tactics,
+        **_given(
+            attack=command.attack and str(attack_sum(sheet, command.attack, house)),
+            defense=command.defense and str(sheet.sum(command.defense)),
+            arms=command.arms,
+            cost=command.cost,
+            deal=command.deal,
+        ),
+    )
+    if any(value is None for _, value in traits):
+        _require_traits_in_use(sheet)
+
+
+def _trait_name(sheet: Sheet, typed: str, house: House) -> str:
+    bare = typed.removeprefix(NEW)
+    if (own := exactly(bare, sheet.traits)) is not None:
+        return own
+    if typed.startswith(NEW):
+        return NEW + (exactly(bare, STATS) or bare)
+    stat = house.full_name(typed)
+    return NEW + stat if stat != typed or stat in STATS else typed
+
+
+def _require_traits_in_use(sheet: Sheet) -> None:
+    if sheet.fight is not None or sheet.questions:
+        raise Refusal("illegal", "A trait cannot be removed in a fight, or with a question open.")
+    saves = sheet.peril.using if sheet.peril else None
+    for text in filter(None, (sheet.tactics.attack, sheet.tactics.defense, saves)):
+        try:
+            unchanged = str(sheet.sum(text)) == text
+        except Refusal:
+            unchanged = False
+        if not unchanged:
+            raise Refusal(
+                "illegal", f"{sheet.name} uses {text} in a tactic or peril. Change that first."
+            )
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}

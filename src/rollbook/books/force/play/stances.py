@@ -1,0 +1,183 @@
+"""A stance: what a declaration comes to, given the fighter's sheet and the house rules."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollbook.books.force.commands import Declare, Meditate
+from rollbook.books.force.fight import Declaration, Fight
+from rollbook.books.force.house import House
+from rollbook.books.force.play.meditation import Trance, trance_of
+from rollbook.books.force.rules import combat
+from rollbook.books.force.sheet import Sheet, Tactics
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Term, modifier
+from rollbook.core.sums import Sum
+from rollbook.core.wording import listed
+
+ROLLS = ("attack", "defense")
+GIVEN_UP: dict[str | None, tuple[str, ...]] = {
+    None: (),
+    "attack": ("attack",),
+    "defense": ("defense",),
+    "both": ROLLS,
+}
+
+
+class Stance(Struct, frozen=True, kw_only=True):
+    sheet: Sheet
+    target: str
+    tactics: Tactics
+    terms: dict[str, list[Term]]  # of each roll, but for its d20
+    given_up: tuple[str, ...] = ()
+    withheld: str | None = None  # why the attack is not delivered
+    restraint: int | None = 0
+    less: int = 0
+    trance: Trance | None = None
+
+    @property
+    def dice(self) -> list[str]:
+        """The purposes of its d20s, in the order in which they are entered."""
+        return ["meditation"] if self.trance else [r for r in ROLLS if r not in self.given_up]
+
+    @property
+    def armed(self) -> bool:
+        return not self.sheet.disarmed and self.tactics.arms != "unarmed"
+
+    @property
+    def arms(self) -> str:
+        return _arms(self.sheet, self.tactics)
+
+    def options_against(self, target: "Stance", margin: int, house: House) -> dict[str, int]:
+        if self.withheld:
+            return {}
+        return combat.damage_options(margin, armed=target.armed, capped=house.past_25 == "cap")
+
+
+def stance_of(sheet: Sheet, fight: Fight, declaration: Declaration, house: House) -> Stance:
+    """Nobody can be asked when the round is rolled, so what cannot be paid for is given up."""
+    order = declaration.order
+    if isinstance(order, Meditate):
+        if not sheet.can_pay(order.cost or 0):
+            order = replace(order, practice=None, cost=None)
+        trance = trance_of(sheet, order, house)
+        return Stance(
+            sheet=sheet,
+            target=_target(fight, sheet.name, None),
+            tactics=sheet.tactics,
+            terms=dict.fromkeys(ROLLS, trance.terms),
+            withheld="meditating",
+            trance=trance,
+        )
+    tactics = _filled_in(sheet, order, declaration.tactics)
+    attack, defense = sheet.sum(str(tactics.attack)), sheet.sum(str(tactics.defense))
+    given_up = GIVEN_UP[order.give_up]
+    withheld = _withheld(attack, defense, given_up, house)
+    if not withheld and not _affordable(sheet, tactics):
+        given_up = tuple(roll for roll in ROLLS if roll == "attack" or roll in given_up)
+        withheld = "too little attunement"
+    terms = {"attack": attack.terms, "defense": defense.terms}
+    terms[order.bonus or ("defense" if withheld else "attack")] += modifier("counter", sheet.bonus)
+    techniques = [
+        addend.size
+        for addend in attack.addends
+        if addend.trait and addend.sign > 0 and house.is_technique(addend.trait)
+    ]
+    return Stance(
+        sheet=sheet,
+        target=_target(fight, sheet.name, order.target),
+        tactics=tactics,
+        terms={roll: [*terms[roll], *sheet.wounds] for roll in ROLLS},
+        given_up=given_up,
+        withheld=withheld,
+        restraint=combat.restraint(_arms(sheet, tactics), techniques),
+        less=order.less,
+    )
+
+
+def vetted(
+    sheet: Sheet, fight: Fight, order: Declare | Meditate, tactics: Tactics, house: House
+) -> Declaration:
+    """An order that its player can still be asked to mend: anything amiss in it is refused."""
+    if isinstance(order, Meditate):
+        trance_of(sheet, order, house)
+        return Declaration(order, tactics)
+    filled = _filled_in(sheet, order, tactics)
+    attack, defense = attack_sum(sheet, str(filled.attack), house), sheet.sum(str(filled.defense))
+    given_up = GIVEN_UP[order.give_up]
+    if (
+        "defense" in given_up
+        and tactics.defense
+        and not defense.same_as(sheet.sum(tactics.defense))
+    ):
+        raise Refusal(
+            "illegal",
+            f"A defense that is given up stays as it was: {tactics.defense}. Leave defense= out.",
+        )
+    if not _withheld(attack, defense, given_up, house) and not _affordable(sheet, filled):
+        raise Refusal(
+            "illegal",
+            f"{sheet.name} has {sheet.attunement} attunement, and this attack needs "
+            f"{max(1, filled.cost)}. Name another attack=, or add give-up=attack.",
+        )
+    _require_target(fight, order)
+    spelt_out = replace(
+        order, attack=order.attack and str(attack), defense=order.defense and str(defense)
+    )
+    return Declaration(spelt_out, tactics)
+
+
+def attack_sum(sheet: Sheet, text: str, house: House) -> Sum:
+    attack = sheet.sum(text)
+    if technique := house.defensive(attack.traits):
+        raise Refusal("illegal", f"{technique} is for defense only, and cannot be in an attack.")
+    return attack
+
+
+def _filled_in(sheet: Sheet, order: Declare, tactics: Tactics) -> Tactics:
+    if order.attack is not None:
+        tactics = Tactics(order.attack, tactics.defense, deal=tactics.deal)
+    filled = Tactics(
+        tactics.attack,
+        order.defense or tactics.defense,
+        order.arms or tactics.arms,
+        tactics.cost if order.cost is None else order.cost,
+        order.deal or tactics.deal,
+    )
+    if not filled.complete:
+        line = Declare(sheet.name, filled.attack or "SUM", filled.defense or "SUM")
+        raise Refusal("illegal", f"{sheet.name} has no tactics yet. Name both sums: {line}")
+    return filled
+
+
+def _withheld(attack: Sum, defense: Sum, given_up: tuple[str, ...], house: House) -> str | None:
+    # The attack can hold such a technique only if a house rule came after the tactic.
+    if technique := house.defensive(defense.traits + attack.traits):
+        return f"{technique} is for defense only"
+    return "given up" if "attack" in given_up and house.given_up_attack == "harmless" else None
+
+
+def _affordable(sheet: Sheet, tactics: Tactics) -> bool:
+    return sheet.can_pay(tactics.cost) or not (tactics.cost or tactics.arms == "force")
+
+
+def _arms(sheet: Sheet, tactics: Tactics) -> str:
+    return "unarmed" if tactics.arms == "lethal" and sheet.disarmed else tactics.arms
+
+
+def _target(fight: Fight, name: str, named: str | None) -> str:
+    enemies = fight.enemies_of(name)
+    return next(one for one in (named, fight.targets.get(name), *enemies) if one and one in enemies)
+
+
+def _require_target(fight: Fight, order: Declare) -> None:
+    enemies = fight.enemies_of(order.name)
+    if order.target is not None and order.target not in enemies:
+        raise Refusal(
+            "illegal", f"{order.name} can attack {listed(enemies, 'or')}, not {order.target}."
+        )
+    if order.target is None and order.name not in fight.targets and len(enemies) > 1:
+        raise Refusal(
+            "ambiguous",
+            f"{order.name} can attack {listed(enemies, 'or')}. "
+            f"Say which: {replace(order, target=enemies[0])}",
+        )

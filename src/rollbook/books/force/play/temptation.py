@@ -1,0 +1,117 @@
+"""Alignment checks."""
+
+from rollbook.books.force.commands import Choose, Tempt
+from rollbook.books.force.house import House
+from rollbook.books.force.play import guards
+from rollbook.books.force.questions import OwedCheck, SideToChoose
+from rollbook.books.force.rules import alignment as rules
+from rollbook.books.force.rules.alignment import Points
+from rollbook.books.force.sheet import Sheet
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Roll, Term, total_of
+from rollbook.core.table import Table, die_term
+
+
+def tempted(table: Table, name: str) -> Sheet:
+    """A check that is owed is an answer, and so is allowed even of the unconscious."""
+    sheet = table.character(Sheet, name)
+    return sheet if sheet.question(OwedCheck) else guards.ready(table, name)
+
+
+def help_for(table: Table, sheet: Sheet, command: Tempt) -> dict[str, Points]:
+    lent: dict[str, Points] = {}
+    roles = {"bonded": command.bonded, "light": command.light, "dark": command.dark}
+    for role, names in roles.items():
+        for name in dict.fromkeys(names):
+            if name == sheet.name:
+                raise Refusal("illegal", f"{name} cannot be their own helper.")
+            if name in lent:
+                raise Refusal("illegal", f"{name} can help in one way only.")
+            lent[name] = _lent(sheet, table.character(Sheet, name), role)
+    return lent
+
+
+def _lent(sheet: Sheet, helper: Sheet, role: str) -> Points:
+    if helper.state != "up":
+        raise Refusal("illegal", f"{helper.name} is {helper.state}, and cannot help.")
+    if role != "bonded":
+        return rules.influence(helper.points, role)
+    points = rules.bonded_help(sheet.points, helper.points)
+    if points is None:
+        raise Refusal(
+            "illegal",
+            f"{sheet.name} and {helper.name} are on different sides, so they have no bond. "
+            f"{helper.name} can still add half, under light= or dark=.",
+        )
+    return points
+
+
+def tempt(table: Table, command: Tempt) -> None:
+    sheet = tempted(table, command.name)
+    lent = help_for(table, sheet, command)
+    if owed := sheet.question(OwedCheck):
+        sheet.questions.remove(owed)
+    table.title = f"{sheet.name} faces temptation"
+    taint = [table.dice.roll(rules.TAINT_DIE, "taint", sheet.name) for _ in range(sheet.taint)]
+    light = [Term("own", sheet.light), *(Term(n, p.light) for n, p in lent.items() if p.light)]
+    dark = [Term("own", sheet.dark), *(Term(n, p.dark) for n, p in lent.items() if p.dark)]
+    dark += [die_term(die, "taint ") for die in taint]
+    points = Points(total_of(light), total_of(dark))
+    for side, terms in (("light", light), ("dark", dark)):
+        if len(terms) > 1:
+            table.tell(Roll(sheet.name, f"has {side}", total_of(terms), tuple(terms)))
+    sheet.taint = 0
+    if taint and table.rules(House).taint == "permanent":
+        sheet.dark += sum(die.face for die in taint)
+        table.say("The taint stays as dark points.", "bad")
+
+    margin = _roll(table, sheet, points)
+    if margin < 0:
+        table.say(f"A failure by {-margin}: {sheet.name} must do the dark thing.", "bad")
+        _gain(table, sheet, "dark", -margin)
+    elif command.choose:
+        _gain(table, sheet, command.choose, margin)
+    else:
+        sheet.questions.append(SideToChoose(table.entry, margin))
+    table.result = {
+        "light": points.light,
+        "dark": points.dark,
+        "passed": margin >= 0,
+        "margin": margin,
+    }
+
+
+def _roll(table: Table, sheet: Sheet, points: Points) -> int:
+    if not points.total:
+        table.say(f"Neither side has a hold on {sheet.name}: a free choice, for no points.")
+        return 0
+    die, needed = table.dice.roll(points.total, "temptation", sheet.name), rules.lowest_pass(points)
+    against = f"dark {points.dark}, with light {points.light}"
+    margin = table.show_roll(sheet.name, "rolls", die, (), against) - needed
+    if margin >= 0:
+        table.say(f"A pass by {margin}: the choice is {sheet.name}'s own.", "good")
+    return margin
+
+
+def choose(table: Table, command: Choose) -> None:
+    sheet = table.character(Sheet, command.name)
+    asked = sheet.question(SideToChoose)
+    if asked is None:
+        raise Refusal(
+            "illegal",
+            f"{sheet.name} has no side to choose. That follows a pass of: {Tempt(sheet.name)}",
+        )
+    sheet.questions.remove(asked)
+    table.title = f"{sheet.name} chooses the {command.side} side"
+    _gain(table, sheet, command.side, asked.points)
+    table.result = {"side": command.side, "points": asked.points}
+
+
+def _gain(table: Table, sheet: Sheet, side: str, points: int) -> None:
+    if side == "light":
+        sheet.light += points
+    else:
+        sheet.dark += points
+    table.say(
+        f"{sheet.name} gains {points} {side}, and has light {sheet.light}, dark {sheet.dark}."
+    )

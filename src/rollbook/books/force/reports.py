@@ -1,0 +1,126 @@
+"""A Force d20 character in words, and as data."""
+
+from msgspec.structs import asdict
+
+from rollbook.books.force.house import House
+from rollbook.books.force.rules.meditation import posts_for_next_point
+from rollbook.books.force.sheet import Sheet
+from rollbook.core.records import Data
+from rollbook.core.report import Fact
+from rollbook.core.sheets import rated
+from rollbook.core.wording import counted
+
+PERILS = {"pinned": "pinned", "limb": "limb crushed", "chest": "chest crushed"}
+
+
+def condition(sheet: Sheet) -> str:
+    if sheet.state == "dead":
+        return "dead"
+    wounds = [
+        f"{pool} {_out_of(now, full)}"
+        for pool, now, full in (
+            ("health", sheet.health, sheet.full_health),
+            ("stamina", sheet.stamina, sheet.full_stamina),
+        )
+        if now < full
+    ]
+    marks = [
+        sheet.state == "unconscious" and "unconscious",
+        f"{', '.join(wounds)} (-{sheet.penalty} to rolls)" if wounds else "unhurt",
+        (sheet.attunement_max or sheet.attunement) and f"attunement {_attunement(sheet)}",
+        *_burdens(sheet),
+    ]
+    return ", ".join(mark for mark in marks if mark)
+
+
+def _out_of(now: int, full: int) -> str:
+    return f"{now}/{full}" if full else str(now)
+
+
+def _attunement(sheet: Sheet) -> str:
+    pool = f"{sheet.attunement}/{sheet.attunement_max}"
+    if sheet.attunement > sheet.attunement_max:
+        return f"{pool} (surplus for {counted(sheet.surplus_posts, 'post')})"
+    return pool
+
+
+def _burdens(sheet: Sheet) -> list[str]:
+    marks = [
+        sheet.peril and PERILS[sheet.peril.kind],
+        sheet.disarmed and "disarmed",
+        sheet.bonus and f"counter bonus +{sheet.bonus}",
+        sheet.taint and f"taint {sheet.taint}",
+    ]
+    return [mark for mark in marks if mark]
+
+
+def part_name(part: str) -> str:
+    return part.replace("-", " ")
+
+
+def facts(sheet: Sheet, house: House) -> list[Fact]:
+    stats = {name: n for name, n in sheet.traits.items() if not house.is_technique(name)}
+    marks = [
+        sheet.state,
+        *([f"-{sheet.penalty} to rolls"] if sheet.penalty else []),
+        *(["fighting"] if sheet.fight is not None else []),
+        *([] if sheet.living else ["not a living being"]),
+        *_burdens(sheet),
+    ]
+    rows = {
+        "Stats": rated(stats),
+        "Techniques": rated({name: n for name, n in sheet.traits.items() if name not in stats}),
+        "Health": _out_of(sheet.health, sheet.full_health),
+        "Stamina": _out_of(sheet.stamina, sheet.full_stamina),
+        "Attunement": _attunement(sheet),
+        "Training": training(sheet) if sheet.trained or sheet.training_halves else "",
+        "Practice": ", ".join(
+            f"{power} {counted(in_posts(halves), 'post')}"
+            for power, halves in sheet.practice_halves.items()
+        ),
+        "Alignment": f"light {sheet.light}, dark {sheet.dark}",
+        "Lost": ", ".join(map(part_name, sheet.lost)),
+        "Tactics": _tactics(sheet),
+        "State": ", ".join(marks),
+    }
+    return [Fact(label, text) for label, text in rows.items() if text]
+
+
+def in_posts(halves: int) -> float:
+    return halves / 2 if halves % 2 else halves // 2
+
+
+def training(sheet: Sheet) -> str:
+    return (
+        f"{counted(sheet.trained, 'point')} trained, {in_posts(sheet.training_halves)} "
+        f"of {posts_for_next_point(sheet.trained)} posts toward the next"
+    )
+
+
+def _tactics(sheet: Sheet) -> str:
+    tactics = sheet.tactics
+    parts = [
+        tactics.attack and f"attack {tactics.attack}",
+        tactics.arms != "lethal" and tactics.arms,
+        tactics.cost and f"cost {tactics.cost}",
+        tactics.defense and f"defense {tactics.defense}",
+        tactics.deal != "ask" and f"deals {tactics.deal}",
+        sheet.auto and "auto",
+    ]
+    return ", ".join(part for part in parts if part)
+
+
+def data(sheet: Sheet) -> Data:
+    plain = (
+        "name", "traits", "health", "full_health", "stamina", "full_stamina", "penalty", "state",
+        "attunement", "attunement_max", "surplus_posts", "trained", "light", "dark", "taint",
+        "bonus", "disarmed", "living",
+    )  # fmt: skip
+    return {key: getattr(sheet, key) for key in plain} | {
+        "training": sheet.training_halves / 2,
+        "practice": {power: halves / 2 for power, halves in sheet.practice_halves.items()},
+        "peril": sheet.peril.kind if sheet.peril else "none",
+        "lost": list(sheet.lost),
+        "fighting": sheet.fight is not None,
+        "tactics": asdict(sheet.tactics) | {"auto": sheet.auto},
+    }

@@ -1,0 +1,1 @@
+"""The rules of Force d20 by chapter, as functions from numbers to outcomes."""

@@ -1,0 +1,28 @@
+"""Meditation and the training that comes of it."""
+
+DCS = {"calm": 10, "lull": 13, "hazard": 15, "disaster": 20}
+
+
+def focus(willpower: int, trained: int) -> int:
+    return willpower + trained // 3
+
+
+def recovery(willpower: int, over: int, practising: bool) -> int:
+    points = 2 * willpower + over // 2
+    return max(1, points // 2 if practising else points)
+
+
+def ceiling(maximum: int, trained: int, focus: int) -> int:
+    """How full a meditation can make the pool."""
+    return 3 * maximum // 2 + trained // 2 if focus > 0 else maximum
+
+
+def posts_for_next_point(trained: int) -> int:
+    return min(3 + trained, 5)
+
+
+def train(trained: int, half_posts: int) -> tuple[int, int]:
+    """The points that these half posts of training come to, and the half posts left over."""
+    while half_posts >= (cost := 2 * posts_for_next_point(trained)):
+        trained, half_posts = trained + 1, half_posts - cost
+    return trained, half_posts

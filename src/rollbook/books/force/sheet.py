@@ -1,0 +1,144 @@
+"""A Force d20 character."""
+
+from typing import TypeVar
+
+from msgspec import Struct, field
+
+from rollbook.books.force.house import WILLPOWER
+from rollbook.books.force.questions import Asked, Question
+from rollbook.books.force.rules import alignment, meditation
+from rollbook.books.force.rules.body import FALLEN, VITALS
+from rollbook.core.names import fitting
+from rollbook.core.records import Character
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Term, modifier
+from rollbook.core.sums import Sum, read_sum
+
+Q = TypeVar("Q", bound=Asked)
+
+
+class Tactics(Struct, frozen=True, omit_defaults=True):
+    attack: str | None = None
+    defense: str | None = None
+    arms: str = "lethal"
+    cost: int = 0
+    deal: str = "ask"
+
+    @property
+    def complete(self) -> bool:
+        return self.attack is not None and self.defense is not None
+
+
+class Peril(Struct, frozen=True):
+    kind: str
+    dc: int  # of the check that caused it
+    using: str
+
+
+class Sheet(Character):
+    full_health: int = 0
+    full_stamina: int = 0
+    health_lost: int = 0
+    stamina_lost: int = 0
+    lost: tuple[str, ...] = ()
+    peril: Peril | None = None
+    droid_posts: int = 0  # since last at full health
+    living: bool = True
+
+    base_attunement: int = 0
+    trained: int = 0
+    permanent_loss: int = 0
+    attunement: int = 0
+    surplus_posts: int = 0
+    training_halves: int = 0  # half posts toward the next point
+    practice_halves: dict[str, int] = field(default_factory=dict)
+
+    light: int = 0
+    dark: int = 0
+    taint: int = 0
+
+    tactics: Tactics = Tactics()
+    auto: bool = False
+    disarmed: bool = False
+    bonus: int = 0
+    fight: int | None = None
+    questions: list[Question] = field(default_factory=list)
+
+    @property
+    def health(self) -> int:
+        return self.full_health - self.health_lost
+
+    @property
+    def stamina(self) -> int:
+        return self.full_stamina - self.stamina_lost
+
+    @property
+    def penalty(self) -> int:
+        return self.health_lost + self.stamina_lost
+
+    @property
+    def wounds(self) -> list[Term]:
+        return modifier("wounds", -self.penalty)
+
+    @property
+    def state(self) -> str:
+        if self.health <= FALLEN or any(part in VITALS for part in self.lost):
+            return "dead"
+        return "unconscious" if self.stamina <= FALLEN else "up"
+
+    @property
+    def attunement_max(self) -> int:
+        return max(0, self.base_attunement + self.trained - self.permanent_loss)
+
+    @property
+    def willpower(self) -> int:
+        return self.traits.get(WILLPOWER, 0)
+
+    @property
+    def focus(self) -> int:
+        return meditation.focus(self.willpower, self.trained)
+
+    @property
+    def points(self) -> alignment.Points:
+        return alignment.Points(self.light, self.dark)
+
+    def sum(self, text: str) -> Sum:
+        # A missing Willpower is 0, but must not make "wi" ambiguous or shadow a real trait.
+        named = "wil" in text.casefold() and not fitting("wil", self.traits)
+        return read_sum(text, {WILLPOWER: 0} | self.traits if named else self.traits, self.name)
+
+    def change_health(self, points: int) -> None:
+        self.health_lost = max(0, self.health_lost - points)
+        if not self.health_lost:
+            self.droid_posts = 0
+
+    def change_stamina(self, points: int) -> None:
+        self.stamina_lost = max(0, self.stamina_lost - points)
+
+    def change_attunement(self, points: int, ceiling: int | None = None) -> int:
+        """Returns the real change: a gain stops at the ceiling, and leaves a surplus as it is."""
+        before = self.attunement
+        most = max(before, self.attunement_max if ceiling is None else ceiling)
+        self.attunement = min(most, max(0, before + points))
+        return self.attunement - before
+
+    def lose_parts(self, parts: tuple[str, ...], attunement: int) -> None:
+        self.lost += parts
+        self.permanent_loss += attunement
+        self.drop_surplus()
+
+    def drop_surplus(self) -> None:
+        self.attunement = min(self.attunement, self.attunement_max)
+
+    def can_pay(self, cost: int) -> bool:
+        return self.attunement >= max(1, cost)
+
+    def require_attunement(self, cost: int, use: str) -> None:
+        if not self.can_pay(cost):
+            raise Refusal(
+                "illegal",
+                f"{self.name} has {self.attunement} attunement, and {use} needs {max(1, cost)}.",
+            )
+
+    def question(self, kind: type[Q]) -> Q | None:
+        return next((asked for asked in self.questions if isinstance(asked, kind)), None)

@@ -1,0 +1,1 @@
+"""Campaigns: the referee, the log and the file that holds them."""

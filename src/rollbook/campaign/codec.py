@@ -1,0 +1,23 @@
+"""Stored JSON."""
+
+import json
+from typing import Any, TypeVar
+
+import msgspec
+
+from rollbook.core.refusal import Refusal
+
+T = TypeVar("T")
+
+
+def dump(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def load(text: str, kind: type[T] | Any = Any) -> T:
+    try:
+        # msgspec's own decoder stops at 4,300 digits, and light and dark points have no cap.
+        value: T = msgspec.convert(json.loads(text), kind)
+    except ValueError as error:
+        raise Refusal("file", f"The campaign holds damaged data: {error}.") from error
+    return value

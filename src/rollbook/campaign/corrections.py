@@ -1,0 +1,87 @@
+"""Undo and amend. Each is a new entry; the one that it takes back stays in the log."""
+
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollbook.campaign import history
+from rollbook.campaign.entry import Entry
+from rollbook.campaign.judging import judge, sum_up
+from rollbook.campaign.roster import Roster
+from rollbook.campaign.store import Store
+from rollbook.core.book import Book
+from rollbook.core.command import Command, Rolling
+from rollbook.core.dice import Dice, Source
+from rollbook.core.names import fold
+from rollbook.core.records import Change
+from rollbook.core.refusal import Refusal
+from rollbook.core.table import Table
+from rollbook.language.general import Amend, Undo
+from rollbook.language.parser import parse, revised
+
+
+class Ruling(Struct, frozen=True):
+    """A judged command, ready for the log."""
+
+    table: Table
+    reads: set[str]
+    changes: list[Change]
+    undoes: int | None = None
+    amends: int | None = None
+
+
+def undo(book: Book, store: Store, command: Undo, source: Source) -> Ruling:
+    entry = history.standing(store, command.entry, "undo")
+    history.require_clear(store, entry, "undo", writes=entry.writes, since=entry.number)
+    rewound = history.Rewound(store, [entry])
+    table = Table(rewound, Dice(source), store.length() + 1)
+    table.title = f"Undo #{entry.number}: {entry.report.title}"
+    table.result = {"undone": entry.number}
+    if entry.amends:
+        table.say(f"#{entry.amends} stands again.")
+    found = (table.find(book.sheet, fold(name)) for name in entry.cast)
+    sum_up(book, table, [sheet for sheet in found if sheet])
+    return Ruling(table, entry.writes, rewound.net(), undoes=entry.number)
+
+
+def amend(book: Book, store: Store, command: Amend, source: Source) -> Ruling:
+    if not command.changes:
+        raise Refusal("malformed", f"Say what changes, as in: {Amend.examples[0]}")
+    entry = history.standing(store, command.entry, "amend")
+    chain = history.versions(store, entry)
+    reads = {key for version in chain for key in version.reads}
+    writes = {key for version in chain for key in version.writes}
+    clear = partial(history.require_clear, store, entry, "amend", since=chain[0].number)
+    clear(writes=writes, reads=reads)
+
+    rewound = history.Rewound(store, chain)
+    kept = [die for version in chain for die in version.dice if not die.kept]
+    table = Table(rewound, Dice(source, command.dice, kept), store.length() + 1)
+    judge(book, table, _amended(book, table, chain, command, Roster(store)))
+    for who in table.amendments:
+        raise Refusal("illegal", f"{who} has no side of a round or contest in #{entry.number}.")
+
+    changes = rewound.net(table.changes())
+    clear(writes={change.key for change in changes}, reads=table.reads())
+    return Ruling(table, reads | table.reads(), changes, amends=entry.number)
+
+
+def _amended(book: Book, table: Table, chain: list[Entry], last: Amend, roster: Roster) -> Command:
+    """The original command with every amendment; those for another side go on the table."""
+
+    def changed(command: Command, amendment: Amend) -> Command:
+        return roster.spelt_out(revised(command, amendment.changes, command.verb()))
+
+    command, *earlier = (parse(version.line, book.id) for version in chain)
+    command = roster.spelt_out(command)
+    if isinstance(command, Rolling):
+        command = replace(command, dice=())
+    for amendment in (*earlier, last):
+        assert isinstance(amendment, Amend)
+        if amendment.who in (None, command.actor):
+            command = changed(command, amendment)
+        else:
+            side = table.amendments.setdefault(str(amendment.who), [])
+            side.append(partial(changed, amendment=amendment))
+    return command

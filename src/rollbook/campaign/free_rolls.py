@@ -1,0 +1,29 @@
+"""Dice that no rule reads."""
+
+from rollbook.core.notation import Pool, read_dice
+from rollbook.core.report import Roll, Term, total_of
+from rollbook.core.table import Table
+from rollbook.language.general import FreeRoll
+
+
+def roll(table: Table, command: FreeRoll) -> None:
+    terms = tuple(
+        _rolled(table, piece) if isinstance(piece, Pool) else Term("", piece)
+        for piece in read_dice(command.using)
+    )
+    table.title = f"Roll {command.using}"
+    table.tell(Roll("", "Total", total_of(terms), terms))
+    table.result = {"total": total_of(terms)}
+
+
+def _rolled(table: Table, pool: Pool) -> Term:
+    dice = [table.dice.roll(pool.sides, "roll") for _ in range(pool.count)]
+    faces = [die.face for die in dice]
+    kept = set(pool.kept(faces))
+    return Term(
+        str(pool),
+        pool.sign * sum(faces[place] for place in kept),
+        faces=tuple(face for place, face in enumerate(faces) if place in kept),
+        dropped=tuple(face for place, face in enumerate(faces) if place not in kept),
+        by_hand=any(die.by_hand for die in dice),
+    )

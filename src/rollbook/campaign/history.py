@@ -1,0 +1,90 @@
+"""Taking entries back: what undo and amend may touch."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from rollbook.campaign.entry import Entry
+from rollbook.campaign.store import Store
+from rollbook.core.records import Change, Data
+from rollbook.core.refusal import Refusal
+from rollbook.core.wording import listed
+
+_MOST_NAMED = 8
+
+
+def standing(store: Store, number: int | None, verb: str) -> Entry:
+    """The entry to undo or amend: the one named, or else the latest in force."""
+    if number is None:
+        for latest in store.in_force():
+            return latest
+        raise Refusal("illegal", f"There is no entry to {verb}.")
+    entry = store.entry(number)
+    if entry.undoes is not None:
+        raise Refusal(
+            "illegal", f"#{number} is an undo, which is final. Type #{entry.undoes}'s line again."
+        )
+    if by := store.reversed_by(number):
+        advice = f" Type: {verb} {by.number}" if by.amends else ""
+        raise Refusal("illegal", f"#{number} was already {reversal(by)}.{advice}")
+    return entry
+
+
+def reversal(by: Entry) -> str:
+    return f"{'undone' if by.undoes else 'amended'} by #{by.number}"
+
+
+def versions(store: Store, entry: Entry) -> list[Entry]:
+    """An entry as first judged, then each amendment that led to this one."""
+    chain = [entry]
+    while chain[0].amends is not None:
+        chain.insert(0, store.entry(chain[0].amends))
+    return chain
+
+
+def require_clear(
+    store: Store,
+    entry: Entry,
+    verb: str,
+    *,
+    writes: set[str],
+    reads: Iterable[str] = (),
+    since: int,
+) -> None:
+    """Refuse if a later entry in force used what would be written, or changed what is read."""
+    read = set(reads)
+    in_the_way = (
+        later.number
+        for later in store.in_force(after=since)
+        if later.number != entry.number and (writes & set(later.reads) or read & later.writes)
+    )
+    numbers = list(islice(in_the_way, _MOST_NAMED + 1)) if writes or read else []
+    if numbers:
+        named = [f"#{number}" for number in numbers[:_MOST_NAMED]]
+        named += ["more"] * (len(numbers) > _MOST_NAMED)
+        raise Refusal(
+            "conflict",
+            f"Cannot {verb} #{entry.number}: play has gone on from it in {listed(named)}. "
+            f"Take the latest back first: undo {numbers[0]}",
+        )
+
+
+class Rewound:
+    """The records as they would be without some entries."""
+
+    def __init__(self, store: Store, entries: list[Entry]) -> None:
+        self._store = store
+        self._earlier = {
+            change.key: change.before for entry in reversed(entries) for change in entry.changes
+        }
+
+    def get(self, key: str) -> Data | None:
+        return self._earlier[key] if key in self._earlier else self._store.get(key)
+
+    def starting(self, prefix: str) -> Iterator[Data]:
+        """Only names are looked up this way, and those do not change."""
+        return self._store.starting(prefix)
+
+    def net(self, changes: Iterable[Change] = ()) -> list[Change]:
+        """What takes the present records to the rewound ones with these changes on top."""
+        wanted = self._earlier | {change.key: change.after for change in changes}
+        return [Change(key, self._store.get(key), after) for key, after in wanted.items()]

@@ -1,0 +1,48 @@
+"""Running one command at the table."""
+
+from rollbook.campaign import free_rolls, house_rules
+from rollbook.core.book import Book
+from rollbook.core.command import Command, Rolling
+from rollbook.core.records import Character
+from rollbook.core.report import Ask, Fact, Report, Roll, State
+from rollbook.core.table import Table
+from rollbook.language.general import FreeRoll, Rule
+
+
+def judge(book: Book, table: Table, command: Command) -> None:
+    if isinstance(command, Rolling):
+        table.reason, table.secret = command.reason, command.secret
+    if isinstance(command, FreeRoll):
+        free_rolls.roll(table, command)
+    elif isinstance(command, Rule):
+        house_rules.change(book, table, command)
+    else:
+        book.handlers[type(command)](table, command)
+        book.follow_up(table)
+    table.dice.refuse_leftovers()
+    sheets = {sheet.name: sheet for sheet in table.in_hand(book.sheet)}
+    rolled = [block.who for block in table.blocks if isinstance(block, Roll)]
+    changed = [name for name, sheet in sheets.items() if table.changed(sheet)]
+    involved = dict.fromkeys([*rolled, command.actor or "", *changed])
+    cast = [sheets[name] for name in involved if name in sheets]
+    sum_up(book, table, cast, command.actor)
+
+
+def sum_up(book: Book, table: Table, cast: list[Character], actor: str | None = None) -> None:
+    """End a result with how those involved now stand, and what is awaited of whom."""
+    table.cast = [sheet.name for sheet in cast]
+    sheet_shown = any(isinstance(block, Fact) for block in table.blocks)
+    for sheet in cast:
+        if not (sheet_shown and sheet.name == actor):
+            table.tell(State(sheet.name, book.condition(sheet)))
+    asks = book.awaited(table, cast)
+    table.tell(*asks)
+    table.result["waiting_on"] = waiting_on(asks)
+
+
+def waiting_on(asks: list[Ask]) -> list[str]:
+    return list(dict.fromkeys(ask.who for ask in asks if not ask.optional))
+
+
+def report_of(table: Table) -> Report:
+    return Report(table.title, tuple(table.blocks), table.reason)

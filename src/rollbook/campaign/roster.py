@@ -1,0 +1,46 @@
+"""Finding the characters whom a command names."""
+
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from rollbook.core.command import Command
+from rollbook.core.names import fold, pick, rejoined
+from rollbook.core.records import Character, Shelf, key_of
+from rollbook.core.refusal import Refusal
+from rollbook.core.slots import slots
+from rollbook.core.values import CHARACTER, CHARACTERS
+
+C = TypeVar("C", bound=Command)
+
+
+class Roster:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+
+    def names(self, start: str = "") -> list[str]:
+        return [sheet["name"] for sheet in self._shelf.starting(key_of(Character, fold(start)))]
+
+    def exactly(self, typed: str) -> str | None:
+        sheet = self._shelf.get(key_of(Character, fold(typed)))
+        return sheet["name"] if sheet else None
+
+    def full_name(self, typed: str) -> str:
+        if name := self.exactly(typed):
+            return name
+        candidates = self.names(typed) or self.names()
+        if not candidates:
+            raise Refusal("unknown", "There are no characters yet. Type: add NAME TRAIT=N")
+        return pick(typed, candidates, "There is no character")
+
+    def spelt_out(self, command: C) -> C:
+        """The command with each character named as on their sheet."""
+        names: dict[str, object] = {}
+        for slot in slots(type(command)):
+            typed = getattr(command, slot.field)
+            if typed and slot.spec.value is CHARACTER:
+                names[slot.field] = self.full_name(typed)
+            elif typed and slot.spec.value is CHARACTERS:
+                each = rejoined(typed, lambda run: self.exactly(run) is not None)
+                names[slot.field] = tuple(map(self.full_name, each))
+        return replace(command, **names)

@@ -1,0 +1,1 @@
+"""What every book is built from: names, sums, dice, commands, records and reports."""

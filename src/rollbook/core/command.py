@@ -1,0 +1,55 @@
+"""A command: one thing that someone asks of the referee.
+
+Its class is the only description of a verb. Parsing, help, completion and the reference are
+all drawn from the docstring, the examples and the slots.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar
+
+from msgspec import Struct
+
+from rollbook.core.names import quote
+from rollbook.core.slots import Option, Pairs, Slot, Word, slots
+from rollbook.core.values import FACES, SWITCH, TEXT
+
+
+class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb", tag=str.lower):
+    examples: ClassVar[tuple[str, ...]]
+    gm_only: ClassVar[bool] = False
+    logged: ClassVar[bool] = True
+
+    @classmethod
+    def verb(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
+    @property
+    def actor(self) -> str | None:
+        """The character whom the line is about."""
+        return getattr(self, "name", None)
+
+    def __str__(self) -> str:
+        """The line that reads back as this command."""
+        words = (word for slot in slots(type(self)) for word in self._written(slot))
+        return " ".join([self.verb(), *words])
+
+    def _written(self, slot: Slot) -> Iterator[str]:
+        value, spec = getattr(self, slot.field), slot.spec
+        if value == slot.default:
+            return
+        if isinstance(spec, Word):
+            yield f"{spec.after} {quote(spec.value.write(value))}".lstrip()
+        elif isinstance(spec, Pairs):
+            yield from (f"{quote(key)}={quote(spec.value.write(item))}" for key, item in value)
+        else:
+            yield f"{slot.key}={quote(spec.value.write(value))}"
+
+
+class Rolling(Command, frozen=True, kw_only=True):
+    """A command that may roll dice."""
+
+    reason: Annotated[str, Option(TEXT, "what the roll is for", key="for")] = ""
+    secret: Annotated[bool, Option(SWITCH, "keep the dice and totals out of the public log")] = (
+        False
+    )
+    dice: Annotated[tuple[int, ...], Option(FACES, "faces rolled elsewhere")] = ()

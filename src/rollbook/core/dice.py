@@ -1,0 +1,75 @@
+"""Where one command's dice come from."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollbook.core.refusal import Refusal
+
+Source = Callable[[int], int]
+"""Given a number of sides, returns a face from 1 to that number."""
+
+
+class Die(Struct, frozen=True, omit_defaults=True):
+    who: str
+    purpose: str
+    sides: int
+    face: int
+    by_hand: bool = False
+    kept: bool = False  # first rolled for the entry that this one amends
+
+
+class Dice:
+    """Hands out dice and remembers each one for the log."""
+
+    def __init__(
+        self, source: Source, entered: Sequence[int] = (), kept: Sequence[Die] = ()
+    ) -> None:
+        self.used: list[Die] = []
+        self._source = source
+        self._entered = entered
+        self._faces = deque(entered)
+        self._kept: dict[tuple[str, str], deque[Die]] = {}
+        for die in kept:
+            self._kept.setdefault((die.who, die.purpose), deque()).append(die)
+        self.by_hand = bool(entered) or any(die.by_hand for die in kept)
+
+    def roll(self, sides: int, purpose: str, who: str = "") -> Die:
+        """A die of the command's own, which `dice=` may supply."""
+        if not self._entered or (who, purpose) in self._kept:
+            return self.referee_rolls(sides, purpose, who)
+        needed = f"a d{sides} for {who}'s {purpose}" if who else f"a d{sides}"
+        if not self._faces:
+            raise Refusal("malformed", f"Too few dice: dice= must also give {needed}.")
+        face = self._faces.popleft()
+        if not 1 <= face <= sides:
+            raise Refusal("malformed", f"{face} is not a face of {needed}: it shows 1 to {sides}.")
+        return self._use(Die(who, purpose, sides, face, by_hand=True))
+
+    def referee_rolls(self, sides: int, purpose: str, who: str = "") -> Die:
+        """A die that the command sets off but cannot supply, such as an `auto` fighter's."""
+        kept = self._kept.get((who, purpose))
+        if kept is None:
+            return self._use(Die(who, purpose, sides, self._source(sides)))
+        # A rolled face is fair only for its own die; one entered by hand is the GM's word.
+        if not kept or not (kept[0].sides == sides or (kept[0].by_hand and kept[0].face <= sides)):
+            raise Refusal(
+                "illegal",
+                f"That needs a d{sides} which the entry did not roll, and amend keeps the dice. "
+                "Undo the entry and roll again.",
+            )
+        return self._use(replace(kept.popleft(), sides=sides, kept=True))
+
+    def refuse_leftovers(self) -> None:
+        if self._faces and self._kept:
+            raise Refusal("illegal", "Amend keeps the dice. To enter others, undo the entry.")
+        if self._faces:
+            given = len(self._entered)
+            taken = given - len(self._faces) or "none"
+            raise Refusal("malformed", f"Too many dice: dice= gives {given}; this takes {taken}.")
+
+    def _use(self, die: Die) -> Die:
+        self.used.append(die)
+        return die

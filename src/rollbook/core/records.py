@@ -1,0 +1,66 @@
+"""Records: the present state of a campaign, as the books keep it."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar, Protocol
+
+from msgspec import Struct, field
+
+from rollbook.core.names import fold
+
+Data = dict[str, Any]
+"""A JSON object."""
+
+
+class Record(Struct, omit_defaults=True):
+    """Something stored under a key. Defaults are not stored, so changing one needs a migration."""
+
+    kind: ClassVar[str]
+
+    @property
+    def id(self) -> str:
+        raise NotImplementedError
+
+
+class Character(Record):
+    """What the referee needs of a sheet in any book."""
+
+    kind = "character"
+
+    name: str
+    traits: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def id(self) -> str:
+        return fold(self.name)
+
+    def vocabulary(self) -> list[str]:
+        """What completion offers from this sheet."""
+        return list(self.traits)
+
+
+class HouseRules(Record):
+    """A book's house rules: each field is an `Option` whose default is the standard reading."""
+
+    kind = "rules"
+
+    @property
+    def id(self) -> str:
+        return ""
+
+
+class Change(Struct, frozen=True):
+    key: str
+    before: Data | None
+    after: Data | None
+
+
+class Shelf(Protocol):
+    """Stored records, by key."""
+
+    def get(self, key: str) -> Data | None: ...
+
+    def starting(self, prefix: str) -> Iterator[Data]: ...
+
+
+def key_of(kind: type[Record], id: str) -> str:
+    return f"{kind.kind}:{id}"

@@ -1,0 +1,23 @@
+"""The one exception that bad input raises."""
+
+from typing import Literal
+
+Kind = Literal[
+    "malformed",  # the line cannot be read
+    "unknown",  # no such verb, option, character, trait or entry
+    "ambiguous",  # a shortened name fits several
+    "illegal",  # the rules forbid it
+    "waiting",  # an open question must be answered first
+    "conflict",  # later entries rest on the one to undo or amend
+    "limit",  # past a stated limit
+    "file",  # a file cannot be read or written
+]
+
+
+class Refusal(Exception):
+    """A command was turned down. Nothing was changed and nothing was rolled."""
+
+    def __init__(self, kind: Kind, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.message = message

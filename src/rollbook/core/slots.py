@@ -1,0 +1,86 @@
+"""Slots: the words and options of a command, declared as annotations on its fields."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from inspect import get_annotations
+from typing import Any
+
+from msgspec import NODEFAULT, Struct
+from msgspec.structs import fields
+
+from rollbook.core.names import fold, unknown
+from rollbook.core.refusal import Refusal
+from rollbook.core.values import Value
+
+
+class Spec(Struct, frozen=True):
+    value: Value[Any]
+    help: str = ""
+    key: str = ""  # when it differs from the field's name
+
+
+class Word(Spec, frozen=True):
+    """A positional word."""
+
+    after: str = ""  # a fixed word that comes before it
+
+
+class Option(Spec, frozen=True):
+    """A `key=value` option."""
+
+
+class Pairs(Spec, frozen=True):
+    """All the options that no other field takes, such as a sheet's traits."""
+
+
+class Slot(Struct, frozen=True):
+    field: str
+    key: str
+    spec: Spec
+    default: Any
+
+    @property
+    def required(self) -> bool:
+        return self.default is NODEFAULT
+
+    def read(self, words: Sequence[str], key: str = "") -> Any:
+        try:
+            return self.spec.value.read(self.spec.value.join(words))
+        except Refusal as refusal:
+            if isinstance(self.spec, Word):
+                raise
+            raise Refusal(refusal.kind, f"In {key or self.key}=: {refusal.message}") from None
+
+
+@cache
+def slots(owner: type[Struct]) -> tuple[Slot, ...]:
+    """A class's own slots, then those that it inherits."""
+    defaults = {field.name: field.default for field in fields(owner)}
+    return tuple(
+        Slot(name, spec.key or name.replace("_", "-"), spec, defaults[name])
+        for layer in owner.__mro__
+        for name, hint in get_annotations(layer).items()
+        for spec in getattr(hint, "__metadata__", ())
+    )
+
+
+def read_options(
+    offered: Sequence[Slot], options: Iterable[tuple[str, Sequence[str]]], owner: str
+) -> dict[str, Any]:
+    """Field values for options as typed. Unknown and repeated keys are refused."""
+    by_key = {slot.key: slot for slot in offered if not isinstance(slot.spec, Pairs)}
+    rest = next((slot for slot in offered if isinstance(slot.spec, Pairs)), None)
+    values: dict[str, Any] = {}
+    seen = set()
+    for key, words in options:
+        folded = fold(key)
+        if folded in seen:
+            raise Refusal("malformed", f"{key}= is given twice.")
+        seen.add(folded)
+        if slot := by_key.get(folded):
+            values[slot.field] = slot.read(words)
+        elif rest:
+            values[rest.field] = (*values.get(rest.field, ()), (key, rest.read(words, key)))
+        else:
+            raise unknown(key, by_key, f"In {owner} there is no option")
+    return values

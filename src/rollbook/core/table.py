@@ -1,0 +1,111 @@
+"""The table: all that a book can see and touch while it judges one command.
+
+A book changes the records that it takes from the table in place. Nothing is stored until the
+referee collects `changes()`, so a refusal at any point leaves the campaign as it was.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar, cast
+
+from msgspec import convert, to_builtins
+
+from rollbook.core.command import Command
+from rollbook.core.dice import Dice, Die
+from rollbook.core.names import fold
+from rollbook.core.records import Change, Character, Data, HouseRules, Record, Shelf, key_of
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Block, Line, Roll, Term, Tone, total_of
+
+R = TypeVar("R", bound=Record)
+S = TypeVar("S", bound=Character)
+H = TypeVar("H", bound=HouseRules)
+C = TypeVar("C", bound=Command)
+
+
+class Table:
+    def __init__(self, shelf: Shelf, dice: Dice, entry: int) -> None:
+        self.dice = dice
+        self.entry = entry  # the number that this command will have in the log
+        self.title = ""
+        self.reason = ""
+        self.blocks: list[Block] = []
+        self.cast: list[str] = []
+        self.result: Data = {}
+        self.secret = False
+        self.sealed = False  # the line itself must not be shown
+        self.amendments: dict[str, list[Callable[[Command], Command]]] = {}
+        self._shelf = shelf
+        self._stored: dict[str, Data | None] = {}
+        self._records: dict[str, Record | None] = {}
+
+    def find(self, kind: type[R], id: str) -> R | None:
+        key = key_of(kind, id)
+        if key not in self._records:
+            stored = self._stored[key] = self._shelf.get(key)
+            self._records[key] = None if stored is None else convert(stored, kind)
+        return cast(R | None, self._records[key])
+
+    def get(self, kind: type[R], id: str) -> R:
+        record = self.find(kind, id)
+        if record is None:
+            raise Refusal("unknown", f'There is no {kind.kind} "{id}".')
+        return record
+
+    def character(self, kind: type[S], name: str) -> S:
+        return self.get(kind, fold(name))
+
+    def rules(self, kind: type[H]) -> H:
+        return self.find(kind, "") or kind()
+
+    def every(self, kind: type[R]) -> list[R]:
+        """All records of a kind, to look at. This is no read that undo could follow."""
+        return [convert(data, kind) for data in self._shelf.starting(key_of(kind, ""))]
+
+    def in_hand(self, kind: type[R]) -> list[R]:
+        """The records of a kind that this command has taken so far."""
+        return [record for record in self._records.values() if isinstance(record, kind)]
+
+    def put(self, record: Record) -> None:
+        self.find(type(record), record.id)
+        self._records[key_of(type(record), record.id)] = record
+
+    def drop(self, record: Record) -> None:
+        self._records[key_of(type(record), record.id)] = None
+
+    def changed(self, record: Record) -> bool:
+        stored = self._stored[key_of(type(record), record.id)]
+        return stored is None or convert(stored, type(record)) != record
+
+    def reads(self) -> set[str]:
+        return set(self._stored)
+
+    def changes(self) -> list[Change]:
+        return [
+            Change(key, self._stored[key], to_builtins(record))
+            for key, record in self._records.items()
+            if (self.changed(record) if record else self._stored[key] is not None)
+        ]
+
+    def amended(self, side: C) -> C:
+        """One side's part in a round or contest, with what `amend who=` changes in it."""
+        for amend in self.amendments.pop(side.actor or "", []):
+            side = cast(C, amend(side))
+        return side
+
+    def tell(self, *blocks: Block) -> None:
+        self.blocks.extend(blocks)
+
+    def say(self, text: str, tone: Tone = "plain") -> None:
+        self.tell(Line(text, tone))
+
+    def show_roll(
+        self, who: str, action: str, die: Die | None, terms: Iterable[Term], against: str = ""
+    ) -> int:
+        """Report a die and its modifiers, and return the total."""
+        parts = (die_term(die), *terms) if die else tuple(terms)
+        self.tell(Roll(who, action, total_of(parts), parts, against))
+        return total_of(parts)
+
+
+def die_term(die: Die, prefix: str = "") -> Term:
+    return Term(f"{prefix}d{die.sides}", die.face, (die.face,), by_hand=die.by_hand)

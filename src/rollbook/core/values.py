@@ -1,0 +1,165 @@
+"""The kinds of value that a command's words and options hold: how each is read and written."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Generic, TypeVar
+
+from rollbook.core.names import LONGEST_NAME, MINUS_SIGNS, fold
+from rollbook.core.refusal import Refusal
+from rollbook.core.wording import listed
+
+T = TypeVar("T")
+
+# "3.0" and "3,0" are what spreadsheets make of 3. "3,000" could be thousands, so it is refused.
+_WHOLE = re.compile(rf"([+{re.escape(MINUS_SIGNS)}]?) ?(\d+)(?:[.,]00?)?")
+
+
+class Value(ABC, Generic[T]):
+    choices: tuple[str, ...] = ()
+
+    def __init__(self, hint: str, *, spaced: bool = False) -> None:
+        self.hint = hint
+        self.spaced = spaced
+
+    @abstractmethod
+    def read(self, text: str) -> T: ...
+
+    def write(self, value: T) -> str:
+        return str(value)
+
+    def join(self, words: Sequence[str]) -> str:
+        """Make one text of words typed without quotes, where that is not a guess."""
+        for left, right in pairwise(words):
+            if not self._runs_on(left, right):
+                raise Refusal(
+                    "malformed",
+                    f'"{right}" is unexpected after "{left}". Options are key=value, lists take '
+                    'commas, and a name with spaces takes quotes: "Zoë Voss".',
+                )
+        return " ".join(words)
+
+    def _runs_on(self, left: str, right: str) -> bool:
+        return self.spaced
+
+
+class Text(Value[str]):
+    def read(self, text: str) -> str:
+        if not text:
+            raise Refusal("malformed", f"The {self.hint} is empty.")
+        return text
+
+
+class Name(Text):
+    def read(self, text: str) -> str:
+        if len(text) > LONGEST_NAME:
+            raise Refusal(
+                "limit",
+                f'A name has at most {LONGEST_NAME} characters; "{text[:20]}..." has {len(text)}.',
+            )
+        if not fold(text).strip(", "):
+            raise Refusal("malformed", "A name cannot be empty.")
+        return text
+
+
+class Verbatim(Value[str]):
+    """Text whose meaning is settled later. It may be empty."""
+
+    def read(self, text: str) -> str:
+        return text
+
+
+class Number(Value[int]):
+    def __init__(self, hint: str = "N", least: int | None = None, most: int | None = None) -> None:
+        super().__init__(hint)
+        self.least = least
+        self.most = most
+
+    def read(self, text: str) -> int:
+        match = _WHOLE.fullmatch(text)
+        if match is None:
+            raise Refusal("malformed", f'"{text}" is not a whole number.')
+        number = int(match[2]) if match[1] in ("", "+") else -int(match[2])
+        if self.least is not None and number < self.least:
+            raise Refusal("malformed", f"{number} is too low: the least is {self.least}.")
+        if self.most is not None and number > self.most:
+            raise Refusal("limit", f"{number} is too high: the most is {self.most:,}.")
+        return number
+
+    def _runs_on(self, left: str, right: str) -> bool:
+        return left in ("+", *MINUS_SIGNS)
+
+
+class EntryNumber(Number):
+    def read(self, text: str) -> int:
+        return super().read(text.removeprefix("#"))
+
+
+class Rating(Value[int | None]):
+    """A trait's value, or `none` to take the trait off the sheet."""
+
+    def read(self, text: str) -> int | None:
+        return None if fold(text) == "none" else NUMBER.read(text)
+
+    def write(self, value: int | None) -> str:
+        return "none" if value is None else str(value)
+
+
+class Choice(Value[str]):
+    def __init__(self, *choices: str, hint: str = "") -> None:
+        super().__init__(hint or "|".join(choices), spaced=True)
+        self.choices = choices
+
+    def read(self, text: str) -> str:
+        choice = fold(text).replace(" ", "-")
+        if choice not in self.choices:
+            raise Refusal("malformed", f'"{text}" is not {listed(self.choices, "or")}.')
+        return choice
+
+
+class Switch(Value[bool]):
+    choices = ("yes", "no")
+
+    def read(self, text: str) -> bool:
+        return Choice(*self.choices).read(text) == "yes"
+
+    def write(self, value: bool) -> str:
+        return "yes" if value else "no"
+
+
+class ListOf(Value[tuple[T, ...]]):
+    def __init__(self, item: Value[T], hint: str = "LIST", *, none: bool = False) -> None:
+        super().__init__(hint)
+        self.item = item
+        self.choices = item.choices
+        self.none = none  # whether the list may be empty, which is written `none`
+
+    def read(self, text: str) -> tuple[T, ...]:
+        items = [item.strip() for item in text.split(",") if item.strip()]
+        if self.none and [fold(item) for item in items] in ([], ["none"]):
+            return ()
+        if not items:
+            raise Refusal("malformed", "The list is empty.")
+        return tuple(self.item.read(item) for item in items)
+
+    def write(self, value: tuple[T, ...]) -> str:
+        return ",".join(map(self.item.write, value)) or "none"
+
+    def _runs_on(self, left: str, right: str) -> bool:
+        return self.item.spaced or left.endswith(",") or right.startswith(",")
+
+
+NUMBER = Number()
+AMOUNT = Number(least=0)
+ENTRY = EntryNumber("ENTRY", least=1, most=10**12)
+RATING = Rating("N")
+SWITCH = Switch("yes|no")
+FACES = ListOf(NUMBER, "FACES")
+TEXT = Text("TEXT", spaced=True)
+VERBATIM = Verbatim("VALUE", spaced=True)
+SUM = Text("SUM", spaced=True)
+NAME = Name("NAME")
+LABELS = ListOf(NAME, none=True)
+CHARACTER = Name("NAME", spaced=True)  # the referee swaps it for the full name on the sheet
+CHARACTERS = ListOf(CHARACTER)

@@ -1,0 +1,1 @@
+"""The command language: lines to commands, and help with typing them."""

@@ -1,0 +1,127 @@
+"""The verbs that both books share."""
+
+from typing import Annotated
+
+from rollbook.books import BOOKS
+from rollbook.core.command import Command, Rolling
+from rollbook.core.slots import Option, Pairs, Word
+from rollbook.core.values import CHARACTER, ENTRY, FACES, VERBATIM, Choice, Name, Number, Text
+
+CAMPAIGN = Name("CAMPAIGN", spaced=True)
+VERB = Text("VERB")
+LONGEST_PAGE = 1_000
+
+
+class Query(Command, frozen=True):
+    logged = False
+
+
+class New(Query, frozen=True):
+    """Start a campaign, and use it."""
+
+    examples = ("new Ossus rules=force", 'new "Yathrib Nights" rules=crusade')
+    gm_only = True
+    campaign: Annotated[str, Word(CAMPAIGN)]
+    rules: Annotated[str, Option(Choice(*BOOKS), "the rulebook")]
+
+
+class Use(Query, frozen=True):
+    """Go on with another campaign."""
+
+    examples = ("use Ossus",)
+    gm_only = True
+    campaign: Annotated[str, Word(CAMPAIGN)]
+
+
+class Campaigns(Query, frozen=True):
+    """List the campaigns."""
+
+    examples = ("campaigns",)
+    gm_only = True
+
+
+class Characters(Query, frozen=True):
+    """List the characters, and how each stands."""
+
+    examples = ("characters",)
+
+
+class Status(Query, frozen=True):
+    """Show what is under way, and who is awaited since when."""
+
+    examples = ("status",)
+
+
+class FreeRoll(Rolling, frozen=True, tag="roll"):
+    """Roll any dice. kh and kl keep the highest or lowest; dh and dl drop them."""
+
+    examples = ("roll 2d6+3", 'roll 4d6kh3 for="a new stat"', "roll d100 secret=yes")
+    using: Annotated[str, Word(Text("DICE", spaced=True))]
+
+
+class Rule(Command, frozen=True):
+    """Set a house rule, from now on."""
+
+    examples = ("rule mishap-fails=yes", "rule declarations=open defense-only=Soresu,Shien")
+    gm_only = True
+    changes: Annotated[
+        tuple[tuple[str, str], ...], Pairs(VERBATIM, "a rule that `rules` lists", key="RULE")
+    ] = ()
+
+
+class Rules(Query, frozen=True):
+    """List the house rules."""
+
+    examples = ("rules",)
+
+
+class Undo(Command, frozen=True):
+    """Take back an entry, by default the latest in force. It stays in the log."""
+
+    examples = ("undo", "undo 12")
+    gm_only = True
+    entry: Annotated[int | None, Word(ENTRY)] = None
+
+
+class Amend(Command, frozen=True):
+    """Judge an entry again, with the same dice and changed options. using= is its sum."""
+
+    examples = ("amend using=str+3", "amend 12 dc=10", "amend who=Kira attack=str+ataru+2")
+    gm_only = True
+    entry: Annotated[int | None, Word(ENTRY)] = None
+    who: Annotated[str | None, Option(CHARACTER, "whose side of a round or contest")] = None
+    changes: Annotated[
+        tuple[tuple[str, str], ...],
+        Pairs(VERBATIM, "any option of the entry's verb; none clears it", key="OPTION"),
+    ] = ()
+    dice: Annotated[tuple[int, ...], Option(FACES, "faces for dice that only now are needed")] = ()
+
+
+class Log(Query, frozen=True):
+    """List the entries, or one character's, oldest first. Secret dice are left out."""
+
+    examples = ("log", "log Kira last=10")
+    name: Annotated[str | None, Word(CHARACTER)] = None
+    last: Annotated[
+        int, Option(Number(least=1, most=LONGEST_PAGE), f"how many; at most {LONGEST_PAGE:,}")
+    ] = LONGEST_PAGE
+    before: Annotated[int | None, Option(ENTRY, "list those before this entry")] = None
+
+
+class Show(Query, frozen=True):
+    """Show an entry's result again, by default the latest."""
+
+    examples = ("show", "show 12")
+    entry: Annotated[int | None, Word(ENTRY)] = None
+
+
+class Help(Query, frozen=True):
+    """List the verbs, or explain one."""
+
+    examples = ("help", "help check")
+    topic: Annotated[str | None, Word(VERB)] = None
+
+
+GENERAL: tuple[type[Command], ...] = (
+    New, Use, Campaigns, Characters, Status, FreeRoll, Rule, Rules, Undo, Amend, Log, Show, Help,
+)  # fmt: skip

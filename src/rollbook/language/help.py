@@ -1,0 +1,61 @@
+"""Help, drawn from the commands themselves."""
+
+from rollbook.books import BOOKS, open_book
+from rollbook.core.command import Command
+from rollbook.core.names import fold
+from rollbook.core.report import Block, Fact, Heading, Line, Report
+from rollbook.core.slots import Slot, Word, slots
+from rollbook.language.catalogue import find_verb, verbs
+from rollbook.language.general import GENERAL
+
+
+def usage(kind: type[Command]) -> str:
+    """The verb with its words and the options that it cannot do without."""
+    words = [kind.verb()]
+    for slot in slots(kind):
+        if isinstance(slot.spec, Word):
+            hint = f"{slot.spec.after} {slot.spec.value.hint}".lstrip()
+            words.append(hint if slot.required else f"[{hint}]")
+        elif slot.required:
+            words.append(spelt(slot))
+    return " ".join(words)
+
+
+def spelt(option: Slot) -> str:
+    return f"{option.key}={option.spec.value.hint}"
+
+
+def options(kind: type[Command]) -> list[Slot]:
+    return [slot for slot in slots(kind) if not isinstance(slot.spec, Word)]
+
+
+def purpose(kind: type[Command]) -> str:
+    return f"{'GM: ' if kind.gm_only and kind.logged else ''}{kind.__doc__}"
+
+
+def overview(book: str | None) -> Report:
+    sections = {open_book(id).title: tuple(open_book(id).handlers) for id in _books(book)}
+    blocks: list[Block] = []
+    for title, kinds in (sections | {"Both books": GENERAL}).items():
+        blocks.append(Heading(title))
+        blocks += [Fact(kind.verb(), purpose(kind).split(". ")[0].rstrip(".")) for kind in kinds]
+    blocks.append(Line("For a verb's options and examples, type: help VERB", "aside"))
+    if book is None:
+        blocks.append(Line(f"To begin, type: new NAME rules={'|'.join(BOOKS)}", "aside"))
+    return Report("Verbs", tuple(blocks))
+
+
+def explanation(typed: str, book: str | None) -> Report:
+    found = {verbs(id)[fold(typed)]: id for id in _books(book) if fold(typed) in verbs(id)}
+    kinds = list(found) or [find_verb(typed, book)]
+    blocks: list[Block] = []
+    for kind in kinds:
+        under = f" ({open_book(found[kind]).title})" if len(kinds) > 1 else ""
+        blocks += [Heading(usage(kind) + under), Line(purpose(kind))]
+        blocks += [Fact(spelt(option), option.spec.help) for option in options(kind)]
+        blocks += [Heading("Examples"), *(Line(example) for example in kind.examples)]
+    return Report(f"Help for {kinds[0].verb()}", tuple(blocks))
+
+
+def _books(book: str | None) -> tuple[str, ...]:
+    return (book,) if book else BOOKS

@@ -1,0 +1,76 @@
+"""Splitting a line into its words and options."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from rollbook.core.names import QUOTES, quote, tidy
+from rollbook.core.refusal import Refusal
+
+LONGEST_LINE = 2_000
+
+# Any style of quote closes any other, since phones mix them. Inside, a doubled one is itself.
+_QUOTED = rf"[{QUOTES}](?:[^{QUOTES}]|{'|'.join(mark * 2 for mark in QUOTES)})*[{QUOTES}]"
+_TOKEN = re.compile(rf"(?:{_QUOTED}|[^\s={QUOTES}])+|\S")
+
+
+class Token(Struct, frozen=True):
+    text: str
+    quoted: bool
+
+
+class Words(Struct):
+    positional: list[Token]
+    options: list[tuple[str, list[str]]]
+
+
+def require_readable(line: str) -> None:
+    if len(line) > LONGEST_LINE:
+        raise Refusal(
+            "limit", f"A line has at most {LONGEST_LINE:,} characters; this has {len(line):,}."
+        )
+    if any(unicodedata.category(character) == "Cs" for character in line):
+        raise Refusal("malformed", "The line holds bytes that are not text. Is the terminal UTF-8?")
+
+
+def split(line: str) -> Words:
+    """A word before `=` is a key, and the words up to the next key are its value."""
+    raw = _TOKEN.findall(tidy(line))
+    words = Words([], [])
+    for previous, word, following in zip([None, *raw], raw, [*raw[1:], None], strict=False):
+        if word in QUOTES:
+            raise Refusal("malformed", "A quote is opened and never closed.")
+        if word == "=":
+            if previous in (None, "="):
+                raise Refusal("malformed", "An = has no key before it. Text with = takes quotes.")
+        elif following == "=":
+            words.options.append((_unquoted(word), []))
+        elif words.options:
+            words.options[-1][1].append(_unquoted(word))
+        else:
+            words.positional.append(Token(_unquoted(word), word[0] in QUOTES))
+    return words
+
+
+def _unquoted(word: str) -> str:
+    return tidy(re.sub(_QUOTED, lambda run: re.sub(rf"([{QUOTES}])\1", r"\1", run[0][1:-1]), word))
+
+
+def from_arguments(arguments: Sequence[str]) -> str:
+    """The line that a shell took apart, with the quotes that it removed put back."""
+    if len(arguments) == 1:
+        return arguments[0]
+    return " ".join(map(_requoted, arguments))
+
+
+def _requoted(argument: str) -> str:
+    key, equals, value = argument.partition("=")
+    if equals and not key.startswith(("[", "<")):
+        return f"{key and _one_word(key)}={value and _one_word(value)}"
+    return _one_word(argument)
+
+
+def _one_word(text: str) -> str:
+    return text if text != "=" and text not in QUOTES and _TOKEN.fullmatch(text) else quote(text)

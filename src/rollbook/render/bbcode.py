@@ -1,0 +1,29 @@
+"""For forums: only the tags that phpBB, MyBB, SMF and XenForo all have."""
+
+import re
+
+from rollbook.core.report import Report
+from rollbook.render.layout import Style, rows
+
+_TAGS: dict[Style, str] = {
+    "plain": "{}",
+    "strong": "[b]{}[/b]",
+    "aside": "[i]{}[/i]",
+    "command": "[i]{}[/i]",
+    # Mid tones, since boards are as often dark as light.
+    "good": "[color=#2e8b57]{}[/color]",
+    "bad": "[color=#d9480f]{}[/color]",
+}
+
+# No no-parse tag works on every board, but an invisible word joiner breaks up whatever a board
+# would act on: tags, @mentions, MyBB's "/me" and "(c)", links, and smilies such as "8)" or ":D".
+_ACTED_ON = re.compile(r"[\[@]|^/|\((?=(?:c|r|tm)\))|(?<!\d)8(?=\))|[:;](?=[^\s\d])", re.IGNORECASE)
+
+
+def escape(text: str) -> str:
+    return _ACTED_ON.sub("\\g<0>\u2060", text)
+
+
+def render(report: Report) -> str:
+    lines = (" ".join(_TAGS[s.style].format(escape(s.text)) for s in row) for row in rows(report))
+    return "[quote]" + "\n".join(lines) + "[/quote]"

@@ -1,0 +1,87 @@
+"""A report as rows of styled words, which is the same in every format."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from rollbook.core.report import Ask, Block, Fact, Heading, Line, Report, Roll, State, Term, Tone
+
+Style = Tone | Literal["strong", "command"]
+
+# Controls, line separators, lone surrogates, and the overrides that reorder what follows.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Span(NamedTuple):
+    text: str
+    style: Style = "plain"
+
+
+Row = list[Span]
+"""Spans, with a space between each and the next."""
+
+
+def printable(text: str) -> str:
+    """Show a control character as its picture, so that it does nothing."""
+    return _UNSAFE.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", text)
+
+
+def lay_out(report: Report) -> Iterator[tuple[type, list[Row]]]:
+    """The title, then each run of blocks of one shape."""
+    yield Report, [_clean(_title(report))]
+    for shape, blocks in groupby(report.blocks, type):
+        yield shape, [_clean(_row(block)) for block in blocks]
+
+
+def rows(report: Report) -> list[Row]:
+    """For formats without columns, where a colon ends a label."""
+    return [
+        [Span(f"{row[0].text}:", row[0].style), *row[1:]] if shape in (Fact, State) else row
+        for shape, run in lay_out(report)
+        for row in run
+    ]
+
+
+def _clean(row: Row) -> Row:
+    return [Span(printable(span.text), span.style) for span in row if span.text]
+
+
+def _title(report: Report) -> Row:
+    number = f"#{report.entry} " if report.entry else ""
+    return [
+        Span(number + report.title, "strong"),
+        Span(report.reason and f'"{report.reason}"'),
+        *(Span(f"({mark})", "bad") for mark in report.marks),
+    ]
+
+
+def _row(block: Block) -> Row:
+    match block:
+        case Roll():
+            return [
+                Span(f"{block.who} {block.action}".strip()),
+                Span(str(block.total), "strong"),
+                Span(f"= {itemised(block.terms)}" if block.terms else ""),
+                Span(block.against and f"against {block.against}"),
+            ]
+        case Line(text, tone):
+            return [Span(text, tone)]
+        case Heading(text):
+            return [Span(text, "strong")]
+        case Fact(label, text) | State(label, text):
+            return [Span(label, "strong"), Span(text)]
+        case Ask():
+            return [
+                Span("Next:", "strong"),
+                Span(f"{block.what}. Type:"),
+                Span(block.hint, "command"),
+            ]
+
+
+def itemised(terms: tuple[Term, ...]) -> str:
+    parts = (
+        f"{'-' if term.value < 0 else '+'} {term.dice or f'{term.label} {abs(term.value)}'.strip()}"
+        for term in terms
+    )
+    return " ".join(parts).removeprefix("+ ")

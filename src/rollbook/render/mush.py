@@ -1,0 +1,44 @@
+"""For TinyMUX and PennMUSH: `@emit` lines in ASCII that survive one evaluation."""
+
+import re
+
+from rollbook.core.report import Report
+from rollbook.render.layout import rows
+
+LONGEST_LINE = 3_900  # PennMUSH silently cuts input at 4,095 bytes
+
+_SPECIAL = re.compile(r"[\\%\[\]{}(),;#]")
+_LOOSE_SPACE = re.compile(r"(?<!\S) | (?!\S)")
+
+
+def plain(report: Report) -> str:
+    from anyascii import anyascii  # only this format needs it
+
+    lines = (anyascii(" ".join(span.text for span in row)) for row in rows(report))
+    return "\n".join(re.sub(r"[^ -~]", "", line) for line in lines)
+
+
+def escape(text: str) -> str:
+    return _LOOSE_SPACE.sub("%b", _SPECIAL.sub(r"\\\g<0>", text)).replace("\n", "%r")
+
+
+def pieces(report: Report) -> list[str]:
+    """The report, escaped, in pieces that each fit on one line of input."""
+    # Escaping at most doubles a text, so a part this long always fits.
+    most = LONGEST_LINE // 2
+    parts = [
+        escape(line[start : start + most])
+        for line in plain(report).split("\n")
+        for start in range(0, len(line), most)
+    ]
+    joined = parts[:1]
+    for part in parts[1:]:
+        if len(longer := f"{joined[-1]}%r{part}") <= LONGEST_LINE:
+            joined[-1] = longer
+        else:
+            joined.append(part)
+    return joined
+
+
+def render(report: Report) -> str:
+    return "\n".join(f"@emit {piece}" for piece in pieces(report))

@@ -1,0 +1,1 @@
+"""The terminal: single commands, scene files and a prompt."""

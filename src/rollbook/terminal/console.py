@@ -1,0 +1,58 @@
+"""Playing lines, and printing what comes of them."""
+
+import os
+import sys
+from collections.abc import Iterable
+
+import click
+
+from rollbook.campaign.desk import Rollbook
+from rollbook.campaign.entry import Answer
+from rollbook.core.refusal import Refusal
+from rollbook.render import FORMATS, data, text
+from rollbook.render.layout import printable
+
+
+class Console:
+    def __init__(self, rollbook: Rollbook, format: str) -> None:
+        self.rollbook = rollbook
+        self.format = format  # one of FORMATS, or "json"
+        self.refusals = 0
+        self._colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+    def play(self, line: str, place: str = "") -> bool:
+        try:
+            answer = self.rollbook.play(line)
+        except Refusal as refusal:
+            self.refuse(Refusal(refusal.kind, place + refusal.message))
+            return False
+        self.show(answer)
+        return True
+
+    def play_scene(
+        self, lines: Iterable[tuple[int, str]], *, keep_going: bool, echo: bool = False
+    ) -> None:
+        for number, line in lines:
+            if echo and self.format != "json":
+                click.secho(f"> {line}", fg="cyan", color=None if self._colour else False)
+            accepted = self.play(line, f"Line {number}: ")
+            if not (accepted or keep_going):
+                return
+            if accepted and self.format != "json":
+                click.echo()
+
+    def show(self, answer: Answer) -> None:
+        if self.format == "json":
+            click.echo(data.render(answer))
+        elif self.format == "text":
+            click.echo(text.render(answer.report, self._colour and sys.stdout.isatty()))
+        else:
+            click.echo(FORMATS[self.format](answer.report))
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.refusals += 1
+        if self.format == "json":
+            click.echo(data.render(refusal))
+        else:
+            colour = None if self._colour else False
+            click.secho(printable(refusal.message), fg="red", err=True, color=colour)

@@ -1,0 +1,80 @@
+"""The interactive prompt."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import click
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import FileHistory
+
+from rollbook.campaign.desk import Rollbook
+from rollbook.campaign.scenes import commands_in
+from rollbook.campaign.vocabulary import CampaignVocabulary
+from rollbook.core.refusal import Refusal
+from rollbook.language.completion import complete
+from rollbook.render import FORMATS
+from rollbook.render.layout import printable
+from rollbook.terminal.console import Console
+
+_KEYS = f"Tab completes, help lists the verbs, format {'|'.join(FORMATS)} restyles, quit leaves."
+
+
+class LineCompleter(Completer):
+    def __init__(self, rollbook: Rollbook) -> None:
+        self._rollbook = rollbook
+
+    def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
+        referee = self._rollbook.referee
+        book = referee.book.id if referee else None
+        found = complete(document.text_before_cursor, book, CampaignVocabulary(self._rollbook))
+        for offer in found.offers:
+            yield Completion(offer, -found.replaces, display=printable(offer))
+
+
+class History(FileHistory):
+    """Kept beside the campaign file. Play goes on even where it cannot be written."""
+
+    def store_string(self, string: str) -> None:
+        with suppress(OSError):
+            super().store_string(string)
+
+
+def converse(console: Console) -> None:
+    rollbook = console.rollbook
+    session = PromptSession[str](
+        history=History(f"{rollbook.path}.history"),
+        completer=LineCompleter(rollbook),
+        complete_while_typing=False,
+    )
+    click.echo(f"Rollbook. {_KEYS}\n")
+    if rollbook.referee:
+        console.play("status")
+    else:
+        click.echo("Start a campaign: new NAME rules=crusade|force")
+    while True:
+        name = rollbook.referee.campaign.name if rollbook.referee else "rollbook"
+        try:
+            typed = session.prompt(f"\n{printable(name)}> ")
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            break
+        if typed.strip().casefold() in ("quit", "exit"):
+            break
+        # Several lines may have been pasted at once; a refusal stops the rest.
+        all(_obey(console, line) for _, line in commands_in(typed))
+    console.refusals = 0  # they were seen and dealt with, so leaving is no failure
+
+
+def _obey(console: Console, line: str) -> bool:
+    match line.casefold().split():
+        case ["format", format] if format in FORMATS:
+            console.format = format
+            click.echo(f"Results are now {format}. For the latest again, type: show")
+            return True
+        case ["format", *_]:
+            console.refuse(Refusal("malformed", f"The line is: format {'|'.join(FORMATS)}"))
+            return False
+    return console.play(line.removeprefix("rollbook "))
