@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Generic, TypeVar
 
-from rollbook.core.names import LONGEST_NAME, MINUS_SIGNS, fold
+from rollbook.core.names import LONGEST_NAME, MINUS_SIGNS, fold, tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import listed
 
@@ -38,7 +38,7 @@ class Value(ABC, Generic[T]):
                     f'"{right}" is unexpected after "{left}". Options are key=value, lists take '
                     'commas, and a name with spaces takes quotes: "Zoë Voss".',
                 )
-        return " ".join(words)
+        return tidy(" ".join(words))
 
     def _runs_on(self, left: str, right: str) -> bool:
         return self.spaced

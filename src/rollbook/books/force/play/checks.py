@@ -77,6 +77,7 @@ def check(table: Table, command: Check) -> None:
     table.result = {
         "total": total,
         "dc": task.dc,
+        "band": rules.band_of(task.dc).name,
         "margin": margin,
         "outcome": outcome.name,
         "success": outcome.success,

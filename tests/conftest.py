@@ -1,0 +1,38 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.helpers import Game
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path, monkeypatch):
+    """No test may find, let alone change, the campaigns of whoever runs it."""
+    monkeypatch.setenv("ROLLBOOK_DB", os.fspath(tmp_path / "rollbook.db"))
+    monkeypatch.delenv("NO_COLOR", raising=False)
+
+
+@pytest.fixture
+def force():
+    with Game("force") as game:
+        yield game
+
+
+@pytest.fixture
+def crusade():
+    with Game("crusade") as game:
+        yield game
+
+
+@pytest.fixture
+def duel(force):
+    force.run(
+        "add Kira str=3 will=4 Ataru=5 attunement=10 light=60 dark=20 attack=str+ataru defense=str",
+        "add Vorn str=0 attunement=10 attack=str defense=str",
+        "fight Kira vs Vorn",
+    )
+    return force

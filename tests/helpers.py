@@ -1,0 +1,61 @@
+import json
+import random
+import subprocess
+import sys
+
+import pytest
+
+from rollbook import Refusal, Rollbook, as_text
+from rollbook.render import data
+
+
+def seeded(seed):
+    rng = random.Random(seed)
+    return lambda sides: rng.randint(1, sides)
+
+
+class Game(Rollbook):
+    """A campaign with seeded dice, and short ways to look at it."""
+
+    def __init__(self, book=None, path=None, dice=None):
+        super().__init__(path, dice=dice or seeded(0))
+        if book:
+            self.play(f"new Test rules={book}")
+
+    def run(self, *lines):
+        """Play lines, and return the last one's result as --json gives it."""
+        answers = [self.play(line) for line in lines]
+        return json.loads(data.render(answers[-1]))["result"]
+
+    def text(self, line, format="text"):
+        return as_text(self.play(line), format)
+
+    def sheet(self, name):
+        return self.run(f"sheet {name}")
+
+    def records(self):
+        return dict(self.database.run("SELECT key, body FROM records ORDER BY key"))
+
+    def state(self):
+        return self.records(), self.referee.store.length()
+
+    def refusal(self, line):
+        before = self.state()
+        with pytest.raises(Refusal) as caught:
+            self.play(line)
+        assert self.state() == before
+        return caught.value
+
+
+def rollbook(*arguments, stdin=b"", **options):
+    """Run the real command in a process of its own."""
+    done = subprocess.run(
+        [sys.executable, "-m", "rollbook", *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        timeout=60,
+        **options,
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert "Traceback" not in done.stderr
+    return done

@@ -1,0 +1,109 @@
+"""Plausible lines, drawn at random. Most are legal when they come; the rest must be refused."""
+
+import random
+
+from rollbook import Refusal
+
+NAMES = ["Kira", "Vorn", "Tam", "Ash"]
+
+
+def force_cast(rng):
+    return [
+        f"add {name} str={rng.randint(-1, 8)} will={rng.randint(-2, 6)} Ataru={rng.randint(0, 9)} "
+        f"Soresu=3 attunement={rng.randint(0, 9)} light={rng.randint(0, 2) * 20} "
+        f"dark={rng.randint(0, 2) * 20} health={rng.randint(0, 6)} stamina={rng.randint(0, 6)} "
+        + rng.choice(["", "attack=str+ataru defense=str", "attack=str defense=str auto=yes"])
+        for name in NAMES
+    ]
+
+
+def force_line(rng):
+    a, b, c, _ = rng.sample(NAMES, 4)
+
+    def one(*choices):
+        return rng.choice(choices)
+
+    def maybe(*choices):
+        return one(*choices) if rng.random() < 0.3 else ""
+
+    declare = (
+        f"declare {a} {one('', 'attack=str+ataru+6 defense=str', 'attack=will defense=soresu')} "
+        f"{maybe('arms=force cost=2', 'arms=unarmed')} {maybe('deal=health', 'deal=ask')} "
+        f"{maybe('give-up=attack', 'give-up=defense', 'give-up=both')} {maybe('less=2')} "
+        f"{maybe('bonus=defense')} {maybe(f'target={b}')} {maybe('dice=19,3', 'secret=yes')}"
+    )
+    rule = one(
+        "past-25=cap", "attunement-hit=gain", "dire-stamina=3", "given-up-attack=hurts",
+        "meditation-over=dc", "taint=permanent", "declarations=open", "declarations=sealed",
+        "defense-only=Ataru", "defense-only=Soresu", "stats=Ataru",
+    )  # fmt: skip
+    return one(
+        *[declare] * 8,
+        *[f"deal {a} {one('stamina', 'health', 'attunement', 'weapon')} {maybe('less=1')}"] * 3,
+        f"deal {a} health maim={one('left-hand', 'right-leg', 'head')}",
+        f"fight {a} vs {b} {maybe('deadly=no')}",
+        f"fight {a},{c} vs {b}",
+        f"join {a} with={b}",
+        f"advance {a}",
+        one(f"leave {a}", f"stop {a}", f"waive {a}", f"rule {rule}", "roll 2d6"),
+        f"check {a} str dc={rng.randint(5, 28)} "
+        + maybe("lifting=yes", f"carrying={b}", "extra=yes"),
+        f"check {a} str frees={b}",
+        f"peril {a} {one('limb', 'chest', 'none')} {maybe('dc=12 using=str', 'hurt=1')}",
+        f"amputate {a} left-arm",
+        f"post {a}",
+        f"heal {a} {one('bacta', 'droid')}",
+        f"power {a} Push cost={rng.randint(0, 4)} {maybe('harm=yes')}",
+        f"meditate {a} {maybe('where=lull')} {maybe('practice=Push cost=1')}",
+        f"tempt {a} {maybe(f'bonded={b}', f'dark={b}')} {maybe('choose=light')}",
+        f"choose {a} {one('light', 'dark')}",
+        f"adjust {a} {one('health', 'stamina', 'attunement')}={rng.randint(-6, 9)}",
+        f"set {a} {one('auto=yes', 'auto=no', 'disarmed=no', 'attunement=3', 'soresu=none')}",
+    )
+
+
+def crusade_cast(rng):
+    return [f"add {name} dex={rng.randint(1, 8)} shoot={rng.randint(0, 8)}" for name in NAMES]
+
+
+def crusade_line(rng):
+    a, b = rng.sample(NAMES, 2)
+    effort = "dex+shoot " + rng.choice(["", "vs=easy", "plus=Dark,Rain", "minus=Short", "dice=1"])
+    return rng.choice(
+        [
+            f"check {a} {effort} {rng.choice(['', '', 'recover=yes', 'secret=yes'])}",
+            f"contest {a} {effort} against={b} tie={rng.choice(['both', 'active'])}",
+            f"resist {a} {effort}",
+            f"resist {b} {effort}",
+            f"mishap {a} {rng.choice(['hamper', f'bonus to={b}', f'double to={b}'])}",
+            rng.choice([f"recover {a}", f"stop {a}", f"set {a} shoot={rng.choice(['4', 'none'])}"]),
+            rng.choice(["rule mishap-fails=yes", "rule contest-synergy=difference", "roll d6"]),
+        ]
+    )
+
+
+def correction(rng):
+    return rng.choice(
+        [
+            "undo",
+            f"undo {rng.randint(5, 40)}",
+            f"amend {rng.choice(['', rng.randint(5, 40)])} using=3",
+            f"amend who={rng.choice(NAMES)} {rng.choice(['attack=str+9', 'vs=easy'])}",
+        ]
+    )
+
+
+def script(book, seed, length, corrections=0.0):
+    rng = random.Random(seed)
+    cast, line = (force_cast, force_line) if book == "force" else (crusade_cast, crusade_line)
+    return cast(rng) + [
+        correction(rng) if rng.random() < corrections else line(rng) for _ in range(length)
+    ]
+
+
+def attempt(game, line):
+    """The answer, or None if the line was refused."""
+    try:
+        return game.play(line)
+    except Refusal:
+        return None

@@ -1,0 +1,96 @@
+import sqlite3
+import sys
+from contextlib import closing
+
+import pytest
+
+from rollbook import Refusal, Rollbook
+from rollbook.campaign import migrations
+from rollbook.campaign.codec import dump, load
+from tests.helpers import Game, rollbook
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "game.db"
+
+
+def execute(path, sql):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(sql).fetchall()
+
+
+def newer(path):
+    Game("force", path).close()
+    execute(path, "PRAGMA user_version = 999")
+
+
+@pytest.mark.parametrize(
+    ("make", "says"),
+    [
+        (newer, "newer release"),
+        (lambda path: execute(path, "CREATE TABLE recipes (name)"), "not a Rollbook file"),
+        (lambda path: path.write_text("Dear diary\n" * 99), "not a Rollbook file"),
+        (lambda path: path.write_text("x"), "not a Rollbook file"),
+    ],
+)
+def test_a_file_that_is_not_ours_to_change_is_left_untouched(path, make, says):
+    make(path)
+    before = {file: file.read_bytes() for file in path.parent.iterdir()}
+    with Rollbook(path) as book, pytest.raises(Refusal, match=says):
+        book.play("new Ossus rules=force")
+    assert {file: file.read_bytes() for file in path.parent.iterdir()} == before
+
+
+def test_an_older_file_is_migrated(path, monkeypatch):
+    with Game("force", path) as game:
+        game.run("add Kira str=3")
+    steps = (*migrations.MIGRATIONS, ("CREATE TABLE later (x)",))
+    monkeypatch.setattr(migrations, "MIGRATIONS", steps)
+    with Game(path=path) as game:
+        assert game.sheet("Kira")["traits"] == {"Strength": 3}
+    assert execute(path, "PRAGMA user_version") == [(len(steps),)]
+    assert execute(path, "SELECT * FROM later") == []
+
+
+@pytest.mark.parametrize("sql", ["DELETE FROM entries", "UPDATE entries SET body = ''"])
+def test_the_log_is_append_only(path, sql):
+    with Game("force", path) as game:
+        game.run("roll d6")
+    with pytest.raises(sqlite3.IntegrityError, match="append-only"):
+        execute(path, sql)
+
+
+def test_looking_makes_no_file(path):
+    with Rollbook(path) as book:
+        book.play("help")
+        with pytest.raises(Refusal, match="new NAME"):
+            book.play("sheet Kira")
+    assert not path.exists()
+
+
+def test_campaigns_are_apart_and_a_running_one_stays_put(path):
+    with Game(path=path) as first, Game(path=path) as second:
+        first.run("new Ossus rules=force", "add Kira")
+        second.run("new Yathrib rules=crusade")
+        assert first.run("characters")["characters"] == ["Kira"]
+        assert second.run("characters")["characters"] == []
+        assert "already" in second.refusal("new OSSUS rules=force").message
+    with Game(path=path) as later:
+        assert later.run("campaigns")["in_use"] == "Yathrib"
+
+
+def test_light_and_dark_have_no_cap():
+    """Each failure by the lowest roll doubles dark, less one."""
+    scene = f"new Ossus rules=force\nadd Vorn light=1 dark={'9' * 1900}" + "\ntempt Vorn dice=1" * 3
+    assert rollbook("play", "-", stdin=scene.encode()).returncode == 0
+    assert "dark 7" + "9" * 1898 in rollbook("sheet", "Vorn").stdout
+
+
+def test_numbers_of_any_length_are_stored():
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        assert load(dump([10**5000])) == [10**5000]
+    finally:
+        sys.set_int_max_str_digits(limit)
