@@ -29,7 +29,8 @@ def parse(line: str, book: str | None) -> Command:
     values = _read_words(kind, rest) | read_options(options, words.options, kind.verb())
     for slot in slots(kind):
         if slot.required and slot.field not in values:
-            missing = slot.spec.value.hint if isinstance(slot.spec, Word) else f"{slot.key}="
+            word = "A choice" if slot.spec.value.choices else slot.spec.value.hint
+            missing = word if isinstance(slot.spec, Word) else f"{slot.key}="
             raise _misshapen(kind, f"{missing} is missing.")
     return kind(**values)
 

@@ -17,7 +17,10 @@ from rollbook.terminal.console import Console
 @click.pass_obj
 def play(console: Console, file: str, keep_going: bool) -> None:
     """Play a scene file, or - for standard input."""
-    console.play_scene(_read(file), keep_going=keep_going)
+    lines = _read(file)
+    if not lines:
+        click.echo("The scene has no commands in it.", err=True)
+    console.play_scene(lines, keep_going=keep_going)
 
 
 def _read(file: str) -> list[tuple[int, str]]:

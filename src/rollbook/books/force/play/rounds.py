@@ -119,7 +119,7 @@ def _strike(
     elif stance.withheld:
         table.say(f"The attack is not delivered: {stance.withheld}.")
     else:
-        table.say(f"No hit ({margin:+}).")
+        table.say(f"No hit: {margin:+}, where a hit takes +{combat.GRAY_AREA + 1}.")
     if stance.arms != stance.tactics.arms and not stance.withheld:
         table.say(
             f"{name} is disarmed, so this counts as unarmed: drop any weapon techniques "
