@@ -13,6 +13,7 @@ from rollbook.campaign.store import Campaign
 from rollbook.core.dice import Source
 from rollbook.core.names import pick
 from rollbook.core.report import Fact, Line, Report
+from rollbook.core.table import Progress, unwatched
 from rollbook.language import help
 from rollbook.language.catalogue import no_campaign, verbs
 from rollbook.language.general import Campaigns, Help, New, Use
@@ -29,11 +30,13 @@ class Rollbook:
         *,
         campaign: str | None = None,
         dice: Source = system_die,
+        progress: Progress = unwatched,
     ) -> None:
         """The file is made by the first `new`. With no path, nothing is saved."""
         self.path = None if path is None else Path(path)
         self._wanted = campaign
         self._dice = dice
+        self.progress = progress
         self._database: Database | None = None
         self._referee: Referee | None = None
 
@@ -69,7 +72,7 @@ class Rollbook:
         """For the campaign in use. Once found it is kept, whatever another terminal chooses."""
         if self._referee is None:
             for campaign in [self._find(self._wanted)] if self._wanted else self.campaigns()[:1]:
-                self._referee = Referee(self.database, campaign, self._dice)
+                self._referee = Referee(self.database, campaign, self._dice, progress=self.progress)
         return self._referee
 
     def campaigns(self) -> list[Campaign]:
@@ -107,7 +110,9 @@ class Rollbook:
         return self._switch(campaign, "Now playing")
 
     def _switch(self, campaign: Campaign, title: str, *notes: Line) -> Answer:
-        self._referee = referee = Referee(self.database, campaign, self._dice)
+        self._referee = referee = Referee(
+            self.database, campaign, self._dice, progress=self.progress
+        )
         report = Report(f"{title}: {campaign.name} ({referee.book.title})", notes)
         return Answer(report, {"campaign": campaign.name, "rules": campaign.book})
 

@@ -14,8 +14,8 @@ from rollbook.campaign.roster import Roster
 from rollbook.campaign.store import Campaign, Store
 from rollbook.core.command import Command, Rolling
 from rollbook.core.dice import Dice, Source
-from rollbook.core.table import Table
-from rollbook.language.general import Amend, Characters, Log, Rules, Show, Status, Undo
+from rollbook.core.table import Progress, Table, unwatched
+from rollbook.language.general import Amend, Characters, Log, Odds, Rules, Show, Status, Undo
 
 Clock = Callable[[], datetime]
 
@@ -35,7 +35,9 @@ class Referee:
         campaign: Campaign,
         source: Source = system_die,
         clock: Clock = system_clock,
+        progress: Progress = unwatched,
     ) -> None:
+        self._progress = progress
         self.campaign = campaign
         self.book = open_book(campaign.book)
         self.store = Store(database, campaign)
@@ -60,7 +62,9 @@ class Referee:
 
     def _table(self, command: Command) -> Table:
         entered = command.dice if isinstance(command, Rolling) else ()
-        return Table(self.store, Dice(self._source, entered), self.store.length() + 1)
+        return Table(
+            self.store, Dice(self._source, entered), self.store.length() + 1, self._progress
+        )
 
     def _rule_on(self, command: Command) -> Ruling:
         if isinstance(command, Undo):
@@ -104,6 +108,10 @@ class Referee:
                 return queries.status(self.book, self.store, table, name, now)
             case Rules():
                 house_rules.show(self.book, table)
+            case Odds(line):
+                from rollbook.campaign.odds import weigh  # only this verb pays for the import
+
+                weigh(self.book, table, Roster(self.store).spelt_out(line))
             case _:
-                judge(self.book, table, command)
+                self.book.handlers[type(command)](table, command)
         return Answer(report_of(table), table.result)

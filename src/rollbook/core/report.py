@@ -50,6 +50,7 @@ class Roll(Shape, frozen=True):
     total: int
     terms: tuple[Term, ...]
     against: str = ""
+    rolled: bool = True  # False for the modifiers of a roll that is only being weighed
 
 
 class Line(Shape, frozen=True):
@@ -77,6 +78,14 @@ class State(Shape, frozen=True):
     text: str
 
 
+class Bar(Shape, frozen=True):
+    """A row of a chart."""
+
+    label: str
+    share: float  # of the full width
+    figure: str
+
+
 class Ask(Shape, frozen=True):
     """Something that is awaited, with the line to type."""
 
@@ -87,7 +96,7 @@ class Ask(Shape, frozen=True):
     optional: bool = False
 
 
-Block = Roll | Line | Heading | Fact | State | Ask
+Block = Roll | Line | Heading | Fact | State | Bar | Ask
 
 
 class Report(Struct, frozen=True, omit_defaults=True):

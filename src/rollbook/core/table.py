@@ -22,8 +22,19 @@ H = TypeVar("H", bound=HouseRules)
 C = TypeVar("C", bound=Command)
 
 
+Progress = Callable[[float], None]
+"""Told, now and then, what share of some long work is done."""
+
+
+def unwatched(share: float) -> None:
+    """For work that nobody is watching."""
+
+
 class Table:
-    def __init__(self, shelf: Shelf, dice: Dice, entry: int) -> None:
+    def __init__(
+        self, shelf: Shelf, dice: Dice, entry: int, progress: Progress = unwatched
+    ) -> None:
+        self.progress = progress
         self.dice = dice
         self.entry = entry  # the number that this command will have in the log
         self.title = ""
@@ -37,6 +48,10 @@ class Table:
         self._shelf = shelf
         self._stored: dict[str, Data | None] = {}
         self._records: dict[str, Record | None] = {}
+
+    def afresh(self) -> "Table":
+        """Another table over the stored records, on which to try something out."""
+        return Table(self._shelf, self.dice, self.entry, self.progress)
 
     def find(self, kind: type[R], id: str) -> R | None:
         key = key_of(kind, id)
@@ -105,6 +120,11 @@ class Table:
         parts = (die_term(die), *terms) if die else tuple(terms)
         self.tell(Roll(who, action, total_of(parts), parts, against))
         return total_of(parts)
+
+    def show_modifiers(
+        self, who: str, terms: list[Term], against: str = "", action: str = "rolls at"
+    ) -> None:
+        self.tell(Roll(who, action, total_of(terms), tuple(terms), against, rolled=False))
 
 
 def die_term(die: Die, prefix: str = "") -> Term:

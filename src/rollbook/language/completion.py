@@ -13,7 +13,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Option, Slot, Word, slots
 from rollbook.core.values import CHARACTER, CHARACTERS, LABELS, SUM, Value
 from rollbook.language.catalogue import verbs
-from rollbook.language.general import CAMPAIGN, VERB, Rule
+from rollbook.language.general import CAMPAIGN, VERB, Odds, Rule
 from rollbook.language.words import Words, split
 
 # All that is finished, then the word under the cursor, which may have an open quote.
@@ -56,6 +56,19 @@ def _offers(words: Words, running_on: bool, book: str | None, vocabulary: Vocabu
     kind = verbs(book).get(fold(verb))
     if kind is None:
         return []
+    if kind is Odds:
+        return _offers(Words(words.positional[1:], words.options), running_on, book, vocabulary)
+    return _offers_for(kind, typed, words, running_on, book, vocabulary)
+
+
+def _offers_for(
+    kind: type[Command],
+    typed: list[str],
+    words: Words,
+    running_on: bool,
+    book: str | None,
+    vocabulary: Vocabulary,
+) -> list[str]:
     options = _options(kind, book)
 
     def values(slot: Slot | None) -> list[str]:

@@ -59,6 +59,16 @@ class FreeRoll(Rolling, frozen=True, tag="roll"):
     using: Annotated[str, Word(Text("DICE", spaced=True))]
 
 
+class Odds(Query, frozen=True):
+    """Show the chances of a line that rolls, or of a whole fight. Nothing is rolled or logged."""
+
+    examples = ("odds roll 4d6kh3", "odds check Kira str+2")
+    line: Annotated[Command, Word(Text("LINE"))]
+
+    def __str__(self) -> str:
+        return f"{self.verb()} {self.line}"
+
+
 class Rule(Command, frozen=True):
     """Set a house rule, from now on."""
 
@@ -123,5 +133,6 @@ class Help(Query, frozen=True):
 
 
 GENERAL: tuple[type[Command], ...] = (
-    New, Use, Campaigns, Characters, Status, FreeRoll, Rule, Rules, Undo, Amend, Log, Show, Help,
+    New, Use, Campaigns, Characters, Status, FreeRoll, Odds, Rule, Rules, Undo, Amend, Log, Show,
+    Help,
 )  # fmt: skip

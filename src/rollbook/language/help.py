@@ -30,7 +30,7 @@ def options(kind: type[Command]) -> list[Slot]:
 
 
 def purpose(kind: type[Command]) -> str:
-    return f"{'GM: ' if kind.gm_only and kind.logged else ''}{kind.__doc__}"
+    return f"{'GM: ' if kind.gm_only else ''}{kind.__doc__}"
 
 
 def overview(book: str | None) -> Report:

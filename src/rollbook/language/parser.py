@@ -12,19 +12,27 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Option, Slot, Word, read_options, slots
 from rollbook.core.values import CHARACTER, CHARACTERS
 from rollbook.language.catalogue import find_verb
+from rollbook.language.general import Odds
 from rollbook.language.help import usage
-from rollbook.language.words import Token, split
+from rollbook.language.words import Token, Words, split
 
 S = TypeVar("S", bound=Struct)
 
 
 def parse(line: str, book: str | None) -> Command:
     """Names stay as they were typed: only the referee knows who is in the campaign."""
-    words = split(line)
+    return _command(split(line), book)
+
+
+def _command(words: Words, book: str | None) -> Command:
     if not words.positional:
         raise Refusal("malformed", "A line starts with a verb. For the verbs, type: help")
     verb, *rest = words.positional
     kind = find_verb(verb.text, book)
+    if kind is Odds:
+        if not rest or fold(rest[0].text) == Odds.verb():
+            raise _misshapen(kind, "LINE is missing.")
+        return Odds(_command(Words(rest, words.options), book))
     options = [slot for slot in slots(kind) if not isinstance(slot.spec, Word)]
     values = _read_words(kind, rest) | read_options(options, words.options, kind.verb())
     for slot in slots(kind):

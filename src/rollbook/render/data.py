@@ -13,7 +13,9 @@ from rollbook.render import text
 
 def accepted(answer: Answer) -> Data:
     result = dict(answer.result)
-    if rolls := [block for block in answer.report.blocks if isinstance(block, Roll)]:
+    if rolls := [
+        block for block in answer.report.blocks if isinstance(block, Roll) and block.rolled
+    ]:
         result["rolls"] = rolls
         result["by_hand"] = any(term.by_hand for roll in rolls for term in roll.terms)
     shown = text.render(answer.report)

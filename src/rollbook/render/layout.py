@@ -5,9 +5,23 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from rollbook.core.report import Ask, Block, Fact, Heading, Line, Report, Roll, State, Term, Tone
+from rollbook.core.report import (
+    Ask,
+    Bar,
+    Block,
+    Fact,
+    Heading,
+    Line,
+    Report,
+    Roll,
+    State,
+    Term,
+    Tone,
+)
 
 Style = Tone | Literal["strong", "command"]
+
+BAR_WIDTH, FULL, EMPTY = 20, "█", "░"
 
 # Controls, line separators, lone surrogates, and the overrides that reorder what follows.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -61,7 +75,7 @@ def _row(block: Block) -> Row:
         case Roll():
             return [
                 Span(f"{block.who} {block.action}".strip()),
-                Span(str(block.total), "strong"),
+                Span(str(block.total) if block.rolled else f"{block.total:+}", "strong"),
                 Span(f"= {itemised(block.terms)}" if block.terms else ""),
                 Span(block.against and f"against {block.against}"),
             ]
@@ -71,6 +85,13 @@ def _row(block: Block) -> Row:
             return [Span(text, "strong")]
         case Fact(label, text) | State(label, text):
             return [Span(label, "strong"), Span(text)]
+        case Bar(label, share, figure):
+            full = min(max(round(share * BAR_WIDTH), share > 0), BAR_WIDTH - (share < 1))
+            return [
+                Span(FULL * full + EMPTY * (BAR_WIDTH - full)),
+                Span(figure, "strong"),
+                Span(label),
+            ]
         case Ask():
             return [
                 Span("Next:", "strong"),

@@ -3,10 +3,11 @@
 import re
 
 from rollbook.core.report import Report
-from rollbook.render.layout import rows
+from rollbook.render.layout import EMPTY, FULL, rows
 
 LONGEST_LINE = 3_900  # PennMUSH silently cuts input at 4,095 bytes
 
+_CHARTS = str.maketrans({FULL: "=", EMPTY: ".", "±": "+/-"})
 _SPECIAL = re.compile(r"[\\%\[\]{}(),;#]")
 _LOOSE_SPACE = re.compile(r"(?<!\S) | (?!\S)")
 
@@ -14,7 +15,8 @@ _LOOSE_SPACE = re.compile(r"(?<!\S) | (?!\S)")
 def plain(report: Report) -> str:
     from anyascii import anyascii  # only this format needs it
 
-    lines = (anyascii(" ".join(span.text for span in row)) for row in rows(report))
+    lines = (" ".join(span.text for span in row) for row in rows(report))
+    lines = (anyascii(line.translate(_CHARTS)) for line in lines)
     return "\n".join(re.sub(r"[^ -~]", "", line) for line in lines)
 
 

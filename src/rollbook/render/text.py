@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from rollbook.core.report import Fact, Heading, Report, Roll, State
+from rollbook.core.report import Bar, Fact, Heading, Report, Roll, State
 from rollbook.render.layout import Row, Span, Style, lay_out
 
 _ANSI: dict[Style, int] = {"strong": 1, "aside": 2, "bad": 31, "good": 32, "command": 36}
@@ -13,7 +13,7 @@ def render(report: Report, colour: bool = False) -> str:
     for shape, run in lay_out(report):
         if shape is Heading:
             lines.append("")
-        for row in _in_columns(run, shape) if shape in (Roll, Fact, State) else run:
+        for row in _in_columns(run, shape) if shape in (Roll, Fact, State, Bar) else run:
             lines.append(" ".join(_painted(span) if colour else span.text for span in row).rstrip())
     return "\n".join(lines)
 
@@ -26,8 +26,8 @@ def _in_columns(run: list[Row], shape: type) -> list[Row]:
     widest = max(_width(row[0].text) for row in run)
     for row in run:
         row[0] = row[0]._replace(text=row[0].text + " " * (widest + 1 - _width(row[0].text)))
-        if shape is Roll:
-            row[1] = row[1]._replace(text=row[1].text.rjust(2))
+        if shape in (Roll, Bar):
+            row[1] = row[1]._replace(text=row[1].text.rjust(2 if shape is Roll else 6))
     return run
 
 

@@ -11,6 +11,7 @@ from rollbook.campaign.entry import Answer
 from rollbook.core.refusal import Refusal
 from rollbook.render import FORMATS, data, text
 from rollbook.render.layout import printable
+from rollbook.terminal.progress import ProgressBar
 
 
 class Console:
@@ -18,11 +19,13 @@ class Console:
         self.rollbook = rollbook
         self.format = format  # one of FORMATS, or "json"
         self.refusals = 0
+        self._bar = rollbook.progress = ProgressBar()
         self._colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
     def play(self, line: str, place: str = "") -> bool:
         try:
-            answer = self.rollbook.play(line)
+            with self._bar:
+                answer = self.rollbook.play(line)
         except Refusal as refusal:
             self.refuse(Refusal(refusal.kind, place + refusal.message))
             return False

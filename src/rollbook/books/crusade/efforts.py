@@ -1,5 +1,7 @@
 """One character's side of a check or contest: its goal, its synergy and its roll."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from rollbook.books.crusade import rules
@@ -38,14 +40,10 @@ class Effort(Struct, frozen=True):
             *modifier("Mishap gift", gift),
         ]
 
-    def judge(self, face: int, synergy_bonus: int) -> rules.Outcome:
-        return rules.judge(
-            face,
-            total_of(self.terms(synergy_bonus)),
-            rules.DIFFICULTIES[self.vs],
-            self.sheet.gift_double,
-            self.house.mishap_fails,
-        )
+    def judge(self, faces: Iterable[int], synergy_bonus: int) -> list[rules.Outcome]:
+        goal, difficulty = total_of(self.terms(synergy_bonus)), rules.DIFFICULTIES[self.vs]
+        doubled, mishap_fails = self.sheet.gift_double, self.house.mishap_fails
+        return [rules.judge(face, goal, difficulty, doubled, mishap_fails) for face in faces]
 
     def advice(self) -> list[str]:
         """A note for each skill that is too low to give synergy by the book's guideline."""
@@ -83,7 +81,7 @@ def _sources(sheet: Sheet, typed: tuple[str, ...]) -> list[str]:
 def make_roll(table: Table, effort: Effort, die: Die, synergy_bonus: int) -> rules.Outcome:
     """Judge the die, report it, and spend what lasts only until a character's next roll."""
     sheet = effort.sheet
-    outcome = effort.judge(die.face, synergy_bonus)
+    (outcome,) = effort.judge([die.face], synergy_bonus)
     table.show_roll(sheet.name, "rolls", die, effort.terms(synergy_bonus), effort.difficulty)
     if effort.plus or effort.minus:
         sources = [f"+{label}" for label in effort.plus] + [f"-{label}" for label in effort.minus]

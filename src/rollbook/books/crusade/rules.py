@@ -16,6 +16,11 @@ class Outcome(Struct, frozen=True):
     critical: bool
     mishap: bool
 
+    @property
+    def score(self) -> tuple[bool, int]:
+        """What a contest compares."""
+        return self.success, self.vp
+
 
 def judge(face: int, modifier: int, difficulty: int, doubled: bool, mishap_fails: bool) -> Outcome:
     total = face + modifier
@@ -60,7 +65,7 @@ TIES = {"active": (0,), "defender": (1,), "both": (0, 1), "neither": ()}
 def decide(
     sides: tuple[Outcome, Outcome], nets: tuple[int, int], tie: str, by_difference: bool
 ) -> Verdict:
-    active, defender = ((side.success, side.vp) for side in sides)
+    active, defender = sides[0].score, sides[1].score
     if active == defender:
         return Verdict(TIES[tie], tie=True) if sides[0].success else Verdict(())
     winner = 0 if active > defender else 1

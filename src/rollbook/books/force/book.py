@@ -15,6 +15,21 @@ from rollbook.books.force.play import (
 )
 from rollbook.books.force.sheet import Sheet
 from rollbook.core.book import Book
+from rollbook.core.table import Table
+
+
+# Only these two verbs pay for importing the odds.
+def _advise(table: Table, command: commands.Advise) -> None:
+    from rollbook.books.force.odds.advice import advise
+
+    advise(table, command)
+
+
+def _balance(table: Table, command: commands.Balance) -> None:
+    from rollbook.books.force.odds.balance import balance
+
+    balance(table, command)
+
 
 BOOK = Book(
     id="force",
@@ -43,6 +58,8 @@ BOOK = Book(
         commands.Tempt: temptation.tempt,
         commands.Choose: temptation.choose,
         commands.Waive: waiting.waive,
+        commands.Advise: _advise,
+        commands.Balance: _balance,
     },
     follow_up=waiting.follow_up,
     condition=reports.condition,

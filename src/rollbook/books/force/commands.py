@@ -37,6 +37,11 @@ class Difficulty(Number):
         return left.isalpha() or super()._runs_on(left, right)
 
 
+class Percentage(Number):
+    def read(self, text: str) -> int:
+        return super().read(text.removesuffix("%"))
+
+
 DC = Difficulty()
 FULL = Number(least=FALLEN + 1)
 CHANGE = Number("+N|-N")
@@ -289,3 +294,24 @@ class Waive(Command, frozen=True):
     examples = ("waive Kira",)
     gm_only = True
     name: Who
+
+
+class Advise(Command, frozen=True):
+    """Weigh a fighter's choices: a hit to deal, a bonus to place, or a roll to give up."""
+
+    examples = ("advise Kira",)
+    logged = False
+    name: Who
+
+
+class Balance(Command, frozen=True):
+    """Find how far to shift an NPC's modifiers to give a party a chosen chance to win."""
+
+    examples = ("balance Vorn against=Kira,Tam win=70",)
+    gm_only = True
+    logged = False
+    name: Who
+    against: Annotated[tuple[str, ...], Option(CHARACTERS, "the party")]
+    win: Annotated[
+        int, Option(Percentage(least=1, most=99), "the party's chance; 70 if not given")
+    ] = 70

@@ -3,13 +3,11 @@
 from msgspec.structs import replace
 
 from rollbook.books.force.commands import Declare, Meditate
-from rollbook.books.force.fight import Fight
 from rollbook.books.force.house import House
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.meditation import meditate_at_peace, show_trance
 from rollbook.books.force.play.rounds import all_declared, roll_round, show_combat_roll
 from rollbook.books.force.play.stances import ROLLS, Stance, stance_of, vetted
-from rollbook.books.force.sheet import Sheet
 from rollbook.core.dice import Die
 from rollbook.core.refusal import Refusal
 from rollbook.core.table import Table
@@ -25,7 +23,7 @@ def meditate(table: Table, command: Meditate) -> None:
 
 def declare(table: Table, order: Declare | Meditate) -> None:
     sheet, house = guards.ready(table, order.name), table.rules(House)
-    fight = fight_to_declare_in(table, sheet)
+    fight = guards.fight_to_declare_in(table, sheet)
     earlier = fight.declarations.get(sheet.name)
     if earlier and earlier.dice:
         raise Refusal(
@@ -49,12 +47,6 @@ def declare(table: Table, order: Declare | Meditate) -> None:
     else:
         table.sealed = True
         table.say("The declaration is sealed until everyone has made one.")
-
-
-def fight_to_declare_in(table: Table, sheet: Sheet) -> Fight:
-    fight = guards.fight_of(table, sheet)
-    guards.require_round_over(table, fight)
-    return fight
 
 
 def _show(table: Table, stance: Stance, dice: dict[str, Die]) -> None:

@@ -54,8 +54,7 @@ def _require_room(fighters: int) -> None:
 
 def leave(table: Table, command: Leave) -> None:
     sheet = guards.ready(table, command.name)
-    fight = guards.fight_of(table, sheet)
-    guards.require_round_over(table, fight)
+    fight = guards.fight_to_declare_in(table, sheet)
     table.title = f"{sheet.name} leaves the fight"
     _quit(fight, sheet)
 

@@ -63,3 +63,9 @@ def require_round_over(table: Table, fight: Fight) -> None:
     for sheet, hit in open_hits(table, fight):
         ask = hit.ask(sheet.name)
         raise Refusal("waiting", f"Round {fight.round} is not over: {ask.what}. Type: {ask.hint}")
+
+
+def fight_to_declare_in(table: Table, sheet: Sheet) -> Fight:
+    fight = fight_of(table, sheet)
+    require_round_over(table, fight)
+    return fight

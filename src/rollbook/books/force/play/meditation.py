@@ -28,6 +28,10 @@ class Trance(Struct, frozen=True):
         return rules.DCS[self.where]
 
     @property
+    def against(self) -> str:
+        return f"DC {self.dc}, {self.where}"
+
+    @property
     def terms(self) -> list[Term]:
         sheet = self.sheet
         training = modifier("training", sheet.focus - sheet.willpower)
@@ -59,8 +63,7 @@ def meditate_at_peace(table: Table, sheet: Sheet, command: Meditate) -> None:
 
 
 def show_trance(table: Table, trance: Trance, die: Die) -> int:
-    against = f"DC {trance.dc}, {trance.where}"
-    return table.show_roll(trance.sheet.name, "meditates", die, trance.terms, against)
+    return table.show_roll(trance.sheet.name, "meditates", die, trance.terms, trance.against)
 
 
 def sink_into(table: Table, trance: Trance, die: Die) -> Data:

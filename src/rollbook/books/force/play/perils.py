@@ -8,6 +8,7 @@ from rollbook.books.force.rules.body import AMPUTATION_COST, is_gone
 from rollbook.books.force.rules.checks import CHEST_SAVE_DC, FREEING_DC
 from rollbook.books.force.sheet import Peril, Sheet
 from rollbook.core.refusal import Refusal
+from rollbook.core.report import Term
 from rollbook.core.table import Table
 
 _HARM = {
@@ -70,9 +71,14 @@ def crush(table: Table, sheet: Sheet) -> None:
         table.say(f"The weight costs {sheet.name} 1 health.", "bad")
 
 
+def save_of(sheet: Sheet, peril: Peril) -> tuple[list[Term], int]:
+    """A chest save's modifiers and DC."""
+    return [*sheet.sum(peril.using).terms, *sheet.wounds], peril.dc + CHEST_SAVE_DC
+
+
 def _saves(table: Table, sheet: Sheet, peril: Peril) -> bool:
     roll = table.dice.roll if sheet.fight is None else table.dice.referee_rolls
-    terms, dc = [*sheet.sum(peril.using).terms, *sheet.wounds], peril.dc + CHEST_SAVE_DC
+    terms, dc = save_of(sheet, peril)
     die = roll(20, "chest save", sheet.name)
     return table.show_roll(sheet.name, "holds on", die, terms, f"DC {dc}") >= dc
 

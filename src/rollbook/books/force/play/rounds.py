@@ -139,6 +139,11 @@ def _attune(table: Table, fight: Fight, stance: Stance, dice: dict[str, Die]) ->
             fight.meditated.append(sheet.name)
         return
     sheet.tactics, fight.targets[sheet.name] = stance.tactics, stance.target
+    pay_and_gain(table, stance)
+
+
+def pay_and_gain(table: Table, stance: Stance) -> None:
+    sheet = stance.sheet
     if stance.tactics.cost and not stance.withheld:
         sheet.change_attunement(-stance.tactics.cost)
         table.say(f"{sheet.name}'s attack costs {stance.tactics.cost} attunement.")

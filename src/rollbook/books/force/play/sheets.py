@@ -44,6 +44,7 @@ def show(table: Table, command: ShowSheet) -> None:
     sheet = table.character(Sheet, command.name)
     table.title = sheet.name
     table.tell(*reports.facts(sheet, table.rules(House)))
+    table.tell(*(question.ask(sheet.name) for question in sheet.questions))
     table.result = reports.data(sheet)
 
 

@@ -1,0 +1,135 @@
+"""`advise`: what each choice that a fighter now has is worth."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollbook.books.force.commands import Advise, Deal, Declare
+from rollbook.books.force.fight import Declaration, Fight
+from rollbook.books.force.house import House
+from rollbook.books.force.odds.fights import hedged, tell_method
+from rollbook.books.force.odds.forecast import assumptions, forecast, line_up
+from rollbook.books.force.odds.model import Lineup, Work
+from rollbook.books.force.odds.strikes import known_stance
+from rollbook.books.force.play import guards
+from rollbook.books.force.play.hits import land
+from rollbook.books.force.play.rounds import pay_and_gain
+from rollbook.books.force.play.stances import GIVEN_UP, stance_of, vetted
+from rollbook.books.force.questions import Hit
+from rollbook.books.force.sheet import Sheet
+from rollbook.core.chances import bar
+from rollbook.core.refusal import Refusal
+from rollbook.core.table import Table
+
+
+class Choice(Struct, frozen=True):
+    line: Deal | Declare
+    label: str
+    lineup: Lineup
+    effects: list[str]
+    valued: bool = True  # whether the win chance counts all that it does in the fight
+
+
+def advise(table: Table, command: Advise) -> None:
+    sheet = table.character(Sheet, command.name)
+    fight, hit = guards.fight_of(table, sheet), sheet.question(Hit)
+    choices = list(_blows(table, sheet, hit) if hit else _orders(table, sheet))
+    notes = assumptions(
+        [replace(s, questions=[]) if s is sheet else s for s in guards.fighters(table, fight)]
+    )
+    work, side = Work(table.progress, len(choices)), int(sheet.name in fight.sides[1])
+    results = [forecast(choice.lineup, work) for choice in choices]
+    wins = [result.wins[side] for result in results]
+
+    table.title = f"Advice: {sheet.name}'s chance to win"
+    for choice, win, result in zip(choices, wins, results, strict=True):
+        effects = f" ({'; '.join(choice.effects)})" if choice.effects else ""
+        table.tell(bar(choice.label + effects, hedged(win, result)))
+    best = _best(choices, wins, max(result.error for result in results))
+    if best:
+        table.say(f"For winning alone, the best is to {best.label}. Type: {best.line}")
+    else:
+        table.say("No choice is clearly the best for winning.")
+    worth = "Attunement, weapons, taint and mercy are not valued or ranked: weigh them yourself."
+    table.result = {
+        "best": best and str(best.line),
+        "options": [
+            {
+                "line": str(choice.line),
+                "win": min(1.0, win),
+                "dies": result.dies[fight.fighters.index(sheet.name)],
+                "effects": choice.effects,
+                "ranked": choice.valued,
+            }
+            for choice, win, result in zip(choices, wins, results, strict=True)
+        ],
+    }
+    tell_method(table, results, [*notes, worth])
+
+
+def _best(choices: list[Choice], wins: list[float], error: float) -> Choice | None:
+    valued = [(win, choice) for win, choice in zip(wins, choices, strict=True) if choice.valued]
+    (most, best), *others = sorted(valued, key=lambda pair: -pair[0])
+    return best if all(most - win > 2 * error for win, _ in others) else None
+
+
+def _blows(table: Table, sheet: Sheet, hit: Hit) -> Iterator[Choice]:
+    victim = table.character(Sheet, hit.target)
+    for damage, amount in hit.options.items():
+        trial = table.afresh()
+        attacker, struck = trial.character(Sheet, sheet.name), trial.character(Sheet, hit.target)
+        attacker.questions.remove(hit)
+        land(trial, attacker, hit, damage)
+        effects = _changes(sheet, attacker)
+        if struck.state != victim.state:
+            effects.append(f"{'kills' if struck.state == 'dead' else 'knocks out'} {victim.name}")
+        if drained := victim.attunement - struck.attunement:
+            effects.append(f"{victim.name} loses {drained} attunement")
+        valued = damage in ("stamina", "health")
+        yield Choice(
+            Deal(sheet.name, damage),
+            "destroy the weapon" if damage == "weapon" else f"deal {amount} {damage}",
+            line_up(trial, guards.fight_of(trial, attacker)),
+            effects if valued else [*effects, "its worth is not counted"],
+            valued,
+        )
+
+
+def _orders(table: Table, sheet: Sheet) -> Iterator[Choice]:
+    fight = guards.fight_to_declare_in(table, guards.ready(table, sheet.name))
+    house = table.rules(House)
+    target = known_stance(sheet, fight, house).target
+    aim = target if len(fight.enemies_of(sheet.name)) > 1 else None
+    legal, refusals = [], []
+    for give_up, bonus in product(GIVEN_UP, ("attack", "defense") if sheet.bonus else (None,)):
+        order = Declare(sheet.name, target=aim, give_up=give_up, bonus=bonus)
+        try:
+            legal.append(vetted(sheet, fight, order, sheet.tactics, house))
+        except Refusal as refusal:  # such as an attack that they cannot pay for
+            refusals.append(refusal)
+    if not legal:
+        raise refusals[0]
+    return (_order(table, fight, declaration) for declaration in legal)
+
+
+def _order(table: Table, fight: Fight, declaration: Declaration) -> Choice:
+    trial, order = table.afresh(), declaration.order
+    assert isinstance(order, Declare)
+    sheet = trial.character(Sheet, order.name)
+    stance = stance_of(sheet, fight, declaration, table.rules(House))
+    lineup = line_up(trial, fight, {sheet.name: stance})
+    pay_and_gain(trial, stance)
+    rolls = {None: "roll both", "both": "give up both rolls"}
+    label = rolls.get(order.give_up, f"give up the {order.give_up}")
+    label += f", with +{sheet.bonus} on {order.bonus}" if order.bonus else ""
+    return Choice(order, label, lineup, _changes(table.character(Sheet, order.name), sheet))
+
+
+def _changes(before: Sheet, after: Sheet) -> list[str]:
+    changes = {
+        "attunement": after.attunement - before.attunement,
+        "taint": after.taint - before.taint,
+    }
+    return [f"{points:+} {name}" for name, points in changes.items() if points]

@@ -1,0 +1,82 @@
+"""`odds fight`."""
+
+from rollbook.books.force.commands import StartFight
+from rollbook.books.force.fight import Fight
+from rollbook.books.force.odds.forecast import assumptions, forecast, line_up
+from rollbook.books.force.odds.model import Forecast, Work
+from rollbook.books.force.play import guards
+from rollbook.books.force.play.fights import lined_up
+from rollbook.core.chances import bar, likelihood, percent
+from rollbook.core.refusal import Refusal
+from rollbook.core.table import Table
+from rollbook.core.wording import listed
+
+_SLIM = 1e-9
+
+
+def imagined(table: Table, command: StartFight) -> Fight:
+    """These sides, with the targets and the open round of any fight that they are in."""
+    fight = lined_up(command, table.entry)
+    for sheet in guards.fighters(table, fight):
+        if sheet.fight is not None:
+            real = guards.fight_of(table, sheet)
+            fight.targets |= real.targets
+            fight.posting += real.posting
+        elif sheet.state != "up":
+            raise Refusal("illegal", f"{sheet.name} is {sheet.state}, and cannot fight.")
+    return fight
+
+
+def hedged(chance: float, result: Forecast) -> float:
+    """A chance to show. What no trial gave, or rounding swallowed, may still happen."""
+    if result.trials:
+        return min(max(chance, _SLIM), 1 - _SLIM)
+    ends = [end for end in (*result.wins, result.both_fall, result.endless) if end]
+    if len(ends) == 1 and chance == ends[0]:
+        return 1.0
+    return min(chance, 1 - _SLIM) if result.error else chance
+
+
+def tell_method(table: Table, results: list[Forecast], notes: list[str]) -> None:
+    error, trials = max(r.error for r in results), max(r.trials for r in results)
+    if trials:
+        method = f"Simulated from {trials:,} fights: ±{error * 100:.2f} points at 95% confidence."
+    else:
+        method = "Solved exactly." if error < _SLIM else f"Solved to within {error:.0e}."
+    table.say(" ".join([method, *notes]), "aside")
+    table.result |= {
+        "method": "simulated" if trials else "solved",
+        "error": error,
+        "assumes": notes,
+    }
+
+
+def fight(table: Table, command: StartFight) -> None:
+    fight = imagined(table, command)
+    notes = assumptions(guards.fighters(table, fight))
+    result = forecast(line_up(table, fight), Work(table.progress))
+    table.title = f"Odds: {fight}"
+    winners = [f"{listed(side, most=4)} {'win' if side[1:] else 'wins'}" for side in fight.sides]
+    for label, chance in zip(winners, result.wins, strict=True):
+        table.tell(bar(label, hedged(chance, result)))
+    for label, chance in (("both sides fall", result.both_fall), ("it never ends", result.endless)):
+        if chance:
+            table.tell(bar(label, hedged(chance, result)))
+    favourite = int(result.wins[1] > result.wins[0])
+    if result.rounds is not None:
+        length = f"It lasts {result.rounds:.1f} more rounds on average"
+    else:
+        length = "It may never end" if result.endless else "It can drag on too long for an average"
+    table.say(f"{winners[favourite]} {likelihood(hedged(result.wins[favourite], result))}.")
+    table.say(f"{length}.")
+    dies = dict(zip(fight.fighters, result.dies, strict=True))
+    if risks := [f"{name} {percent(hedged(p, result))}" for name, p in dies.items() if p]:
+        table.say(f"The risk of death: {', '.join(risks)}.", "bad")
+    table.result = {
+        "wins": {side[0]: min(1.0, p) for side, p in zip(fight.sides, result.wins, strict=True)},
+        "both_fall": result.both_fall,
+        "endless": min(1.0, result.endless),
+        "rounds": result.rounds,
+        "dies": dies,
+    }
+    tell_method(table, [result], notes)

@@ -1,0 +1,132 @@
+"""From sheets to a forecast, by the best method that fits."""
+
+from collections.abc import Callable, Mapping
+
+from msgspec.structs import replace
+
+from rollbook.books.force.fight import Fight
+from rollbook.books.force.house import House
+from rollbook.books.force.odds.model import Fighter, Forecast, Guard, Lineup, Work
+from rollbook.books.force.odds.strikes import known_stance
+from rollbook.books.force.play import guards
+from rollbook.books.force.play.hits import land
+from rollbook.books.force.play.perils import save_of
+from rollbook.books.force.play.stances import Stance
+from rollbook.books.force.questions import Hit
+from rollbook.books.force.rules.body import FALLEN
+from rollbook.books.force.sheet import Sheet
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import total_of
+from rollbook.core.table import Table
+from rollbook.core.wording import listed
+
+LARGEST = 10_000  # of a modifier, a bonus, or health or stamina left
+SECONDS_TO_SOLVE = 1.0
+_NO_SAVE = 21
+
+
+def forecast(lineup: Lineup, work: Work) -> Forecast:
+    from rollbook.books.force.odds import duel, siege, simulation  # numpy is slow to import
+
+    fighters = lineup.fighters
+    if len(fighters) == 2 and all(fighter.save is None for fighter in fighters):
+        if foregone := _foregone(lineup):
+            return foregone
+        method = duel if all(fighter.usual.delivers for fighter in fighters) else siege
+        if method.seconds(lineup) <= SECONDS_TO_SOLVE:
+            work.advance(1)
+            solved: Forecast = method.solve(lineup)
+            return solved
+    return simulation.simulate(lineup, work)
+
+
+def _foregone(lineup: Lineup) -> Forecast | None:
+    """A duel that is already decided, or in which nobody attacks."""
+    a, b = lineup.fighters
+    if a.up and b.up and (a.usual.delivers or b.usual.delivers):
+        return None
+    dies = (float(a.health <= 0), float(b.health <= 0))
+    return Forecast(
+        wins=(float(a.up and not b.up), float(b.up and not a.up)),
+        both_fall=float(not a.up and not b.up),
+        endless=float(a.up and b.up),
+        rounds=None if a.up and b.up else 0.0,
+        dies=dies,
+        loses_someone=dies,
+        error=0.0,
+    )
+
+
+def line_up(table: Table, fight: Fight, openings: Mapping[str, Stance] | None = None) -> Lineup:
+    """The fight as it stands, with open hits dealt as stamina. This spoils the table's sheets."""
+    house, sheets = table.rules(House), guards.fighters(table, fight)
+    told = len(table.blocks)
+    for sheet in sheets:
+        if (hit := sheet.question(Hit)) and hit.target in fight.fighters:
+            sheet.questions.remove(hit)
+            land(table, sheet, hit, "stamina")
+    del table.blocks[told:]
+    fighters = (_fighter(s, fight, house, (openings or {}).get(s.name)) for s in sheets)
+    return Lineup(tuple(fighters), house.past_25 == "cap", fight.rolled)
+
+
+def _fighter(sheet: Sheet, fight: Fight, house: House, opening: Stance | None) -> Fighter:
+    solvent = replace(sheet, attunement=max(1, sheet.tactics.cost))
+    opening = opening or known_stance(solvent, fight, house)
+    fighter = Fighter(
+        name=sheet.name,
+        side=int(sheet.name in fight.sides[1]),
+        target=fight.fighters.index(opening.target),
+        opening=_guard(opening),
+        usual=_guard(known_stance(replace(solvent, bonus=0), fight, house)),
+        deals_health=sheet.tactics.deal == "health",
+        health=0 if sheet.state == "dead" else sheet.health - FALLEN,
+        stamina=max(0, sheet.stamina - FALLEN),
+        save=_save(sheet),
+    )
+    sizes = (fighter.usual.attack, fighter.usual.defense, fighter.health, fighter.stamina)
+    if max(sheet.bonus, *map(abs, sizes)) > LARGEST:
+        raise Refusal(
+            "limit",
+            f"The odds of a fight cover modifiers, bonuses, health and stamina up to {LARGEST:,}, "
+            f"and {sheet.name} is past that.",
+        )
+    return fighter
+
+
+def _guard(stance: Stance) -> Guard:
+    return Guard(
+        total_of(stance.terms["attack"]),
+        total_of(stance.terms["defense"]),
+        delivers=not stance.withheld,
+        rolls_attack="attack" in stance.dice,
+        rolls_defense="defense" in stance.dice,
+    )
+
+
+def _save(sheet: Sheet) -> int | None:
+    if sheet.peril is None or sheet.peril.kind == "pinned":
+        return None
+    if sheet.peril.kind == "limb":
+        return _NO_SAVE
+    terms, dc = save_of(sheet, sheet.peril)
+    return max(-2 * LARGEST, min(_NO_SAVE, dc - total_of(terms)))
+
+
+def assumptions(sheets: list[Sheet]) -> list[str]:
+    """What the forecast takes for granted, where that could matter. Ask before `line_up`."""
+    cases: dict[str, Callable[[Sheet], object]] = {
+        "An open hit is taken as stamina, for {}.": lambda s: s.question(Hit),
+        "Hits that would take attunement or a weapon are taken as stamina, for {}.": (
+            lambda s: s.tactics.deal in ("attunement", "weapon")
+        ),
+        "Attunement is taken never to run out, for {}.": (
+            lambda s: s.tactics.cost or (s.tactics.arms == "force" and not s.attunement)
+        ),
+        "Nobody is taken to lift the weight off {}.": lambda s: _save(s) is not None,
+    }
+    notes = ["Everyone is taken to keep to their tactics, and to deal stamina unless deal=health."]
+    for note, applies in cases.items():
+        if names := [sheet.name for sheet in sheets if applies(sheet)]:
+            notes.append(note.format(listed(names)))
+    return notes

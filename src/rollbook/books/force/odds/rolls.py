@@ -1,0 +1,106 @@
+"""Single rolls: every face, put to the rules that judge a real one."""
+
+from fractions import Fraction
+
+from rollbook.books.force.commands import Check, Meditate, Post, Power, Tempt
+from rollbook.books.force.house import House
+from rollbook.books.force.play import guards
+from rollbook.books.force.play.checks import Task, task_of
+from rollbook.books.force.play.meditation import trance_of
+from rollbook.books.force.play.perils import save_of
+from rollbook.books.force.play.temptation import help_for, tempted
+from rollbook.books.force.rules import alignment, checks
+from rollbook.books.force.rules.alignment import Points
+from rollbook.core.chances import D20, Chances, bar, exact, likelihood, percent
+from rollbook.core.pools import add_die
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import total_of
+from rollbook.core.table import Table
+from rollbook.core.wording import counted
+
+MOST_TAINT = 100
+MOST_TAINT_DIGITS = 1_000  # taint times the digits of the points: the fraction grows with both
+
+
+def outcomes(task: Task) -> Chances[str]:
+    lead = total_of(task.terms) - task.dc
+    return Chances(checks.outcome_of(face + lead).name for face in D20)
+
+
+def check(table: Table, command: Check) -> None:
+    task = task_of(table, command)
+    name, chances = task.sheet.name, outcomes(task)
+    success = sum((chances[o.name] for o in checks.OUTCOMES if o.success), Fraction())
+    table.title = f"Odds: {name} checks {task.using}"
+    table.show_modifiers(name, task.terms, task.against)
+    for outcome in checks.OUTCOMES:
+        if chance := chances[outcome.name]:
+            table.tell(bar(f"{outcome.name}{' success' * outcome.success}", chance))
+    free = chances[checks.CLEAN.name]
+    table.say(f"{name} succeeds {likelihood(success)}, and at no cost {percent(free)} of the time.")
+    table.result = {
+        "success": exact(success),
+        "outcomes": {o.name: exact(chances[o.name]) for o in checks.OUTCOMES},
+    }
+
+
+def meditate(table: Table, command: Meditate) -> None:
+    trance = trance_of(guards.ready(table, command.name), command, table.rules(House))
+    modifier = total_of(trance.terms)
+    chances = Chances(trance.recovery(face + modifier) for face in D20)
+    gains = sorted(points for points in chances.ways if points)
+    table.title = f"Odds: {command.name} meditates"
+    table.show_modifiers(command.name, trance.terms, trance.against)
+    table.tell(bar("failure", chances[0]))
+    table.tell(*(bar(f"recovers {points} attunement", chances[points]) for points in gains))
+    table.say(f"{command.name} succeeds {likelihood(1 - chances[0])}.")
+    table.result = {
+        "success": exact(1 - chances[0]),
+        "recovered": {str(points): exact(chances[points]) for points in gains},
+    }
+
+
+def chance_to_pass(points: Points, taint: int) -> Fraction:
+    if taint > MOST_TAINT or taint * points.total.bit_length() * 0.3 > MOST_TAINT_DIGITS:
+        raise Refusal(
+            "limit",
+            f"Exact odds cover at most {MOST_TAINT} taint, and taint times the digits of the "
+            f"points up to {MOST_TAINT_DIGITS:,}.",
+        )
+    ways = [1]
+    for _ in range(taint):
+        ways = add_die(ways, alignment.TAINT_DIE)
+    terms = [count * _passing(points + Points(0, more)) for more, count in enumerate(ways, taint)]
+    while len(terms) > 1:  # in pairs, so that few additions are of long fractions
+        terms = [sum(terms[at : at + 2], Fraction()) for at in range(0, len(terms), 2)]
+    return terms[0] / sum(ways)
+
+
+def _passing(points: Points) -> Fraction:
+    failing = max(0, alignment.lowest_pass(points) - 1)
+    return Fraction(points.total - failing, points.total) if points.total else Fraction(1)
+
+
+def tempt(table: Table, command: Tempt) -> None:
+    sheet = tempted(table, command.name)
+    points = sum(help_for(table, sheet, command).values(), sheet.points)
+    passed = chance_to_pass(points, sheet.taint)
+    taint = f", plus {counted(sheet.taint, 'd100')} of taint" if sheet.taint else ""
+    table.title = f"Odds: {sheet.name} faces temptation"
+    table.say(f"Light {points.light} against dark {points.dark}{taint}.")
+    table.tell(bar("a free choice", passed), bar("forced to the dark", 1 - passed))
+    table.say(f"{sheet.name} keeps the choice {likelihood(passed)}.")
+    table.result = {"passed": exact(passed)}
+
+
+def chest_save(table: Table, command: Post | Power) -> None:
+    sheet = guards.free(table, command.name)
+    if sheet.peril is None or sheet.peril.kind != "chest":
+        raise Refusal("illegal", f"{command.verb()} rolls a die only for a crushed chest.")
+    terms, dc = save_of(sheet, sheet.peril)
+    spared = Chances(D20).that(lambda face: face + total_of(terms) >= dc)
+    table.title = f"Odds: {sheet.name} holds on"
+    table.show_modifiers(sheet.name, terms, f"DC {dc}")
+    table.tell(bar("no harm", spared), bar("loses 1 health", 1 - spared))
+    table.say(f"{sheet.name} is spared {likelihood(spared)}.")
+    table.result = {"success": exact(spared)}
