@@ -82,7 +82,9 @@ def test_a_repeated_request_is_judged_once(force):
 
 
 def test_the_log_keeps_seals_and_secrets(duel):
-    duel.run("roll d1000 secret=yes for=ambush dice=777", "declare Kira attack=888 dice=1,2")
+    duel.run(
+        "roll d1000 secret=yes for=ambush dice=777", "declare Kira attack=888 for=ambush dice=1,2"
+    )
     for shown in (duel.text("log"), str(duel.run("log")), duel.text("show"), duel.text("status")):
         assert not any(secret in shown for secret in ("777", "ambush", "888"))
     assert "777" in duel.text("show 4")
@@ -104,3 +106,32 @@ def test_no_die_is_rolled_until_all_have_declared():
         assert asked == []
         game.run("declare B")
         assert asked == [20] * 4
+
+
+def test_amend_reaches_a_fighter_whom_the_referee_declared_for(duel):
+    duel.run("add Tam attack=0 defense=0", "join Tam with=Kira", "set Vorn auto=yes cost=99")
+    first = duel.run("declare Kira", "declare Tam")["strikes"]["Tam"]
+    assert duel.run("amend who=Vorn defense=2")["strikes"]["Tam"]["defense"] == first["defense"] + 2
+
+
+def test_mending_a_tactic_keeps_its_cost(duel):
+    duel.run("set Kira arms=force cost=3", "declare Kira dice=9,9", "declare Vorn dice=9,9")
+    duel.run("amend who=Kira attack=str+1")
+    assert duel.sheet("Kira")["attunement"] == 7
+    assert "who=NAME" in duel.refusal("amend 5 attack=1").message
+
+
+def test_amend_takes_a_die_that_only_now_is_needed(duel):
+    duel.run("declare Kira give-up=attack dice=10", "declare Vorn dice=10,10")
+    assert duel.run("amend who=Kira give-up=none dice=7")["strikes"]["Kira"]["attack"] == 15
+
+
+def test_the_tie_of_a_contest_needs_no_side(crusade):
+    crusade.run("add Sofia", "add Guard", "contest Sofia 10 against=Guard dice=10")
+    crusade.run("resist Guard 10 dice=10")
+    assert crusade.run("amend tie=active")["winners"] == ["Sofia"]
+
+
+def test_what_was_only_shown_does_not_block_an_undo(duel):
+    duel.run("set Vorn str=4", "check Kira str dc=5 dice=10", "undo 4")
+    assert duel.sheet("Vorn")["traits"] == {"Strength": 0}

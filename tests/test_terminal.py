@@ -12,6 +12,7 @@ from prompt_toolkit.output import DummyOutput
 
 from rollbook.books import BOOKS
 from rollbook.campaign.scenes import example_lines
+from rollbook.terminal import progress
 from rollbook.terminal.console import Console
 from rollbook.terminal.prompt import converse
 from tests.helpers import Game, rollbook, seeded
@@ -118,9 +119,25 @@ def test_an_example_plays_to_its_end_on_any_dice(book):
             )
 
 
-def test_a_check_imports_nothing_slow():
+@pytest.mark.parametrize("line", ["check zo str dc=5", "odds check zo str dc=5"])
+def test_a_check_imports_nothing_slow(line):
     rollbook("play", "-", stdin=SCENE.encode())
-    done = rollbook("check", "zo", "str", "dc=5", env=os.environ | {"PYTHONVERBOSE": "1"})
+    done = rollbook(line, env=os.environ | {"PYTHONVERBOSE": "1"})
     assert "import 'msgspec'" in done.stderr
     for module in ("prompt_toolkit", "charset_normalizer", "anyascii", "numpy", "litestar"):
         assert f"import '{module}'" not in done.stderr
+
+
+def test_slow_work_shows_a_bar_on_a_terminal_only(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "PATIENCE", 0)
+    group = [
+        "new A rules=force",
+        *(f"add {n} attack=5 defense=0" for n in "ABC"),
+        "odds fight A,B vs C",
+    ]
+    for terminal in (False, True):
+        monkeypatch.setattr(sys.stderr, "isatty", lambda terminal=terminal: terminal)
+        console = Console(Game(), "json")
+        console.play_scene(enumerate(group), keep_going=False)
+        console.rollbook.close()
+        assert ("100%" in capsys.readouterr().err) == terminal

@@ -16,7 +16,8 @@ from rollbook.core.dice import Dice, Source
 from rollbook.core.names import fold
 from rollbook.core.records import Change
 from rollbook.core.refusal import Refusal
-from rollbook.core.table import Table
+from rollbook.core.table import OPENER, Table
+from rollbook.core.wording import listed
 from rollbook.language.general import Amend, Undo
 from rollbook.language.parser import parse, revised
 
@@ -57,21 +58,25 @@ def amend(book: Book, store: Store, command: Amend, source: Source) -> Ruling:
 
     rewound = history.Rewound(store, chain)
     kept = [die for version in chain for die in version.dice if not die.kept]
-    table = Table(rewound, Dice(source, command.dice, kept), store.length() + 1)
-    judge(book, table, _amended(book, table, chain, command, Roster(store)))
-    for who in table.amendments:
-        raise Refusal("illegal", f"{who} has no side of a round or contest in #{entry.number}.")
+    table = Table(rewound, Dice(source, command.dice, amending=kept), store.length() + 1)
+    rests_on = judge(book, table, _amended(book, table, chain, command, Roster(store)))
+    if table.amendments:
+        raise Refusal(
+            "illegal",
+            f"{listed(table.amendments)} has no side in #{entry.number}. "
+            "who= is for the entry in which a round or contest was rolled.",
+        )
 
     changes = rewound.net(table.changes())
-    clear(writes={change.key for change in changes}, reads=table.reads())
-    return Ruling(table, reads | table.reads(), changes, amends=entry.number)
+    clear(writes={change.key for change in changes}, reads=rests_on)
+    return Ruling(table, reads | rests_on, changes, amends=entry.number)
 
 
 def _amended(book: Book, table: Table, chain: list[Entry], last: Amend, roster: Roster) -> Command:
     """The original command with every amendment; those for another side go on the table."""
 
-    def changed(command: Command, amendment: Amend) -> Command:
-        return roster.spelt_out(revised(command, amendment.changes, command.verb()))
+    def changed(command: Command, changes: list[tuple[str, str]]) -> Command:
+        return roster.spelt_out(revised(command, changes, command.verb())).amending(command)
 
     command, *earlier = (parse(version.line, book.id) for version in chain)
     command = roster.spelt_out(command)
@@ -79,9 +84,15 @@ def _amended(book: Book, table: Table, chain: list[Entry], last: Amend, roster: 
         command = replace(command, dice=())
     for amendment in (*earlier, last):
         assert isinstance(amendment, Amend)
-        if amendment.who in (None, command.actor):
-            command = changed(command, amendment)
-        else:
-            side = table.amendments.setdefault(str(amendment.who), [])
-            side.append(partial(changed, amendment=amendment))
+        by_side: dict[str | None, list[tuple[str, str]]] = {}
+        for key, text in amendment.changes:
+            side = OPENER if fold(key) in command.inherits else amendment.who
+            by_side.setdefault(side, []).append((key, text))
+        for side, changes in by_side.items():
+            if side in (None, command.actor):
+                command = changed(command, changes)
+            else:
+                table.amendments.setdefault(side or OPENER, []).append(
+                    partial(changed, changes=changes)
+                )
     return command

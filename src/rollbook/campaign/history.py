@@ -15,7 +15,7 @@ _MOST_NAMED = 8
 def standing(store: Store, number: int | None, verb: str) -> Entry:
     """The entry to undo or amend: the one named, or else the latest in force."""
     if number is None:
-        for latest in store.in_force():
+        if latest := next(store.in_force(), None):
             return latest
         raise Refusal("illegal", f"There is no entry to {verb}.")
     entry = store.entry(number)
@@ -61,10 +61,12 @@ def require_clear(
     if numbers:
         named = [f"#{number}" for number in numbers[:_MOST_NAMED]]
         named += ["more"] * (len(numbers) > _MOST_NAMED)
+        advice = f"Take the latest back first: undo {numbers[0]}"
+        if verb == "amend" and entry.result.get("waiting_on") and "round" not in entry.result:
+            advice = "Once a round or contest is rolled, amend that entry, with who=NAME. " + advice
         raise Refusal(
             "conflict",
-            f"Cannot {verb} #{entry.number}: play has gone on from it in {listed(named)}. "
-            f"Take the latest back first: undo {numbers[0]}",
+            f"Cannot {verb} #{entry.number}: play has gone on from it in {listed(named)}. {advice}",
         )
 
 

@@ -14,9 +14,10 @@ from rollbook.language.parser import revised
 def change(book: Book, table: Table, command: Rule) -> None:
     if not command.changes:
         raise Refusal("malformed", "The line is: rule NAME=VALUE. For the names, type: rules")
-    rules = revised(table.rules(book.house_rules), command.changes, f"{book.title}'s house rules")
-    table.put(rules)
     named = {fold(key) for key, _ in command.changes}
+    rules = revised(table.rules(book.house_rules), command.changes, f"{book.title}'s house rules")
+    rules.spell_out(named, table.every(book.sheet))
+    table.put(rules)
     table.title = "A house rule, from now on"
     table.tell(*(_fact(rules, slot) for slot in slots(book.house_rules) if slot.key in named))
     table.result = _data(rules)

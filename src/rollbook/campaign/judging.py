@@ -9,7 +9,8 @@ from rollbook.core.table import Table
 from rollbook.language.general import FreeRoll, Rule
 
 
-def judge(book: Book, table: Table, command: Command) -> None:
+def judge(book: Book, table: Table, command: Command) -> set[str]:
+    """Returns the keys of the records that the outcome rests on."""
     if isinstance(command, Rolling):
         table.reason, table.secret = command.reason, command.secret
     if isinstance(command, FreeRoll):
@@ -25,7 +26,9 @@ def judge(book: Book, table: Table, command: Command) -> None:
     changed = [name for name, sheet in sheets.items() if table.changed(sheet)]
     involved = dict.fromkeys([*rolled, command.actor or "", *changed])
     cast = [sheets[name] for name in involved if name in sheets]
+    reads = table.reads()  # what is read only to be shown is no obstacle to an undo
     sum_up(book, table, cast, command.actor)
+    return reads
 
 
 def sum_up(book: Book, table: Table, cast: list[Character], actor: str | None = None) -> None:

@@ -37,7 +37,7 @@ class Referee:
         clock: Clock = system_clock,
         progress: Progress = unwatched,
     ) -> None:
-        self._progress = progress
+        self.progress = progress
         self.campaign = campaign
         self.book = open_book(campaign.book)
         self.store = Store(database, campaign)
@@ -63,7 +63,7 @@ class Referee:
     def _table(self, command: Command) -> Table:
         entered = command.dice if isinstance(command, Rolling) else ()
         return Table(
-            self.store, Dice(self._source, entered), self.store.length() + 1, self._progress
+            self.store, Dice(self._source, entered), self.store.length() + 1, self.progress
         )
 
     def _rule_on(self, command: Command) -> Ruling:
@@ -72,8 +72,8 @@ class Referee:
         if isinstance(command, Amend):
             return corrections.amend(self.book, self.store, command, self._source)
         table = self._table(command)
-        judge(self.book, table, command)
-        return Ruling(table, table.reads(), table.changes())
+        reads = judge(self.book, table, command)
+        return Ruling(table, reads, table.changes())
 
     def _entry(self, command: Command, ruling: Ruling) -> Entry:
         table = ruling.table

@@ -31,6 +31,8 @@ class Roster:
         candidates = self.names(typed) or self.names()
         if not candidates:
             raise Refusal("unknown", "There are no characters yet. Type: add NAME TRAIT=N")
+        if " " in typed and not self.names(typed) and self.exactly(typed.split()[0]):
+            raise Refusal("unknown", f'There is no character "{typed}". A list takes commas.')
         return pick(typed, candidates, "There is no character")
 
     def spelt_out(self, command: C) -> C:

@@ -83,7 +83,7 @@ class Store:
         return self._database.value(sql, self._id) or 0
 
     def entry(self, number: int) -> Entry:
-        for entry in self._entries("number = ?", number):
+        if entry := next(self._entries("number = ?", number), None):
             return entry
         length = self.length()
         end = f"The log ends at #{length}." if length else "The log is empty."

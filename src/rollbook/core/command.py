@@ -5,7 +5,7 @@ all drawn from the docstring, the examples and the slots.
 """
 
 from collections.abc import Iterator
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 from msgspec import Struct
 
@@ -18,6 +18,7 @@ class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb", tag=str
     examples: ClassVar[tuple[str, ...]]
     gm_only: ClassVar[bool] = False
     logged: ClassVar[bool] = True
+    inherits: ClassVar[tuple[str, ...]] = ()  # options set by the command that this one answers
 
     @classmethod
     def verb(cls) -> str:
@@ -27,6 +28,10 @@ class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb", tag=str
     def actor(self) -> str | None:
         """The character whom the line is about."""
         return getattr(self, "name", None)
+
+    def amending(self, original: Self) -> Self:
+        """This command as the correction of another, where that differs from typing it anew."""
+        return self
 
     def __str__(self) -> str:
         """The line that reads back as this command."""

@@ -25,9 +25,11 @@ class Dice:
     """Hands out dice and remembers each one for the log."""
 
     def __init__(
-        self, source: Source, entered: Sequence[int] = (), kept: Sequence[Die] = ()
+        self, source: Source, entered: Sequence[int] = (), amending: Sequence[Die] | None = None
     ) -> None:
+        """`amending` holds the dice of an entry that is being judged again."""
         self.used: list[Die] = []
+        self._amending, kept = amending is not None, amending or ()
         self._source = source
         self._entered = entered
         self._faces = deque(entered)
@@ -51,6 +53,8 @@ class Dice:
     def referee_rolls(self, sides: int, purpose: str, who: str = "") -> Die:
         """A die that the command sets off but cannot supply, such as an `auto` fighter's."""
         kept = self._kept.get((who, purpose))
+        if kept is None and self._amending and self._faces:
+            return self.roll(sides, purpose, who)
         if kept is None:
             return self._use(Die(who, purpose, sides, self._source(sides)))
         # A rolled face is fair only for its own die; one entered by hand is the GM's word.

@@ -41,6 +41,12 @@ def fitting(typed: str, names: Collection[str]) -> list[str]:
     return [name for name in names if wanted and fold(name).startswith(wanted)]
 
 
+def spelt_out(typed: str, names: Collection[str]) -> str:
+    """The one name that fits, or else what was typed: for where any label is allowed."""
+    found = fitting(typed, names)
+    return found[0] if len(found) == 1 else typed
+
+
 def pick(typed: str, names: Collection[str], missing: str) -> str:
     """The one name that fits. `missing` opens the refusal: "Kira has no trait"."""
     found = fitting(typed, names)
@@ -51,12 +57,15 @@ def pick(typed: str, names: Collection[str], missing: str) -> str:
     return found[0]
 
 
-def unknown(typed: str, names: Collection[str], missing: str) -> Refusal:
-    from difflib import get_close_matches  # only refusals pay for the import
+def resembling(typed: str, names: Iterable[str], likeness: float = 0.6) -> list[str]:
+    from difflib import get_close_matches  # few commands need it
 
     by_fold = {fold(name): name for name in names}
-    close = [by_fold[key] for key in get_close_matches(fold(typed), by_fold)]
-    if close:
+    return [by_fold[key] for key in get_close_matches(fold(typed), by_fold, cutoff=likeness)]
+
+
+def unknown(typed: str, names: Collection[str], missing: str) -> Refusal:
+    if close := resembling(typed, names):
         advice = f" Did you mean {listed(close, 'or')}?"
     else:
         advice = f" Choose from {listed(names, 'or')}." if names else ""

@@ -1,6 +1,6 @@
 """Records: the present state of a campaign, as the books keep it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Protocol
 
 from msgspec import Struct, field
@@ -46,6 +46,9 @@ class HouseRules(Record):
     @property
     def id(self) -> str:
         return ""
+
+    def spell_out(self, rules: set[str], sheets: Iterable[Character]) -> None:
+        """Put full names in place of any traits that were shortened in these rules."""
 
 
 class Change(Struct, frozen=True):

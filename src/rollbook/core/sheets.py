@@ -37,7 +37,7 @@ def tell_changes(
     ]
     table.tell(*rows)
     if not rows:
-        table.say("It already said so.", "aside")
+        table.say("Nothing changes: that is so already, or is as far as it goes.", "aside")
 
 
 def rated(traits: Mapping[str, int]) -> str:

@@ -1,6 +1,6 @@
 """Slots: the words and options of a command, declared as annotations on its fields."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from inspect import get_annotations
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import NODEFAULT, Struct
 from msgspec.structs import fields
 
-from rollbook.core.names import fold, unknown
+from rollbook.core.names import fold, resembling, unknown
 from rollbook.core.refusal import Refusal
 from rollbook.core.values import Value
 
@@ -80,7 +80,16 @@ def read_options(
         if slot := by_key.get(folded):
             values[slot.field] = slot.read(words)
         elif rest:
-            values[rest.field] = (*values.get(rest.field, ()), (key, rest.read(words, key)))
+            pair = key, _read_pair(rest, key, words, by_key)
+            values[rest.field] = (*values.get(rest.field, ()), pair)
         else:
             raise unknown(key, by_key, f"In {owner} there is no option")
     return values
+
+
+def _read_pair(rest: Slot, key: str, words: Sequence[str], reserved: Collection[str]) -> Any:
+    try:
+        return rest.read(words, key)
+    except Refusal as refusal:
+        advice = "".join(f" Did you mean {near}=?" for near in resembling(key, reserved, 0.8)[:1])
+        raise Refusal(refusal.kind, refusal.message + advice) from None

@@ -48,7 +48,8 @@ class Sum(Struct, frozen=True):
         return text.removeprefix("+ ")
 
 
-def read_sum(text: str, traits: Mapping[str, int], owner: str) -> Sum:
+def read_sum(text: str, traits: Mapping[str, int], owner: str, implied: str = "") -> Sum:
+    """`implied` is a trait that counts as 0 for those who lack it."""
     pieces = _SIGN.split(text)  # operand, sign, operand, ...; blank between two signs
     if not pieces[-1].strip():
         raise Refusal("malformed", f'The sum "{text}" stops short. End it on a trait or a number.')
@@ -60,14 +61,26 @@ def read_sum(text: str, traits: Mapping[str, int], owner: str) -> Sum:
             sign *= 1 if piece == "+" else -1
         elif piece:
             name, at = _operand(pieces, at, traits)
-            if name.isdecimal():
-                addends.append(Addend(sign, None, int(name)))
-            else:
-                trait = pick(name, traits, f"{owner} has no trait")
-                addends.append(Addend(sign, trait, traits[trait]))
+            addends.append(_addend(sign, name, traits, owner, implied))
             sign = 1
         at += 1
     return Sum(tuple(addends))
+
+
+def _addend(sign: int, name: str, traits: Mapping[str, int], owner: str, implied: str) -> Addend:
+    if name.isdecimal():
+        return Addend(sign, None, int(name))
+    if not fitting(name, traits):
+        if len(name) >= 3 and fitting(name, [implied]):
+            return Addend(sign, implied, 0)
+        if " " in name:
+            raise Refusal(
+                "unknown",
+                f'{owner} has no trait "{name}". A sum is joined with + or -, an option is '
+                "key=value, and a character's name with spaces takes quotes.",
+            )
+    trait = pick(name, traits, f"{owner} has no trait")
+    return Addend(sign, trait, traits[trait])
 
 
 def _operand(pieces: list[str], start: int, traits: Mapping[str, int]) -> tuple[str, int]:

@@ -22,6 +22,8 @@ H = TypeVar("H", bound=HouseRules)
 C = TypeVar("C", bound=Command)
 
 
+OPENER = ""  # in place of a name, for amendments to whoever opened a contest
+
 Progress = Callable[[float], None]
 """Told, now and then, what share of some long work is done."""
 
@@ -101,10 +103,11 @@ class Table:
             if (self.changed(record) if record else self._stored[key] is not None)
         ]
 
-    def amended(self, side: C) -> C:
-        """One side's part in a round or contest, with what `amend who=` changes in it."""
-        for amend in self.amendments.pop(side.actor or "", []):
-            side = cast(C, amend(side))
+    def amended(self, side: C, *, opener: bool = False) -> C:
+        """One side's part in a round or contest, with what `amend` changes in it."""
+        for who in (side.actor, OPENER) if opener else (side.actor,):
+            for amend in self.amendments.pop(who or "", []):
+                side = cast(C, amend(side))
         return side
 
     def tell(self, *blocks: Block) -> None:

@@ -14,7 +14,7 @@ from rollbook.terminal import programs
 from rollbook.terminal.console import Console
 
 
-@click.command(context_settings={"ignore_unknown_options": True})
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": []})
 @click.argument("words", nargs=-1, type=click.UNPROCESSED, metavar="[VERB ...]")
 @click.option(
     "--format",
@@ -63,20 +63,31 @@ def main(
 
 
 def _run(context: click.Context, console: Console, words: tuple[str, ...]) -> None:
-    flags = [word for word in words if word.startswith("--") and word[2:3].isalpha()]
-    verb = next((word for word in words if word not in flags), "")
-    if program := programs.PROGRAMS.get(verb.casefold() or "prompt"):
+    flags = [word for word in words if word == "-h" or (word[:2] == "--" and word[2:3].isalpha())]
+    verb, *rest = [word for word in words if word not in flags] or [""]
+    if {"-h", "--help"} & set(flags):
+        _explain(context, console, verb)
+    elif verb == "help" and rest and rest[0] in programs.PROGRAMS:
+        _explain(context, console, rest[0])
+    elif program := programs.PROGRAMS.get(verb.casefold() or "prompt"):
         arguments = list(words)
         if verb:
             arguments.remove(verb)
         with program.make_context(verb, arguments, parent=context) as inner:
             program.invoke(inner)
-    elif verb == "-h":
-        click.echo(context.get_help())
     elif flags:
         raise Refusal("unknown", f"There is no flag {flags[0]}. A verb's options are key=value.")
     else:
         console.play(from_arguments(words))
+
+
+def _explain(context: click.Context, console: Console, verb: str) -> None:
+    if program := programs.PROGRAMS.get(verb):
+        click.echo(click.Context(program, info_name=f"rollbook {verb}").get_help())
+    elif verb:
+        console.play(from_arguments(["help", verb]))
+    else:
+        click.echo(context.get_help())
 
 
 def _default_path() -> Path:

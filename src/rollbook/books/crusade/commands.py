@@ -77,6 +77,7 @@ class Resist(Attempt, frozen=True):
     """Answer a contest, and roll both sides."""
 
     examples = ("resist Guard wits+observe plus=Lantern",)
+    inherits = ("tie",)
     name: Who
     using: Goal
 

@@ -35,7 +35,7 @@ def contest(table: Table, command: Contest) -> None:
 
 def resist(table: Table, command: Resist) -> None:
     opened = contest_to_resist(table, command.name)
-    challenge = table.amended(opened.challenge)
+    challenge = table.amended(opened.challenge, opener=True)
     if challenge.against != command.name:
         raise Refusal("illegal", "An amended contest keeps its two sides.")
     active, defender = effort_of(table, challenge), effort_of(table, command)

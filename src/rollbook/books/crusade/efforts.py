@@ -9,7 +9,7 @@ from rollbook.books.crusade.commands import Check, Contest, Resist
 from rollbook.books.crusade.house import House
 from rollbook.books.crusade.records import Sheet
 from rollbook.core.dice import Die
-from rollbook.core.names import distinct, exactly, fitting, rejoined
+from rollbook.core.names import distinct, exactly, rejoined, spelt_out
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Term, modifier, total_of
 from rollbook.core.sums import Sum, read_sum
@@ -48,8 +48,8 @@ class Effort(Struct, frozen=True):
     def advice(self) -> list[str]:
         """A note for each skill that is too low to give synergy by the book's guideline."""
         traits = self.sheet.traits
-        # Goals are written Characteristic + Skill, so the main skill comes last.
-        main_skill = traits[self.goal.traits[-1]] if self.goal.traits else None
+        # A sheet does not say which traits are skills, so any in the goal could be the main one.
+        main_skill = min((traits[name] for name in self.goal.traits), default=None)
         return [
             f"{skill} {traits[skill]} is below the {needed} that synergy would ask even for a "
             "clear link. It counts unless the GM amends it."
@@ -73,9 +73,7 @@ def _sources(sheet: Sheet, typed: tuple[str, ...]) -> list[str]:
     """Any label is a source. One that fits a single name on the sheet stands for it."""
     known = distinct(sheet.vocabulary())
     labels = rejoined(typed, lambda run: exactly(run, known) is not None)
-    return distinct(
-        found[0] if len(found := fitting(label, known)) == 1 else label for label in labels
-    )
+    return distinct(spelt_out(label, known) for label in labels)
 
 
 def make_roll(table: Table, effort: Effort, die: Die, synergy_bonus: int) -> rules.Outcome:

@@ -40,10 +40,10 @@ def _hamper(sheet: Sheet, command: Mishap) -> bool:
 
 
 def _give(table: Table, command: Mishap) -> bool:
-    if command.to in (None, command.name):
+    if command.to is None or command.to == command.name:
         line = Mishap(command.name, command.consequence, to="OPPONENT")
         raise Refusal("malformed", f"The gift goes to an opponent. Type: {line}")
-    opponent = table.character(Sheet, str(command.to))
+    opponent = table.character(Sheet, command.to)
     if command.consequence == "bonus":
         repeat, opponent.gift_bonus = opponent.gift_bonus, True
     else:
@@ -73,8 +73,8 @@ def unsettled(sheets: list[Sheet]) -> list[Ask]:
     return [
         Ask(
             sheet.name,
-            f"The GM may pick what {sheet.name}'s Mishap costs",
-            f"mishap {quote(sheet.name)} hamper, or bonus|double to=OPPONENT",
+            f"The GM may pick what {sheet.name}'s Mishap costs; a gift also takes to=OPPONENT",
+            f"mishap {quote(sheet.name)} hamper|bonus|double",
             sheet.mishap,
             optional=True,
         )

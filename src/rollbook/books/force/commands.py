@@ -1,6 +1,8 @@
 """The verbs of Force d20."""
 
-from typing import Annotated
+from typing import Annotated, Self
+
+from msgspec.structs import replace
 
 from rollbook.books.force.rules.body import FALLEN, LIMBS, PARTS
 from rollbook.books.force.rules.checks import BANDS
@@ -31,6 +33,9 @@ class Difficulty(Number):
         for band in BANDS:
             if len(text) > 2 and band.name.startswith(fold(text).replace("-", " ")):
                 raise Refusal("malformed", f"{band.name} means {band.range}. Give the number.")
+        if text.isalpha():
+            bands = ", ".join(f"{band.name} {band.range}" for band in BANDS)
+            raise Refusal("malformed", f'"{text}" is not a number. The bands are {bands}.')
         return super().read(text)
 
     def _runs_on(self, left: str, right: str) -> bool:
@@ -222,6 +227,11 @@ class Declare(Rolling, frozen=True):
     bonus: Annotated[
         str | None, Option(Choice("attack", "defense"), "where a counter bonus goes")
     ] = None
+    same_arms: bool = False
+
+    def amending(self, original: Self) -> Self:
+        """Mending a tactic's sum is not a new attack, so it keeps its arms and cost."""
+        return replace(self, same_arms=original.same_arms or original.attack is None)
 
 
 class Deal(Command, frozen=True):
@@ -256,7 +266,7 @@ class Advance(Rolling, frozen=True):
 
     examples = ("advance Kira",)
     gm_only = True
-    fighter: Who
+    fighter: Who  # not `name`: they only point to the fight, and do not act
 
 
 class Stop(Command, frozen=True):

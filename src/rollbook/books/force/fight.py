@@ -43,14 +43,15 @@ class Fight(Record):
         return bool(self.posting)
 
     def side_of(self, name: str) -> list[str]:
-        return self.sides[name not in self.sides[0]]
+        return self.sides[0] if name in self.sides[0] else self.sides[1]
 
     def enemies_of(self, name: str) -> list[str]:
-        return self.sides[name in self.sides[0]]
+        return self.sides[1] if name in self.sides[0] else self.sides[0]
 
     def remove(self, name: str) -> None:
         self.side_of(name).remove(name)
         self.declarations.pop(name, None)
+        self.posting = [other for other in self.posting if other != name]
         self.targets = {a: b for a, b in self.targets.items() if name not in (a, b)}
 
     def __str__(self) -> str:

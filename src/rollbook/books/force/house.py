@@ -1,9 +1,10 @@
 """The readings of Force d20 that tables differ on."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
-from rollbook.core.names import exactly, fitting
-from rollbook.core.records import HouseRules
+from rollbook.core.names import distinct, exactly, fitting, spelt_out
+from rollbook.core.records import Character, HouseRules
 from rollbook.core.slots import Option
 from rollbook.core.values import AMOUNT, LABELS, Choice
 
@@ -43,6 +44,13 @@ class House(HouseRules):
         tuple[str, ...], Option(LABELS, "the techniques that forbid delivering an attack")
     ] = ("Soresu",)
     stats: Annotated[tuple[str, ...], Option(LABELS, "the traits that are not techniques")] = STATS
+
+    def spell_out(self, rules: set[str], sheets: Iterable[Character]) -> None:
+        traits = distinct(trait for sheet in sheets for trait in sheet.traits)
+        if "defense-only" in rules:
+            self.defense_only = tuple(spelt_out(name, traits) for name in self.defense_only)
+        if "stats" in rules:
+            self.stats = tuple(spelt_out(self.full_name(name), traits) for name in self.stats)
 
     def full_name(self, trait: str) -> str:
         """A stat's name for three or more of its first letters; any other trait as it is."""

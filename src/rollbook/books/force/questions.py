@@ -47,6 +47,8 @@ class UnnamedPeril(Asked, frozen=True, tag="peril"):
 
 
 class OwedCheck(Asked, frozen=True, tag="check"):
+    place: int  # among the victors, so that they are awaited in the order of the fight
+
     def ask(self, who: str) -> Ask:
         return Ask(who, f"{who} faces temptation", f"tempt {quote(who)}", self.entry)
 

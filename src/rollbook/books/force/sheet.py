@@ -8,7 +8,6 @@ from rollbook.books.force.house import WILLPOWER
 from rollbook.books.force.questions import Asked, Question
 from rollbook.books.force.rules import alignment, meditation
 from rollbook.books.force.rules.body import FALLEN, VITALS
-from rollbook.core.names import fitting
 from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Term, modifier
@@ -27,6 +26,12 @@ class Tactics(Struct, frozen=True, omit_defaults=True):
     @property
     def complete(self) -> bool:
         return self.attack is not None and self.defense is not None
+
+    @property
+    def sums(self) -> tuple[str, str]:
+        assert self.attack is not None
+        assert self.defense is not None
+        return self.attack, self.defense
 
 
 class Peril(Struct, frozen=True):
@@ -103,9 +108,7 @@ class Sheet(Character):
         return alignment.Points(self.light, self.dark)
 
     def sum(self, text: str) -> Sum:
-        # A missing Willpower is 0, but must not make "wi" ambiguous or shadow a real trait.
-        named = "wil" in text.casefold() and not fitting("wil", self.traits)
-        return read_sum(text, {WILLPOWER: 0} | self.traits if named else self.traits, self.name)
+        return read_sum(text, self.traits, self.name, implied=WILLPOWER)
 
     def change_health(self, points: int) -> None:
         self.health_lost = max(0, self.health_lost - points)

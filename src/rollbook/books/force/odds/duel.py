@@ -43,9 +43,9 @@ def seconds(lineup: Lineup) -> float:
     bonuses = _most_bonus(a, b, penalties_b) + _most_bonus(b, a, penalties_a) + 2
     blows = max(a.health, a.stamina, b.health, b.stamina) + 3
     return (
-        penalties_a * penalties_b * 1.2e-4
-        + states_a * states_b * (blows + 30) * (bonuses + blows) * 4e-9
-        + (penalties_a + penalties_b) * bonuses**3 * 4e-10
+        penalties_a * penalties_b * 8e-5
+        + states_a * states_b * (blows + 30) * (bonuses + blows) * 2e-9
+        + (penalties_a + penalties_b) * bonuses**3 * 9e-10
     )
 
 

@@ -38,7 +38,7 @@ def seconds(lineup: Lineup) -> float:
     gaps = abs(wall.usual.defense - striker.usual.attack) + max(
         0, striker.usual.defense - wall.usual.attack
     )
-    return states * 2e-4 + penalties * (gaps + penalties + 40) ** 3 * 3e-9
+    return states * 1e-4 + penalties * (gaps + penalties + 40) ** 3 * 2e-9
 
 
 class Descent(Struct, frozen=True):
@@ -147,13 +147,14 @@ def solve(lineup: Lineup) -> Forecast:
             if arriving[state].any():
                 wound(state, stand.hold(np.ones(1), arriving[state], tally), stand.striker_bonus)
 
-    falls, dies = float(arriving[DEAD:].sum()), float(arriving[DEAD].sum())
+    total = float(arriving[DEAD:].sum() + tally.endless)  # 1, but for rounding
+    falls, dies = float(arriving[DEAD:].sum()) / total, float(arriving[DEAD].sum()) / total
     deaths = (0.0, dies) if wall.side else (dies, 0.0)
     return Forecast(
         wins=(falls, 0.0) if wall.side else (0.0, falls),
-        endless=float(tally.endless),
+        endless=float(tally.endless) / total,
         rounds=None if tally.endless or np.isinf(tally.rounds) else float(tally.rounds),
         dies=deaths,
         loses_someone=deaths,
-        error=float(tally.error + abs(1 - falls - tally.endless)),
+        error=float(tally.error + abs(1 - total)),
     )

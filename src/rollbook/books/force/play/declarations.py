@@ -39,13 +39,13 @@ def declare(table: Table, order: Declare | Meditate) -> None:
     fight.declarations[sheet.name] = replace(declaration, dice=tuple(dice.values()))
 
     if all_declared(table, fight):
-        roll_round(table, fight, table.dice.referee_rolls)
+        roll_round(table, fight)
         return
     table.title = f"Round {fight.round}: {sheet.name} declares{' again' if earlier else ''}"
     if openly:
         _show(table, stance, dice)
     else:
-        table.sealed = True
+        table.sealed, table.reason = True, ""
         table.say("The declaration is sealed until everyone has made one.")
 
 

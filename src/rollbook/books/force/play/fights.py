@@ -54,7 +54,9 @@ def _require_room(fighters: int) -> None:
 
 def leave(table: Table, command: Leave) -> None:
     sheet = guards.ready(table, command.name)
-    fight = guards.fight_to_declare_in(table, sheet)
+    fight = guards.fight_of(table, sheet)
+    if any(hit.target == sheet.name for _, hit in guards.open_hits(table, fight)):
+        guards.require_round_over(table, fight)
     table.title = f"{sheet.name} leaves the fight"
     _quit(fight, sheet)
 
@@ -64,7 +66,7 @@ def advance(table: Table, command: Advance) -> None:
     if fight.rolled:
         table.title = f"The GM finishes round {fight.round}: {fight}"
     else:
-        roll_round(table, fight, table.dice.roll)
+        roll_round(table, fight, hurried=True)
     for sheet, hit in guards.open_hits(table, fight):
         sheet.questions.remove(hit)
         land(table, sheet, hit, "stamina")
@@ -86,7 +88,7 @@ def settle(table: Table, fight: Fight) -> None:
         if not _goes_on(table, fight) or not all_declared(table, fight):
             return
         table.say(f"That closes round {fight.round}.")
-        roll_round(table, fight, table.dice.referee_rolls)
+        roll_round(table, fight)
     if guards.open_hits(table, fight):
         return
     for name in fight.posting:
@@ -108,9 +110,9 @@ def _goes_on(table: Table, fight: Fight) -> bool:
     won = f"won by {listed(fight.fighters)}" if victors else "and nobody is left standing"
     table.say(f"The fight is over, {won}.", "good")
     table.result["victors"] = fight.fighters
-    for sheet in victors:
+    for place, sheet in enumerate(victors):
         if fight.deadly and (sheet.points.total or sheet.taint):
-            sheet.questions.append(OwedCheck(table.entry))
+            sheet.questions.append(OwedCheck(table.entry, place))
     _disband(table, fight)
     return False
 

@@ -18,8 +18,8 @@ def alive(table: Table, name: str) -> Sheet:
 def free(table: Table, name: str) -> Sheet:
     """Alive, though perhaps unconscious, with no open question."""
     sheet = alive(table, name)
-    for question in sheet.questions:
-        ask = question.ask(sheet.name)
+    if sheet.questions:
+        ask = sheet.questions[0].ask(sheet.name)
         raise Refusal("waiting", f"This comes first: {ask.what}. Type: {ask.hint}")
     return sheet
 
@@ -60,7 +60,8 @@ def open_hits(table: Table, fight: Fight) -> list[tuple[Sheet, Hit]]:
 
 
 def require_round_over(table: Table, fight: Fight) -> None:
-    for sheet, hit in open_hits(table, fight):
+    if hits := open_hits(table, fight):
+        sheet, hit = hits[0]
         ask = hit.ask(sheet.name)
         raise Refusal("waiting", f"Round {fight.round} is not over: {ask.what}. Type: {ask.hint}")
 

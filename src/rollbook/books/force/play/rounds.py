@@ -1,7 +1,5 @@
 """Rolling a round, once everyone has declared."""
 
-from collections.abc import Callable
-
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
@@ -11,14 +9,12 @@ from rollbook.books.force.house import House
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.hits import land
 from rollbook.books.force.play.meditation import sink_into
-from rollbook.books.force.play.stances import Stance, stance_of, vetted
+from rollbook.books.force.play.stances import Stance, stance_of, vetted, well_formed
 from rollbook.books.force.questions import Hit
 from rollbook.books.force.rules import combat
 from rollbook.books.force.sheet import Sheet
 from rollbook.core.dice import Die
 from rollbook.core.table import Table
-
-Roller = Callable[[int, str, str], Die]
 
 
 class Strike(Struct, frozen=True):
@@ -49,8 +45,9 @@ def on_tactics(sheet: Sheet) -> Declaration:
     return Declaration(Declare(sheet.name), sheet.tactics)
 
 
-def roll_round(table: Table, fight: Fight, roll: Roller) -> None:
-    house = table.rules(House)
+def roll_round(table: Table, fight: Fight, *, hurried: bool = False) -> None:
+    """A round that the GM hurries takes their `dice=`, and asks nobody what to deal."""
+    house, roll = table.rules(House), table.dice.roll if hurried else table.dice.referee_rolls
     table.title = table.title or f"Round {fight.round}: {fight}"
     stances: dict[str, Stance] = {}
     dice: dict[str, dict[str, Die]] = {}
@@ -68,12 +65,13 @@ def roll_round(table: Table, fight: Fight, roll: Roller) -> None:
     for name, stance in stances.items():
         if name not in targeted:  # so that no die goes unseen
             show_combat_roll(table, stance, "defense", dice[name].get("defense"))
+            table.say(f"Nobody attacks {name}.")
         counters = [strike.counter for strike in strikes.values() if strike.target == name]
         stance.sheet.bonus = max(counters, default=0)
         _attune(table, fight, stance, dice[name])
     for name, strike in strikes.items():
         if strike.options:
-            _hit(table, stances[name], strike)
+            _hit(table, stances[name], strike, hurried)
 
     fight.declarations = {}
     fight.posting = fight.fighters
@@ -87,7 +85,8 @@ def _declaration(table: Table, fight: Fight, sheet: Sheet, house: House) -> Decl
     declaration = fight.declarations.get(sheet.name) or on_tactics(sheet)
     order = table.amended(declaration.order)
     if order != declaration.order:
-        mended = vetted(sheet, fight, order, declaration.tactics, house)
+        check = vetted if sheet.name in fight.declarations else well_formed
+        mended = check(sheet, fight, order, declaration.tactics, house)
         declaration = replace(mended, dice=declaration.dice)
     table.secret |= order.secret
     if order.reason:
@@ -138,7 +137,7 @@ def _attune(table: Table, fight: Fight, stance: Stance, dice: dict[str, Die]) ->
         if outcome["success"]:
             fight.meditated.append(sheet.name)
         return
-    sheet.tactics, fight.targets[sheet.name] = stance.tactics, stance.target
+    sheet.tactics, fight.targets[sheet.name] = stance.next_tactics, stance.target
     pay_and_gain(table, stance)
 
 
@@ -152,10 +151,10 @@ def pay_and_gain(table: Table, stance: Stance) -> None:
         table.say(f"{sheet.name} gains {gained} attunement for what they gave up.")
 
 
-def _hit(table: Table, stance: Stance, strike: Strike) -> None:
-    sheet, tactic = stance.sheet, stance.tactics.deal
+def _hit(table: Table, stance: Stance, strike: Strike, hurried: bool) -> None:
+    sheet, tactic = stance.sheet, stance.next_tactics.deal
     hit = Hit(table.entry, strike.target, strike.options, stance.restraint, stance.arms == "force")
-    if tactic == "ask" and not sheet.auto and len(hit.options) > 1:
+    if tactic == "ask" and not (sheet.auto or hurried) and len(hit.options) > 1:
         sheet.questions.append(hit)
     else:
         damage = tactic if tactic in hit.options else "stamina"

@@ -9,7 +9,7 @@ from rollbook.books.force.commands import Add, Adjust, Set, ShowSheet
 from rollbook.books.force.house import STATS, House
 from rollbook.books.force.play.stances import attack_sum
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.names import exactly
+from rollbook.core.names import exactly, fitting, fold, resembling
 from rollbook.core.refusal import Refusal
 from rollbook.core.sheets import enrol, tell_changes
 from rollbook.core.table import Table
@@ -79,16 +79,12 @@ def _write(sheet: Sheet, command: Add | Set, house: House) -> None:
     )
     for name, value in fields.items():
         setattr(sheet, name, value)
-    sheet.tactics = replace(
-        sheet.tactics,
-        **_given(
-            attack=command.attack and str(attack_sum(sheet, command.attack, house)),
-            defense=command.defense and str(sheet.sum(command.defense)),
-            arms=command.arms,
-            cost=command.cost,
-            deal=command.deal,
-        ),
-    )
+    tactics = _given(arms=command.arms, cost=command.cost, deal=command.deal)
+    if text := command.attack:
+        tactics["attack"] = None if fold(text) == "none" else str(attack_sum(sheet, text, house))
+    if text := command.defense:
+        tactics["defense"] = None if fold(text) == "none" else str(sheet.sum(text))
+    sheet.tactics = replace(sheet.tactics, **tactics)
     if any(value is None for _, value in traits):
         _require_traits_in_use(sheet)
 
@@ -99,8 +95,19 @@ def _trait_name(sheet: Sheet, typed: str, house: House) -> str:
         return own
     if typed.startswith(NEW):
         return NEW + (exactly(bare, STATS) or bare)
+    if not fitting(typed, sheet.traits):
+        _refuse_misspelt_key(typed)
     stat = house.full_name(typed)
     return NEW + stat if stat != typed or stat in STATS else typed
+
+
+def _refuse_misspelt_key(typed: str) -> None:
+    """Only the long keys: too many real techniques are a letter away from `light` or `health`."""
+    keys = ("attunement", "stamina", "defense")
+    if near := resembling(typed, keys, 0.85) or (len(typed) > 3 and fitting(typed, keys)):
+        raise Refusal(
+            "ambiguous", f"Did you mean {near[0]}=? For a technique of that name, write +{typed}="
+        )
 
 
 def _require_traits_in_use(sheet: Sheet) -> None:

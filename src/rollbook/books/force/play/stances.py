@@ -15,6 +15,7 @@ from rollbook.core.sums import Sum
 from rollbook.core.wording import listed
 
 ROLLS = ("attack", "defense")
+_UNPAID = "too little attunement"
 GIVEN_UP: dict[str | None, tuple[str, ...]] = {
     None: (),
     "attack": ("attack",),
@@ -27,6 +28,7 @@ class Stance(Struct, frozen=True, kw_only=True):
     sheet: Sheet
     target: str
     tactics: Tactics
+    next_tactics: Tactics  # differs only if the sheet was changed after declaring
     terms: dict[str, list[Term]]  # of each roll, but for its d20
     given_up: tuple[str, ...] = ()
     withheld: str | None = None  # why the attack is not delivered
@@ -64,17 +66,18 @@ def stance_of(sheet: Sheet, fight: Fight, declaration: Declaration, house: House
             sheet=sheet,
             target=_target(fight, sheet.name, None),
             tactics=sheet.tactics,
+            next_tactics=sheet.tactics,
             terms=dict.fromkeys(ROLLS, trance.terms),
             withheld="meditating",
             trance=trance,
         )
     tactics = _filled_in(sheet, order, declaration.tactics)
-    attack, defense = sheet.sum(str(tactics.attack)), sheet.sum(str(tactics.defense))
+    attack, defense = map(sheet.sum, tactics.sums)
     given_up = GIVEN_UP[order.give_up]
     withheld = _withheld(attack, defense, given_up, house)
     if not withheld and not _affordable(sheet, tactics):
         given_up = tuple(roll for roll in ROLLS if roll == "attack" or roll in given_up)
-        withheld = "too little attunement"
+        withheld = _UNPAID
     terms = {"attack": attack.terms, "defense": defense.terms}
     terms[order.bonus or ("defense" if withheld else "attack")] += modifier("counter", sheet.bonus)
     techniques = [
@@ -86,6 +89,7 @@ def stance_of(sheet: Sheet, fight: Fight, declaration: Declaration, house: House
         sheet=sheet,
         target=_target(fight, sheet.name, order.target),
         tactics=tactics,
+        next_tactics=_applied(order, sheet.tactics),
         terms={roll: [*terms[roll], *sheet.wounds] for roll in ROLLS},
         given_up=given_up,
         withheld=withheld,
@@ -94,36 +98,52 @@ def stance_of(sheet: Sheet, fight: Fight, declaration: Declaration, house: House
     )
 
 
-def vetted(
+def well_formed(
     sheet: Sheet, fight: Fight, order: Declare | Meditate, tactics: Tactics, house: House
 ) -> Declaration:
-    """An order that its player can still be asked to mend: anything amiss in it is refused."""
+    """Refuse what the rules forbid, and spell the sums out."""
     if isinstance(order, Meditate):
         trance_of(sheet, order, house)
         return Declaration(order, tactics)
     filled = _filled_in(sheet, order, tactics)
-    attack, defense = attack_sum(sheet, str(filled.attack), house), sheet.sum(str(filled.defense))
-    given_up = GIVEN_UP[order.give_up]
-    if (
-        "defense" in given_up
-        and tactics.defense
-        and not defense.same_as(sheet.sum(tactics.defense))
-    ):
+    attack, defense = attack_sum(sheet, filled.sums[0], house), sheet.sum(filled.sums[1])
+    kept = tactics.defense if "defense" in GIVEN_UP[order.give_up] else None
+    if kept and not defense.same_as(sheet.sum(kept)):
         raise Refusal(
-            "illegal",
-            f"A defense that is given up stays as it was: {tactics.defense}. Leave defense= out.",
+            "illegal", f"A defense that is given up stays as it was: {kept}. Leave defense= out."
         )
-    if not _withheld(attack, defense, given_up, house) and not _affordable(sheet, filled):
+    enemies = fight.enemies_of(order.name)
+    if order.target is not None and order.target not in enemies:
         raise Refusal(
-            "illegal",
-            f"{sheet.name} has {sheet.attunement} attunement, and this attack needs "
-            f"{max(1, filled.cost)}. Name another attack=, or add give-up=attack.",
+            "illegal", f"{order.name} can attack {listed(enemies, 'or')}, not {order.target}."
         )
-    _require_target(fight, order)
     spelt_out = replace(
         order, attack=order.attack and str(attack), defense=order.defense and str(defense)
     )
     return Declaration(spelt_out, tactics)
+
+
+def vetted(
+    sheet: Sheet, fight: Fight, order: Declare | Meditate, tactics: Tactics, house: House
+) -> Declaration:
+    """An order whose player can be asked, so that nothing in it is decided for them."""
+    declaration = well_formed(sheet, fight, order, tactics, house)
+    if isinstance(order, Meditate):
+        return declaration
+    stance, enemies = stance_of(sheet, fight, declaration, house), fight.enemies_of(order.name)
+    if stance.withheld == _UNPAID:
+        raise Refusal(
+            "illegal",
+            f"{sheet.name} has {sheet.attunement} attunement, and this attack needs "
+            f"{max(1, stance.tactics.cost)}. Name another attack=, or add give-up=attack.",
+        )
+    if order.target is None and order.name not in fight.targets and len(enemies) > 1:
+        raise Refusal(
+            "ambiguous",
+            f"{order.name} can attack {listed(enemies, 'or')}. "
+            f"Say which: {replace(order, target=enemies[0])}",
+        )
+    return declaration
 
 
 def attack_sum(sheet: Sheet, text: str, house: House) -> Sum:
@@ -133,16 +153,20 @@ def attack_sum(sheet: Sheet, text: str, house: House) -> Sum:
     return attack
 
 
-def _filled_in(sheet: Sheet, order: Declare, tactics: Tactics) -> Tactics:
-    if order.attack is not None:
-        tactics = Tactics(order.attack, tactics.defense, deal=tactics.deal)
-    filled = Tactics(
-        tactics.attack,
+def _applied(order: Declare, tactics: Tactics) -> Tactics:
+    if order.attack is not None and not order.same_arms:
+        tactics = Tactics(defense=tactics.defense, deal=tactics.deal)
+    return Tactics(
+        order.attack or tactics.attack,
         order.defense or tactics.defense,
         order.arms or tactics.arms,
         tactics.cost if order.cost is None else order.cost,
         order.deal or tactics.deal,
     )
+
+
+def _filled_in(sheet: Sheet, order: Declare, tactics: Tactics) -> Tactics:
+    filled = _applied(order, tactics)
     if not filled.complete:
         line = Declare(sheet.name, filled.attack or "SUM", filled.defense or "SUM")
         raise Refusal("illegal", f"{sheet.name} has no tactics yet. Name both sums: {line}")
@@ -167,17 +191,3 @@ def _arms(sheet: Sheet, tactics: Tactics) -> str:
 def _target(fight: Fight, name: str, named: str | None) -> str:
     enemies = fight.enemies_of(name)
     return next(one for one in (named, fight.targets.get(name), *enemies) if one and one in enemies)
-
-
-def _require_target(fight: Fight, order: Declare) -> None:
-    enemies = fight.enemies_of(order.name)
-    if order.target is not None and order.target not in enemies:
-        raise Refusal(
-            "illegal", f"{order.name} can attack {listed(enemies, 'or')}, not {order.target}."
-        )
-    if order.target is None and order.name not in fight.targets and len(enemies) > 1:
-        raise Refusal(
-            "ambiguous",
-            f"{order.name} can attack {listed(enemies, 'or')}. "
-            f"Say which: {replace(order, target=enemies[0])}",
-        )

@@ -5,7 +5,7 @@ from rollbook.books.force.fight import Fight
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.fights import settle
 from rollbook.books.force.play.rounds import undeclared
-from rollbook.books.force.questions import Hit
+from rollbook.books.force.questions import Hit, OwedCheck
 from rollbook.books.force.sheet import Sheet
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Ask
@@ -33,11 +33,16 @@ def follow_up(table: Table) -> None:
 def awaited(table: Table, cast: list[Sheet]) -> list[Ask]:
     fights = _fights(table, cast).values()
     fighters = [sheet for fight in fights for sheet in guards.fighters(table, fight)]
-    sheets = {sheet.name: sheet for sheet in fighters + cast}
+    sheets = {sheet.name: sheet for sheet in fighters + sorted(cast, key=_place)}
     asks = [question.ask(name) for name, sheet in sheets.items() for question in sheet.questions]
     asks += [ask for fight in fights if not fight.rolled for ask in _moves(table, fight)]
     places = {name: place for place, name in enumerate(sheets)}
     return sorted(asks, key=lambda ask: places[ask.who])
+
+
+def _place(sheet: Sheet) -> tuple[int, int]:
+    owed = sheet.question(OwedCheck)
+    return (owed.entry, owed.place) if owed else (0, 0)
 
 
 def _fights(table: Table, sheets: list[Sheet]) -> dict[str, Fight]:
