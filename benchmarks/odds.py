@@ -33,7 +33,7 @@ def prepared(book, prepare, command):
     with Rollbook() as game:
         game.play(f"new Bench rules={book}")
         game.play("add A skill=10")
-        return prepare(Table(game.referee.store, Dice(None), 0), command)
+        return prepare(Table(game.referee.ledger.store, Dice(None), 0), command)
 
 
 def ours(chances):

@@ -85,8 +85,11 @@ def test_the_log_keeps_seals_and_secrets(duel):
     duel.run(
         "roll d1000 secret=yes for=ambush dice=777", "declare Kira attack=888 for=ambush dice=1,2"
     )
-    for shown in (duel.text("log"), str(duel.run("log")), duel.text("show"), duel.text("status")):
-        assert not any(secret in shown for secret in ("777", "ambush", "888"))
+    for line in ("log", "show", "show 4", "status"):
+        assert not any(
+            word in repr(duel.play(line, public=True)) for word in ("777", "ambush", "888")
+        )
+        assert "888" not in repr(duel.play(line))
     assert "777" in duel.text("show 4")
 
 

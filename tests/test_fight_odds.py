@@ -39,7 +39,7 @@ def test_the_reference_duels(force, deal, expected):
 
 def play_out(game, roll, names, opening=()):
     """One fight through the book's own handlers, on a table that is never stored."""
-    book, table = game.referee.book, Table(game.referee.store, Dice(roll), 10**6)
+    book, table = game.referee.book, Table(game.referee.ledger.store, Dice(roll), 10**6)
     sheets = [table.character(Sheet, name) for name in names]
     rounds = 0
     for command in opening:

@@ -1,7 +1,7 @@
 import pytest
 
 from rollbook.books import BOOKS
-from rollbook.campaign.vocabulary import CampaignVocabulary
+from rollbook.campaign.seats import OWNER
 from rollbook.language.catalogue import verbs
 from rollbook.language.completion import complete
 from rollbook.language.parser import parse
@@ -132,4 +132,5 @@ def test_help_gives_examples_that_parse(book):
 )
 def test_completion(duel, typed, offers):
     duel.play('add "Zoë Voss"')
-    assert complete(typed, "force", CampaignVocabulary(duel)).offers == offers
+    with duel.referee.look(OWNER) as lookout:
+        assert complete(typed, "force", lookout).offers == offers

@@ -30,6 +30,7 @@ class Ruling(Struct, frozen=True):
     changes: list[Change]
     undoes: int | None = None
     amends: int | None = None
+    veiled: tuple[str, ...] = ()  # in the entry that is taken back
 
 
 def undo(book: Book, store: Store, command: Undo, source: Source) -> Ruling:
@@ -37,13 +38,15 @@ def undo(book: Book, store: Store, command: Undo, source: Source) -> Ruling:
     history.require_clear(store, entry, "undo", writes=entry.writes, since=entry.number)
     rewound = history.Rewound(store, [entry])
     table = Table(rewound, Dice(source), store.length() + 1)
-    table.title = f"Undo #{entry.number}: {entry.report.title}"
+    table.plain_title = f"Undo #{entry.number}"
+    table.title = table.plain_title + ("" if entry.secret else f": {entry.report.title}")
+    table.cast = list(entry.cast)
     table.result = {"undone": entry.number}
     if entry.amends:
-        table.say(f"#{entry.amends} stands again.")
+        table.announce(f"#{entry.amends} stands again.")
     found = (table.find(book.sheet, fold(name)) for name in entry.cast)
     sum_up(book, table, [sheet for sheet in found if sheet])
-    return Ruling(table, entry.writes, rewound.net(), undoes=entry.number)
+    return Ruling(table, entry.writes, rewound.net(), undoes=entry.number, veiled=entry.veiled)
 
 
 def amend(book: Book, store: Store, command: Amend, source: Source) -> Ruling:
@@ -69,7 +72,7 @@ def amend(book: Book, store: Store, command: Amend, source: Source) -> Ruling:
 
     changes = rewound.net(table.changes())
     clear(writes={change.key for change in changes}, reads=rests_on)
-    return Ruling(table, reads | rests_on, changes, amends=entry.number)
+    return Ruling(table, reads | rests_on, changes, amends=entry.number, veiled=entry.veiled)
 
 
 def _amended(book: Book, table: Table, chain: list[Entry], last: Amend, roster: Roster) -> Command:

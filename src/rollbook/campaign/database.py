@@ -59,6 +59,17 @@ class Database:
             finally:
                 self._connection.rollback()
 
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """Within a transaction: whatever is written here is taken back."""
+        self.run("SAVEPOINT rehearsal")
+        try:
+            yield
+        finally:
+            if self._connection.in_transaction:
+                self.run("ROLLBACK TO rehearsal")
+                self.run("RELEASE rehearsal")
+
     def _prepare(self) -> None:
         with self.transaction(write=False):
             version = self._version()

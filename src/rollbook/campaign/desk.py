@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Self
 
 from rollbook.books import open_book
-from rollbook.campaign import store
+from rollbook.campaign import campaigns
+from rollbook.campaign.campaigns import Campaign
 from rollbook.campaign.database import Database
 from rollbook.campaign.entry import Answer
 from rollbook.campaign.referee import Referee, system_die
-from rollbook.campaign.store import Campaign
+from rollbook.campaign.seats import OWNER, PUBLIC
 from rollbook.core.dice import Source
 from rollbook.core.names import pick
 from rollbook.core.report import Fact, Line, Report
@@ -40,8 +41,11 @@ class Rollbook:
         self._database: Database | None = None
         self._referee: Referee | None = None
 
-    def play(self, line: str, *, request: str | None = None) -> Answer:
-        """Judge one line, or raise Refusal. A repeated `request` id is not judged twice."""
+    def play(self, line: str, *, request: str | None = None, public: bool = False) -> Answer:
+        """Judge one line, or raise Refusal. A repeated `request` id is not judged twice.
+
+        A `public` answer leaves out secret rolls and hidden sheets, and so is fit to post.
+        """
         require_readable(line)
         verb = "".join(line.casefold().split()[:1])
         # These two must work even when the campaign asked for does not exist.
@@ -55,11 +59,10 @@ class Rollbook:
             case Campaigns():
                 return self._list()
             case Help(topic):
-                report = help.explanation(topic, book) if topic else help.overview(book)
-                return Answer(report, {"verbs": list(verbs(book))})
+                return Answer(help.about(topic, book), {"verbs": list(verbs(book))})
         if referee is None:
             raise no_campaign()
-        return referee.submit(command, request)
+        return referee.submit(command, request=request, audience=PUBLIC if public else OWNER)
 
     @property
     def database(self) -> Database:
@@ -79,7 +82,7 @@ class Rollbook:
         if self._database is None and not (self.path and self.path.exists()):
             return []
         with self.database.transaction(write=False):
-            return store.campaigns(self.database)
+            return campaigns.every(self.database)
 
     def close(self) -> None:
         if self._database:
@@ -99,14 +102,14 @@ class Rollbook:
 
     def _new(self, command: New) -> Answer:
         with self.database.transaction(write=True):
-            campaign = store.create_campaign(self.database, command.campaign, command.rules)
-            store.choose_campaign(self.database, campaign)
+            campaign = campaigns.create(self.database, command.campaign, command.rules)
+            campaigns.choose(self.database, campaign)
         example = verbs(campaign.book)["add"].examples[0]
         return self._switch(campaign, "A new campaign", Line(f"Add someone: {example}", "aside"))
 
     def _use(self, campaign: Campaign) -> Answer:
         with self.database.transaction(write=True):
-            store.choose_campaign(self.database, campaign)
+            campaigns.choose(self.database, campaign)
         return self._switch(campaign, "Now playing")
 
     def _switch(self, campaign: Campaign, title: str, *notes: Line) -> Answer:
@@ -119,10 +122,10 @@ class Rollbook:
     def _list(self) -> Answer:
         if self.referee is None:
             raise no_campaign()
-        campaigns, current = self.campaigns(), self.referee.campaign
+        every, current = self.campaigns(), self.referee.campaign
         facts = tuple(
             Fact(each.name, open_book(each.book).title + (", in use" if each == current else ""))
-            for each in campaigns
+            for each in every
         )
-        rows = [{"name": each.name, "rules": each.book} for each in campaigns]
+        rows = [{"name": each.name, "rules": each.book} for each in every]
         return Answer(Report("Campaigns", facts), {"campaigns": rows, "in_use": current.name})

@@ -1,12 +1,13 @@
 """An entry in the log, and the answer that a command gets."""
 
+from collections.abc import Collection
 from datetime import datetime
 
 from msgspec import Struct
 
 from rollbook.core.dice import Die
-from rollbook.core.records import Change, Data
-from rollbook.core.report import Report
+from rollbook.core.records import Change, Character, Data, key_of
+from rollbook.core.report import Report, Roll
 
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -15,14 +16,18 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     number: int
     at: datetime
     by: str
+    seat: int = 0
+    receipt: str  # an unguessable code, with which anyone may see the public side of it
     line: str
     result: Data
     report: Report
     cast: tuple[str, ...] = ()  # the characters who acted, rolled or changed
+    veiled: tuple[str, ...] = ()  # those involved whose sheets were hidden
     dice: tuple[Die, ...] = ()
     reads: tuple[str, ...] = ()  # keys of the records that it rests on, changed ones included
     changes: tuple[Change, ...] = ()
     secret: bool = False
+    in_confidence: bool = False  # secret even from its sender, unless that is the GM
     sealed: bool = False
     undoes: int | None = None
     amends: int | None = None
@@ -30,6 +35,19 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def writes(self) -> set[str]:
         return {change.key for change in self.changes}
+
+    @property
+    def rollers(self) -> set[str]:
+        """Who rolled in it. A free roll is by the character with no name."""
+        return {block.who for block in self.report.blocks if isinstance(block, Roll)}
+
+    def is_backstage(self, concealed: Collection[str]) -> bool:
+        """Whether it has nothing for those who may not see these characters' sheets."""
+        if not concealed:
+            return False
+        public_record = any(not key.startswith(key_of(Character, "")) for key in self.writes)
+        witnessed = not self.secret and (self.rollers or set(self.cast) - set(concealed))
+        return not (public_record or witnessed)
 
 
 class Answer(Struct, frozen=True):

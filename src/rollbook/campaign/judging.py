@@ -1,22 +1,25 @@
 """Running one command at the table."""
 
-from rollbook.campaign import free_rolls, house_rules
+from rollbook.campaign import free_rolls, house_rules, settings
 from rollbook.core.book import Book
 from rollbook.core.command import Command, Rolling
 from rollbook.core.records import Character
 from rollbook.core.report import Ask, Fact, Report, Roll, State
 from rollbook.core.table import Table
-from rollbook.language.general import FreeRoll, Rule
+from rollbook.language.general import Configure, FreeRoll, Rule
 
 
 def judge(book: Book, table: Table, command: Command) -> set[str]:
     """Returns the keys of the records that the outcome rests on."""
+    table.actor = command.actor
     if isinstance(command, Rolling):
         table.reason, table.secret = command.reason, command.secret
     if isinstance(command, FreeRoll):
         free_rolls.roll(table, command)
     elif isinstance(command, Rule):
         house_rules.change(book, table, command)
+    elif isinstance(command, Configure):
+        settings.change(table, command)
     else:
         book.handlers[type(command)](table, command)
         book.follow_up(table)
@@ -33,12 +36,12 @@ def judge(book: Book, table: Table, command: Command) -> set[str]:
 
 def sum_up(book: Book, table: Table, cast: list[Character], actor: str | None = None) -> None:
     """End a result with how those involved now stand, and what is awaited of whom."""
-    table.cast = [sheet.name for sheet in cast]
+    table.cast = table.cast or [sheet.name for sheet in cast]
     sheet_shown = any(isinstance(block, Fact) for block in table.blocks)
     for sheet in cast:
         if not (sheet_shown and sheet.name == actor):
             table.tell(State(sheet.name, book.condition(sheet)))
-    asks = book.awaited(table, cast)
+    asks = [move.ask for move in book.awaited(table, cast)]
     table.tell(*asks)
     table.result["waiting_on"] = waiting_on(asks)
 
@@ -48,4 +51,4 @@ def waiting_on(asks: list[Ask]) -> list[str]:
 
 
 def report_of(table: Table) -> Report:
-    return Report(table.title, tuple(table.blocks), table.reason)
+    return Report(table.title, tuple(table.blocks), table.reason, table.plain_title)

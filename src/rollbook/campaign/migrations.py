@@ -8,6 +8,8 @@ _FORMAT_1 = (
         key TEXT NOT NULL UNIQUE,
         name TEXT NOT NULL,
         book TEXT NOT NULL,
+        slug TEXT NOT NULL UNIQUE,  -- its address on the web, which tells nothing
+        revision INTEGER NOT NULL DEFAULT 0,  -- rises with any change that a page could show
         chosen INTEGER NOT NULL  -- the highest is the campaign in use
     )""",
     """CREATE TABLE records (
@@ -19,21 +21,45 @@ _FORMAT_1 = (
     """CREATE TABLE entries (
         campaign INTEGER NOT NULL REFERENCES campaigns,
         number INTEGER NOT NULL,
-        request TEXT,
         undoes INTEGER,
         amends INTEGER,
         body TEXT NOT NULL,
         UNIQUE (campaign, number)
     )""",
-    "CREATE UNIQUE INDEX by_request ON entries (campaign, request) WHERE request IS NOT NULL",
     "CREATE INDEX by_undone ON entries (campaign, undoes, number) WHERE undoes IS NOT NULL",
     "CREATE INDEX by_amended ON entries (campaign, amends, number) WHERE amends IS NOT NULL",
     """CREATE TABLE appearances (
         campaign INTEGER NOT NULL REFERENCES campaigns,
         who TEXT NOT NULL,
         entry INTEGER NOT NULL,
+        rolled INTEGER NOT NULL,
+        overt INTEGER NOT NULL,  -- everyone learnt of the character
         PRIMARY KEY (campaign, who, entry)
     ) WITHOUT ROWID""",
+    """CREATE TABLE scenes (
+        campaign INTEGER NOT NULL REFERENCES campaigns,
+        number INTEGER NOT NULL,
+        title TEXT NOT NULL,
+        PRIMARY KEY (campaign, number)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE posts (
+        campaign INTEGER NOT NULL REFERENCES campaigns,
+        number INTEGER NOT NULL,
+        scene INTEGER NOT NULL,
+        request TEXT,
+        body TEXT NOT NULL,
+        PRIMARY KEY (campaign, number)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX by_scene ON posts (campaign, scene, number)",
+    "CREATE UNIQUE INDEX by_request ON posts (campaign, request) WHERE request IS NOT NULL",
+    """CREATE TABLE seats (
+        campaign INTEGER NOT NULL REFERENCES campaigns,
+        number INTEGER NOT NULL,
+        token TEXT UNIQUE,  -- a SHA-256; null if the seat has no link
+        body TEXT NOT NULL,
+        PRIMARY KEY (campaign, number)
+    ) WITHOUT ROWID""",
+    "CREATE TABLE server (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
     """CREATE TRIGGER entries_never_change BEFORE UPDATE ON entries
         BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END""",
     """CREATE TRIGGER entries_never_go BEFORE DELETE ON entries

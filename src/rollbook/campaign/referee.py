@@ -1,21 +1,31 @@
 """The referee: the one way into a campaign."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from random import SystemRandom
 
-from rollbook.books import open_book
-from rollbook.campaign import corrections, house_rules, queries
-from rollbook.campaign.corrections import Ruling
+from msgspec.structs import replace
+
+from rollbook.campaign import permissions
+from rollbook.campaign.campaigns import Campaign
 from rollbook.campaign.database import Database
-from rollbook.campaign.entry import Answer, Entry
-from rollbook.campaign.judging import judge, report_of
-from rollbook.campaign.roster import Roster
-from rollbook.campaign.store import Campaign, Store
-from rollbook.core.command import Command, Rolling
-from rollbook.core.dice import Dice, Source
-from rollbook.core.table import Progress, Table, unwatched
-from rollbook.language.general import Amend, Characters, Log, Odds, Rules, Show, Status, Undo
+from rollbook.campaign.entry import Answer
+from rollbook.campaign.ledger import Ledger
+from rollbook.campaign.lookout import Lookout
+from rollbook.campaign.seats import OWNER, Seat
+from rollbook.campaign.submissions import Submission, receive
+from rollbook.campaign.threads import Post, Scene, checked_prose
+from rollbook.campaign.viewer import Viewer
+from rollbook.core.command import Command
+from rollbook.core.dice import Source
+from rollbook.core.names import fold, tidy
+from rollbook.core.refusal import Refusal
+from rollbook.core.table import Progress, unwatched
+from rollbook.core.values import NAME
+from rollbook.language.general import Invite, OwnerCommand, Revoke
+from rollbook.language.parser import parse
+from rollbook.language.words import require_readable
 
 Clock = Callable[[], datetime]
 
@@ -29,6 +39,8 @@ def system_clock() -> datetime:
 
 
 class Referee:
+    """Each method is one transaction, or raises Refusal. Nobody sees a die until it is on disk."""
+
     def __init__(
         self,
         database: Database,
@@ -37,81 +49,77 @@ class Referee:
         clock: Clock = system_clock,
         progress: Progress = unwatched,
     ) -> None:
+        self.ledger = Ledger(database, campaign)
+        self.campaign, self.book = campaign, self.ledger.book
         self.progress = progress
-        self.campaign = campaign
-        self.book = open_book(campaign.book)
-        self.store = Store(database, campaign)
-        self._database = database
-        self._source = source
-        self._clock = clock
+        self._database, self._source, self._clock = database, source, clock
 
-    def submit(self, command: Command, request: str | None = None) -> Answer:
-        """Judge a command, or raise Refusal. Nobody sees a die until it is on disk.
+    def read(self, line: str) -> Command:
+        """A line from a shared table, where nothing may name a file or another campaign."""
+        require_readable(line)
+        command = parse(line, self.book.id)
+        if isinstance(command, OwnerCommand):
+            raise Refusal("forbidden", f"{command.verb()} works only on the host's terminal.")
+        return command
 
-        A `request` id that was seen before gets its first answer again, and rolls nothing.
-        """
-        with self._database.transaction(write=command.logged):
-            if request and (earlier := self.store.requested(request)):
-                return queries.answer_of(earlier)
-            command = Roster(self.store).spelt_out(command)
-            if not command.logged:
-                return self._look(command)
-            entry = self._entry(command, self._rule_on(command))
-            self.store.append(entry, request)
-        return queries.answer_of(entry)
+    def submit(
+        self,
+        command: Command,
+        seat: Seat = OWNER,
+        *,
+        request: str | None = None,
+        scene: int | None = None,
+        seen: int | None = None,
+        audience: Seat | None = None,
+    ) -> Answer:
+        """One command, answered as its audience may see it: by default, its sender."""
+        permissions.require_verb(seat, command)
+        if isinstance(command, Invite | Revoke):
+            with self._database.transaction(write=True):
+                if isinstance(command, Revoke):
+                    return self.ledger.seats.revoke(command)
+                return self.ledger.seats.invite(self._viewer(seat).roster.spelt_out(command))
+        if not command.logged:
+            with self.look(audience or seat) as lookout:
+                return lookout.answer(command)
+        submission = Submission([command], scene=scene, request=request, seen=seen)
+        with self._database.transaction(write=True):
+            _, (entry,) = receive(self.ledger, seat, submission, self._source, self._clock())
+            return self._viewer(audience or seat).answer(entry)
 
-    def _table(self, command: Command) -> Table:
-        entered = command.dice if isinstance(command, Rolling) else ()
-        return Table(
-            self.store, Dice(self._source, entered), self.store.length() + 1, self.progress
-        )
+    def post(self, submission: Submission, seat: Seat) -> Post:
+        with self._database.transaction(write=True):
+            return receive(self.ledger, seat, submission, self._source, self._clock())[0]
 
-    def _rule_on(self, command: Command) -> Ruling:
-        if isinstance(command, Undo):
-            return corrections.undo(self.book, self.store, command, self._source)
-        if isinstance(command, Amend):
-            return corrections.amend(self.book, self.store, command, self._source)
-        table = self._table(command)
-        reads = judge(self.book, table, command)
-        return Ruling(table, reads, table.changes())
+    @contextmanager
+    def look(self, seat: Seat) -> Iterator[Lookout]:
+        with self._database.transaction(write=False):
+            yield Lookout(self.ledger, seat, self._clock(), self.progress)
 
-    def _entry(self, command: Command, ruling: Ruling) -> Entry:
-        table = ruling.table
-        return Entry(
-            number=table.entry,
-            at=self._clock(),
-            by="GM",
-            line=str(command),
-            result=table.result,
-            report=report_of(table),
-            cast=tuple(table.cast),
-            dice=tuple(table.dice.used),
-            reads=tuple(sorted(ruling.reads)),
-            changes=tuple(ruling.changes),
-            secret=table.secret,
-            sealed=table.sealed,
-            undoes=ruling.undoes,
-            amends=ruling.amends,
-        )
+    def rewrite(self, number: int, prose: str, seat: Seat) -> Post:
+        """Change a post's prose. Its author may; a GM may only erase it."""
+        with self._database.transaction(write=True):
+            post, prose = self.ledger.threads.post(number), checked_prose(prose)
+            own = post.seat == seat.number and seat.role != "spectator"
+            if not (own or (seat.is_gm and not prose)):
+                raise Refusal("forbidden", "Only its author can change a post.")
+            if prose != post.prose:
+                # The digest goes too: it could confirm a guess at what was erased.
+                post = replace(post, prose=prose, edited=True, digest="")
+                self.ledger.threads.save(post)
+            return post
 
-    def _look(self, command: Command) -> Answer:
-        table = self._table(command)
-        match command:
-            case Log():
-                return queries.log(self.store, command)
-            case Show():
-                return queries.show(self.store, command)
-            case Characters():
-                return queries.characters(self.book, table)
-            case Status():
-                name, now = self.campaign.name, self._clock()
-                return queries.status(self.book, self.store, table, name, now)
-            case Rules():
-                house_rules.show(self.book, table)
-            case Odds(line):
-                from rollbook.campaign.odds import weigh  # only this verb pays for the import
+    def open_scene(self, title: str, seat: Seat) -> Scene:
+        """The scene of that title, which is made if it is new."""
+        if seat.role == "spectator":
+            raise Refusal("forbidden", "Starting a scene is for players and the GM.")
+        title = NAME.read(tidy(title))
+        with self._database.transaction(write=True):
+            scenes = self.ledger.threads.scenes()
+            scene = next((scene for scene in scenes if fold(scene.title) == fold(title)), None)
+            if scene is None:
+                self.ledger.threads.save_scene(scene := Scene(len(scenes) + 1, title))
+            return scene
 
-                weigh(self.book, table, Roster(self.store).spelt_out(line))
-            case _:
-                self.book.handlers[type(command)](table, command)
-        return Answer(report_of(table), table.result)
+    def _viewer(self, seat: Seat) -> Viewer:
+        return Viewer(self.ledger.store, seat)

@@ -1,12 +1,13 @@
 """Finding the characters whom a command names."""
 
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from rollbook.core.command import Command
 from rollbook.core.names import fold, pick, rejoined
-from rollbook.core.records import Character, Shelf, key_of
+from rollbook.core.records import Character, Data, Shelf, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import slots
 from rollbook.core.values import CHARACTER, CHARACTERS
@@ -15,15 +16,20 @@ C = TypeVar("C", bound=Command)
 
 
 class Roster:
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: Shelf, knows: Callable[[str], bool] = lambda name: True) -> None:
         self._shelf = shelf
+        self._knows = knows
 
     def names(self, start: str = "") -> list[str]:
-        return [sheet["name"] for sheet in self._shelf.starting(key_of(Character, fold(start)))]
+        sheets = self._shelf.starting(key_of(Character, fold(start)))
+        return [sheet["name"] for sheet in sheets if self._known(sheet)]
 
     def exactly(self, typed: str) -> str | None:
         sheet = self._shelf.get(key_of(Character, fold(typed)))
-        return sheet["name"] if sheet else None
+        return sheet["name"] if sheet and self._known(sheet) else None
+
+    def _known(self, sheet: Data) -> bool:
+        return not sheet.get("hidden") or self._knows(sheet["name"])
 
     def full_name(self, typed: str) -> str:
         if name := self.exactly(typed):
@@ -46,3 +52,13 @@ class Roster:
                 each = rejoined(typed, lambda run: self.exactly(run) is not None)
                 names[slot.field] = tuple(map(self.full_name, each))
         return replace(command, **names)
+
+
+def named_in(command: Command) -> Iterator[tuple[str, str]]:
+    """Each character whom a command names, with the key of the slot."""
+    for slot in slots(type(command)):
+        value = getattr(command, slot.field)
+        if value and slot.spec.value is CHARACTER:
+            yield slot.key, value
+        elif value and slot.spec.value is CHARACTERS:
+            yield from ((slot.key, name) for name in value)

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
-
+from rollbook.campaign.campaigns import Campaign
 from rollbook.campaign.codec import dump, load
 from rollbook.campaign.database import Database
 from rollbook.campaign.entry import Entry
@@ -19,28 +18,8 @@ _REVERSED_BY = """coalesce(
 )"""
 
 
-class Campaign(Struct, frozen=True):
-    id: int
-    name: str
-    book: str
-
-
-def campaigns(database: Database) -> list[Campaign]:
-    """All campaigns, the one in use first."""
-    rows = database.run("SELECT id, name, book FROM campaigns ORDER BY chosen DESC")
-    return [Campaign(*row) for row in rows]
-
-
-def create_campaign(database: Database, name: str, book: str) -> Campaign:
-    if other := database.value("SELECT name FROM campaigns WHERE key = ?", fold(name)):
-        raise Refusal("illegal", f"There is already a campaign {other}. Type: use {other}")
-    sql = "INSERT INTO campaigns (key, name, book, chosen) VALUES (?, ?, ?, 0) RETURNING id"
-    return Campaign(database.value(sql, fold(name), name, book), name, book)
-
-
-def choose_campaign(database: Database, campaign: Campaign) -> None:
-    sql = "UPDATE campaigns SET chosen = (SELECT max(chosen) + 1 FROM campaigns) WHERE id = ?"
-    database.run(sql, campaign.id)
+def _who(name: str, seat: int) -> str:
+    return fold(name) or f" {seat}"  # no name starts with a space
 
 
 class Store:
@@ -60,13 +39,16 @@ class Store:
         rows = self._database.run(sql, self._id, prefix, prefix + "\U0010ffff" * 2)
         return (load(body) for (body,) in rows.fetchall())
 
-    def append(self, entry: Entry, request: str | None = None) -> None:
+    def append(self, entry: Entry) -> None:
         """The only write: log an entry, and bring the records in line with it."""
         run = self._database.run
-        row = (self._id, entry.number, request, entry.undoes, entry.amends, dump(entry))
-        run("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", *row)
-        for name in entry.cast:
-            run("INSERT INTO appearances VALUES (?, ?, ?)", self._id, fold(name), entry.number)
+        row = (self._id, entry.number, entry.undoes, entry.amends, dump(entry))
+        run("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", *row)
+        rollers, overt = entry.rollers, not entry.is_backstage(entry.veiled)
+        for name in (*entry.cast, *rollers & {""}):
+            seen = overt or name not in entry.veiled
+            place = (self._id, _who(name, entry.seat), entry.number, name in rollers, seen)
+            run("INSERT INTO appearances VALUES (?, ?, ?, ?, ?)", *place)
         for change in entry.changes:
             if change.after is None:
                 run("DELETE FROM records WHERE campaign = ? AND key = ?", self._id, change.key)
@@ -89,8 +71,27 @@ class Store:
         end = f"The log ends at #{length}." if length else "The log is empty."
         raise Refusal("unknown", f"There is no entry #{number}. {end}")
 
-    def requested(self, request: str) -> Entry | None:
-        return next(self._entries("request = ?", request), None)
+    def between(self, first: int, last: int) -> Iterator[Entry]:
+        return self._entries("number BETWEEN ? AND ? ORDER BY number", first, last)
+
+    def last_appearance(self, name: str) -> int:
+        sql = "SELECT max(entry) FROM appearances WHERE campaign = ? AND who = ?"
+        return self._database.value(sql, self._id, fold(name)) or 0
+
+    def has_been_met(self, name: str) -> bool:
+        sql = "SELECT 1 FROM appearances WHERE campaign = ? AND who = ? AND overt LIMIT 1"
+        return bool(self._database.value(sql, self._id, fold(name)))
+
+    def rolls_around(self, entry: Entry, name: str, reach: int) -> list[Entry]:
+        """A character's rolls on either side of an entry; for no character, that seat's."""
+        sql = "SELECT entry FROM appearances WHERE campaign = ? AND who = ? AND rolled AND entry "
+        values = (self._id, _who(name, entry.seat), entry.number, reach)
+        numbers = [
+            number
+            for side in ("< ? ORDER BY entry DESC LIMIT ?", "> ? ORDER BY entry LIMIT ?")
+            for (number,) in self._database.run(sql + side, *values).fetchall()
+        ]
+        return [self.entry(number) for number in sorted([*numbers, entry.number])]
 
     def in_force(self, after: int = 0) -> Iterator[Entry]:
         """Later entries that still count, newest first. An undo only cancels, so it does not."""

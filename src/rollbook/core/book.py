@@ -1,16 +1,31 @@
 """What the referee needs from a rulebook."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
 
 from rollbook.core.command import Command
-from rollbook.core.records import Character, HouseRules
-from rollbook.core.report import Ask
+from rollbook.core.moves import Move
+from rollbook.core.records import Character, Data, HouseRules
 from rollbook.core.table import Table
 
 Handler = Callable[[Table, Any], None]
+
+
+class Pacing:
+    """How commands that are sent together pass time. By default they pass none."""
+
+    def as_one_post(self, commands: Sequence[Command]) -> list[Command]:
+        return list(commands)
+
+    def following(self, command: Command, earlier: Sequence[tuple[Command, Data]]) -> Command:
+        """A command as the results of those before it in the post leave it."""
+        return command
+
+    def for_prose(self, speaker: str, commands: Sequence[Command]) -> Command | None:
+        """What writing as a character counts as, if the rules then allow it."""
+        return None
 
 
 class Book(Struct, frozen=True, kw_only=True):
@@ -21,9 +36,12 @@ class Book(Struct, frozen=True, kw_only=True):
     handlers: Mapping[type[Command], Handler]
     follow_up: Callable[[Table], None] = lambda table: None
     """Applies whatever a command has set off, such as the end of a round."""
+    pacing: Pacing = Pacing()
+    describe: Callable[[Any], Data]
+    """A sheet as the JSON has it."""
     condition: Callable[[Any], str]
     """How a character stands, in a few words."""
-    awaited: Callable[[Table, list[Any]], list[Ask]]
+    awaited: Callable[[Table, list[Any]], list[Move]]
     """What is awaited from these characters, and in their fights or contests."""
     under_way: Callable[[Table], list[str]]
     """Every fight or contest, in a line each."""

@@ -4,7 +4,7 @@ Its class is the only description of a verb. Parsing, help, completion and the r
 all drawn from the docstring, the examples and the slots.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, ClassVar, Self
 
 from msgspec import Struct
@@ -18,6 +18,7 @@ class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb", tag=str
     examples: ClassVar[tuple[str, ...]]
     gm_only: ClassVar[bool] = False
     logged: ClassVar[bool] = True
+    when_asked: ClassVar[bool] = False  # a player may only give it as an answer
     inherits: ClassVar[tuple[str, ...]] = ()  # options set by the command that this one answers
 
     @classmethod
@@ -28,6 +29,10 @@ class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb", tag=str
     def actor(self) -> str | None:
         """The character whom the line is about."""
         return getattr(self, "name", None)
+
+    def within_reach(self, plays: Callable[[str], bool]) -> bool:
+        """Whether a player of just these characters may send it."""
+        return self.actor is None or plays(self.actor)
 
     def amending(self, original: Self) -> Self:
         """This command as the correction of another, where that differs from typing it anew."""
@@ -54,7 +59,20 @@ class Rolling(Command, frozen=True, kw_only=True):
     """A command that may roll dice."""
 
     reason: Annotated[str, Option(TEXT, "what the roll is for", key="for")] = ""
-    secret: Annotated[bool, Option(SWITCH, "keep the dice and totals out of the public log")] = (
-        False
-    )
+    secret: Annotated[bool, Option(SWITCH, "only you and the GM see the dice and totals")] = False
     dice: Annotated[tuple[int, ...], Option(FACES, "faces rolled elsewhere")] = ()
+
+
+class SheetCommand(Command, frozen=True, kw_only=True):
+    """A command that writes on a sheet."""
+
+    hidden: Annotated[bool | None, Option(SWITCH, "only the GM and its player see the sheet")] = (
+        None
+    )
+
+
+class Enrolling(Command, frozen=True):
+    """A command that makes a character. A player who sends it plays that character."""
+
+    def within_reach(self, plays: Callable[[str], bool]) -> bool:
+        return True

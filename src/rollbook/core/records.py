@@ -28,6 +28,7 @@ class Character(Record):
 
     name: str
     traits: dict[str, int] = field(default_factory=dict)
+    hidden: bool = False
 
     @property
     def id(self) -> str:

@@ -9,6 +9,8 @@ Kind = Literal[
     "illegal",  # the rules forbid it
     "waiting",  # an open question must be answered first
     "conflict",  # later entries rest on the one to undo or amend
+    "forbidden",  # not from this seat
+    "stale",  # sent from a page that play has overtaken
     "limit",  # past a stated limit
     "file",  # a file cannot be read or written
 ]

@@ -10,6 +10,9 @@ from msgspec import Struct
 
 Tone = Literal["plain", "good", "bad", "aside"]
 
+BY_HAND = "entered by hand"
+EVERYONE = ""
+
 
 class Term(Struct, frozen=True, omit_defaults=True):
     """One part of a total: a trait, a bare number or, if it has faces, dice."""
@@ -25,7 +28,7 @@ class Term(Struct, frozen=True, omit_defaults=True):
         """Such as "4d6kh3 (6, 4, 3; dropped 1)"; empty if it is no dice."""
         notes = [", ".join(map(str, self.faces))]
         notes += [f"dropped {', '.join(map(str, self.dropped))}"] if self.dropped else []
-        notes += ["entered by hand"] if self.by_hand else []
+        notes += [BY_HAND] if self.by_hand else []
         return f"{self.label} ({'; '.join(notes)})" if self.faces else ""
 
 
@@ -50,7 +53,13 @@ class Roll(Shape, frozen=True):
     total: int
     terms: tuple[Term, ...]
     against: str = ""
-    rolled: bool = True  # False for the modifiers of a roll that is only being weighed
+    signed: bool = False  # the modifiers of a roll that is only being weighed
+    private: bool = False  # even the total tells of a sheet
+    note: str = ""
+
+    @property
+    def by_hand(self) -> bool:
+        return self.note == BY_HAND or any(term.by_hand for term in self.terms)
 
 
 class Line(Shape, frozen=True):
@@ -58,6 +67,8 @@ class Line(Shape, frozen=True):
 
     text: str
     tone: Tone = "plain"
+    # Whose sheet it could give away: a name, EVERYONE's to read, or by default anyone's involved.
+    about: str | None = None
 
 
 class Heading(Shape, frozen=True):
@@ -86,6 +97,11 @@ class Bar(Shape, frozen=True):
     figure: str
 
 
+class Link(Shape, frozen=True):
+    label: str
+    url: str  # Rollbook's own, never a user's
+
+
 class Ask(Shape, frozen=True):
     """Something that is awaited, with the line to type."""
 
@@ -96,12 +112,13 @@ class Ask(Shape, frozen=True):
     optional: bool = False
 
 
-Block = Roll | Line | Heading | Fact | State | Bar | Ask
+Block = Roll | Line | Heading | Fact | State | Bar | Link | Ask
 
 
 class Report(Struct, frozen=True, omit_defaults=True):
     title: str
     blocks: tuple[Block, ...] = ()
     reason: str = ""
+    plain_title: str = ""  # for those who may not see a sheet, if the title tells of one
     entry: int | None = None
     marks: tuple[str, ...] = ()  # "secret", "amends #4", "undone by #9"

@@ -14,7 +14,7 @@ from rollbook.core.dice import Dice, Die
 from rollbook.core.names import fold
 from rollbook.core.records import Change, Character, Data, HouseRules, Record, Shelf, key_of
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Block, Line, Roll, Term, Tone, total_of
+from rollbook.core.report import EVERYONE, Block, Line, Roll, Term, Tone, total_of
 
 R = TypeVar("R", bound=Record)
 S = TypeVar("S", bound=Character)
@@ -40,12 +40,17 @@ class Table:
         self.dice = dice
         self.entry = entry  # the number that this command will have in the log
         self.title = ""
+        self.actor: str | None = None
+        self.plain_title = ""
         self.reason = ""
         self.blocks: list[Block] = []
         self.cast: list[str] = []
         self.result: Data = {}
         self.secret = False
+        self.in_confidence = False  # someone other than the sender asked for secrecy
         self.sealed = False  # the line itself must not be shown
+        self.hides: Callable[[str], bool] = lambda name: False
+        self.discreet = False  # the result tells nothing of the sheets that `hides` names
         self.amendments: dict[str, list[Callable[[Command], Command]]] = {}
         self._shelf = shelf
         self._stored: dict[str, Data | None] = {}
@@ -113,8 +118,12 @@ class Table:
     def tell(self, *blocks: Block) -> None:
         self.blocks.extend(blocks)
 
-    def say(self, text: str, tone: Tone = "plain") -> None:
-        self.tell(Line(text, tone))
+    def say(self, text: str, tone: Tone = "plain", about: str | None = None) -> None:
+        self.tell(Line(text, tone, about))
+
+    def announce(self, text: str, tone: Tone = "plain") -> None:
+        """Say what anyone present would see, even of a character whose sheet is hidden."""
+        self.say(text, tone, EVERYONE)
 
     def show_roll(
         self, who: str, action: str, die: Die | None, terms: Iterable[Term], against: str = ""
@@ -124,10 +133,14 @@ class Table:
         self.tell(Roll(who, action, total_of(parts), parts, against))
         return total_of(parts)
 
+    def show_sum(self, who: str, action: str, terms: list[Term]) -> None:
+        """A total of what is on sheets, which unlike a roll's is as private as they are."""
+        self.tell(Roll(who, action, total_of(terms), tuple(terms), private=True))
+
     def show_modifiers(
         self, who: str, terms: list[Term], against: str = "", action: str = "rolls at"
     ) -> None:
-        self.tell(Roll(who, action, total_of(terms), tuple(terms), against, rolled=False))
+        self.tell(Roll(who, action, total_of(terms), tuple(terms), against, signed=True))
 
 
 def die_term(die: Die, prefix: str = "") -> Term:

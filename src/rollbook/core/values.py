@@ -106,6 +106,22 @@ class Rating(Value[int | None]):
         return "none" if value is None else str(value)
 
 
+class Duration(Value[int]):
+    """In minutes. A bare number is hours, and `none` is 0."""
+
+    UNITS = (("d", 1440), ("h", 60), ("m", 1))
+
+    def read(self, text: str) -> int:
+        match = re.fullmatch(r"(\d{1,4}) ?(|d|days?|h|hours?|m|minutes?)|none", fold(text))
+        if match is None:
+            raise Refusal("malformed", f'"{text}" is not a time such as 48h, 3d or 90m, or none.')
+        return int(match[1] or 0) * dict(self.UNITS)[(match[2] or "h")[0]]
+
+    def write(self, value: int) -> str:
+        unit, length = next(pair for pair in self.UNITS if value % pair[1] == 0)
+        return f"{value // length}{unit}" if value else "none"
+
+
 class Choice(Value[str]):
     def __init__(self, *choices: str, hint: str = "") -> None:
         super().__init__(hint or "|".join(choices), spaced=True)
@@ -154,6 +170,7 @@ NUMBER = Number()
 AMOUNT = Number(least=0)
 ENTRY = EntryNumber("ENTRY", least=1, most=10**12)
 RATING = Rating("N")
+DURATION = Duration("TIME", spaced=True)
 SWITCH = Switch("yes|no")
 FACES = ListOf(NUMBER, "FACES")
 TEXT = Text("TEXT", spaced=True)

@@ -10,7 +10,7 @@ from rollbook.books import open_book
 from rollbook.core.command import Command
 from rollbook.core.names import QUOTES, fold, quote
 from rollbook.core.refusal import Refusal
-from rollbook.core.slots import Option, Slot, Word, slots
+from rollbook.core.slots import Option, Word, slots
 from rollbook.core.values import CHARACTER, CHARACTERS, LABELS, SUM, Value
 from rollbook.language.catalogue import verbs
 from rollbook.language.general import CAMPAIGN, VERB, Odds, Rule
@@ -24,8 +24,6 @@ _CURSOR = re.compile(
 
 
 class Vocabulary(Protocol):
-    def campaigns(self) -> Iterable[str]: ...
-
     def characters(self) -> Iterable[str]: ...
 
     def words_of(self, character: str) -> Iterable[str]: ...
@@ -36,74 +34,71 @@ class Completions(Struct, frozen=True):
     offers: list[str]
 
 
-def complete(line: str, book: str | None, vocabulary: Vocabulary) -> Completions:
+def complete(
+    line: str, book: str | None, vocabulary: Vocabulary | None, campaigns: Iterable[str] = ()
+) -> Completions:
     cursor = _CURSOR.fullmatch(line)
     if cursor is None:
         return Completions(0, [])
     done, word = cursor["done"], cursor["word"]
+    running_on = done.rstrip().endswith(("=", ",", "+"))
     try:
-        offers = _offers(split(done), done.rstrip().endswith(("=", ",", "+")), book, vocabulary)
+        offers = _Offers(book, vocabulary, campaigns, running_on).after(split(done))
     except Refusal:
         offers = []
     wanted = fold(word.lstrip(QUOTES))
     return Completions(len(word), [o for o in offers if fold(o.lstrip(QUOTES)).startswith(wanted)])
 
 
-def _offers(words: Words, running_on: bool, book: str | None, vocabulary: Vocabulary) -> list[str]:
-    if not words.positional:
-        return list(verbs(book))
-    verb, *typed = (token.text for token in words.positional)
-    kind = verbs(book).get(fold(verb))
-    if kind is None:
-        return []
-    if kind is Odds:
-        return _offers(Words(words.positional[1:], words.options), running_on, book, vocabulary)
-    return _offers_for(kind, typed, words, running_on, book, vocabulary)
+class _Offers(Struct):
+    book: str | None
+    vocabulary: Vocabulary | None
+    campaigns: Iterable[str]
+    running_on: bool  # the last value is a sum or list that goes on, or has yet to start
 
+    def after(self, words: Words) -> list[str]:
+        if not words.positional:
+            return list(verbs(self.book))
+        verb, *typed = (token.text for token in words.positional)
+        kind = verbs(self.book).get(fold(verb))
+        if kind is Odds:
+            return self.after(Words(words.positional[1:], words.options))
+        if kind is None:
+            return []
+        offered = slots(open_book(self.book).house_rules if kind is Rule and self.book else kind)
+        options = {slot.key: slot for slot in offered if isinstance(slot.spec, Option)}
+        if self.running_on and words.options:
+            slot = options.get(fold(words.options[-1][0]))
+            return self._values(slot.spec.value, typed) if slot else []
+        if not words.options and (offers := self._word(kind, typed)) is not None:
+            return offers
+        used = {fold(key) for key, _ in words.options}
+        traits = self._traits(typed) if kind.verb() == "set" else ()
+        return [f"{quote(key)}=" for key in (*traits, *options) if fold(key) not in used]
 
-def _offers_for(
-    kind: type[Command],
-    typed: list[str],
-    words: Words,
-    running_on: bool,
-    book: str | None,
-    vocabulary: Vocabulary,
-) -> list[str]:
-    options = _options(kind, book)
+    def _word(self, kind: type[Command], typed: list[str]) -> list[str] | None:
+        """Offers for the next positional word; None if all have been given."""
+        specs = [slot.spec for slot in slots(kind) if isinstance(slot.spec, Word)]
+        if specs and self.running_on:
+            return self._values(specs[-1].value, typed)
+        for place, spec in enumerate(specs):
+            if spec.after and spec.after not in map(fold, typed):
+                return [spec.after]
+            if len(typed) <= place or (spec.after and fold(typed[-1]) == spec.after):
+                return self._values(spec.value, typed)
+        return None
 
-    def values(slot: Slot | None) -> list[str]:
-        found = _values(slot.spec.value, typed, book, vocabulary) if slot else ()
-        return [quote(value) for value in found]
+    def _values(self, value: Value[Any], typed: list[str]) -> list[str]:
+        found: Iterable[str] = value.choices
+        if value in (CHARACTER, CHARACTERS) and self.vocabulary:
+            found = self.vocabulary.characters()
+        elif value in (SUM, LABELS):
+            found = self._traits(typed)
+        elif value is CAMPAIGN:
+            found = self.campaigns
+        elif value is VERB:
+            found = verbs(self.book)
+        return [quote(offer) for offer in found]
 
-    if running_on and words.options:
-        return values(options.get(fold(words.options[-1][0])))
-    positions = [slot for slot in slots(kind) if isinstance(slot.spec, Word)]
-    if positions and running_on:
-        return values(positions[-1])
-    if not words.options:
-        for place, slot in enumerate(positions):
-            keyword = slot.spec.after if isinstance(slot.spec, Word) else ""
-            if keyword and keyword not in map(fold, typed):
-                return [keyword]
-            if len(typed) <= place or (keyword and fold(typed[-1]) == keyword):
-                return values(slot)
-    used = {fold(key) for key, _ in words.options}
-    traits = vocabulary.words_of(typed[0]) if kind.verb() == "set" and typed else ()
-    return [f"{quote(key)}=" for key in (*traits, *options) if fold(key) not in used]
-
-
-def _options(kind: type[Command], book: str | None) -> dict[str, Slot]:
-    offered = slots(open_book(book).house_rules if kind is Rule and book else kind)
-    return {slot.key: slot for slot in offered if isinstance(slot.spec, Option)}
-
-
-def _values(
-    value: Value[Any], typed: list[str], book: str | None, vocabulary: Vocabulary
-) -> Iterable[str]:
-    if value in (CHARACTER, CHARACTERS):
-        return vocabulary.characters()
-    if value in (SUM, LABELS):
-        return vocabulary.words_of(typed[0]) if typed else ()
-    if value is CAMPAIGN:
-        return vocabulary.campaigns()
-    return verbs(book) if value is VERB else value.choices
+    def _traits(self, typed: list[str]) -> Iterable[str]:
+        return self.vocabulary.words_of(typed[0]) if self.vocabulary and typed else ()

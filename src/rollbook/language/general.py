@@ -5,9 +5,22 @@ from typing import Annotated
 from rollbook.books import BOOKS
 from rollbook.core.command import Command, Rolling
 from rollbook.core.slots import Option, Pairs, Word
-from rollbook.core.values import CHARACTER, ENTRY, FACES, VERBATIM, Choice, Name, Number, Text
+from rollbook.core.values import (
+    CHARACTER,
+    CHARACTERS,
+    DURATION,
+    ENTRY,
+    FACES,
+    SWITCH,
+    VERBATIM,
+    Choice,
+    Name,
+    Number,
+    Text,
+)
 
 CAMPAIGN = Name("CAMPAIGN", spaced=True)
+PERSON = Name("PERSON", spaced=True)
 VERB = Text("VERB")
 LONGEST_PAGE = 1_000
 
@@ -16,28 +29,31 @@ class Query(Command, frozen=True):
     logged = False
 
 
-class New(Query, frozen=True):
+class OwnerCommand(Query, frozen=True):
+    """A command that names a file or another campaign, and so is only for the file's holder."""
+
+    gm_only = True
+
+
+class New(OwnerCommand, frozen=True):
     """Start a campaign, and use it."""
 
     examples = ("new Ossus rules=force", 'new "Yathrib Nights" rules=crusade')
-    gm_only = True
     campaign: Annotated[str, Word(CAMPAIGN)]
     rules: Annotated[str, Option(Choice(*BOOKS), "the rulebook")]
 
 
-class Use(Query, frozen=True):
+class Use(OwnerCommand, frozen=True):
     """Go on with another campaign."""
 
     examples = ("use Ossus",)
-    gm_only = True
     campaign: Annotated[str, Word(CAMPAIGN)]
 
 
-class Campaigns(Query, frozen=True):
+class Campaigns(OwnerCommand, frozen=True):
     """List the campaigns."""
 
     examples = ("campaigns",)
-    gm_only = True
 
 
 class Characters(Query, frozen=True):
@@ -85,6 +101,43 @@ class Rules(Query, frozen=True):
     examples = ("rules",)
 
 
+class Configure(Command, frozen=True, tag="table"):
+    """Set how a shared table runs."""
+
+    examples = ("table deadline=48h", "table player-dice=yes deadline=none")
+    gm_only = True
+    deadline: Annotated[
+        int | None, Option(DURATION, "overdue fighters play their tactics: 48h, 3d, 90m or none")
+    ] = None
+    player_dice: Annotated[bool | None, Option(SWITCH, "players may enter dice by hand")] = None
+
+
+class Invite(Query, frozen=True):
+    """Give someone a seat, and a link to it. Inviting them again replaces their link."""
+
+    examples = ("invite Ana role=player plays=Kira", "invite Lurkers role=spectator")
+    gm_only = True
+    person: Annotated[str, Word(PERSON)]
+    role: Annotated[str, Option(Choice("player", "gm", "spectator"), "what they may do")]
+    plays: Annotated[
+        tuple[str, ...], Option(CHARACTERS, "a player's characters, if they are to change")
+    ] = ()
+
+
+class Revoke(Query, frozen=True):
+    """End someone's seat."""
+
+    examples = ("revoke Ana",)
+    gm_only = True
+    person: Annotated[str, Word(PERSON)]
+
+
+class ListSeats(Query, frozen=True, tag="seats"):
+    """List who has a seat."""
+
+    examples = ("seats",)
+
+
 class Undo(Command, frozen=True):
     """Take back an entry, by default the latest in force. It stays in the log."""
 
@@ -108,7 +161,7 @@ class Amend(Command, frozen=True):
 
 
 class Log(Query, frozen=True):
-    """List the entries, or one character's, oldest first. Secret dice are left out."""
+    """List the entries, or one character's, oldest first."""
 
     examples = ("log", "log Kira last=10")
     name: Annotated[str | None, Word(CHARACTER)] = None
@@ -134,5 +187,5 @@ class Help(Query, frozen=True):
 
 GENERAL: tuple[type[Command], ...] = (
     New, Use, Campaigns, Characters, Status, FreeRoll, Odds, Rule, Rules, Undo, Amend, Log, Show,
-    Help,
+    Configure, Invite, Revoke, ListSeats, Help,
 )  # fmt: skip

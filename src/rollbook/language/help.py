@@ -33,7 +33,11 @@ def purpose(kind: type[Command]) -> str:
     return f"{'GM: ' if kind.gm_only else ''}{kind.__doc__}"
 
 
-def overview(book: str | None) -> Report:
+def about(topic: str | None, book: str | None) -> Report:
+    return _explanation(topic, book) if topic else _overview(book)
+
+
+def _overview(book: str | None) -> Report:
     sections = {open_book(id).title: tuple(open_book(id).handlers) for id in _books(book)}
     blocks: list[Block] = []
     for title, kinds in (sections | {"Both books": GENERAL}).items():
@@ -45,7 +49,7 @@ def overview(book: str | None) -> Report:
     return Report("Verbs", tuple(blocks))
 
 
-def explanation(typed: str, book: str | None) -> Report:
+def _explanation(typed: str, book: str | None) -> Report:
     found = {verbs(id)[fold(typed)]: id for id in _books(book) if fold(typed) in verbs(id)}
     kinds = list(found) or [find_verb(typed, book)]
     blocks: list[Block] = []

@@ -3,7 +3,7 @@
 import re
 
 from rollbook.core.report import Report
-from rollbook.render.layout import Style, rows
+from rollbook.render.layout import Span, Style, rows
 
 _TAGS: dict[Style, str] = {
     "plain": "{}",
@@ -25,5 +25,11 @@ def escape(text: str) -> str:
 
 
 def render(report: Report) -> str:
-    lines = (" ".join(_TAGS[s.style].format(escape(s.text)) for s in row) for row in rows(report))
+    lines = (" ".join(map(_tagged, row)) for row in rows(report))
     return "[quote]" + "\n".join(lines) + "[/quote]"
+
+
+def _tagged(span: Span) -> str:
+    if span.style == "link":
+        return f"[url]{span.text}[/url]"
+    return _TAGS[span.style].format(escape(span.text))

@@ -14,10 +14,10 @@ from rollbook.render import text
 def accepted(answer: Answer) -> Data:
     result = dict(answer.result)
     if rolls := [
-        block for block in answer.report.blocks if isinstance(block, Roll) and block.rolled
+        block for block in answer.report.blocks if isinstance(block, Roll) and not block.signed
     ]:
         result["rolls"] = rolls
-        result["by_hand"] = any(term.by_hand for roll in rolls for term in roll.terms)
+        result["by_hand"] = any(roll.by_hand for roll in rolls)
     shown = text.render(answer.report)
     return {"ok": True, "entry": answer.entry, "result": to_builtins(result), "text": shown}
 

@@ -12,6 +12,7 @@ from rollbook.core.report import (
     Fact,
     Heading,
     Line,
+    Link,
     Report,
     Roll,
     State,
@@ -19,7 +20,7 @@ from rollbook.core.report import (
     Tone,
 )
 
-Style = Tone | Literal["strong", "command"]
+Style = Tone | Literal["strong", "command", "link"]
 
 BAR_WIDTH, FULL, EMPTY = 20, "█", "░"
 
@@ -75,9 +76,10 @@ def _row(block: Block) -> Row:
         case Roll():
             return [
                 Span(f"{block.who} {block.action}".strip()),
-                Span(str(block.total) if block.rolled else f"{block.total:+}", "strong"),
+                Span(f"{block.total:+}" if block.signed else str(block.total), "strong"),
                 Span(f"= {itemised(block.terms)}" if block.terms else ""),
                 Span(block.against and f"against {block.against}"),
+                Span(block.note and f"({block.note})"),
             ]
         case Line(text, tone):
             return [Span(text, tone)]
@@ -92,12 +94,11 @@ def _row(block: Block) -> Row:
                 Span(figure, "strong"),
                 Span(label),
             ]
-        case Ask():
-            return [
-                Span("Next:", "strong"),
-                Span(f"{block.what}. Type:"),
-                Span(block.hint, "command"),
-            ]
+        case Link(label, url):
+            return [Span(f"{label}:"), Span(url, "link")]
+        case Ask(what=what, hint=hint):
+            typing = [Span("Type:"), Span(hint, "command")] if hint else []
+            return [Span("Next:", "strong"), Span(f"{what}."), *typing]
 
 
 def itemised(terms: tuple[Term, ...]) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from rollbook.core.report import Report
-from rollbook.render.layout import Row, Style, rows
+from rollbook.render.layout import Row, Span, Style, rows
 
 _MARKS: dict[Style, str] = {"strong": "**", "aside": "*"}
 
@@ -26,5 +26,11 @@ def render(report: Report) -> str:
 
 
 def _line(row: Row) -> str:
-    marked = ((_MARKS.get(span.style, ""), escape(span.text)) for span in row)
-    return _BLOCK_START.sub(r"\g<0>\\", " ".join(mark + text + mark for mark, text in marked))
+    return _BLOCK_START.sub(r"\g<0>\\", " ".join(map(_marked, row)))
+
+
+def _marked(span: Span) -> str:
+    if span.style == "link":
+        return f"<{span.text}>"  # which also stops Discord from showing a preview
+    mark = _MARKS.get(span.style, "")
+    return mark + escape(span.text) + mark

@@ -25,7 +25,7 @@ class Console:
     def play(self, line: str, place: str = "") -> bool:
         try:
             with self._bar:
-                answer = self.rollbook.play(line)
+                answer = self.rollbook.play(line, public=self.format not in ("text", "json"))
         except Refusal as refusal:
             self.refuse(Refusal(refusal.kind, place + refusal.message))
             return False

@@ -11,7 +11,7 @@ from prompt_toolkit.history import FileHistory
 
 from rollbook.campaign.desk import Rollbook
 from rollbook.campaign.scenes import commands_in
-from rollbook.campaign.vocabulary import CampaignVocabulary
+from rollbook.campaign.seats import OWNER
 from rollbook.core.refusal import Refusal
 from rollbook.language.completion import complete
 from rollbook.render import FORMATS
@@ -27,8 +27,13 @@ class LineCompleter(Completer):
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
         referee = self._rollbook.referee
-        book = referee.book.id if referee else None
-        found = complete(document.text_before_cursor, book, CampaignVocabulary(self._rollbook))
+        typed = document.text_before_cursor
+        if referee is None:
+            found = complete(typed, None, None)
+        else:
+            campaigns = [campaign.name for campaign in self._rollbook.campaigns()]
+            with referee.look(OWNER) as lookout:
+                found = complete(typed, referee.book.id, lookout, campaigns)
         for offer in found.offers:
             yield Completion(offer, -found.replaces, display=printable(offer))
 

@@ -21,6 +21,7 @@ BOOK = Book(
         commands.Mishap: mishaps.mishap,
         commands.Recover: mishaps.recover,
     },
+    describe=sheets.describe,
     condition=sheets.condition,
     awaited=lambda table, cast: contests.unresisted(table, cast) + mishaps.unsettled(cast),
     under_way=contests.under_way,

@@ -16,14 +16,19 @@ def check(table: Table, command: Check) -> None:
     if command.recover:
         require_hampered(sheet)
     table.title = f"{sheet.name} rolls {effort.goal}"
+    table.plain_title = f"{sheet.name} rolls"
     die = table.dice.roll(20, "check", sheet.name)
     outcome = make_roll(table, effort, die, rules.synergy_bonus(effort.net))
     vp = rules.after_negative_synergy(outcome.vp, effort.net)
     if outcome.success:
         lost = f" ({outcome.vp} before negative synergy)" if vp < outcome.vp else ""
-        table.say(f"Success by {outcome.margin}: {counted(vp, 'Victory Point')}{lost}.", "good")
+        table.announce(
+            f"Success by {outcome.margin}: {counted(vp, 'Victory Point')}{lost}.", "good"
+        )
         if command.recover:
             shake_off(table, sheet)
     else:
-        table.say(f"Failure by {-outcome.margin}." if outcome.margin < 0 else "Failure.", "bad")
+        table.announce(
+            f"Failure by {-outcome.margin}." if outcome.margin < 0 else "Failure.", "bad"
+        )
     table.result = asdict(outcome) | {"vp": vp, "synergy": effort.net, "advice": effort.advice()}

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rollbook.books.crusade.rules import DIFFICULTIES, TIES
-from rollbook.core.command import Command, Rolling
+from rollbook.core.command import Command, Enrolling, Rolling, SheetCommand
 from rollbook.core.slots import Option, Pairs, Word
 from rollbook.core.values import CHARACTER, LABELS, NAME, RATING, SUM, SWITCH, Choice
 
@@ -11,7 +11,7 @@ Who = Annotated[str, Word(CHARACTER)]
 Goal = Annotated[str, Word(SUM)]
 
 
-class SheetKeys(Command, frozen=True, kw_only=True):
+class SheetKeys(SheetCommand, frozen=True, kw_only=True):
     traits: Annotated[
         tuple[tuple[str, int | None], ...],
         Pairs(RATING, "a characteristic or skill", key="TRAIT"),
@@ -20,7 +20,7 @@ class SheetKeys(Command, frozen=True, kw_only=True):
     curses: Annotated[tuple[str, ...] | None, Option(LABELS, "all their curses")] = None
 
 
-class Add(SheetKeys, frozen=True):
+class Add(SheetKeys, Enrolling, frozen=True):
     """Make a character."""
 
     examples = (

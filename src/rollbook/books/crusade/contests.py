@@ -4,10 +4,10 @@ from msgspec.structs import asdict, replace
 
 from rollbook.books.crusade import rules
 from rollbook.books.crusade.commands import Contest, Resist, Stop
-from rollbook.books.crusade.efforts import Effort, effort_of, make_roll
+from rollbook.books.crusade.efforts import Effort, effort_of, make_roll, tell_synergy
 from rollbook.books.crusade.records import OpenContest, Sheet
+from rollbook.core.moves import Move
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Ask
 from rollbook.core.table import Table
 from rollbook.core.wording import counted, listed
 
@@ -21,16 +21,19 @@ def contest(table: Table, command: Contest) -> None:
             raise Refusal(
                 "waiting",
                 f"{sheet.name} is already in a contest. "
-                f"Type: {_ask(busy).hint}, or: {Stop(sheet.name)}",
+                f"Type: {_move(busy).hint}, or: {Stop(sheet.name)}",
             )
         sheet.contest = table.entry
     die = table.dice.roll(20, "contest", command.name) if table.dice.by_hand else None
     table.put(OpenContest(table.entry, replace(command, using=str(effort.goal), dice=()), die))
     table.sealed = die is not None  # or the defender would choose a goal knowing the die
     table.title = f"{command.name} challenges {command.against}"
-    table.say(f"{command.name} will roll {effort.goal} against {effort.difficulty}.")
+    table.say(
+        f"{command.name} will roll {effort.goal} against {effort.difficulty}.", about=command.name
+    )
+    tell_synergy(table, effort)
     if die:
-        table.say("The die was entered by hand, and is shown with the result.", "aside")
+        table.announce("The die was entered by hand, and is shown with the result.", "aside")
 
 
 def resist(table: Table, command: Resist) -> None:
@@ -40,9 +43,9 @@ def resist(table: Table, command: Resist) -> None:
         raise Refusal("illegal", "An amended contest keeps its two sides.")
     active, defender = effort_of(table, challenge), effort_of(table, command)
     table.title = f"Contest: {challenge.name} vs {command.name}"
-    table.secret |= challenge.secret
+    table.in_confidence = challenge.secret
     if challenge.reason:
-        table.say(f"{challenge.name}: {challenge.reason}", "aside")
+        table.announce(f"{challenge.name}: {challenge.reason}", "aside")
     first = opened.die or table.dice.referee_rolls(20, "contest", challenge.name)
     second = table.dice.roll(20, "contest", command.name)
     outcomes = (
@@ -72,14 +75,14 @@ def _report(
         if side.net > 0 and not bonus_against(side, other):
             table.say(f"{side.sheet.name} has no lead in synergy, so gets no bonus.", "aside")
     scores = [f"succeeds with {counted(o.vp, 'VP')}" if o.success else "fails" for o in outcomes]
-    table.say(f"{names[0]} {scores[0]}; {names[1]} {scores[1]}.")
+    table.announce(f"{names[0]} {scores[0]}; {names[1]} {scores[1]}.")
     if verdict.tie:
-        table.say(f"A tie, which goes to {listed(winners) or 'neither side'}.")
+        table.announce(f"A tie, which goes to {listed(winners) or 'neither side'}.")
     elif winners:
         lost = f", after losing {verdict.lost_vp} to negative synergy" if verdict.lost_vp else ""
-        table.say(f"{winners[0]} wins with {counted(verdict.net_vp, 'net VP')}{lost}.", "good")
+        table.announce(f"{winners[0]} wins with {counted(verdict.net_vp, 'net VP')}{lost}.", "good")
     else:
-        table.say("Nobody wins.")
+        table.announce("Nobody wins.")
     table.result = {
         "winners": winners,
         "net_vp": verdict.net_vp,
@@ -99,7 +102,7 @@ def stop(table: Table, command: Stop) -> None:
     table.title = f"{opened.challenge.name}'s contest with {opened.challenge.against} is called off"
     if opened.die:
         table.show_roll(opened.challenge.name, "had rolled", opened.die, ())
-        table.secret |= opened.challenge.secret
+        table.in_confidence = opened.challenge.secret
 
 
 def contest_of(table: Table, sheet: Sheet) -> OpenContest | None:
@@ -112,7 +115,7 @@ def contest_to_resist(table: Table, name: str) -> OpenContest:
         line = Contest("OTHER", "SUM", against=name)
         raise Refusal("illegal", f"Nobody has challenged {name}. A contest opens with: {line}")
     if opened.challenge.against != name:
-        raise Refusal("illegal", f"{name} opened this contest. Type: {_ask(opened).hint}")
+        raise Refusal("illegal", f"{name} opened this contest. Type: {_move(opened).hint}")
     return opened
 
 
@@ -122,16 +125,15 @@ def _close(table: Table, opened: OpenContest) -> None:
     table.drop(opened)
 
 
-def _ask(opened: OpenContest) -> Ask:
+def _move(opened: OpenContest) -> Move:
     active, defender = opened.challenge.name, opened.challenge.against
-    return Ask(
-        defender, f"{defender} resists {active}", str(Resist(defender, "SUM")), opened.opened
-    )
+    hint = str(Resist(defender, "SUM"))
+    return Move(who=defender, what=f"{defender} resists {active}", hint=hint, since=opened.opened)
 
 
-def unresisted(table: Table, sheets: list[Sheet]) -> list[Ask]:
+def unresisted(table: Table, sheets: list[Sheet]) -> list[Move]:
     contests = {opened.id: opened for sheet in sheets if (opened := contest_of(table, sheet))}
-    return [_ask(opened) for opened in contests.values()]
+    return [_move(opened) for opened in contests.values()]
 
 
 def under_way(table: Table) -> list[str]:

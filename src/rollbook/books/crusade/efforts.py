@@ -1,6 +1,7 @@
 """One character's side of a check or contest: its goal, its synergy and its roll."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from msgspec import Struct
 
@@ -81,18 +82,24 @@ def make_roll(table: Table, effort: Effort, die: Die, synergy_bonus: int) -> rul
     sheet = effort.sheet
     (outcome,) = effort.judge([die.face], synergy_bonus)
     table.show_roll(sheet.name, "rolls", die, effort.terms(synergy_bonus), effort.difficulty)
-    if effort.plus or effort.minus:
-        sources = [f"+{label}" for label in effort.plus] + [f"-{label}" for label in effort.minus]
-        table.say(f"{sheet.name}'s synergy is {effort.net:+}: {', '.join(sources)}.", "aside")
-    for note in effort.advice():
-        table.say(note, "aside")
+    tell_synergy(table, effort)
+    say = partial(table.say, about=sheet.name)
     if outcome.critical:
-        table.say(f"A natural 20: a Critical Success doubles {sheet.name}'s VPs.", "good")
+        say(f"A natural 20: a Critical Success doubles {sheet.name}'s VPs.", "good")
     if outcome.mishap:
         fails = ", which always fails at this table" if effort.house.mishap_fails else ""
-        table.say(f"A natural 1: {sheet.name} has a Mishap{fails}.", "bad")
+        say(f"A natural 1: {sheet.name} has a Mishap{fails}.", "bad")
     if sheet.gift_double and outcome.success:
-        table.say(f"An opponent's Mishap doubles {sheet.name}'s VPs.", "good")
+        say(f"An opponent's Mishap doubles {sheet.name}'s VPs.", "good")
     sheet.gift_bonus = sheet.gift_double = False
     sheet.mishap = table.entry if outcome.mishap else None
     return outcome
+
+
+def tell_synergy(table: Table, effort: Effort) -> None:
+    name = effort.sheet.name
+    sources = [f"+{label}" for label in effort.plus] + [f"-{label}" for label in effort.minus]
+    if sources:
+        table.say(f"{name}'s synergy is {effort.net:+}: {', '.join(sources)}.", "aside", name)
+    for note in effort.advice():
+        table.say(note, "aside", name)

@@ -8,12 +8,15 @@ from rollbook.core.values import SWITCH, Choice
 
 
 class House(HouseRules):
-    mishap_fails: Annotated[bool, Option(SWITCH, "yes: a natural 1 always fails")] = False
+    mishap_fails: Annotated[
+        bool, Option(SWITCH, "no: the total decides even a Mishap; yes: a natural 1 always fails")
+    ] = False
     contest_synergy: Annotated[
         str,
         Option(
             Choice("own", "difference"),
-            "difference: the side with more synergy gets +2 for each point of its lead, "
+            "own: the side with more synergy gets the bonus of its own; "
+            "difference: it gets +2 for each point of its lead, "
             "at most +4, and no VPs are taken off",
         ),
     ] = "own"

@@ -3,9 +3,9 @@
 from rollbook.books.crusade.commands import Mishap, Recover
 from rollbook.books.crusade.records import Sheet
 from rollbook.books.crusade.rules import MISHAP_GIFT
+from rollbook.core.moves import Button, Move
 from rollbook.core.names import quote
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Ask
 from rollbook.core.table import Table
 
 
@@ -26,7 +26,7 @@ def mishap(table: Table, command: Mishap) -> None:
         table.say(f"{sheet.name} is hampered until an action or a roll puts it right.", "bad")
     else:
         gift = f"+{MISHAP_GIFT}" if command.consequence == "bonus" else "double VPs"
-        table.say(f"{command.to} gets {gift} on their next roll.")
+        table.announce(f"{command.to} gets {gift} on their next roll.")
     table.result = {"consequence": command.consequence, "to": command.to}
 
 
@@ -69,14 +69,16 @@ def shake_off(table: Table, sheet: Sheet) -> None:
     table.say(f"{sheet.name} is no longer hampered.", "good")
 
 
-def unsettled(sheets: list[Sheet]) -> list[Ask]:
+def unsettled(sheets: list[Sheet]) -> list[Move]:
     return [
-        Ask(
-            sheet.name,
-            f"The GM may pick what {sheet.name}'s Mishap costs; a gift also takes to=OPPONENT",
-            f"mishap {quote(sheet.name)} hamper|bonus|double",
-            sheet.mishap,
+        Move(
+            who=sheet.name,
+            what=f"The GM may pick what {sheet.name}'s Mishap costs",
+            hint=f"mishap {quote(sheet.name)} hamper|bonus|double",
+            since=sheet.mishap,
             optional=True,
+            for_gm=True,
+            buttons=(Button("Hamper them", Mishap(sheet.name, "hamper")),),
         )
         for sheet in sheets
         if sheet.mishap is not None

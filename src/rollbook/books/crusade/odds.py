@@ -67,6 +67,7 @@ def check(table: Table, command: Check | Contest) -> None:
 
 def resist(table: Table, command: Resist) -> None:
     challenge = contest_to_resist(table, command.name).challenge
+    table.in_confidence = challenge.secret
     active, defender = effort_of(table, challenge), effort_of(table, command)
     chances = verdicts(active, defender, challenge.tie)
     table.title = f"Odds: {challenge.name} vs {command.name}"

@@ -27,7 +27,7 @@ def show(table: Table, command: ShowSheet) -> None:
     sheet = table.character(Sheet, command.name)
     table.title = sheet.name
     table.tell(*_facts(sheet), Fact("State", condition(sheet)))
-    table.result = _data(sheet)
+    table.result = describe(sheet)
 
 
 def condition(sheet: Sheet) -> str:
@@ -41,11 +41,13 @@ def condition(sheet: Sheet) -> str:
 
 def _write(table: Table, sheet: Sheet, command: Add | Set) -> None:
     write_traits(sheet.traits, command.traits, sheet.name)
+    if command.hidden is not None:
+        sheet.hidden = command.hidden
     if command.blessings is not None:
         sheet.blessings = tuple(distinct(command.blessings))
     if command.curses is not None:
         sheet.curses = tuple(distinct(command.curses))
-    table.result = _data(sheet)
+    table.result = describe(sheet)
 
 
 def _facts(sheet: Sheet) -> list[Fact]:
@@ -53,16 +55,18 @@ def _facts(sheet: Sheet) -> list[Fact]:
         "Traits": rated(sheet.traits),
         "Blessings": ", ".join(sheet.blessings),
         "Curses": ", ".join(sheet.curses),
+        "Seen by": "the GM and its player" if sheet.hidden else "",
     }
     return [Fact(label, text) for label, text in rows.items() if text]
 
 
-def _data(sheet: Sheet) -> dict[str, object]:
+def describe(sheet: Sheet) -> dict[str, object]:
     return {
         "name": sheet.name,
         "traits": sheet.traits,
         "blessings": list(sheet.blessings),
         "curses": list(sheet.curses),
+        "hidden": sheet.hidden,
         "hampered": sheet.hampered,
         "gift_bonus": sheet.gift_bonus,
         "gift_double": sheet.gift_double,

@@ -1,5 +1,6 @@
 """The verbs of Force d20."""
 
+from collections.abc import Callable
 from typing import Annotated, Self
 
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 from rollbook.books.force.rules.body import FALLEN, LIMBS, PARTS
 from rollbook.books.force.rules.checks import BANDS
 from rollbook.books.force.rules.meditation import DCS
-from rollbook.core.command import Command, Rolling
+from rollbook.core.command import Command, Enrolling, Rolling, SheetCommand
 from rollbook.core.names import fold
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Option, Pairs, Word
@@ -56,6 +57,7 @@ SIDE = Choice("light", "dark")
 
 Who = Annotated[str, Word(CHARACTER)]
 Extra = Annotated[bool, Option(SWITCH, "part of a post already counted: no time passes")]
+Exerted = Annotated[bool, Option(SWITCH, "stamina was paid earlier in this post: none returns")]
 Attack = Annotated[str | None, Option(SUM, "the traits to attack with")]
 Defense = Annotated[str | None, Option(SUM, "the traits to defend with")]
 Arms = Annotated[str | None, Option(Choice("lethal", "unarmed", "force"), "what the attack uses")]
@@ -63,7 +65,7 @@ Cost = Annotated[int | None, Option(AMOUNT, "the attunement that a delivered att
 Dealing = Annotated[str | None, Option(Choice("ask", *DAMAGE), "what a hit deals without asking")]
 
 
-class SheetKeys(Command, frozen=True, kw_only=True):
+class SheetKeys(SheetCommand, frozen=True, kw_only=True):
     traits: Annotated[
         tuple[tuple[str, int | None], ...], Pairs(RATING, "a stat or technique", key="TRAIT")
     ] = ()
@@ -83,7 +85,7 @@ class SheetKeys(Command, frozen=True, kw_only=True):
     auto: Annotated[bool | None, Option(SWITCH, "the referee declares their tactics")] = None
 
 
-class Add(SheetKeys, frozen=True):
+class Add(SheetKeys, Enrolling, frozen=True):
     """Make a character."""
 
     examples = (
@@ -136,6 +138,7 @@ class Check(Rolling, frozen=True):
     carrying: Annotated[str | None, Option(CHARACTER, "who is hurt by a botch")] = None
     hurt: Annotated[int, Option(AMOUNT, "the health that a catastrophe costs")] = 1
     extra: Extra = False
+    exerted: Exerted = False
 
 
 class Post(Rolling, frozen=True):
@@ -143,6 +146,7 @@ class Post(Rolling, frozen=True):
 
     examples = ("post Kira",)
     name: Who
+    exerted: Exerted = False
 
 
 class Imperil(Command, frozen=True, tag="peril"):
@@ -182,6 +186,7 @@ class Power(Rolling, frozen=True):
     cost: Annotated[int, Option(AMOUNT, "the attunement spent")]
     harm: Annotated[bool, Option(SWITCH, "it takes health from a living being: 1 taint")] = False
     extra: Extra = False
+    exerted: Exerted = False
 
 
 class Meditate(Rolling, frozen=True):
@@ -203,6 +208,9 @@ class StartFight(Command, frozen=True, tag="fight"):
     side: Annotated[tuple[str, ...], Word(CHARACTERS)]
     enemies: Annotated[tuple[str, ...], Word(CHARACTERS, after="vs")]
     deadly: Annotated[bool, Option(SWITCH, "no: the victors face no temptation")] = True
+
+    def within_reach(self, plays: Callable[[str], bool]) -> bool:
+        return all(map(plays, self.side)) or all(map(plays, self.enemies))
 
 
 class Declare(Rolling, frozen=True):
@@ -281,6 +289,7 @@ class Tempt(Rolling, frozen=True):
     """Make an alignment check."""
 
     examples = ("tempt Kira", "tempt Kira bonded=Tam dark=Vorn choose=light")
+    when_asked = True
     name: Who
     bonded: Annotated[
         tuple[str, ...], Option(CHARACTERS, "helpers who add all of the side that they share")
@@ -288,6 +297,10 @@ class Tempt(Rolling, frozen=True):
     light: Annotated[tuple[str, ...], Option(CHARACTERS, "helpers who add half their light")] = ()
     dark: Annotated[tuple[str, ...], Option(CHARACTERS, "helpers who add half their dark")] = ()
     choose: Annotated[str | None, Option(SIDE, "the side to take on a pass")] = None
+
+    def within_reach(self, plays: Callable[[str], bool]) -> bool:
+        """Helping is the helper's own act."""
+        return all(map(plays, (self.name, *self.bonded, *self.light, *self.dark)))
 
 
 class Choose(Command, frozen=True):

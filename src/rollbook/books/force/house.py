@@ -14,30 +14,48 @@ STATS = ("Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Cha
 
 class House(HouseRules):
     past_25: Annotated[
-        str, Option(Choice("extend", "cap"), "cap: margins above 25 use the row for 25")
+        str,
+        Option(
+            Choice("extend", "cap"),
+            "extend: damage goes on growing past 25; cap: it stops at that row",
+        ),
     ] = "extend"
     attunement_hit: Annotated[
         str,
         Option(
             Choice("drain", "gain"),
-            "gain: the attacker gains the attunement, up to their maximum, "
+            "drain: an attunement hit takes from the victim; "
+            "gain: the attacker gains it, up to their maximum, "
             "and the victim loses none",
         ),
     ] = "drain"
     dire_stamina: Annotated[int, Option(AMOUNT, "the stamina that a dire result costs")] = 0
     given_up_attack: Annotated[
-        str, Option(Choice("harmless", "hurts"), "hurts: a given-up attack is still delivered")
+        str,
+        Option(
+            Choice("harmless", "hurts"),
+            "harmless: a given-up attack cannot hit; hurts: it can, with no d20",
+        ),
     ] = "harmless"
     meditation_over: Annotated[
-        str, Option(Choice("ten", "dc"), "dc: the extra recovery is measured from the DC")
+        str,
+        Option(
+            Choice("ten", "dc"), "ten: extra recovery counts from 10; dc: it counts from the DC"
+        ),
     ] = "ten"
     taint: Annotated[
-        str, Option(Choice("temporary", "permanent"), "permanent: the d100s stay as dark points")
+        str,
+        Option(
+            Choice("temporary", "permanent"),
+            "temporary: the d100s count for one check; permanent: they stay as dark points",
+        ),
     ] = "temporary"
     declarations: Annotated[
         str,
         Option(
-            Choice("sealed", "open"), "open: each declaration is rolled and shown as it is posted"
+            Choice("sealed", "open"),
+            "sealed: nothing is shown until all have declared; "
+            "open: each is rolled and shown as it is posted",
         ),
     ] = "sealed"
     defense_only: Annotated[

@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
+from rollbook.books.force.commands import Advance, Choose, Deal, Imperil, Tempt
+from rollbook.core.moves import Button, Move
 from rollbook.core.names import quote
-from rollbook.core.report import Ask
 from rollbook.core.wording import listed
 
 
@@ -16,6 +17,7 @@ class Hit(Asked, frozen=True, tag="hit"):
     options: dict[str, int]
     restraint: int | None  # None: as little as the attacker likes
     with_force: bool
+    secret: bool = False
 
     def most_restraint(self, damage: str) -> int:
         if damage == "weapon":
@@ -23,17 +25,21 @@ class Hit(Asked, frozen=True, tag="hit"):
         full = self.options[damage]
         return full if self.restraint is None else min(full, self.restraint)
 
-    def offer(self) -> str:
-        choices = [
-            "their weapon" if damage == "weapon" else f"{amount} {damage}"
-            for damage, amount in self.options.items()
-        ]
-        return listed(choices, "or")
+    def _choice(self, damage: str) -> str:
+        return "their weapon" if damage == "weapon" else f"{self.options[damage]} {damage}"
 
-    def ask(self, who: str) -> Ask:
-        hint = f"deal {quote(who)} {'|'.join(self.options)}"
-        return Ask(
-            who, f"{who} picks the damage to {self.target}: {self.offer()}", hint, self.entry
+    def offer(self) -> str:
+        return listed(map(self._choice, self.options), "or")
+
+    def move(self, who: str) -> Move:
+        return Move(
+            who=who,
+            what=f"{who} picks the damage to {self.target}",
+            detail=self.offer(),
+            hint=f"deal {quote(who)} {'|'.join(self.options)}",
+            since=self.entry,
+            buttons=tuple(Button(self._choice(d).capitalize(), Deal(who, d)) for d in self.options),
+            overdue=Advance(who),
         )
 
 
@@ -41,23 +47,42 @@ class UnnamedPeril(Asked, frozen=True, tag="peril"):
     dc: int
     using: str
 
-    def ask(self, who: str) -> Ask:
-        hint = f"peril {quote(who)} limb|chest|none"
-        return Ask(who, f"The GM names {who}'s peril", hint, self.entry)
+    def move(self, who: str) -> Move:
+        perils = {"limb": "A crushed limb", "chest": "A crushed chest", "none": "No lasting peril"}
+        return Move(
+            who=who,
+            what=f"The GM names {who}'s peril",
+            hint=f"peril {quote(who)} {'|'.join(perils)}",
+            since=self.entry,
+            for_gm=True,
+            buttons=tuple(Button(label, Imperil(who, kind)) for kind, label in perils.items()),
+        )
 
 
 class OwedCheck(Asked, frozen=True, tag="check"):
     place: int  # among the victors, so that they are awaited in the order of the fight
 
-    def ask(self, who: str) -> Ask:
-        return Ask(who, f"{who} faces temptation", f"tempt {quote(who)}", self.entry)
+    def move(self, who: str) -> Move:
+        return Move(
+            who=who,
+            what=f"{who} faces temptation",
+            hint=f"tempt {quote(who)}",
+            since=self.entry,
+            buttons=(Button("Face it", Tempt(who)),),
+        )
 
 
 class SideToChoose(Asked, frozen=True, tag="side"):
     points: int
 
-    def ask(self, who: str) -> Ask:
-        return Ask(who, f"{who} chooses a side", f"choose {quote(who)} light|dark", self.entry)
+    def move(self, who: str) -> Move:
+        return Move(
+            who=who,
+            what=f"{who} chooses a side",
+            hint=f"choose {quote(who)} light|dark",
+            since=self.entry,
+            buttons=tuple(Button(f"The {s} side", Choose(who, s)) for s in ("light", "dark")),
+        )
 
 
 Question = Hit | UnnamedPeril | OwedCheck | SideToChoose

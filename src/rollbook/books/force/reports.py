@@ -82,6 +82,7 @@ def facts(sheet: Sheet, house: House) -> list[Fact]:
         "Lost": ", ".join(map(part_name, sheet.lost)),
         "Tactics": _tactics(sheet),
         "State": ", ".join(marks),
+        "Seen by": "the GM and its player" if sheet.hidden else "",
     }
     return [Fact(label, text) for label, text in rows.items() if text]
 
@@ -114,10 +115,11 @@ def data(sheet: Sheet) -> Data:
     plain = (
         "name", "traits", "health", "full_health", "stamina", "full_stamina", "penalty", "state",
         "attunement", "attunement_max", "surplus_posts", "trained", "light", "dark", "taint",
-        "bonus", "disarmed", "living",
+        "bonus", "disarmed", "living", "hidden", "base_attunement",
     )  # fmt: skip
     return {key: getattr(sheet, key) for key in plain} | {
         "training": sheet.training_halves / 2,
+        "training_needed": posts_for_next_point(sheet.trained),
         "practice": {power: halves / 2 for power, halves in sheet.practice_halves.items()},
         "peril": sheet.peril.kind if sheet.peril else "none",
         "lost": list(sheet.lost),

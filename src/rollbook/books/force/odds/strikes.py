@@ -42,17 +42,33 @@ def declare(table: Table, order: Declare) -> None:
     sheet, house = guards.ready(table, order.name), table.rules(House)
     fight = guards.fight_to_declare_in(table, sheet)
     own = stance_of(sheet, fight, vetted(sheet, fight, order, sheet.tactics, house), house)
+    sheets = (table.character(Sheet, name) for name in fight.enemies_of(sheet.name))
     enemies = {
-        name: known_stance(table.character(Sheet, name), fight, house)
-        for name in fight.enemies_of(sheet.name)
+        enemy.name: known_stance(enemy, fight, house)
+        for enemy in sheets
+        if enemy.tactics.complete and not table.hides(enemy.name)
     }
     table.title = f"Odds: {sheet.name} in round {fight.round}"
-    strikes = {sheet.name: _strike(table, own, enemies[own.target], house)}
+    table.discreet = not table.hides(sheet.name)
+    strikes = {}
+    if own.target in enemies:
+        strikes[sheet.name] = _strike(table, own, enemies[own.target], house)
+    else:
+        _show(table, own, "attack")
+        _show(table, own, "defense")
+        table.say(f"{own.target}'s tactics are not known, so the chance to hit is not either.")
     for name, enemy in enemies.items():
         if enemy.target == sheet.name:
             strikes[name] = _strike(table, enemy, own, house)
-    table.say("Each enemy is taken to keep to their tactics and their target.", "aside")
-    table.result = {"hit": strikes[sheet.name]["hit"], "strikes": strikes}
+    if strikes:
+        table.say("Assumes that each enemy keeps to their tactics and their target.", "aside")
+    table.result = {"hit": strikes.get(sheet.name, {}).get("hit"), "strikes": strikes}
+
+
+def _show(table: Table, stance: Stance, roll: str) -> None:
+    action = "attacks" if roll == "attack" else "defends"
+    given_up = "" if roll in stance.dice else ", with no d20,"
+    table.show_modifiers(stance.sheet.name, stance.terms[roll], action=f"{action}{given_up} at")
 
 
 def advance(table: Table, command: Advance) -> None:
@@ -70,10 +86,8 @@ def _strike(table: Table, attacker: Stance, target: Stance, house: House) -> Dat
     stamina = chances.map(lambda m: attacker.options_against(target, m, house).get("stamina", 0))
     hit, counter = 1 - stamina[0], chances.that(combat.counter_bonus)
     choice = chances.that(lambda margin: len(attacker.options_against(target, margin, house)) > 1)
-    for stance, roll in ((attacker, "attack"), (target, "defense")):
-        action = f"{'attacks' if roll == 'attack' else 'defends'} at"
-        given_up = "" if roll in stance.dice else " (no d20)"
-        table.show_modifiers(stance.sheet.name, stance.terms[roll], action=action + given_up)
+    _show(table, attacker, "attack")
+    _show(table, target, "defense")
     table.tell(
         bar("a hit, with a choice of damage", choice),
         bar("a hit for 1 stamina", hit - choice),

@@ -59,6 +59,7 @@ def check(table: Table, command: Check) -> None:
     sheet = task.sheet
     aim = f" to free {task.victim.name}" if task.victim else ""
     table.title = f"{sheet.name} checks {task.using}{aim}"
+    table.plain_title = f"{sheet.name} makes a check{aim}"
     die = table.dice.roll(20, "check", sheet.name)
     total = table.show_roll(sheet.name, "rolls", die, task.terms, task.against)
     margin = total - task.dc
@@ -70,15 +71,16 @@ def check(table: Table, command: Check) -> None:
     sheet.change_health(-health)
     costs = [f"{n} {pool}" for pool, n in (("stamina", stamina), ("health", health)) if n]
     cost = f" It costs {listed(costs)}." if costs else ""
-    table.say(f"{outcome.meaning} ({margin:+}).{cost}", "good" if outcome.success else "bad")
+    table.announce(f"{outcome.meaning} ({margin:+}).{cost}", "good" if outcome.success else "bad")
 
     _aftermath(table, task, outcome, command.lifting)
-    spend_post(table, sheet, extra=command.extra, exerted=stamina > 0)
+    spend_post(table, sheet, extra=command.extra, exerted=command.exerted or stamina > 0)
     table.result = {
         "total": total,
         "dc": task.dc,
         "band": rules.band_of(task.dc).name,
         "margin": margin,
+        "stamina": stamina,
         "outcome": outcome.name,
         "success": outcome.success,
     }
@@ -89,10 +91,10 @@ def _aftermath(table: Table, task: Task, outcome: rules.Outcome, lifting: bool) 
     under_a_weight = (lifting or task.carried is not None) and task.victim is None
     if outcome.success and task.victim:
         task.victim.peril = None
-        table.say(f"{task.victim.name} is free.", "good")
+        table.announce(f"{task.victim.name} is free.", "good")
     elif outcome is rules.BOTCHED and task.carried:
         task.carried.change_health(-1)
-        table.say(f"{task.carried.name} is dropped, and loses 1 health.", "bad")
+        table.announce(f"{task.carried.name} is dropped, and loses 1 health.", "bad")
     elif outcome is rules.CATASTROPHE and under_a_weight and not sheet.peril:
         trap(table, sheet, Peril("pinned", task.dc, str(task.using)))
     elif outcome is rules.DIRE and not sheet.peril:

@@ -46,7 +46,7 @@ def declare(table: Table, order: Declare | Meditate) -> None:
         _show(table, stance, dice)
     else:
         table.sealed, table.reason = True, ""
-        table.say("The declaration is sealed until everyone has made one.")
+        table.announce("The declaration is sealed until everyone has made one.")
 
 
 def _show(table: Table, stance: Stance, dice: dict[str, Die]) -> None:

@@ -29,7 +29,7 @@ def start(table: Table, command: StartFight) -> None:
     table.put(fight)
     table.title = f"A fight begins: {fight}"
     if not fight.deadly:
-        table.say("It is not deadly, so winning it brings no temptation.", "aside")
+        table.announce("It is not deadly, so winning it brings no temptation.", "aside")
 
 
 def join(table: Table, command: Join) -> None:
@@ -77,8 +77,8 @@ def stop(table: Table, command: Stop) -> None:
     table.title = f"The GM stops the fight: {fight}"
     for sheet, hit in guards.open_hits(table, fight):
         sheet.questions.remove(hit)
-        table.say(f"{sheet.name}'s hit on {hit.target} is not dealt.")
-    table.say("There is no victor.")
+        table.announce(f"{sheet.name}'s hit on {hit.target} is not dealt.")
+    table.announce("There is no victor.")
     _disband(table, fight)
 
 
@@ -87,7 +87,7 @@ def settle(table: Table, fight: Fight) -> None:
     if not fight.rolled:
         if not _goes_on(table, fight) or not all_declared(table, fight):
             return
-        table.say(f"That closes round {fight.round}.")
+        table.announce(f"That closes round {fight.round}.")
         roll_round(table, fight)
     if guards.open_hits(table, fight):
         return
@@ -102,13 +102,13 @@ def _goes_on(table: Table, fight: Fight) -> bool:
     """Take the fallen out, and end the fight if that empties a side."""
     for sheet in guards.fighters(table, fight):
         if sheet.state != "up":
-            table.say(f"{sheet.name} is {sheet.state}, and out of the fight.", "bad")
+            table.announce(f"{sheet.name} is {sheet.state}, and out of the fight.", "bad")
             _quit(fight, sheet)
     if all(fight.sides):
         return True
     victors = guards.fighters(table, fight)
     won = f"won by {listed(fight.fighters)}" if victors else "and nobody is left standing"
-    table.say(f"The fight is over, {won}.", "good")
+    table.announce(f"The fight is over, {won}.", "good")
     table.result["victors"] = fight.fighters
     for place, sheet in enumerate(victors):
         if fight.deadly and (sheet.points.total or sheet.taint):

@@ -1,8 +1,8 @@
 """Who may act: the conditions that most verbs share."""
 
-from rollbook.books.force.commands import Declare, Leave, Post
+from rollbook.books.force.commands import Deal, Declare, Leave, Post
 from rollbook.books.force.fight import Fight
-from rollbook.books.force.questions import Hit
+from rollbook.books.force.questions import Hit, Question
 from rollbook.books.force.sheet import Sheet
 from rollbook.core.refusal import Refusal
 from rollbook.core.table import Table
@@ -19,9 +19,14 @@ def free(table: Table, name: str) -> Sheet:
     """Alive, though perhaps unconscious, with no open question."""
     sheet = alive(table, name)
     if sheet.questions:
-        ask = sheet.questions[0].ask(sheet.name)
-        raise Refusal("waiting", f"This comes first: {ask.what}. Type: {ask.hint}")
+        raise Refusal("waiting", f"This comes first: {_pending(sheet, sheet.questions[0])}")
     return sheet
+
+
+def _pending(sheet: Sheet, question: Question) -> str:
+    """Anyone may be refused, so a secret hit's options are not listed."""
+    move, secret = question.move(sheet.name), isinstance(question, Hit) and question.secret
+    return f"{move.what}. Type: {Deal(sheet.name, 'DAMAGE') if secret else move.hint}"
 
 
 def ready(table: Table, name: str) -> Sheet:
@@ -61,9 +66,7 @@ def open_hits(table: Table, fight: Fight) -> list[tuple[Sheet, Hit]]:
 
 def require_round_over(table: Table, fight: Fight) -> None:
     if hits := open_hits(table, fight):
-        sheet, hit = hits[0]
-        ask = hit.ask(sheet.name)
-        raise Refusal("waiting", f"Round {fight.round} is not over: {ask.what}. Type: {ask.hint}")
+        raise Refusal("waiting", f"Round {fight.round} is not over: {_pending(*hits[0])}")
 
 
 def fight_to_declare_in(table: Table, sheet: Sheet) -> Fight:

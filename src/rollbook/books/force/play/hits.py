@@ -8,6 +8,7 @@ from rollbook.books.force.reports import part_name
 from rollbook.books.force.rules import body
 from rollbook.books.force.sheet import Sheet
 from rollbook.core.refusal import Refusal
+from rollbook.core.report import EVERYONE
 from rollbook.core.table import Table
 from rollbook.core.wording import listed
 
@@ -16,7 +17,9 @@ def deal(table: Table, command: Deal) -> None:
     sheet = table.character(Sheet, command.name)
     hit = hit_to_deal(sheet)
     if command.damage not in hit.options:
-        raise Refusal("illegal", f"This hit offers {hit.offer()}. Type: {hit.ask(sheet.name).hint}")
+        raise Refusal(
+            "illegal", f"This hit offers {hit.offer()}. Type: {hit.move(sheet.name).hint}"
+        )
     if command.less > (most := hit.most_restraint(command.damage)):
         raise Refusal(
             "illegal",
@@ -42,6 +45,7 @@ def hit_to_deal(sheet: Sheet) -> Hit:
 def land(table: Table, attacker: Sheet, hit: Hit, damage: str, less: int = 0) -> int:
     victim = table.character(Sheet, hit.target)
     amount = hit.options[damage] - less
+    about = EVERYONE
     news = f"deals {amount} {damage} to {victim.name}"
     if damage == "stamina":
         victim.change_stamina(-amount)
@@ -52,9 +56,11 @@ def land(table: Table, attacker: Sheet, hit: Hit, damage: str, less: int = 0) ->
         news = f"destroys {victim.name}'s weapon"
     elif table.rules(House).attunement_hit == "gain":
         news = f"gains {attacker.change_attunement(amount)} attunement"
+        about = attacker.name
     else:
         news = f"drains {-victim.change_attunement(-amount)} attunement from {victim.name}"
-    table.say(f"{attacker.name} {news}{f', holding back {less}' if less else ''}.", "bad")
+        about = victim.name
+    table.say(f"{attacker.name} {news}{f', holding back {less}' if less else ''}.", "bad", about)
     if damage == "health" and amount and hit.with_force and victim.living:
         add_taint(table, attacker)
     return amount
@@ -81,6 +87,6 @@ def _maim(table: Table, victim: Sheet, named: tuple[str, ...], health: int) -> N
         named += tuple(limb for limb in body.LIMBS if limb not in named + victim.lost)
     victim.lose_parts(named, row.attunement)
     parts = listed(map(part_name, named))
-    table.say(
+    table.announce(
         f"{victim.name} loses their {parts}, and {row.attunement} attunement for good.", "bad"
     )

@@ -1,5 +1,7 @@
 """Meditating, at peace or in a round."""
 
+from functools import partial
+
 from msgspec import Struct
 
 from rollbook.books.force import reports
@@ -68,21 +70,21 @@ def show_trance(table: Table, trance: Trance, die: Die) -> int:
 
 def sink_into(table: Table, trance: Trance, die: Die) -> Data:
     sheet = trance.sheet
-    total = show_trance(table, trance, die)
+    total, say = show_trance(table, trance, die), partial(table.say, about=sheet.name)
     if trance.practice is not None:
         power = exactly(trance.practice, sheet.practice_halves) or trance.practice
         sheet.change_attunement(-trance.cost)
         sheet.practice_halves[power] = sheet.practice_halves.get(power, 0) + 1
-        table.say(f"{sheet.name} practises {power} for half a post, at {trance.cost} attunement.")
+        say(f"{sheet.name} practises {power} for half a post, at {trance.cost} attunement.")
     if recovered := trance.recovery(total):
         ceiling = rules.ceiling(sheet.attunement_max, sheet.trained, sheet.focus)
         held = sheet.change_attunement(recovered, ceiling)
         sheet.surplus_posts = max(0, sheet.focus)
         room = f", and has room for {held or 'none of it'}" if held < recovered else ""
-        table.say(f"{sheet.name} recovers {recovered} attunement{room}.", "good")
+        say(f"{sheet.name} recovers {recovered} attunement{room}.", "good")
         _train(table, sheet, half_posts=2 if trance.practice is None else 1)
     else:
-        table.say(f"{sheet.name} finds no calm, and gains nothing.", "bad")
+        say(f"{sheet.name} finds no calm, and gains nothing.", "bad")
     return {"total": total, "dc": trance.dc, "success": recovered > 0, "recovered": recovered}
 
 
@@ -90,5 +92,5 @@ def _train(table: Table, sheet: Sheet, half_posts: int) -> None:
     before = sheet.trained
     sheet.trained, sheet.training_halves = rules.train(before, sheet.training_halves + half_posts)
     if sheet.trained > before:
-        table.say(f"Training raises {sheet.name}'s maximum attunement.", "good")
-    table.say(f"{sheet.name} has {reports.training(sheet)}.", "aside")
+        table.say(f"Training raises {sheet.name}'s maximum attunement.", "good", sheet.name)
+    table.say(f"{sheet.name} has {reports.training(sheet)}.", "aside", sheet.name)

@@ -65,10 +65,10 @@ def crush(table: Table, sheet: Sheet) -> None:
     if sheet.peril is None or sheet.peril.kind == "pinned":
         return
     if sheet.peril.kind == "chest" and _saves(table, sheet, sheet.peril):
-        table.say(f"{sheet.name} bears the weight, and loses no health.")
+        table.say(f"{sheet.name} bears the weight, and loses no health.", about=sheet.name)
     else:
         sheet.change_health(-1)
-        table.say(f"The weight costs {sheet.name} 1 health.", "bad")
+        table.say(f"The weight costs {sheet.name} 1 health.", "bad", sheet.name)
 
 
 def save_of(sheet: Sheet, peril: Peril) -> tuple[list[Term], int]:

@@ -29,14 +29,14 @@ def end_post(table: Table, sheet: Sheet, *, exerted: bool = False, meditated: bo
         sheet.surplus_posts = max(0, sheet.surplus_posts - 1)
         if not sheet.surplus_posts and sheet.attunement > sheet.attunement_max:
             sheet.drop_surplus()
-            table.say(f"{sheet.name}'s surplus attunement fades.")
+            table.say(f"{sheet.name}'s surplus attunement fades.", about=sheet.name)
 
 
 def post(table: Table, command: Post) -> None:
     sheet = guards.free(table, command.name)
     guards.require_peace(sheet)
     table.title = f"{sheet.name} posts"
-    end_post(table, sheet)
+    end_post(table, sheet, exerted=command.exerted)
 
 
 def heal(table: Table, command: Heal) -> None:
@@ -78,13 +78,14 @@ def power(table: Table, command: Power) -> None:
     sheet.require_attunement(command.cost, command.power)
     sheet.change_attunement(-command.cost)
     table.title = f"{sheet.name} uses {command.power}"
+    table.plain_title = f"{sheet.name} uses the Force"
     table.say(f"It costs {command.cost} attunement.")
     if command.harm:
         add_taint(table, sheet)
-    spend_post(table, sheet, extra=command.extra)
+    spend_post(table, sheet, extra=command.extra, exerted=command.exerted)
     table.result = {"power": command.power, "cost": command.cost}
 
 
 def add_taint(table: Table, sheet: Sheet) -> None:
     sheet.taint += 1
-    table.say(f"Harming the living with the Force taints {sheet.name}.", "bad")
+    table.say(f"Harming the living with the Force taints {sheet.name}.", "bad", sheet.name)

@@ -65,7 +65,7 @@ def roll_round(table: Table, fight: Fight, *, hurried: bool = False) -> None:
     for name, stance in stances.items():
         if name not in targeted:  # so that no die goes unseen
             show_combat_roll(table, stance, "defense", dice[name].get("defense"))
-            table.say(f"Nobody attacks {name}.")
+            table.announce(f"Nobody attacks {name}.")
         counters = [strike.counter for strike in strikes.values() if strike.target == name]
         stance.sheet.bonus = max(counters, default=0)
         _attune(table, fight, stance, dice[name])
@@ -88,10 +88,10 @@ def _declaration(table: Table, fight: Fight, sheet: Sheet, house: House) -> Decl
         check = vetted if sheet.name in fight.declarations else well_formed
         mended = check(sheet, fight, order, declaration.tactics, house)
         declaration = replace(mended, dice=declaration.dice)
-    table.secret |= order.secret
+    table.in_confidence |= order.secret and order.name != table.actor
     if order.reason:
         table.reason = "" if order.reason == table.reason else table.reason  # not the round's own
-        table.say(f"{sheet.name}: {order.reason}", "aside")
+        table.announce(f"{sheet.name}: {order.reason}", "aside")
     return declaration
 
 
@@ -112,18 +112,21 @@ def _strike(
     options, counter = stance.options_against(target, margin, house), combat.counter_bonus(margin)
     if options:
         by = {"force": " with the Force", "unarmed": " unarmed", "lethal": ""}[stance.arms]
-        table.say(f"{name} hits {stance.target}{by} by {margin}.", "good")
+        table.announce(f"{name} hits {stance.target}{by} by {margin}.", "good")
     elif counter:
-        table.say(f"{stance.target} turns it aside by {-margin}: a counter bonus of +{counter}.")
+        table.announce(
+            f"{stance.target} turns it aside by {-margin}: a counter bonus of +{counter}."
+        )
     elif stance.withheld:
-        table.say(f"The attack is not delivered: {stance.withheld}.")
+        table.say(f"The attack is not delivered: {stance.withheld}.", about=name)
     else:
-        table.say(f"No hit: {margin:+}, where a hit takes +{combat.GRAY_AREA + 1}.")
+        table.announce(f"No hit: {margin:+}, where a hit takes +{combat.GRAY_AREA + 1}.")
     if stance.arms != stance.tactics.arms and not stance.withheld:
         table.say(
             f"{name} is disarmed, so this counts as unarmed: drop any weapon techniques "
             f"until {Set(name, disarmed=False)}",
             "aside",
+            name,
         )
     return Strike(stance.target, attack, defense, margin, options, counter, not stance.withheld)
 
@@ -145,15 +148,26 @@ def pay_and_gain(table: Table, stance: Stance) -> None:
     sheet = stance.sheet
     if stance.tactics.cost and not stance.withheld:
         sheet.change_attunement(-stance.tactics.cost)
-        table.say(f"{sheet.name}'s attack costs {stance.tactics.cost} attunement.")
+        table.say(
+            f"{sheet.name}'s attack costs {stance.tactics.cost} attunement.", about=sheet.name
+        )
     earned = combat.attunement_for_giving_up(sheet.willpower, len(stance.given_up))
     if gained := sheet.change_attunement(earned):
-        table.say(f"{sheet.name} gains {gained} attunement for what they gave up.")
+        table.say(
+            f"{sheet.name} gains {gained} attunement for what they gave up.", about=sheet.name
+        )
 
 
 def _hit(table: Table, stance: Stance, strike: Strike, hurried: bool) -> None:
     sheet, tactic = stance.sheet, stance.next_tactics.deal
-    hit = Hit(table.entry, strike.target, strike.options, stance.restraint, stance.arms == "force")
+    hit = Hit(
+        table.entry,
+        strike.target,
+        strike.options,
+        stance.restraint,
+        stance.arms == "force",
+        table.secret or table.in_confidence,
+    )
     if tactic == "ask" and not (sheet.auto or hurried) and len(hit.options) > 1:
         sheet.questions.append(hit)
     else:

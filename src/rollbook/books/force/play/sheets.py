@@ -44,7 +44,7 @@ def show(table: Table, command: ShowSheet) -> None:
     sheet = table.character(Sheet, command.name)
     table.title = sheet.name
     table.tell(*reports.facts(sheet, table.rules(House)))
-    table.tell(*(question.ask(sheet.name) for question in sheet.questions))
+    table.tell(*(question.move(sheet.name).ask for question in sheet.questions))
     table.result = reports.data(sheet)
 
 
@@ -76,6 +76,7 @@ def _write(sheet: Sheet, command: Add | Set, house: House) -> None:
         living=command.living,
         disarmed=command.disarmed,
         auto=command.auto,
+        hidden=command.hidden,
     )
     for name, value in fields.items():
         setattr(sheet, name, value)

@@ -8,7 +8,7 @@ from rollbook.books.force.rules import alignment as rules
 from rollbook.books.force.rules.alignment import Points
 from rollbook.books.force.sheet import Sheet
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Roll, Term, total_of
+from rollbook.core.report import Term, total_of
 from rollbook.core.table import Table, die_term
 
 
@@ -59,7 +59,7 @@ def tempt(table: Table, command: Tempt) -> None:
     points = Points(total_of(light), total_of(dark))
     for side, terms in (("light", light), ("dark", dark)):
         if len(terms) > 1:
-            table.tell(Roll(sheet.name, f"has {side}", total_of(terms), tuple(terms)))
+            table.show_sum(sheet.name, f"has {side}", terms)
     sheet.taint = 0
     if taint and table.rules(House).taint == "permanent":
         sheet.dark += sum(die.face for die in taint)
@@ -67,7 +67,9 @@ def tempt(table: Table, command: Tempt) -> None:
 
     margin = _roll(table, sheet, points)
     if margin < 0:
-        table.say(f"A failure by {-margin}: {sheet.name} must do the dark thing.", "bad")
+        table.say(
+            f"A failure by {-margin}: {sheet.name} must do the dark thing.", "bad", sheet.name
+        )
         _gain(table, sheet, "dark", -margin)
     elif command.choose:
         _gain(table, sheet, command.choose, margin)
@@ -89,7 +91,7 @@ def _roll(table: Table, sheet: Sheet, points: Points) -> int:
     against = f"dark {points.dark}, with light {points.light}"
     margin = table.show_roll(sheet.name, "rolls", die, (), against) - needed
     if margin >= 0:
-        table.say(f"A pass by {margin}: the choice is {sheet.name}'s own.", "good")
+        table.say(f"A pass by {margin}: the choice is {sheet.name}'s own.", "good", sheet.name)
     return margin
 
 
@@ -113,5 +115,6 @@ def _gain(table: Table, sheet: Sheet, side: str, points: int) -> None:
     else:
         sheet.dark += points
     table.say(
-        f"{sheet.name} gains {points} {side}, and has light {sheet.light}, dark {sheet.dark}."
+        f"{sheet.name} gains {points} {side}, and has light {sheet.light}, dark {sheet.dark}.",
+        about=sheet.name,
     )

@@ -7,8 +7,8 @@ from rollbook.books.force.play.fights import settle
 from rollbook.books.force.play.rounds import undeclared
 from rollbook.books.force.questions import Hit, OwedCheck
 from rollbook.books.force.sheet import Sheet
+from rollbook.core.moves import Button, Move
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Ask
 from rollbook.core.table import Table
 
 
@@ -17,7 +17,7 @@ def waive(table: Table, command: Waive) -> None:
     if not sheet.questions:
         raise Refusal("illegal", f"{sheet.name} has no open question.")
     table.title = f"The GM waives {sheet.name}'s open question"
-    table.say(f"No longer awaited: {sheet.questions.pop(0).ask(sheet.name).what}.")
+    table.say(f"No longer awaited: {sheet.questions.pop(0).move(sheet.name).what}.")
 
 
 def follow_up(table: Table) -> None:
@@ -30,14 +30,14 @@ def follow_up(table: Table) -> None:
             sheet.questions = [asked for asked in sheet.questions if isinstance(asked, Hit)]
 
 
-def awaited(table: Table, cast: list[Sheet]) -> list[Ask]:
+def awaited(table: Table, cast: list[Sheet]) -> list[Move]:
     fights = _fights(table, cast).values()
     fighters = [sheet for fight in fights for sheet in guards.fighters(table, fight)]
     sheets = {sheet.name: sheet for sheet in fighters + sorted(cast, key=_place)}
-    asks = [question.ask(name) for name, sheet in sheets.items() for question in sheet.questions]
-    asks += [ask for fight in fights if not fight.rolled for ask in _moves(table, fight)]
+    moves = [question.move(name) for name, sheet in sheets.items() for question in sheet.questions]
+    moves += [move for fight in fights if not fight.rolled for move in _moves(table, fight)]
     places = {name: place for place, name in enumerate(sheets)}
-    return sorted(asks, key=lambda ask: places[ask.who])
+    return sorted(moves, key=lambda move: places[move.who])
 
 
 def _place(sheet: Sheet) -> tuple[int, int]:
@@ -50,29 +50,37 @@ def _fights(table: Table, sheets: list[Sheet]) -> dict[str, Fight]:
     return {fight.id: fight for fight in fights}
 
 
-def _moves(table: Table, fight: Fight) -> list[Ask]:
-    asks = [
-        Ask(
-            sheet.name,
-            f"{sheet.name} declares round {fight.round}",
-            _hint(fight, sheet),
-            fight.since,
+def _moves(table: Table, fight: Fight) -> list[Move]:
+    advance = Advance(fight.fighters[0])
+    return [_declaring(fight, sheet) for sheet in undeclared(table, fight)] or [
+        Move(
+            who=advance.fighter,
+            what=f"The GM moves {fight} on to round {fight.round}",
+            hint=str(advance),
+            since=fight.since,
+            optional=True,
+            for_gm=True,
+            buttons=(Button(f"Roll round {fight.round}", advance),),
         )
-        for sheet in undeclared(table, fight)
     ]
-    first, what = fight.fighters[0], f"The GM moves {fight} on to round {fight.round}"
-    return asks or [Ask(first, what, str(Advance(first)), fight.since, optional=True)]
 
 
-def _hint(fight: Fight, sheet: Sheet) -> str:
-    must_aim = sheet.name not in fight.targets and len(fight.enemies_of(sheet.name)) > 1
-    return str(
-        Declare(
-            sheet.name,
-            attack=None if sheet.tactics.attack else "SUM",
-            defense=None if sheet.tactics.defense else "SUM",
-            target="NAME" if must_aim else None,
-        )
+def _declaring(fight: Fight, sheet: Sheet) -> Move:
+    name, tactics, enemies = sheet.name, sheet.tactics, fight.enemies_of(sheet.name)
+    line = Declare(
+        name,
+        attack=None if tactics.attack else "SUM",
+        defense=None if tactics.defense else "SUM",
+        target="NAME" if name not in fight.targets and len(enemies) > 1 else None,
+    )
+    buttons = (Button(f"Attack {enemy}", Declare(name, target=enemy)) for enemy in enemies)
+    return Move(
+        who=name,
+        what=f"{name} declares round {fight.round}",
+        hint=str(line),
+        since=fight.since,
+        buttons=tuple(buttons) if tactics.complete else (),
+        overdue=Advance(name),
     )
 
 

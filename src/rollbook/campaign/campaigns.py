@@ -1,0 +1,64 @@
+"""The campaigns in a file."""
+
+from secrets import token_hex
+
+from msgspec import Struct
+
+from rollbook.campaign.database import Database
+from rollbook.core.names import fold, quote
+from rollbook.core.refusal import Refusal
+
+DEFAULT_PORT = 8420
+FIRST_SCENE = "Opening scene"
+
+
+class Campaign(Struct, frozen=True):
+    id: int
+    name: str
+    book: str
+    slug: str
+
+
+def every(database: Database) -> list[Campaign]:
+    """The one in use comes first."""
+    rows = database.run("SELECT id, name, book, slug FROM campaigns ORDER BY chosen DESC")
+    return [Campaign(*row) for row in rows]
+
+
+def at_address(database: Database, slug: str) -> Campaign | None:
+    row = database.run("SELECT id, name, book, slug FROM campaigns WHERE slug = ?", slug).fetchone()
+    return Campaign(*row) if row else None
+
+
+def create(database: Database, name: str, book: str) -> Campaign:
+    if other := database.value("SELECT name FROM campaigns WHERE key = ?", fold(name)):
+        raise Refusal("illegal", f"There is already a campaign {other}. Type: use {quote(other)}")
+    slug = token_hex(5)
+    sql = "INSERT INTO campaigns (key, name, book, slug, chosen) VALUES (?, ?, ?, ?, 0)"
+    id = database.run(sql, fold(name), name, book, slug).lastrowid
+    assert id is not None
+    database.run("INSERT INTO scenes VALUES (?, 1, ?)", id, FIRST_SCENE)
+    return Campaign(id, name, book, slug)
+
+
+def choose(database: Database, campaign: Campaign) -> None:
+    sql = "UPDATE campaigns SET chosen = (SELECT max(chosen) + 1 FROM campaigns) WHERE id = ?"
+    database.run(sql, campaign.id)
+
+
+def touch(database: Database, campaign: Campaign) -> None:
+    database.run("UPDATE campaigns SET revision = revision + 1 WHERE id = ?", campaign.id)
+
+
+def revisions(database: Database) -> dict[str, int]:
+    return dict(database.run("SELECT slug, revision FROM campaigns"))
+
+
+def site_url(database: Database) -> str:
+    """Where this file was last served, which is where its links lead."""
+    url: str | None = database.value("SELECT value FROM server WHERE key = 'url'")
+    return url or f"http://127.0.0.1:{DEFAULT_PORT}"
+
+
+def set_site_url(database: Database, url: str) -> None:
+    database.run("REPLACE INTO server VALUES ('url', ?)", url)

@@ -1,0 +1,30 @@
+"""Moving on without those who are overdue. All it needs is in the log, so restarts lose nothing."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from rollbook.campaign.lookout import Lookout, Wait
+from rollbook.campaign.referee import Referee
+from rollbook.campaign.seats import DEADLINE
+from rollbook.core.refusal import Refusal
+
+
+def due(lookout: Lookout, wait: Wait) -> datetime | None:
+    minutes, store = lookout.settings().deadline, lookout.ledger.store
+    if not (minutes and wait.move.overdue):
+        return None
+    # An undo starts the clock afresh, or the GM could never take an overdue round back.
+    latest = store.entry(store.last_appearance(wait.move.who))
+    start = max(wait.since, latest.at) if latest.undoes else wait.since
+    return start + timedelta(minutes=minutes)
+
+
+def enforce(referee: Referee) -> None:
+    with referee.look(DEADLINE) as lookout:
+        waits = lookout.waits() if lookout.settings().deadline else []
+        late = [w.move.overdue for w in waits if (at := due(lookout, w)) and at <= lookout.now]
+        seen = lookout.ledger.store.length()
+    for command in filter(None, late):
+        # Refused if this fight has just moved on, or if someone in it has no tactics to play.
+        with suppress(Refusal):
+            referee.submit(command, DEADLINE, seen=seen)

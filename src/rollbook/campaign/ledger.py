@@ -1,0 +1,27 @@
+"""Everything that is stored for one campaign."""
+
+from rollbook.books import open_book
+from rollbook.campaign.campaigns import Campaign
+from rollbook.campaign.database import Database
+from rollbook.campaign.seats import Seats
+from rollbook.campaign.store import Store
+from rollbook.campaign.threads import Threads
+from rollbook.core.dice import Dice
+from rollbook.core.table import Progress, Table, unwatched
+
+
+def _no_dice(sides: int) -> int:
+    raise AssertionError("Only a command that is logged may roll.")
+
+
+class Ledger:
+    def __init__(self, database: Database, campaign: Campaign) -> None:
+        self.database = database
+        self.campaign = campaign
+        self.book = open_book(campaign.book)
+        self.store = Store(database, campaign)
+        self.threads = Threads(database, campaign)
+        self.seats = Seats(database, campaign)
+
+    def table(self, dice: Dice | None = None, progress: Progress = unwatched) -> Table:
+        return Table(self.store, dice or Dice(_no_dice), self.store.length() + 1, progress)

@@ -1,0 +1,55 @@
+"""The log as a list."""
+
+from msgspec.structs import replace
+
+from rollbook.campaign.entry import Answer, Entry
+from rollbook.campaign.store import Store
+from rollbook.campaign.viewer import Viewer
+from rollbook.core.records import Data
+from rollbook.core.report import Block, Fact, Line, Report, Roll
+from rollbook.language.general import Log
+
+
+def log(store: Store, viewer: Viewer, command: Log) -> Answer:
+    entries = store.page(command.before or store.length() + 1, command.last + 1, command.name)
+    blocks: list[Block] = []
+    if more := len(entries) > command.last:
+        del entries[0]
+        earlier = replace(command, before=entries[0].number)
+        blocks.append(Line(f"For earlier entries, type: {earlier}", "aside"))
+    rows = [_row(viewer, entry, store.reversed_by(entry.number)) for entry in entries]
+    blocks += [
+        Fact(f"#{row['entry']}", f"{row['at']:%Y-%m-%d %H:%M} {row['summary']}") for row in rows
+    ]
+    title = f"{command.name}'s log" if command.name else "The log"
+    report = Report(f"{title} (times in UTC)", tuple(blocks) or (Line("No entries."),))
+    return Answer(report, {"entries": rows, "more": more})
+
+
+def _row(viewer: Viewer, entry: Entry, reversed_by: Entry | None) -> Data:
+    report, whole = viewer.answer(entry, reversed_by).report, viewer.sees_all_of(entry)
+    # A defense against several attackers is reported once for each.
+    rolls = list(dict.fromkeys(block for block in report.blocks if isinstance(block, Roll)))
+    summary = report.title + (f' "{report.reason}"' if report.reason else "")
+    summary += "".join(f"; {text}" for roll in rolls if (text := _briefly(roll)))
+    return {
+        "entry": entry.number,
+        "at": entry.at,
+        "by": entry.by,
+        "title": report.title,
+        "summary": summary + "".join(f" ({mark})" for mark in report.marks),
+        "line": entry.line if whole else None,
+        "dice": entry.dice if whole else None,
+        "by_hand": any(roll.by_hand for roll in rolls),
+        "secret": entry.secret,
+        "undone": reversed_by is not None,
+        "reversed_by": reversed_by and reversed_by.number,
+    }
+
+
+def _briefly(roll: Roll) -> str:
+    dice = ", ".join(term.dice for term in roll.terms if term.faces)
+    if roll.terms and not dice:
+        return ""
+    how = f" on {dice}" if dice else f" ({roll.note})" if roll.note else ""
+    return f"{roll.who} {roll.action.lower()} {roll.total}{how}".lstrip()

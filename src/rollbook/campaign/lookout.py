@@ -1,0 +1,156 @@
+"""A campaign as one seat sees it at one moment. Nothing here changes anything."""
+
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollbook.campaign import house_rules, logbook
+from rollbook.campaign.entry import Answer, Entry
+from rollbook.campaign.judging import report_of, waiting_on
+from rollbook.campaign.ledger import Ledger
+from rollbook.campaign.seats import Seat, roll_call
+from rollbook.campaign.settings import Settings, settings_at
+from rollbook.campaign.viewer import Viewer
+from rollbook.core.command import Command
+from rollbook.core.moves import Move
+from rollbook.core.records import Character
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Ask, Block, Line, Report, State
+from rollbook.core.table import Progress, Table, unwatched
+from rollbook.core.wording import ago
+from rollbook.language import help
+from rollbook.language.catalogue import verbs
+from rollbook.language.general import Characters, Help, ListSeats, Log, Odds, Rules, Show, Status
+
+
+class Wait(Struct, frozen=True):
+    move: Move
+    since: datetime
+
+
+class Lookout:
+    """To be used inside a transaction of the database."""
+
+    def __init__(
+        self, ledger: Ledger, seat: Seat, now: datetime, progress: Progress = unwatched
+    ) -> None:
+        self.ledger = ledger
+        self.viewer = Viewer(ledger.store, seat)
+        self.now = now
+        self._book = ledger.book
+        self._progress = progress
+
+    def answer(self, query: Command) -> Answer:
+        query = self.viewer.roster.spelt_out(query)
+        match query:
+            case Log():
+                return logbook.log(self.ledger.store, self.viewer, query)
+            case Show(number):
+                answer = self.shown(
+                    self.ledger.store.entry(number or self.ledger.store.length() or 1)
+                )
+                return Answer(answer.report, answer.result | {"entry": answer.entry})
+            case Characters():
+                return self._characters()
+            case Status():
+                return self._status()
+            case ListSeats():
+                return roll_call(self.seats())
+            case Help(topic):
+                return Answer(
+                    help.about(topic, self._book.id), {"verbs": list(verbs(self._book.id))}
+                )
+        return self._at_the_table(query)
+
+    def shown(self, entry: Entry, *, asks: bool | None = None) -> Answer:
+        """An entry as it now stands. What it awaited is shown only while it is the latest."""
+        answer = self.viewer.answer(entry, self.ledger.store.reversed_by(entry.number))
+        if entry.number == self.ledger.store.length() if asks is None else asks:
+            return answer
+        blocks = tuple(block for block in answer.report.blocks if not isinstance(block, Ask))
+        return replace(answer, report=replace(answer.report, blocks=blocks))
+
+    def sheets(self) -> list[Character]:
+        sheets = self.ledger.table().every(self._book.sheet)
+        return [sheet for sheet in sheets if not (sheet.hidden and self.viewer.hides(sheet.name))]
+
+    def sheet(self, typed: str) -> Character:
+        name = self.viewer.roster.full_name(typed)
+        if self.viewer.hides(name):
+            raise Refusal("forbidden", f"{name}'s sheet is hidden.")
+        return self.ledger.table().character(self._book.sheet, name)
+
+    def seats(self) -> list[Seat]:
+        return [
+            replace(seat, plays=tuple(filter(self.viewer.knows, seat.plays)))
+            for seat in self.ledger.seats.taken()
+        ]
+
+    def settings(self) -> Settings:
+        return settings_at(self.ledger.table())
+
+    def waits(self) -> list[Wait]:
+        table = self.ledger.table()
+        moves = map(self.viewer.move, self._book.awaited(table, table.every(self._book.sheet)))
+        return [Wait(move, self.ledger.store.entry(move.since).at) for move in moves if move]
+
+    def under_way(self) -> list[str]:
+        return self._book.under_way(self.ledger.table())
+
+    def characters(self) -> list[str]:
+        return self.viewer.roster.names()
+
+    def words_of(self, character: str) -> list[str]:
+        return self.sheet(character).vocabulary()
+
+    def _characters(self) -> Answer:
+        sheets = self.sheets()
+        blocks = tuple(State(sheet.name, self._book.condition(sheet)) for sheet in sheets)
+        report = Report("Characters", blocks or (Line("None yet. Type: add NAME TRAIT=N"),))
+        return Answer(report, {"characters": [sheet.name for sheet in sheets]})
+
+    def _status(self) -> Answer:
+        under_way, waits = self.under_way(), self.waits()
+        asks = [wait.move.ask for wait in waits]
+        blocks: list[Block] = [Line(text) for text in under_way]
+        awaited = []
+        for ask, wait in zip(asks, waits, strict=True):
+            since = f"since #{ask.since}, {ago((self.now - wait.since).total_seconds())}"
+            blocks.append(replace(ask, what=f"{ask.what} ({since})"))
+            awaited.append(
+                {"who": ask.who, "what": ask.what, "hint": ask.hint, "since": wait.since}
+            )
+        title = f"{self.ledger.campaign.name} ({self._book.title})"
+        return Answer(
+            Report(title, tuple(blocks) or (Line("Nobody is awaited."),)),
+            {"waiting_on": waiting_on(asks), "awaited": awaited, "under_way": under_way},
+        )
+
+    def _at_the_table(self, query: Command) -> Answer:
+        table = self.ledger.table(progress=self._progress)
+        table.hides = self.viewer.hides
+        try:
+            self._work_out(table, query)
+        finally:  # a refusal could tell as much as an answer
+            self._require_open(table)
+        return Answer(report_of(table), table.result)
+
+    def _work_out(self, table: Table, query: Command) -> None:
+        if isinstance(query, Rules):
+            house_rules.show(self._book, table)
+        elif isinstance(query, Odds):
+            from rollbook.campaign.odds import weigh  # only this verb pays for the import
+
+            weigh(self._book, table, self.viewer.roster.spelt_out(query.line))
+        else:
+            self._book.handlers[type(query)](table, query)
+
+    def _require_open(self, table: Table) -> None:
+        if self.viewer.seat.is_gm:
+            return
+        sheets = () if table.discreet else table.in_hand(self._book.sheet)
+        if table.in_confidence or any(self.viewer.hides(sheet.name) for sheet in sheets):
+            raise Refusal(
+                "forbidden", "That would tell of a hidden sheet or a secret roll."
+            ) from None

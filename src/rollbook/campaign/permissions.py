@@ -1,0 +1,45 @@
+"""What a seat may do. The referee asks before every command, whatever front end sent it."""
+
+from rollbook.campaign.roster import named_in
+from rollbook.campaign.seats import Seat
+from rollbook.campaign.settings import settings_at
+from rollbook.campaign.viewer import Viewer
+from rollbook.core.book import Book
+from rollbook.core.command import Command, Rolling, SheetCommand
+from rollbook.core.refusal import Refusal
+from rollbook.core.table import Table
+from rollbook.core.wording import listed
+
+# Ways of naming a hidden character that neither move them nor probe their sheet.
+_FACING = ("target", "against", "with")
+
+
+def may_use(seat: Seat, kind: type[Command]) -> bool:
+    return seat.is_gm or not (kind.gm_only or (kind.logged and seat.role != "player"))
+
+
+def require_verb(seat: Seat, command: Command) -> None:
+    """Asked before any name is looked up, so that a refusal cannot confirm one."""
+    if not may_use(seat, type(command)):
+        who = "the GM" if command.gm_only else "players and the GM"
+        raise Refusal("forbidden", f"{command.verb()} is for {who}.")
+
+
+def require_reach(book: Book, table: Table, viewer: Viewer, command: Command) -> None:
+    seat = viewer.seat
+    if seat.is_gm or not command.logged:
+        return
+    if not command.within_reach(seat.acts_for):
+        own = f"You play {listed(seat.plays)}" if seat.plays else "You play nobody yet"
+        raise Refusal("forbidden", f"{own}, and that acts for someone else. The GM can send it.")
+    for key, name in named_in(command):
+        if key not in _FACING and viewer.hides(name):
+            raise Refusal("forbidden", f"{name}'s sheet is hidden, so only the GM can send that.")
+    if isinstance(command, Rolling) and command.dice and not settings_at(table).player_dice:
+        raise Refusal("forbidden", "Only the GM may enter dice at this table. Leave dice= out.")
+    if isinstance(command, SheetCommand) and command.hidden is not None:
+        raise Refusal("forbidden", "Only the GM hides or reveals a sheet.")
+    if command.when_asked and command.actor:
+        moves = book.awaited(table, [table.character(book.sheet, command.actor)])
+        if not any(move.who == command.actor and move.verb == command.verb() for move in moves):
+            raise Refusal("forbidden", f"{command.actor} owes no such roll. The GM can call one.")

@@ -1,0 +1,66 @@
+"""From a command to its entry in the log."""
+
+from datetime import datetime
+from secrets import token_hex
+
+from rollbook.campaign import corrections, permissions
+from rollbook.campaign.corrections import Ruling
+from rollbook.campaign.entry import Entry
+from rollbook.campaign.judging import judge, report_of
+from rollbook.campaign.ledger import Ledger
+from rollbook.campaign.roster import named_in
+from rollbook.campaign.viewer import Viewer
+from rollbook.core.command import Command, Enrolling, Rolling
+from rollbook.core.dice import Dice, Source
+from rollbook.core.records import Character, key_of
+from rollbook.language.general import Amend, Undo
+
+
+def record(
+    ledger: Ledger, viewer: Viewer, command: Command, source: Source, now: datetime
+) -> Entry:
+    """Judge a command whose names are spelt out, and append its entry."""
+    if not viewer.seat.is_gm:
+        permissions.require_reach(ledger.book, ledger.table(), viewer, command)
+    ruling = _rule_on(ledger, command, source)
+    table, seat = ruling.table, viewer.seat
+    # Whom a sealed line names must make no difference to how it looks.
+    involved = {*table.cast, *(name for _, name in named_in(command) if not table.sealed)}
+    hidden = [sheet.name for sheet in table.in_hand(Character) if sheet.hidden]
+    entry = Entry(
+        number=table.entry,
+        at=now,
+        by=seat.person,
+        seat=seat.number,
+        receipt=token_hex(8),
+        line=str(command),
+        result=table.result,
+        report=report_of(table),
+        cast=tuple(table.cast),
+        veiled=tuple(sorted({*ruling.veiled, *involved.intersection(hidden)})),
+        dice=tuple(table.dice.used),
+        reads=tuple(sorted(ruling.reads)),
+        changes=tuple(ruling.changes),
+        secret=table.secret or table.in_confidence,
+        in_confidence=table.in_confidence,
+        sealed=table.sealed,
+        undoes=ruling.undoes,
+        amends=ruling.amends,
+    )
+    ledger.store.append(entry)
+    if isinstance(command, Enrolling) and command.actor and not seat.is_gm:
+        ledger.seats.give(seat.number, command.actor)
+    for change in entry.changes:
+        if change.key.startswith(key_of(Character, "")) and change.before and not change.after:
+            ledger.seats.forget(change.before["name"])
+    return entry
+
+
+def _rule_on(ledger: Ledger, command: Command, source: Source) -> Ruling:
+    if isinstance(command, Undo):
+        return corrections.undo(ledger.book, ledger.store, command, source)
+    if isinstance(command, Amend):
+        return corrections.amend(ledger.book, ledger.store, command, source)
+    table = ledger.table(Dice(source, command.dice if isinstance(command, Rolling) else ()))
+    reads = judge(ledger.book, table, command)
+    return Ruling(table, reads, table.changes())

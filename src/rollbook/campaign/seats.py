@@ -1,0 +1,124 @@
+"""Seats: who is at a campaign, and as what."""
+
+from hashlib import sha256
+from secrets import token_urlsafe
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollbook.campaign import campaigns
+from rollbook.campaign.campaigns import Campaign
+from rollbook.campaign.codec import dump, load
+from rollbook.campaign.database import Database
+from rollbook.campaign.entry import Answer
+from rollbook.core.names import fold, pick
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Fact, Line, Link, Report
+from rollbook.core.wording import listed
+from rollbook.language.general import Invite, Revoke
+
+
+class Seat(Struct, frozen=True, omit_defaults=True):
+    number: int
+    person: str
+    role: str
+    plays: tuple[str, ...] = ()
+    revoked: bool = False  # the row stays, so that its number is never given to another
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == "gm"
+
+    def acts_for(self, name: str) -> bool:
+        return self.is_gm or name in self.plays
+
+    def __str__(self) -> str:
+        role = "GM" if self.is_gm else self.role
+        return f"plays {listed(self.plays)}" if self.plays else role
+
+
+OWNER = Seat(0, "GM", "gm")
+"""Whoever holds the file."""
+PUBLIC = Seat(-1, "Anyone", "spectator")
+DEADLINE = Seat(-2, "The deadline", "gm")
+
+
+def digest(token: str) -> str:
+    """Tokens are 192 random bits, so a fast hash is enough."""
+    return sha256(token.encode(errors="replace")).hexdigest()
+
+
+def new_token() -> str:
+    return "r" + token_urlsafe(24)  # the letter keeps it from looking like a flag
+
+
+def holder_of(database: Database, token: str) -> tuple[Campaign, Seat] | None:
+    sql = """SELECT c.id, c.name, c.book, c.slug, s.body
+        FROM seats s JOIN campaigns c ON c.id = s.campaign WHERE token = ?"""
+    row = database.run(sql, digest(token)).fetchone()
+    return (Campaign(*row[:4]), load(row[4], Seat)) if row else None
+
+
+class Seats:
+    """To be used inside a transaction of the database."""
+
+    def __init__(self, database: Database, campaign: Campaign) -> None:
+        self._database = database
+        self._campaign = campaign
+
+    def ever(self) -> list[Seat]:
+        sql = "SELECT body FROM seats WHERE campaign = ? ORDER BY number"
+        return [load(body, Seat) for (body,) in self._database.run(sql, self._campaign.id)]
+
+    def taken(self) -> list[Seat]:
+        return [seat for seat in self.ever() if not seat.revoked]
+
+    def save(self, seat: Seat) -> None:
+        sql = "INSERT INTO seats VALUES (?, ?, NULL, ?) ON CONFLICT DO UPDATE SET body = ?3"
+        self._database.run(sql, self._campaign.id, seat.number, dump(seat))
+        campaigns.touch(self._database, self._campaign)
+
+    def give(self, number: int, name: str) -> None:
+        for seat in self.taken():
+            if seat.number == number and name not in seat.plays:
+                self.save(replace(seat, plays=(*seat.plays, name)))
+
+    def forget(self, name: str) -> None:
+        """A character is gone, and a later one of that name is not the same player's."""
+        for seat in self.taken():
+            if name in seat.plays:
+                self.save(replace(seat, plays=tuple(own for own in seat.plays if own != name)))
+
+    def invite(self, command: Invite) -> Answer:
+        if command.plays and command.role != "player":
+            raise Refusal("malformed", "plays= is for a player. A GM acts for everyone already.")
+        known = next((s for s in self.taken() if fold(s.person) == fold(command.person)), None)
+        seat = known or Seat(len(self.ever()) + 1, command.person, command.role)
+        plays = (
+            tuple(dict.fromkeys(command.plays or seat.plays)) if command.role == "player" else ()
+        )
+        seat, token = replace(seat, role=command.role, plays=plays), new_token()
+        self.save(seat)
+        self._set_token(seat, digest(token))
+        link = f"{campaigns.site_url(self._database)}/join/{token}"
+        notes = "Send it to them alone: it is their key, and it is not shown again."
+        notes += " Their old link no longer works." if known else ""
+        report = Report(f"A seat for {seat.person} ({seat})", (Link("Link", link), Line(notes)))
+        return Answer(report, {"person": seat.person, "link": link, "token": token})
+
+    def revoke(self, command: Revoke) -> Answer:
+        by_person = {seat.person: seat for seat in self.taken()}
+        seat = by_person[pick(command.person, by_person, "There is no seat for")]
+        self.save(replace(seat, revoked=True))
+        self._set_token(seat, None)
+        return Answer(Report(f"{seat.person} no longer has a seat"), {"person": seat.person})
+
+    def _set_token(self, seat: Seat, hashed: str | None) -> None:
+        sql = "UPDATE seats SET token = ? WHERE campaign = ? AND number = ?"
+        self._database.run(sql, hashed, self._campaign.id, seat.number)
+
+
+def roll_call(seats: list[Seat]) -> Answer:
+    facts = tuple(Fact(seat.person, str(seat)) for seat in seats)
+    rows = [{"person": seat.person, "role": seat.role, "plays": seat.plays} for seat in seats]
+    return Answer(Report("Seats", facts or (Line("Nobody has been invited."),)), {"seats": rows})

@@ -1,0 +1,155 @@
+"""A submission: prose and commands that are sent together, and become one post."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from hashlib import sha256
+
+from msgspec import Struct
+
+from rollbook.campaign import permissions
+from rollbook.campaign.entry import Entry
+from rollbook.campaign.ledger import Ledger
+from rollbook.campaign.recording import record
+from rollbook.campaign.roster import named_in
+from rollbook.campaign.seats import Seat
+from rollbook.campaign.threads import Post, checked_prose
+from rollbook.campaign.viewer import Viewer
+from rollbook.core.command import Command
+from rollbook.core.dice import Source
+from rollbook.core.records import Character, Data, HouseRules
+from rollbook.core.refusal import Refusal
+
+MOST_COMMANDS = 20
+
+
+class Submission(Struct, frozen=True):
+    commands: Sequence[Command] = ()
+    prose: str = ""
+    speaker: str = ""  # the character whose prose it is
+    scene: int | None = None  # by default, that of the latest post
+    request: str | None = None  # a repeat of this id gets the first post again
+    seen: int | None = None  # the latest entry that the sender knew of
+
+    @property
+    def digest(self) -> str:
+        sent = "\n".join([*map(str, self.commands), self.speaker, self.prose])
+        return sha256(sent.encode(errors="replace")).hexdigest()[:16]
+
+
+def receive(
+    ledger: Ledger, seat: Seat, submission: Submission, source: Source, now: datetime
+) -> tuple[Post, list[Entry]]:
+    """To be used inside a transaction that writes."""
+    request = submission.request and f"{seat.number}:{submission.request}"
+    if request and (earlier := ledger.threads.requested(request)):
+        if earlier.digest != submission.digest:
+            raise Refusal("conflict", "That request id was already used for something else.")
+        return earlier, list(ledger.store.between(earlier.first, earlier.last))
+
+    viewer = Viewer(ledger.store, seat)
+    prose, speaker = checked_prose(submission.prose), _admitted(viewer, submission)
+    latest, scene = ledger.threads.latest()
+    if submission.scene is not None:
+        scene = ledger.threads.scene(submission.scene).number
+    first = ledger.store.length() + 1
+    entries, refused = _Turn(ledger, viewer, submission, speaker if prose else "", now).take(source)
+    post = Post(
+        number=latest + 1,
+        scene=scene,
+        at=now,
+        by=seat.person,
+        seat=seat.number,
+        speaker=speaker if prose else "",
+        prose=prose,
+        first=first,
+        last=first + len(entries) - 1,
+        request=request,
+        digest=submission.digest if request else "",
+        refused=refused,
+    )
+    ledger.threads.save(post)
+    return post, entries
+
+
+def _admitted(viewer: Viewer, submission: Submission) -> str:
+    """Refuse what this seat cannot send at all, and return the speaker's full name."""
+    for command in submission.commands:
+        permissions.require_verb(viewer.seat, command)
+        if not command.logged:
+            raise Refusal("malformed", f"{command.verb()} is not part of a post. Send it alone.")
+    if viewer.seat.role == "spectator":
+        raise Refusal("forbidden", "Posting is for players and the GM.")
+    if not (submission.commands or submission.prose.strip()):
+        raise Refusal("malformed", "There is nothing to post.")
+    if len(submission.commands) > MOST_COMMANDS:
+        raise Refusal("limit", f"A post carries at most {MOST_COMMANDS} commands.")
+    speaker = submission.speaker and viewer.roster.full_name(submission.speaker)
+    if speaker and not viewer.seat.acts_for(speaker):
+        raise Refusal("forbidden", f"You do not play {speaker}.")
+    return speaker
+
+
+class _Turn:
+    def __init__(
+        self, ledger: Ledger, viewer: Viewer, submission: Submission, speaker: str, now: datetime
+    ) -> None:
+        self._ledger, self._viewer, self._now = ledger, viewer, now
+        self._pacing = ledger.book.pacing
+        commands = [self._spelt_out(command) for command in submission.commands]
+        self._commands = self._pacing.as_one_post(commands)
+        self._writing = self._pacing.for_prose(speaker, commands) if speaker else None
+        if submission.seen is not None:
+            self._require_fresh(submission.seen)
+
+    def take(self, source: Source) -> tuple[list[Entry], str]:
+        """Once a die is rolled the post stands, or a refusal would be a way to drop a roll."""
+        if len(self._commands) + bool(self._writing) > 1:
+            with self._ledger.database.rehearsal():
+                self._play([], lambda sides: sides, rehearsing=True)
+        entries: list[Entry] = []
+        try:
+            self._play(entries, source)
+        except Refusal as refusal:
+            if not entries or refusal.kind == "file":
+                raise
+            return entries, refusal.message
+        return entries, ""
+
+    def _play(self, entries: list[Entry], source: Source, *, rehearsing: bool = False) -> None:
+        if self._writing:
+            with suppress(Refusal):  # whoever may not pass a post may still write
+                entries.append(record(self._ledger, self._viewer, self._writing, source, self._now))
+        done: list[tuple[Command, Data]] = []
+        for planned in self._commands:
+            command = self._pacing.following(self._viewer.roster.spelt_out(planned), done)
+            entries.append(entry := record(self._ledger, self._viewer, command, source, self._now))
+            done.append((command, entry.result))
+            # Past a fight or a contest, a rehearsed refusal could tell what others have sealed.
+            if rehearsing and not all(map(_is_open_record, entry.reads)):
+                return
+
+    def _spelt_out(self, command: Command) -> Command:
+        """A name may be unknown only until an earlier command of the post adds it."""
+        try:
+            return self._viewer.roster.spelt_out(command)
+        except Refusal:
+            return command
+
+    def _require_fresh(self, seen: int) -> None:
+        for command in self._commands:
+            _, name = next(named_in(command), (None, None))
+            if (
+                name
+                and self._viewer.seat.acts_for(name)
+                and self._ledger.store.last_appearance(name) > seen
+            ):
+                raise Refusal(
+                    "stale",
+                    f"Something has happened to {name} since this was drawn up, so nothing was "
+                    "rolled. Look at the table, and send it again if it still holds.",
+                )
+
+
+def _is_open_record(key: str) -> bool:
+    return key.partition(":")[0] in (Character.kind, HouseRules.kind)

@@ -1,0 +1,32 @@
+"""A move: something that play is waiting for, with the ways to give it."""
+
+from msgspec import Struct
+
+from rollbook.core.command import Command
+from rollbook.core.report import Ask
+
+
+class Button(Struct, frozen=True):
+    label: str
+    command: Command
+
+
+class Move(Struct, frozen=True, kw_only=True):
+    who: str
+    what: str
+    detail: str = ""  # may give away the roll that asked, unlike `what`
+    hint: str  # the line to type
+    since: int  # the entry that asked
+    optional: bool = False
+    for_gm: bool = False
+    buttons: tuple[Button, ...] = ()
+    overdue: Command | None = None  # what the referee does when the campaign's deadline passes
+
+    @property
+    def verb(self) -> str:
+        return self.hint.partition(" ")[0]
+
+    @property
+    def ask(self) -> Ask:
+        what = f"{self.what}: {self.detail}" if self.detail else self.what
+        return Ask(self.who, what, self.hint, self.since, self.optional)
