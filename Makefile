@@ -3,9 +3,12 @@ BIN := .venv/bin
 PIN := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes \
 	--custom-compile-command "make pin"
 
-.PHONY: run test bench docs pin
+.PHONY: run demo test bench docs pin
 
 run: .venv/installed
+	$(BIN)/rollbook serve
+
+demo: .venv/installed
 	$(BIN)/rollbook demo
 
 test: .venv/installed-dev

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tests.helpers import Game
+from tests.serving import serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -36,3 +37,9 @@ def duel(force):
         "fight Kira vs Vorn",
     )
     return force
+
+
+@pytest.fixture
+def served(tmp_path):
+    with serving(tmp_path / "served.db") as site:
+        yield site

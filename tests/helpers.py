@@ -1,5 +1,7 @@
 import json
+import os
 import random
+import shutil
 import subprocess
 import sys
 
@@ -59,3 +61,12 @@ def rollbook(*arguments, stdin=b"", **options):
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr
     return done
+
+
+def program(name):
+    """The path of a program that some tests need. Under CI its absence is a failure."""
+    path = shutil.which(name, path=os.environ["PATH"] + os.pathsep + "/usr/games")
+    if path is None:
+        assert not os.environ.get("CI"), f"{name} is not installed"
+        pytest.skip(f"{name} is not installed; .ci/run shows how to get it")
+    return path

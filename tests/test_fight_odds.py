@@ -93,6 +93,13 @@ SCENES = {
         "adjust A stamina=-1",
     ],
     "defense-only": ["rule defense-only=none", A, "set A defense=soresu+4", B, DUEL],
+    "a group that comes down to a wall": [
+        "add A attack=0 defense=0",
+        "add C Soresu=7 attack=4 defense=soresu",
+        "add B attack=3 defense=4 deal=health",
+        "fight A,C vs B",
+    ],
+    "declared in the open": [A, B, DUEL, "rule declarations=open", "declare B defense=6 dice=17,4"],
     "crushed": [A, f"{B} health=5", "peril B chest dc=12 using=0", "peril A limb dc=5", DUEL],
     "two against one": [
         A,
@@ -233,3 +240,16 @@ def test_a_duel_too_large_to_solve_is_simulated_and_one_too_long_refused(force, 
 def test_the_array_rule_is_the_rule():
     margins = np.arange(-2000, 50)
     assert counter_bonuses(margins).tolist() == [counter_bonus(margin) for margin in margins]
+
+
+def test_a_party_with_a_strong_wall_gets_an_answer(force):
+    force.run("add A attack=4 defense=4", "add B attack=4 defense=4")
+    force.run("add W Soresu=12 attack=4 defense=soresu")
+    assert force.run("odds fight A,W vs B")["endless"] > 0
+    assert force.run("balance B against=A,W")["shift"] < 0
+    assert force.run("balance B against=W")["shift"] == 0  # nothing makes a wall win
+
+
+def test_advice_compares_targets(force):
+    force.run("add A attack=5 defense=5", "add B attack=0 defense=5", "add C attack=9 defense=-3")
+    assert force.run("fight A vs B,C", "advise A")["best"] == "declare A target=C"

@@ -7,7 +7,7 @@ from itertools import product
 import icepool
 import pytest
 
-from rollbook.core.chances import how_often, percent
+from rollbook.core.chances import likelihood, percent
 from rollbook.render import FORMATS
 from tests.helpers import Game
 
@@ -186,6 +186,13 @@ def test_no_chance_is_rounded_to_never_or_always():
         ">99.9%",
         "100%",
     ]
-    assert how_often(Fraction(11, 20)) == "11 times in 20"
-    assert how_often(0.97) == "about 32 times in 33"
-    assert how_often(1 - tiny) == "almost every time"
+    assert likelihood(Fraction(11, 20)) == "55%, or 11 times in 20"
+    assert likelihood(0.97) == "97%, or about 32 times in 33"
+    assert likelihood(1 - tiny) == ">99.9%"
+
+
+def test_dice_that_were_rolled_in_the_open_count(duel):
+    duel.run("rule declarations=open", "declare Vorn dice=20,1")
+    strikes = duel.run("odds declare Kira")["strikes"]
+    assert (strikes["Kira"]["hit"], strikes["Vorn"]["hit"]) == ("17/20", "3/10")
+    assert "are known" in duel.refusal("advise Vorn").message

@@ -50,15 +50,23 @@ def touch(database: Database, campaign: Campaign) -> None:
     database.run("UPDATE campaigns SET revision = revision + 1 WHERE id = ?", campaign.id)
 
 
+def revision(database: Database, campaign: Campaign) -> int:
+    return int(database.value("SELECT revision FROM campaigns WHERE id = ?", campaign.id))
+
+
 def revisions(database: Database) -> dict[str, int]:
     return dict(database.run("SELECT slug, revision FROM campaigns"))
 
 
 def site_url(database: Database) -> str:
     """Where this file was last served, which is where its links lead."""
-    url: str | None = database.value("SELECT value FROM server WHERE key = 'url'")
-    return url or f"http://127.0.0.1:{DEFAULT_PORT}"
+    return recall(database, "url") or f"http://127.0.0.1:{DEFAULT_PORT}"
 
 
-def set_site_url(database: Database, url: str) -> None:
-    database.run("REPLACE INTO server VALUES ('url', ?)", url)
+def recall(database: Database, key: str) -> str | None:
+    value: str | None = database.value("SELECT value FROM server WHERE key = ?", key)
+    return value
+
+
+def remember(database: Database, key: str, value: str) -> None:
+    database.run("REPLACE INTO server VALUES (?, ?)", key, value)

@@ -8,12 +8,11 @@ from rollbook.books import open_book
 from rollbook.campaign import campaigns
 from rollbook.campaign.campaigns import Campaign
 from rollbook.campaign.database import Database
-from rollbook.campaign.entry import Answer
 from rollbook.campaign.referee import Referee, system_die
 from rollbook.campaign.seats import OWNER, PUBLIC
 from rollbook.core.dice import Source
 from rollbook.core.names import pick
-from rollbook.core.report import Fact, Line, Report
+from rollbook.core.report import Answer, Fact, Line, Report
 from rollbook.core.table import Progress, unwatched
 from rollbook.language import help
 from rollbook.language.catalogue import no_campaign, verbs

@@ -1,4 +1,4 @@
-"""An entry in the log, and the answer that a command gets."""
+"""An entry in the log."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -48,11 +48,3 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         public_record = any(not key.startswith(key_of(Character, "")) for key in self.writes)
         witnessed = not self.secret and (self.rollers or set(self.cast) - set(concealed))
         return not (public_record or witnessed)
-
-
-class Answer(Struct, frozen=True):
-    """What a command came to."""
-
-    report: Report
-    result: Data
-    entry: int | None = None  # None when nothing was logged

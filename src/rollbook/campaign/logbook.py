@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from rollbook.campaign.entry import Answer, Entry
+from rollbook.campaign.entry import Entry
 from rollbook.campaign.store import Store
 from rollbook.campaign.viewer import Viewer
 from rollbook.core.records import Data
-from rollbook.core.report import Block, Fact, Line, Report, Roll
+from rollbook.core.report import Answer, Block, Fact, Line, Report, Roll
 from rollbook.language.general import Log
 
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook.campaign import house_rules, logbook
-from rollbook.campaign.entry import Answer, Entry
+from rollbook.campaign.entry import Entry
 from rollbook.campaign.judging import report_of, waiting_on
 from rollbook.campaign.ledger import Ledger
 from rollbook.campaign.seats import Seat, roll_call
@@ -16,7 +16,7 @@ from rollbook.core.command import Command
 from rollbook.core.moves import Move
 from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Ask, Block, Line, Report, State
+from rollbook.core.report import Answer, Ask, Block, Line, Report, State
 from rollbook.core.table import Progress, Table, unwatched
 from rollbook.core.wording import ago
 from rollbook.language import help

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from rollbook.campaign import permissions
 from rollbook.campaign.campaigns import Campaign
 from rollbook.campaign.database import Database
-from rollbook.campaign.entry import Answer
 from rollbook.campaign.ledger import Ledger
 from rollbook.campaign.lookout import Lookout
 from rollbook.campaign.seats import OWNER, Seat
@@ -21,6 +20,7 @@ from rollbook.core.command import Command
 from rollbook.core.dice import Source
 from rollbook.core.names import fold, tidy
 from rollbook.core.refusal import Refusal
+from rollbook.core.report import Answer
 from rollbook.core.table import Progress, unwatched
 from rollbook.core.values import NAME
 from rollbook.language.general import Invite, OwnerCommand, Revoke

@@ -10,10 +10,9 @@ from rollbook.campaign import campaigns
 from rollbook.campaign.campaigns import Campaign
 from rollbook.campaign.codec import dump, load
 from rollbook.campaign.database import Database
-from rollbook.campaign.entry import Answer
 from rollbook.core.names import fold, pick
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Fact, Line, Link, Report
+from rollbook.core.report import Answer, Fact, Line, Link, Report
 from rollbook.core.wording import listed
 from rollbook.language.general import Invite, Revoke
 

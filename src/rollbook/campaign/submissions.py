@@ -113,13 +113,15 @@ class _Turn:
         except Refusal as refusal:
             if not entries or refusal.kind == "file":
                 raise
-            return entries, refusal.message
+            unplayed = self._commands[len(entries) - self._written :]
+            return entries, f"{refusal.message} Not played: {'; '.join(map(str, unplayed))}"
         return entries, ""
 
     def _play(self, entries: list[Entry], source: Source, *, rehearsing: bool = False) -> None:
         if self._writing:
             with suppress(Refusal):  # whoever may not pass a post may still write
                 entries.append(record(self._ledger, self._viewer, self._writing, source, self._now))
+        self._written = len(entries)
         done: list[tuple[Command, Data]] = []
         for planned in self._commands:
             command = self._pacing.following(self._viewer.roster.spelt_out(planned), done)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from rollbook.campaign.entry import Answer, Entry
+from rollbook.campaign.entry import Entry
 from rollbook.campaign.history import reversal
 from rollbook.campaign.roster import Roster
 from rollbook.campaign.seats import Seat
@@ -15,7 +15,7 @@ from rollbook.campaign.store import Store
 from rollbook.core.moves import Move
 from rollbook.core.names import fold
 from rollbook.core.records import Character, Data, key_of
-from rollbook.core.report import BY_HAND, Ask, Block, Line, Report, Roll, State
+from rollbook.core.report import BY_HAND, Answer, Ask, Block, Line, Report, Roll, State
 
 _OPEN_KEYS = {
     "total", "success", "outcome", "vp", "round", "strikes", "victors", "winners", "net_vp", "tie",
@@ -53,7 +53,8 @@ class Viewer:
             entry.amends and f"amends #{entry.amends}",
             reversed_by and reversal(reversed_by),
         ]
-        report = replace(report, entry=entry.number, marks=tuple(mark for mark in marks if mark))
+        shown = tuple(mark for mark in marks if mark)
+        report = replace(report, entry=entry.number, marks=shown, void=reversed_by is not None)
         return Answer(report, result, entry.number)
 
     def move(self, move: Move) -> Move | None:

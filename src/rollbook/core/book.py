@@ -39,6 +39,9 @@ class Book(Struct, frozen=True, kw_only=True):
     pacing: Pacing = Pacing()
     describe: Callable[[Any], Data]
     """A sheet as the JSON has it."""
+    as_written: Callable[[Any], Data]
+    """A sheet as the fields of the `add` command that would make it, traits apart."""
+    opponents: Callable[[Table, Any], list[str]] = lambda table, sheet: []
     condition: Callable[[Any], str]
     """How a character stands, in a few words."""
     awaited: Callable[[Table, list[Any]], list[Move]]

@@ -49,13 +49,9 @@ def percent(chance: Fraction | float) -> str:
     return f"{float(chance) * 100:.1f}".removesuffix(".0") + "%"
 
 
-def how_often(chance: Fraction | float) -> str:
+def _how_often(chance: Fraction | float) -> str:
     """Such as "about 2 times in 3"."""
-    if chance in (0, 1):
-        return "every time" if chance else "never"
     rare = min(chance, 1 - chance)
-    if rare < 0.001:
-        return "hardly ever" if chance == rare else "almost every time"
     near = Fraction(1, round(1 / rare)) if rare < 0.1 else Fraction(rare).limit_denominator(10)
     if Fraction(rare).denominator <= 20:
         near = Fraction(rare)
@@ -65,8 +61,8 @@ def how_often(chance: Fraction | float) -> str:
 
 
 def likelihood(chance: Fraction | float) -> str:
-    """The end of a sentence such as "Kira succeeds ..."."""
-    return f"{how_often(chance)} ({percent(chance)})"
+    """Such as "55%, or 11 times in 20"."""
+    return percent(chance) + (f", or {_how_often(chance)}" if 0.01 <= chance <= 0.99 else "")
 
 
 def bar(label: str, chance: Fraction | float) -> Bar:

@@ -4,7 +4,7 @@ Every string here is plain text. Markup is added, and all text escaped, in `roll
 """
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -122,3 +122,12 @@ class Report(Struct, frozen=True, omit_defaults=True):
     plain_title: str = ""  # for those who may not see a sheet, if the title tells of one
     entry: int | None = None
     marks: tuple[str, ...] = ()  # "secret", "amends #4", "undone by #9"
+    void: bool = False  # undone or amended
+
+
+class Answer(Struct, frozen=True):
+    """What a command came to."""
+
+    report: Report
+    result: dict[str, Any]
+    entry: int | None = None  # None when nothing was logged

@@ -75,7 +75,7 @@ def _misshapen(kind: type[Command], fault: str) -> Refusal:
 
 def revised(original: S, changes: Sequence[tuple[str, str]], owner: str) -> S:
     """A copy of a command or the house rules, with options changed as they were typed."""
-    offered = [slot for slot in slots(type(original)) if _revisable(slot)]
+    offered = [slot for slot in slots(type(original)) if revisable(slot)]
     cleared = {
         slot.key: slot
         for key, text in changes
@@ -87,7 +87,7 @@ def revised(original: S, changes: Sequence[tuple[str, str]], owner: str) -> S:
     return replace(original, **read_options(offered, typed, owner), **defaults)
 
 
-def _revisable(slot: Slot) -> bool:
+def revisable(slot: Slot) -> bool:
     """Whom a line is about is settled, and so are its dice."""
     if isinstance(slot.spec, Word):
         return slot.field != "name" and slot.spec.value not in (CHARACTER, CHARACTERS)

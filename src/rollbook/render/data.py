@@ -4,10 +4,9 @@ import json
 
 from msgspec import to_builtins
 
-from rollbook.campaign.entry import Answer
 from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Roll
+from rollbook.core.report import Answer, Roll
 from rollbook.render import text
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import click
 
 from rollbook.campaign.desk import Rollbook
-from rollbook.campaign.entry import Answer
 from rollbook.core.refusal import Refusal
+from rollbook.core.report import Answer
 from rollbook.render import FORMATS, data, text
 from rollbook.render.layout import printable
 from rollbook.terminal.progress import ProgressBar

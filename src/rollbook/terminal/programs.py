@@ -5,6 +5,7 @@ import sys
 import click
 
 from rollbook.books import BOOKS
+from rollbook.campaign.campaigns import DEFAULT_PORT
 from rollbook.campaign.desk import Rollbook
 from rollbook.campaign.scenes import example_lines, scene_lines
 from rollbook.core.refusal import Refusal
@@ -53,4 +54,19 @@ def prompt(console: Console) -> None:
         console.play_scene(_read("-"), keep_going=False)
 
 
-PROGRAMS: dict[str, click.Command] = {"play": play, "demo": demo, "prompt": prompt}
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--url", help="The address that players use, such as https://table.example.org.")
+@click.pass_obj
+def serve(console: Console, port: int, host: str, url: str | None) -> None:
+    """Serve the shared table, and print the host's link."""
+    from rollbook.web.server import run  # the web libraries are slow to import
+
+    assert console.rollbook.path is not None
+    run(console.rollbook.path, host, port, url, click.echo)
+
+
+PROGRAMS: dict[str, click.Command] = {
+    str(program.name): program for program in (play, demo, prompt, serve)
+}

@@ -22,6 +22,7 @@ BOOK = Book(
         commands.Recover: mishaps.recover,
     },
     describe=sheets.describe,
+    as_written=sheets.as_written,
     condition=sheets.condition,
     awaited=lambda table, cast: contests.unresisted(table, cast) + mishaps.unsettled(cast),
     under_way=contests.under_way,

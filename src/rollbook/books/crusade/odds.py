@@ -49,7 +49,7 @@ def check(table: Table, command: Check | Contest) -> None:
     points = sorted(vp for vp in chances.ways if vp is not None)
     table.tell(bar("failure", chances[None]))
     table.tell(*(bar(f"success with {counted(vp, 'VP')}", chances[vp]) for vp in points))
-    table.say(f"{name} succeeds {likelihood(1 - chances[None])}.")
+    table.say(f"The chance that {name} succeeds: {likelihood(1 - chances[None])}.")
     for note in effort.advice():
         table.say(note, "aside")
     if isinstance(command, Contest):
@@ -81,7 +81,7 @@ def resist(table: Table, command: Resist) -> None:
     nobody, tie = chances.that(lambda v: not v.winners), chances.that(lambda v: v.tie)
     table.tell(*(bar(f"{name} wins", chance) for name, chance in wins.items()))
     table.tell(bar("nobody wins", nobody))
-    table.say(f"{command.name} wins {likelihood(wins[command.name])}.")
+    table.say(f"The chance that {command.name} wins: {likelihood(wins[command.name])}.")
     table.say(f"That counts ties ({percent(tie)}) as going to {challenge.tie}.", "aside")
     table.result = {
         "wins": {name: exact(chance) for name, chance in wins.items()},

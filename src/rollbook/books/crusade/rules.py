@@ -46,6 +46,14 @@ def synergy_threshold(main_skill: int | None, helper: str) -> int:
     return CLEAR_LINK - 2 if novice or speciality else CLEAR_LINK
 
 
+def link_needed(rating: int, helper: str) -> str | None:
+    """How closely a skill must bear on a task to give synergy; None if it is too low."""
+    allowance = CLEAR_LINK - synergy_threshold(None, helper)
+    if rating + allowance >= DISTANT_LINK:
+        return "distant"
+    return "clear" if rating + allowance >= CLEAR_LINK else None
+
+
 def contest_bonus(net: int, other_net: int, by_difference: bool) -> int:
     if net <= other_net:
         return 0

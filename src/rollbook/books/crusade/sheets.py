@@ -71,3 +71,7 @@ def describe(sheet: Sheet) -> dict[str, object]:
         "gift_bonus": sheet.gift_bonus,
         "gift_double": sheet.gift_double,
     }
+
+
+def as_written(sheet: Sheet) -> dict[str, object]:
+    return {"blessings": sheet.blessings, "curses": sheet.curses, "hidden": sheet.hidden}

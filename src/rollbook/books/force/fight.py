@@ -14,6 +14,7 @@ class Declaration(Struct, frozen=True, omit_defaults=True):
     order: Declare | Meditate
     tactics: Tactics  # as they stood, to fill in what the order leaves out
     dice: tuple[Die, ...] = ()  # known early only if entered by hand or declared openly
+    shown: bool = False  # to everyone
 
 
 class Fight(Record):

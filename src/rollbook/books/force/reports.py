@@ -115,7 +115,7 @@ def data(sheet: Sheet) -> Data:
     plain = (
         "name", "traits", "health", "full_health", "stamina", "full_stamina", "penalty", "state",
         "attunement", "attunement_max", "surplus_posts", "trained", "light", "dark", "taint",
-        "bonus", "disarmed", "living", "hidden", "base_attunement",
+        "bonus", "disarmed", "living", "hidden",
     )  # fmt: skip
     return {key: getattr(sheet, key) for key in plain} | {
         "training": sheet.training_halves / 2,

@@ -23,6 +23,8 @@ from rollbook.core.chances import bar
 from rollbook.core.refusal import Refusal
 from rollbook.core.table import Table
 
+MOST_TARGETS = 4  # each takes a simulation
+
 
 class Choice(Struct, frozen=True):
     line: Deal | Declare
@@ -101,17 +103,25 @@ def _blows(table: Table, sheet: Sheet, hit: Hit) -> Iterator[Choice]:
 def _orders(table: Table, sheet: Sheet) -> Iterator[Choice]:
     fight = guards.fight_to_declare_in(table, guards.ready(table, sheet.name))
     house = table.rules(House)
-    target = known_stance(sheet, fight, house).target
-    aim = target if len(fight.enemies_of(sheet.name)) > 1 else None
+    guards.require_undecided(fight, sheet)
+    target, enemies = known_stance(sheet, fight, house).target, fight.enemies_of(sheet.name)
+    orders = [
+        Declare(sheet.name, target=target if enemies[1:] else None, give_up=give_up, bonus=bonus)
+        for give_up, bonus in product(GIVEN_UP, ("attack", "defense") if sheet.bonus else (None,))
+    ]
+    orders += [
+        Declare(sheet.name, target=other) for other in enemies[:MOST_TARGETS] if other != target
+    ]
     legal, refusals = [], []
-    for give_up, bonus in product(GIVEN_UP, ("attack", "defense") if sheet.bonus else (None,)):
-        order = Declare(sheet.name, target=aim, give_up=give_up, bonus=bonus)
+    for order in orders:
         try:
             legal.append(vetted(sheet, fight, order, sheet.tactics, house))
         except Refusal as refusal:  # such as an attack that they cannot pay for
             refusals.append(refusal)
     if not legal:
         raise refusals[0]
+    if refusals:
+        table.say(f"Some choices are left out. {refusals[0].message}", "aside")
     return (_order(table, fight, declaration) for declaration in legal)
 
 
@@ -124,6 +134,7 @@ def _order(table: Table, fight: Fight, declaration: Declaration) -> Choice:
     pay_and_gain(trial, stance)
     rolls = {None: "roll both", "both": "give up both rolls"}
     label = rolls.get(order.give_up, f"give up the {order.give_up}")
+    label += f" against {order.target}" if order.target else ""
     label += f", with +{sheet.bonus} on {order.bonus}" if order.bonus else ""
     return Choice(order, label, lineup, _changes(table.character(Sheet, order.name), sheet))
 

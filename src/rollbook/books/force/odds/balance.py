@@ -1,6 +1,7 @@
 """`balance`: how strong to make an NPC."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from functools import cache
 
 from msgspec.structs import replace
@@ -15,7 +16,7 @@ from rollbook.core.chances import bar, percent
 from rollbook.core.table import Table
 from rollbook.core.wording import listed
 
-SHIFTS = range(-30, 31)
+MOST_SHIFT = 30
 _NEIGHBOURS = 2
 _FORECASTS = 10  # about as many as the search and the chart take
 
@@ -33,17 +34,16 @@ def balance(table: Table, command: Balance) -> None:
     def at(shift: int) -> Forecast:
         return forecast(_shifted(lineup, shift), work)
 
-    # The party's chance falls as the NPC's modifiers rise.
-    past = bisect_left(SHIFTS, True, key=lambda shift: at(shift).wins[0] < wanted)
-    best = min(SHIFTS[max(0, past - 1) : past + 1], key=lambda s: abs(at(s).wins[0] - wanted))
-    shown = sorted({0, *(s for s in SHIFTS if abs(s - best) <= _NEIGHBOURS)})
+    best = _closest(lambda shift: at(shift).wins[0], wanted)
+    shown = sorted({0, *range(best - _NEIGHBOURS, best + _NEIGHBOURS + 1)})
 
     table.title = f"The chance of {listed(command.against, most=4)} to beat {command.name}"
     for shift in shown:
         result = at(shift)
         risk = result.loses_someone[0]
-        death = f", with {percent(hedged(risk, result))} risk of a death" if risk else ""
-        label = f"at {shift:+}" if shift else "as they stand"
+        death = f"; {percent(hedged(risk, result))} risk of a death" if risk else ""
+        death += f"; {percent(hedged(result.endless, result))} never ends" if result.endless else ""
+        label = f"with {command.name} at {shift:+}" if shift else f"with {command.name} unchanged"
         table.tell(bar(label + death, hedged(result.wins[0], result)))
     npc = table.character(Sheet, command.name)
     line = Set(
@@ -52,7 +52,9 @@ def balance(table: Table, command: Balance) -> None:
     if best:
         table.say(f"Closest to {command.win}% is {best:+} on attack and defense. Type: {line}")
     else:
-        table.say(f"{npc.name} is already as close to {command.win}% as a whole shift can come.")
+        table.say(f"No shift comes closer to {command.win}% than {npc.name} already is.")
+    if abs(at(best).wins[0] - wanted) > 0.25:
+        table.say(f"That is far from {command.win}%. Try other tactics or another party.", "bad")
     if npc.tactics.deal != "health":
         notes.append(f"To see the risk of death, type: {Set(npc.name, deal='health')}")
     table.result = {
@@ -64,6 +66,18 @@ def balance(table: Table, command: Balance) -> None:
         ],
     }
     tell_method(table, [at(shift) for shift in shown], notes)
+
+
+def _closest(chance: Callable[[int], float], wanted: float) -> int:
+    """Walks out from 0, since fights that are far from even can be the slowest to simulate."""
+    step = 1 if chance(0) > wanted else -1  # the party's chance falls as the NPC gets stronger
+    near, far = 0, step
+    while abs(far) < MOST_SHIFT and (chance(far) - wanted) * step > 0:
+        near, far = far, step * min(MOST_SHIFT, abs(far) + max(1, abs(far) // 2))
+    between = range(near, far + step, step)
+    past = bisect_left(between, True, key=lambda shift: (chance(shift) - wanted) * step <= 0)
+    candidates = (0, *between[max(0, past - 1) : past + 1])
+    return min(candidates, key=lambda shift: (round(abs(chance(shift) - wanted), 3), abs(shift)))
 
 
 def _shifted(lineup: Lineup, shift: int) -> Lineup:

@@ -21,6 +21,7 @@ def imagined(table: Table, command: StartFight) -> Fight:
         if sheet.fight is not None:
             real = guards.fight_of(table, sheet)
             fight.targets |= real.targets
+            fight.declarations |= {name: d for name, d in real.declarations.items() if d.shown}
             fight.posting += real.posting
         elif sheet.state != "up":
             raise Refusal("illegal", f"{sheet.name} is {sheet.state}, and cannot fight.")
@@ -51,6 +52,16 @@ def tell_method(table: Table, results: list[Forecast], notes: list[str]) -> None
     }
 
 
+def _length(result: Forecast) -> str:
+    if result.rounds is None:
+        if hedged(result.endless, result) == 1:
+            return "Nobody can land a blow."
+        return "It may never end." if result.endless else "It can drag on too long for an average."
+    if not result.rounds:
+        return "It is already decided."
+    return f"It lasts {result.rounds:,.1f} more rounds on average."
+
+
 def fight(table: Table, command: StartFight) -> None:
     fight = imagined(table, command)
     notes = assumptions(guards.fighters(table, fight))
@@ -63,12 +74,9 @@ def fight(table: Table, command: StartFight) -> None:
         if chance:
             table.tell(bar(label, hedged(chance, result)))
     favourite = int(result.wins[1] > result.wins[0])
-    if result.rounds is not None:
-        length = f"It lasts {result.rounds:.1f} more rounds on average"
-    else:
-        length = "It may never end" if result.endless else "It can drag on too long for an average"
-    table.say(f"{winners[favourite]} {likelihood(hedged(result.wins[favourite], result))}.")
-    table.say(f"{length}.")
+    likely = likelihood(hedged(result.wins[favourite], result))
+    table.say(f"The chance that {winners[favourite]}: {likely}.")
+    table.say(_length(result))
     dies = dict(zip(fight.fighters, result.dies, strict=True))
     if risks := [f"{name} {percent(hedged(p, result))}" for name, p in dies.items() if p]:
         table.say(f"The risk of death: {', '.join(risks)}.", "bad")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rollbook.books.force.fight import Fight
 from rollbook.books.force.house import House
 from rollbook.books.force.odds.model import Fighter, Forecast, Guard, Lineup, Work
-from rollbook.books.force.odds.strikes import known_stance
+from rollbook.books.force.odds.strikes import known_stance, seen_stance
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.hits import land
 from rollbook.books.force.play.perils import save_of
@@ -72,7 +72,9 @@ def line_up(table: Table, fight: Fight, openings: Mapping[str, Stance] | None = 
 
 
 def _fighter(sheet: Sheet, fight: Fight, house: House, opening: Stance | None) -> Fighter:
-    solvent = replace(sheet, attunement=max(1, sheet.tactics.cost))
+    opening = opening or seen_stance(sheet, fight, house)
+    tactics = opening.next_tactics if opening else sheet.tactics
+    solvent = replace(sheet, tactics=tactics, attunement=max(1, tactics.cost))
     opening = opening or known_stance(solvent, fight, house)
     fighter = Fighter(
         name=sheet.name,
@@ -80,12 +82,17 @@ def _fighter(sheet: Sheet, fight: Fight, house: House, opening: Stance | None) -
         target=fight.fighters.index(opening.target),
         opening=_guard(opening),
         usual=_guard(known_stance(replace(solvent, bonus=0), fight, house)),
-        deals_health=sheet.tactics.deal == "health",
+        deals_health=tactics.deal == "health",
         health=0 if sheet.state == "dead" else sheet.health - FALLEN,
         stamina=max(0, sheet.stamina - FALLEN),
         save=_save(sheet),
     )
-    sizes = (fighter.usual.attack, fighter.usual.defense, fighter.health, fighter.stamina)
+    sizes = (
+        fighter.usual.attack,
+        fighter.usual.defense,
+        sheet.health * fighter.up,
+        sheet.stamina * fighter.up,
+    )
     if max(sheet.bonus, *map(abs, sizes)) > LARGEST:
         raise Refusal(
             "limit",
@@ -117,16 +124,18 @@ def _save(sheet: Sheet) -> int | None:
 def assumptions(sheets: list[Sheet]) -> list[str]:
     """What the forecast takes for granted, where that could matter. Ask before `line_up`."""
     cases: dict[str, Callable[[Sheet], object]] = {
-        "An open hit is taken as stamina, for {}.": lambda s: s.question(Hit),
-        "Hits that would take attunement or a weapon are taken as stamina, for {}.": (
+        "Assumes that {} deals the open hit as stamina.": lambda s: s.question(Hit),
+        "Assumes that {} deals stamina, rather than attunement or a weapon.": (
             lambda s: s.tactics.deal in ("attunement", "weapon")
         ),
-        "Attunement is taken never to run out, for {}.": (
+        "Assumes that {} can always pay for an attack.": (
             lambda s: s.tactics.cost or (s.tactics.arms == "force" and not s.attunement)
         ),
-        "Nobody is taken to lift the weight off {}.": lambda s: _save(s) is not None,
+        "Assumes that nobody lifts the weight off {}.": lambda s: _save(s) is not None,
     }
-    notes = ["Everyone is taken to keep to their tactics, and to deal stamina unless deal=health."]
+    notes = ["Assumes that everyone keeps to their tactics, and deals stamina unless deal=health."]
+    if len(sheets) > 2:
+        notes.append("Whoever has no target attacks the first enemy named who is still up.")
     for note, applies in cases.items():
         if names := [sheet.name for sheet in sheets if applies(sheet)]:
             notes.append(note.format(listed(names)))

@@ -61,6 +61,7 @@ class Work:
     """What one command may still spend on simulation, and how far it has come."""
 
     LIMIT = 600_000_000  # rounds fought, counted for each fighter in each trial
+    A_SECOND = 60_000_000  # of the same, for work that is estimated in time
 
     def __init__(self, report: Callable[[float], None], forecasts: int = 1) -> None:
         self.left = self.LIMIT

@@ -37,7 +37,9 @@ def check(table: Table, command: Check) -> None:
         if chance := chances[outcome.name]:
             table.tell(bar(f"{outcome.name}{' success' * outcome.success}", chance))
     free = chances[checks.CLEAN.name]
-    table.say(f"{name} succeeds {likelihood(success)}, and at no cost {percent(free)} of the time.")
+    table.say(
+        f"The chance that {name} succeeds: {likelihood(success)}. At no cost: {percent(free)}."
+    )
     table.result = {
         "success": exact(success),
         "outcomes": {o.name: exact(chances[o.name]) for o in checks.OUTCOMES},
@@ -53,7 +55,10 @@ def meditate(table: Table, command: Meditate) -> None:
     table.show_modifiers(command.name, trance.terms, trance.against)
     table.tell(bar("failure", chances[0]))
     table.tell(*(bar(f"recovers {points} attunement", chances[points]) for points in gains))
-    table.say(f"{command.name} succeeds {likelihood(1 - chances[0])}.")
+    table.say(f"The chance that {command.name} succeeds: {likelihood(1 - chances[0])}.")
+    room = max(0, trance.ceiling - trance.sheet.attunement + trance.cost)
+    if gains and gains[-1] > room:
+        table.say(f"{command.name} has room for {room} attunement, and no more.")
     table.result = {
         "success": exact(1 - chances[0]),
         "recovered": {str(points): exact(chances[points]) for points in gains},
@@ -89,7 +94,7 @@ def tempt(table: Table, command: Tempt) -> None:
     table.title = f"Odds: {sheet.name} faces temptation"
     table.say(f"Light {points.light} against dark {points.dark}{taint}.")
     table.tell(bar("a free choice", passed), bar("forced to the dark", 1 - passed))
-    table.say(f"{sheet.name} keeps the choice {likelihood(passed)}.")
+    table.say(f"The chance that {sheet.name} keeps the choice: {likelihood(passed)}.")
     table.result = {"passed": exact(passed)}
 
 
@@ -102,5 +107,5 @@ def chest_save(table: Table, command: Post | Power) -> None:
     table.title = f"Odds: {sheet.name} holds on"
     table.show_modifiers(sheet.name, terms, f"DC {dc}")
     table.tell(bar("no harm", spared), bar("loses 1 health", 1 - spared))
-    table.say(f"{sheet.name} is spared {likelihood(spared)}.")
+    table.say(f"The chance that {sheet.name} is spared: {likelihood(spared)}.")
     table.result = {"success": exact(spared)}

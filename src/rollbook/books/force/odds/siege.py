@@ -126,13 +126,16 @@ class _Tally(Struct):
     error: float = ROUNDING
 
 
-def solve(lineup: Lineup) -> Forecast:
+def solve(lineup: Lineup, bonuses: tuple[Floats, Floats] | None = None) -> Forecast:
+    """`bonuses` replaces the opening round with the chances of the wall's and the striker's."""
     wall, striker = _roles(lineup)
     wounds, tally = Wounds(lineup, wall, striker), _Tally()
     stands = [_Stand(wall, striker, wounds, p) for p in range(len(wounds.by_penalty))]
-    blows, wall_bonus = opening_strike(striker, wall, wounds)
-    margins, chances = margins_of(wall.opening, striker.opening)
-    opening_bonus = bonus_chances(margins, chances)
+    if bonuses:
+        blows, (wall_bonus, opening_bonus), tally.rounds = np.zeros(wounds.blows), bonuses, 0
+    else:
+        blows, wall_bonus = opening_strike(striker, wall, wounds)
+        opening_bonus = bonus_chances(*margins_of(wall.opening, striker.opening))
 
     # By the wall's wounds and the striker's bonus. The wall, just hit, has none.
     arriving = np.zeros((wounds.size, max(len(opening_bonus), len(stands[-1].striker_bonus))))

@@ -1,11 +1,13 @@
 """Any fight, played many times over. Arrays are by fighter, then by trial."""
 
-from math import sqrt
+from math import inf, sqrt
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from rollbook.books.force.odds.model import Forecast, Guard, Lineup, Work
+from rollbook.books.force.odds import siege
+from rollbook.books.force.odds.model import Fighter, Forecast, Guard, Lineup, Work
 from rollbook.books.force.odds.wounds import counter_bonuses
 from rollbook.books.force.rules.combat import GRAY_AREA
 from rollbook.core.refusal import Refusal
@@ -18,6 +20,7 @@ WIDEST_INTERVAL = 0.005
 MOST_ROUNDS = 10_000
 OUT_OF_REACH = 1_000  # a defense bonus that, if it grew by a point a round, will not come back
 _CELLS = 250_000  # fighters times trials in one batch, which bounds the memory
+_PATIENCE = 128  # rounds between looks for trials that can be solved
 _SEED = 20  # fixed, so that asking again cannot change the answer
 
 
@@ -34,7 +37,8 @@ def _too_long() -> Refusal:
     return Refusal(
         "limit",
         f"This fight runs too long to simulate: the limits are {MOST_ROUNDS:,} rounds, and "
-        f"{Work.LIMIT:,} in all for every fighter in every trial. Try fewer or frailer fighters.",
+        f"{Work.LIMIT:,} in all for every fighter in every trial. "
+        "A defense that can hardly be beaten is the usual cause.",
     )
 
 
@@ -44,7 +48,7 @@ class _Tally:
         self.ends = np.zeros(4)  # both fall, the first side wins, the second does, never ends
         self.dies = np.zeros(len(lineup.fighters))
         self.loses_someone = np.zeros(2)
-        self.rounds = 0
+        self.rounds = 0.0
         self.unfinished = 0
 
     def add(self, up: Flags, dead: Flags, rounds: int) -> None:
@@ -53,6 +57,16 @@ class _Tally:
         self.dies += dead.sum(axis=1)
         self.loses_someone += [dead[side].any(axis=0).sum() for side in self.sides]
         self.rounds += rounds * up.shape[1]
+
+    def add_siege(self, siege: Forecast, wall: int, dead: Flags, rounds: int) -> None:
+        trials, side = dead.shape[1], int(self.sides[1][wall])
+        self.ends += trials * np.array([0, *siege.wins, siege.endless])
+        self.dies += dead.sum(axis=1)
+        self.dies[wall] += trials * siege.loses_someone[side]
+        for each in (0, 1):
+            bereaved = dead[self.sides[each]].any(axis=0).sum()
+            self.loses_someone[each] += bereaved + (trials - bereaved) * siege.loses_someone[each]
+        self.rounds += trials * (rounds + (inf if siege.rounds is None else siege.rounds))
 
     def forecast(self) -> Forecast:
         both_fall, first, second, endless = (self.ends / TRIALS).tolist()
@@ -66,7 +80,7 @@ class _Tally:
             wins=(first, second),
             both_fall=both_fall,
             endless=endless,
-            rounds=None if endless else self.rounds / TRIALS,
+            rounds=None if endless or self.rounds == inf else self.rounds / TRIALS,
             dies=tuple(dies),
             loses_someone=(loses[0], loses[1]),
             error=error,
@@ -117,8 +131,10 @@ class _Batch:
             if rounds == MOST_ROUNDS:
                 tally.unfinished += int((~over).sum())
                 over[:] = True
+            tally.add(up[:, over], self.health[:, over] <= 0, rounds)
+            if rounds % _PATIENCE == _PATIENCE - 1:
+                over |= self._solve_sieges(tally, work, up & ~over, rounds)
             if over.any():
-                tally.add(up[:, over], self.health[:, over] <= 0, rounds)
                 work.advance(int(over.sum()) / TRIALS)
                 if over.all():
                     return
@@ -131,6 +147,36 @@ class _Batch:
                 raise _too_long()
             self._round(guards, up)
             guards = self.usual
+
+    def _solve_sieges(self, tally: _Tally, work: Work, up: Flags, rounds: int) -> Flags:
+        """Trials that are down to one against a wall can last for ages, but can be solved."""
+        walls, done = up & (self.usual.delivers == 0), np.zeros(up.shape[1], bool)
+        fit = (up.sum(axis=0) == 2) & (walls.sum(axis=0) == 1)
+        fit &= ~up[[at for at, _ in self.crushed]].any(axis=0)
+        trials = np.flatnonzero(fit)
+        pairs = np.array([walls.argmax(axis=0), (up & ~walls).argmax(axis=0)])[:, trials]
+        states = np.vstack([pairs, self.health[pairs, trials], self.stamina[pairs, trials]])
+        kinds, kind_of = np.unique(states, axis=1, return_inverse=True)
+        for kind, (wall, striker, *left) in enumerate(kinds.T.tolist()):
+            duel = (self._worn(wall, left[0], left[2]), self._worn(striker, left[1], left[3]))
+            lineup = Lineup(duel, self.lineup.capped)
+            if (seconds := siege.seconds(lineup)) > 0.1:
+                continue
+            work.left -= round(seconds * Work.A_SECOND)
+            alike = trials[kind_of.ravel() == kind]
+            first, second = (
+                np.bincount(self.bonus[at, alike]) / len(alike) for at in (wall, striker)
+            )
+            dead = self.health[:, alike] <= 0
+            tally.add_siege(siege.solve(lineup, (first, second)), wall, dead, rounds)
+            done[alike] = True
+        return done
+
+    def _worn(self, at: int, health: int, stamina: int) -> Fighter:
+        fighter = self.lineup.fighters[at]
+        lost, usual = fighter.health + fighter.stamina - health - stamina, fighter.usual
+        guard = replace(usual, attack=usual.attack - lost, defense=usual.defense - lost)
+        return replace(fighter, health=health, stamina=stamina, opening=guard, usual=guard)
 
     def _d20(self, *shape: int) -> Ints:
         return self.rng.integers(1, 21, shape, np.int32)

@@ -3,6 +3,8 @@
 from collections import Counter
 from functools import cache
 
+from msgspec.structs import replace
+
 from rollbook.books.force.commands import Advance, Declare, Set
 from rollbook.books.force.fight import Fight
 from rollbook.books.force.house import House
@@ -15,7 +17,7 @@ from rollbook.core.chances import D20, Chances, bar, exact, likelihood
 from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import total_of
-from rollbook.core.table import Table
+from rollbook.core.table import Table, die_term
 
 
 @cache
@@ -31,11 +33,22 @@ def margins(attacker: Stance, target: Stance) -> Chances[int]:
 
 
 def known_stance(sheet: Sheet, fight: Fight, house: House) -> Stance:
-    """How someone fights on their tactics. What they have declared is never looked at."""
+    """How someone fights on their tactics. A sealed declaration is never looked at."""
     if not sheet.tactics.complete:
         line = Set(sheet.name, attack="SUM", defense="SUM")
         raise Refusal("illegal", f"{sheet.name} has no tactics to work from. Type: {line}")
     return stance_of(sheet, fight, on_tactics(sheet), house)
+
+
+def seen_stance(sheet: Sheet, fight: Fight, house: House) -> Stance | None:
+    """What someone has declared and rolled this round, if they did so in the open."""
+    declaration = fight.declarations.get(sheet.name)
+    if declaration is None or not declaration.shown:
+        return None
+    stance = stance_of(sheet, fight, declaration, house)
+    dice = {die.purpose: [die_term(die)] for die in declaration.dice if die.purpose in stance.dice}
+    terms = {roll: dice.get(roll, []) + own for roll, own in stance.terms.items()}
+    return replace(stance, terms=terms, rolled=tuple(dice))
 
 
 def declare(table: Table, order: Declare) -> None:
@@ -44,9 +57,10 @@ def declare(table: Table, order: Declare) -> None:
     own = stance_of(sheet, fight, vetted(sheet, fight, order, sheet.tactics, house), house)
     sheets = (table.character(Sheet, name) for name in fight.enemies_of(sheet.name))
     enemies = {
-        enemy.name: known_stance(enemy, fight, house)
+        enemy.name: seen or known_stance(enemy, fight, house)
         for enemy in sheets
-        if enemy.tactics.complete and not table.hides(enemy.name)
+        if not table.hides(enemy.name)
+        and ((seen := seen_stance(enemy, fight, house)) or enemy.tactics.complete)
     }
     table.title = f"Odds: {sheet.name} in round {fight.round}"
     table.discreet = not table.hides(sheet.name)
@@ -67,17 +81,20 @@ def declare(table: Table, order: Declare) -> None:
 
 def _show(table: Table, stance: Stance, roll: str) -> None:
     action = "attacks" if roll == "attack" else "defends"
-    given_up = "" if roll in stance.dice else ", with no d20,"
+    given_up = ", with no d20," if roll in stance.given_up else ""
     table.show_modifiers(stance.sheet.name, stance.terms[roll], action=f"{action}{given_up} at")
 
 
 def advance(table: Table, command: Advance) -> None:
     fight = guards.fight_to_declare_in(table, table.character(Sheet, command.fighter))
     house = table.rules(House)
-    stances = {s.name: known_stance(s, fight, house) for s in guards.fighters(table, fight)}
+    stances = {
+        s.name: seen_stance(s, fight, house) or known_stance(s, fight, house)
+        for s in guards.fighters(table, fight)
+    }
     table.title = f"Odds: round {fight.round} of {fight}"
     strikes = {n: _strike(table, one, stances[one.target], house) for n, one in stances.items()}
-    table.say("Everyone is taken to keep to their tactics, whatever they have declared.", "aside")
+    table.say("Assumes that sealed declarations keep to the tactics.", "aside")
     table.result = {"strikes": strikes}
 
 
@@ -97,7 +114,7 @@ def _strike(table: Table, attacker: Stance, target: Stance, house: House) -> Dat
     if attacker.withheld:
         table.say(f"{name}'s attack is not delivered: {attacker.withheld}.")
     else:
-        table.say(f"{name} hits {attacker.target} {likelihood(hit)}.")
+        table.say(f"The chance that {name} hits {attacker.target}: {likelihood(hit)}.")
     return {
         "target": attacker.target,
         "hit": exact(hit),

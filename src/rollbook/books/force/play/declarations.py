@@ -9,7 +9,6 @@ from rollbook.books.force.play.meditation import meditate_at_peace, show_trance
 from rollbook.books.force.play.rounds import all_declared, roll_round, show_combat_roll
 from rollbook.books.force.play.stances import ROLLS, Stance, stance_of, vetted
 from rollbook.core.dice import Die
-from rollbook.core.refusal import Refusal
 from rollbook.core.table import Table
 
 
@@ -24,19 +23,16 @@ def meditate(table: Table, command: Meditate) -> None:
 def declare(table: Table, order: Declare | Meditate) -> None:
     sheet, house = guards.ready(table, order.name), table.rules(House)
     fight = guards.fight_to_declare_in(table, sheet)
-    earlier = fight.declarations.get(sheet.name)
-    if earlier and earlier.dice:
-        raise Refusal(
-            "illegal",
-            f"{sheet.name}'s dice for round {fight.round} are known, so the declaration stands. "
-            "The GM can amend or undo it.",
-        )
+    earlier = sheet.name in fight.declarations
+    guards.require_undecided(fight, sheet)
     declaration = vetted(sheet, fight, order, sheet.tactics, house)
     stance = stance_of(sheet, fight, declaration, house)
     openly = house.declarations == "open"
     known = stance.dice if openly or table.dice.by_hand else []
     dice = {purpose: table.dice.roll(20, purpose, sheet.name) for purpose in known}
-    fight.declarations[sheet.name] = replace(declaration, dice=tuple(dice.values()))
+    fight.declarations[sheet.name] = replace(
+        declaration, dice=tuple(dice.values()), shown=openly and not order.secret
+    )
 
     if all_declared(table, fight):
         roll_round(table, fight)

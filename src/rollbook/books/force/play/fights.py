@@ -126,3 +126,7 @@ def _disband(table: Table, fight: Fight) -> None:
 def _quit(fight: Fight, sheet: Sheet) -> None:
     fight.remove(sheet.name)
     sheet.fight, sheet.bonus = None, 0
+
+
+def opponents(table: Table, sheet: Sheet) -> list[str]:
+    return [] if sheet.fight is None else guards.fight_of(table, sheet).enemies_of(sheet.name)

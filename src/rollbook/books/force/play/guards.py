@@ -73,3 +73,12 @@ def fight_to_declare_in(table: Table, sheet: Sheet) -> Fight:
     fight = fight_of(table, sheet)
     require_round_over(table, fight)
     return fight
+
+
+def require_undecided(fight: Fight, sheet: Sheet) -> None:
+    if sheet.name in fight.declarations and fight.declarations[sheet.name].dice:
+        raise Refusal(
+            "illegal",
+            f"{sheet.name}'s dice for round {fight.round} are known, so the declaration stands. "
+            "The GM can amend or undo it.",
+        )

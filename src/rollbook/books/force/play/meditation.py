@@ -39,6 +39,10 @@ class Trance(Struct, frozen=True):
         training = modifier("training", sheet.focus - sheet.willpower)
         return [Term("Willpower", sheet.willpower), *training, *sheet.wounds]
 
+    @property
+    def ceiling(self) -> int:
+        return rules.ceiling(self.sheet.attunement_max, self.sheet.trained, self.sheet.focus)
+
     def recovery(self, total: int) -> int:
         """What a total recovers, before the cap; 0 is a failure."""
         if total < self.dc:
@@ -77,8 +81,7 @@ def sink_into(table: Table, trance: Trance, die: Die) -> Data:
         sheet.practice_halves[power] = sheet.practice_halves.get(power, 0) + 1
         say(f"{sheet.name} practises {power} for half a post, at {trance.cost} attunement.")
     if recovered := trance.recovery(total):
-        ceiling = rules.ceiling(sheet.attunement_max, sheet.trained, sheet.focus)
-        held = sheet.change_attunement(recovered, ceiling)
+        held = sheet.change_attunement(recovered, trance.ceiling)
         sheet.surplus_posts = max(0, sheet.focus)
         room = f", and has room for {held or 'none of it'}" if held < recovered else ""
         say(f"{sheet.name} recovers {recovered} attunement{room}.", "good")

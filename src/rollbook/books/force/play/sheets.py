@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from rollbook.books.force import reports
 from rollbook.books.force.commands import Add, Adjust, Set, ShowSheet
@@ -14,6 +14,15 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.sheets import enrol, tell_changes
 from rollbook.core.table import Table
 from rollbook.core.traits import NEW, write_traits
+
+# The sheet's field for each reserved key that is not a tactic.
+_FIELDS = {"health": "full_health", "stamina": "full_stamina", "attunement": "base_attunement"} | {
+    key: key for key in ("trained", "light", "dark", "living", "disarmed", "auto", "hidden")
+}
+
+
+def as_written(sheet: Sheet) -> dict[str, Any]:
+    return {key: getattr(sheet, field) for key, field in _FIELDS.items()} | asdict(sheet.tactics)
 
 
 def add(table: Table, command: Add) -> None:
@@ -66,20 +75,9 @@ def adjust(table: Table, command: Adjust) -> None:
 def _write(sheet: Sheet, command: Add | Set, house: House) -> None:
     traits = [(_trait_name(sheet, typed, house), value) for typed, value in command.traits]
     write_traits(sheet.traits, traits, sheet.name)
-    fields = _given(
-        full_health=command.health,
-        full_stamina=command.stamina,
-        base_attunement=command.attunement,
-        trained=command.trained,
-        light=command.light,
-        dark=command.dark,
-        living=command.living,
-        disarmed=command.disarmed,
-        auto=command.auto,
-        hidden=command.hidden,
-    )
-    for name, value in fields.items():
-        setattr(sheet, name, value)
+    for key, field in _FIELDS.items():
+        if (value := getattr(command, key)) is not None:
+            setattr(sheet, field, value)
     tactics = _given(arms=command.arms, cost=command.cost, deal=command.deal)
     if text := command.attack:
         tactics["attack"] = None if fold(text) == "none" else str(attack_sum(sheet, text, house))

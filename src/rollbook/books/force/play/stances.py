@@ -31,6 +31,7 @@ class Stance(Struct, frozen=True, kw_only=True):
     next_tactics: Tactics  # differs only if the sheet was changed after declaring
     terms: dict[str, list[Term]]  # of each roll, but for its d20
     given_up: tuple[str, ...] = ()
+    rolled: tuple[str, ...] = ()  # the rolls whose d20 is among the terms already
     withheld: str | None = None  # why the attack is not delivered
     restraint: int | None = 0
     less: int = 0
@@ -39,7 +40,8 @@ class Stance(Struct, frozen=True, kw_only=True):
     @property
     def dice(self) -> list[str]:
         """The purposes of its d20s, in the order in which they are entered."""
-        return ["meditation"] if self.trance else [r for r in ROLLS if r not in self.given_up]
+        rolls = [roll for roll in ROLLS if roll not in self.given_up + self.rolled]
+        return ["meditation"] if self.trance else rolls
 
     @property
     def armed(self) -> bool:

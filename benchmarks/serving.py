@@ -1,0 +1,136 @@
+"""The server under load, on loopback."""
+
+import asyncio
+import json
+import re
+import statistics
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+
+from benchmarks.measuring import ROLLBOOK, Figure, campaign, medians, ratio
+from rollbook import Rollbook
+
+CAMPAIGNS, CLIENTS, LISTENERS, COMMANDS, ROUNDS = 10, 50, 200, 60, 5
+
+
+@contextmanager
+def started(*command):
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as server:
+        try:
+            found = (re.search(r"127\.0\.0\.1:(\d+)", line) for line in server.stdout)
+            yield server.pid, int(next(filter(None, found))[1])
+        finally:
+            server.terminate()
+
+
+async def connected(port, path, headers):
+    """A client that costs little, so that the server is what is measured."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    return reader, writer, f"{path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\n{headers}\r\n"
+
+
+async def play(port, seat, round):
+    """Entry numbers for a client's commands. Every tenth is a retry of the one before."""
+    reader, writer, head = await connected(
+        port, "POST /api/commands", f"Authorization: Bearer {seat['token']}"
+    )
+    body, numbers = json.dumps({"line": f"check {seat['person']} str+30 dc=12"}), []
+    for count in range(COMMANDS):
+        key = f"{round}-{count - (count % 10 == 9)}"
+        writer.write(
+            f"{head}Idempotency-Key: {key}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
+        )
+        reply = await reader.readuntil(b"\r\n\r\n")
+        assert reply.startswith(b"HTTP/1.1 200"), reply
+        size = int(re.search(rb"content-length: (\d+)", reply)[1])
+        numbers.append(json.loads(await reader.readexactly(size))["entry"])
+    writer.close()
+    return numbers
+
+
+async def listen(port, seat, heard):
+    path, cookie = f"GET /c/{seat['slug']}/live", f"Cookie: seat-{seat['slug']}={seat['token']}"
+    reader, writer, head = await connected(port, path, cookie)
+    writer.write(f"{head}\r\n".encode())
+    while line := await reader.readline():
+        heard.append(line) if line.startswith(b"data:") else None
+
+
+async def load(ours, bare, seats):
+    heard = [[] for _ in range(LISTENERS)]
+    listeners = [
+        asyncio.create_task(listen(ours, seats[n % CLIENTS], h)) for n, h in enumerate(heard)
+    ]
+    await asyncio.sleep(2)
+    times, shown = {ours: [], bare: []}, {}
+    for round in range(ROUNDS):
+        for port, taken in times.items():
+            start = time.perf_counter()
+            played = await asyncio.gather(*(play(port, seat, round) for seat in seats))
+            taken.append(time.perf_counter() - start)
+            for seat, numbers in zip(seats, played, strict=True) if port == ours else ():
+                shown.setdefault(seat["campaign"], []).extend(set(numbers))
+    assert all(len(set(lines)) > ROUNDS for lines in heard), "a listener missed the changes"
+    for listener in listeners:
+        listener.cancel()
+    return statistics.median(times[ours]), statistics.median(times[bare]), shown
+
+
+def measure(folder):
+    path, seats = folder / "served.db", []
+    with Rollbook(path) as book:
+        for number in range(CAMPAIGNS):
+            book.play(f"new C{number} rules=force")
+            for name in (f"P{n}" for n in range(CLIENTS // CAMPAIGNS)):
+                book.play(f"add {name} str=3")
+                seat = book.play(f"invite {name} role=player plays={name}").result
+                seats.append(seat | {"slug": book.referee.campaign.slug, "campaign": f"C{number}"})
+    with (
+        started(ROLLBOOK, "--db", path, "serve", "--port", 0) as (pid, ours),
+        started(sys.executable, "-m", "benchmarks.bare", folder / "bare.db") as (_, bare),
+    ):
+        our_time, bare_time, shown = asyncio.run(load(ours, bare, seats))
+        peak = int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+    first, each = (
+        CLIENTS // CAMPAIGNS + 1,
+        CLIENTS // CAMPAIGNS * ROUNDS * (COMMANDS - COMMANDS // 10),
+    )
+    faults = 0
+    for name, numbers in shown.items():
+        with Rollbook(path, campaign=name) as book:
+            faults += abs(book.play("show").result["entry"] - (first + each - 1))
+        faults += (
+            len(set(range(first, first + each)) ^ set(numbers)) + len(numbers) - len(set(numbers))
+        )
+    yield Figure(f"Commands lost or doubled, of {each * CAMPAIGNS:,}", faults, "", at_most=0)
+    rates = (
+        f"{CLIENTS * COMMANDS / our_time:,.0f} and {CLIENTS * COMMANDS / bare_time:,.0f} a second"
+    )
+    yield Figure(
+        "Throughput against a bare endpoint", bare_time / our_time, "x", at_least=0.5, detail=rates
+    )
+    yield Figure("Peak memory of the server", peak * 1024 / 1e6, " MB", at_most=250)
+    yield table_page(folder)
+
+
+def table_page(folder):
+    @contextmanager
+    def visiting(entries):
+        path = campaign(folder, entries, "page")
+        with Rollbook(path) as book:
+            token = book.play("invite Ana role=player plays=Kira").result["token"]
+        with (
+            started(ROLLBOOK, "--db", path, "serve", "--port", 0) as (_, port),
+            httpx.Client(trust_env=False) as client,
+        ):
+            url = client.get(f"http://127.0.0.1:{port}/join/{token}", follow_redirects=True).url
+            yield lambda: client.get(url).raise_for_status()
+
+    with visiting(100_000) as large, visiting(100) as small:
+        times = medians(large, small, rounds=101)
+    return ratio("A table page at 100,000 entries against 100", *times, at_most=1.5)

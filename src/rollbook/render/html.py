@@ -1,0 +1,44 @@
+"""For pages. Jinja escapes every value; a post's Markdown is the only source of markup."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from rollbook.render.layout import printable
+
+STYLES = Path(__file__).with_name("static")
+
+# No raw HTML, and no images, which would have readers' browsers call on other sites.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True})
+_MARKDOWN.enable("strikethrough").disable("image")
+
+
+def prose(text: str) -> Markup:
+    tokens = _MARKDOWN.parse(text)
+    for token in tokens:
+        if token.tag in ("h1", "h2", "h3"):  # those belong to the page
+            token.tag = "h4"
+        for child in token.children or ():
+            if child.type == "link_open":
+                child.attrSet("rel", "nofollow noreferrer")
+    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+@cache
+def environment(*packages: str) -> Environment:
+    """The templates of these packages, along with the shared ones for results and sheets."""
+    loaders: list[BaseLoader] = [PackageLoader(name) for name in (*packages, "rollbook.render")]
+    templates = Environment(
+        loader=ChoiceLoader(loaders),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters |= {"prose": prose, "printable": printable}
+    templates.filters["shape"] = lambda block: type(block).__name__.lower()
+    return templates

@@ -1,0 +1,145 @@
+"""The HTTP API."""
+
+from typing import Annotated, Any
+
+from litestar import MediaType, Response, get, post
+from litestar.exceptions import NotAuthorizedException
+from litestar.openapi import OpenAPIConfig, ResponseSpec
+from litestar.openapi.plugins import JsonRenderPlugin
+from litestar.openapi.spec import Components, SecurityScheme
+from litestar.params import FromQuery, HeaderParameter, JSONBody
+from msgspec import Meta, Struct
+
+from rollbook.campaign.database import Database
+from rollbook.campaign.referee import Referee
+from rollbook.campaign.seats import Seat, holder_of
+from rollbook.core.refusal import Kind
+from rollbook.language.completion import Completions, complete
+from rollbook.language.words import require_readable
+from rollbook.render import data as as_data
+from rollbook.web.site import Site, is_slow
+from rollbook.web.visits import AnyRequest, Page, rendered
+
+OPENAPI = OpenAPIConfig(
+    title="Rollbook",
+    version="1",
+    description="Send any line of the command language. The token names the campaign and the seat.",
+    path="/api/schema",
+    render_plugins=[JsonRenderPlugin(path="/openapi.json")],
+    components=Components(security_schemes={"seat": SecurityScheme(type="http", scheme="bearer")}),
+    security=[{"seat": []}],
+    use_handler_docstrings=True,
+)
+
+
+class Request(Struct):
+    line: Annotated[
+        str, Meta(description="A command, as it would be typed.", examples=["roll 2d6"])
+    ]
+
+
+class Accepted(Struct):
+    ok: bool
+    entry: Annotated[int | None, Meta(description="Its number in the log; null if not logged.")]
+    result: Annotated[dict[str, Any], Meta(description="Data, which depends on the verb.")]
+    text: Annotated[str, Meta(description="The result in plain text.")]
+
+
+class Error(Struct):
+    kind: Kind
+    message: str
+
+
+class Refused(Struct):
+    ok: bool
+    error: Error
+
+
+_REFUSALS = {
+    status: ResponseSpec(Refused, description=meaning, generate_examples=False)
+    for status, meaning in {
+        400: "The request or its line cannot be read.",
+        401: "The token is missing, or its seat has ended.",
+        403: "The seat may not do that.",
+        409: "Something else must come first.",
+        413: "The body is too large.",
+        422: "The names are unknown, or the rules or a limit forbid it.",
+        429: "Too many requests.",
+        503: "The campaign file cannot be used just now.",
+    }.items()
+}
+
+
+def _seated(request: AnyRequest, database: Database) -> tuple[Referee, Seat]:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    with database.transaction(write=False):
+        held = holder_of(database, token.strip()) if scheme.casefold() == "bearer" else None
+    if held is None:
+        raise NotAuthorizedException(
+            "Send a seat's token as: Authorization: Bearer TOKEN",
+            headers={"WWW-Authenticate": "Bearer"},
+        )
+    return request.app.state.site.referee(database, held[0]), held[1]
+
+
+@post(
+    "/api/commands",
+    status_code=200,
+    summary="Play a line",
+    responses={
+        200: ResponseSpec(Accepted, description="It was accepted.", generate_examples=False),
+        **_REFUSALS,
+    },
+    exclude_from_csrf=True,  # no cookie is read here
+)
+async def commands(
+    request: AnyRequest,
+    data: JSONBody[Request],
+    key: Annotated[
+        str | None,
+        HeaderParameter(
+            name="Idempotency-Key",
+            max_length=200,
+            description="A repeat with the same key gets the first answer, and rolls nothing.",
+        ),
+    ] = None,
+) -> Page:
+    """Judge one command as the token's seat. A refusal changes nothing."""
+    site: Site = request.app.state.site
+
+    def play(database: Database) -> str:
+        referee, seat = _seated(request, database)
+        return as_data.render(referee.submit(referee.read(data.line), seat, request=key))
+
+    clerk = site.slow_clerk if is_slow(data.line) else site.clerk
+    return Response((await clerk.run(play)).encode(), media_type=MediaType.JSON)
+
+
+@get("/api/completions", summary="Complete a line", responses=_REFUSALS)
+async def completions(request: AnyRequest, line: FromQuery[str] = "") -> Completions:
+    """What could come next on a half-typed line. Each offer replaces its last few characters."""
+
+    def offer(database: Database) -> Completions:
+        referee, seat = _seated(request, database)
+        require_readable(line)
+        with referee.look(seat) as lookout:
+            return complete(line, referee.book.id, lookout)
+
+    site: Site = request.app.state.site
+    return await site.clerk.run(offer)
+
+
+@get(["/api", "/api/docs"], include_in_schema=False, sync_to_thread=False)
+def manual(request: AnyRequest) -> Page:
+    schema = request.app.openapi_schema.to_schema()
+    return rendered(
+        "api.html", schema=schema, url=request.app.state.site.url, visit=None, refusal=None
+    )
+
+
+@get("/api/openapi.json", include_in_schema=False, sync_to_thread=False)
+def schema(request: AnyRequest) -> dict[str, Any]:
+    return request.app.openapi_schema.to_schema()
+
+
+ROUTES = [commands, completions, manual, schema]

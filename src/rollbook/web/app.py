@@ -1,0 +1,126 @@
+"""The application, and what keeps it safe."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from litestar import Litestar, MediaType, Response
+from litestar.config.allowed_hosts import AllowedHostsConfig
+from litestar.config.csrf import CSRFConfig
+from litestar.datastructures import MutableScopeHeaders, State
+from litestar.exceptions import HTTPException
+from litestar.middleware.rate_limit import RateLimitConfig
+from litestar.static_files import create_static_files_router
+from litestar.stores.memory import MemoryStore
+from litestar.types import Message, Scope
+
+from rollbook.campaign.seats import digest
+from rollbook.core.refusal import Kind, Refusal
+from rollbook.render import data
+from rollbook.render.html import STYLES
+from rollbook.web import actions, api, browsing, live, lobby, table
+from rollbook.web.site import Site
+from rollbook.web.visits import STATUS, AnyRequest, Page, rendered, seat_cookie
+
+LARGEST_REQUEST = 500_000  # bytes
+REQUESTS_A_MINUTE = 3_000  # for one link, or for one address without a link
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex",
+}
+_FAULTS: dict[int, tuple[Kind, str]] = {
+    401: ("forbidden", ""),
+    403: ("forbidden", "That form has expired, or came from another site. Go back and reload."),
+    404: ("unknown", "There is no such page."),
+    413: ("limit", "That is more than can be sent at once."),
+    429: ("limit", f"One link may make {REQUESTS_A_MINUTE:,} requests a minute. Wait a little."),
+}
+
+
+def create_app(site: Site, hosts: list[str]) -> Litestar:
+    rates = MemoryStore()
+    updates = live.Live(site, rates)
+
+    @asynccontextmanager
+    async def watching(app: Litestar) -> AsyncIterator[None]:
+        task = asyncio.create_task(updates.watch())
+        yield
+        task.cancel()
+
+    pages = (lobby, table, actions, browsing, api)
+    static = create_static_files_router("/static", [Path(__file__).with_name("static"), STYLES])
+    limit = RateLimitConfig(
+        ("minute", REQUESTS_A_MINUTE), identifier_for_request=_sender, set_rate_limit_headers=False
+    )
+    return Litestar(
+        [*(route for module in pages for route in module.ROUTES), live.listen, static],
+        state=State({"site": site, "live": updates}),
+        lifespan=[watching],
+        allowed_hosts=AllowedHostsConfig(hosts, www_redirect=False),
+        csrf_config=CSRFConfig(
+            site.secret, site.cookie("csrf"), cookie_secure=site.secure, cookie_httponly=True
+        ),
+        middleware=[limit.middleware],
+        stores={limit.store: rates},
+        request_max_body_size=LARGEST_REQUEST,
+        before_request=_refuse_other_sites,
+        before_send=[_add_headers],
+        exception_handlers={Exception: _explain},
+        openapi_config=api.OPENAPI,
+        logging_config=None,  # Litestar would log paths, and a link's token is in its path
+    )
+
+
+def _sender(request: AnyRequest) -> str:
+    if request.scope["path"].startswith("/api/"):
+        token = request.headers.get("authorization", "").partition(" ")[2].strip()
+    else:
+        token = request.cookies.get(seat_cookie(request.path_params.get("slug", "")), "")
+    return digest(token) if token else request.client.host if request.client else ""
+
+
+async def _refuse_other_sites(request: AnyRequest) -> None:
+    """Another port on this machine can set our cookies, which would defeat the CSRF token."""
+    elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+    if elsewhere and request.method == "POST":
+        raise Refusal("forbidden", "That form came from another site.")
+
+
+async def _add_headers(message: Message, scope: Scope) -> None:
+    if message["type"] == "http.response.start":
+        headers = MutableScopeHeaders.from_message(message)
+        headers.update(_HEADERS)
+        headers["Cache-Control"] = "no-cache" if scope["path"].startswith("/static") else "no-store"
+
+
+def _explain(request: AnyRequest, error: Exception) -> Page:
+    headers = None
+    if isinstance(error, Refusal):
+        refusal, status = error, STATUS[error.kind]
+    elif isinstance(error, HTTPException) and error.status_code < 500:
+        kind, message = _FAULTS.get(error.status_code, ("malformed", ""))
+        refusal, status = Refusal(kind, message or _detail(error)), error.status_code
+        headers = error.headers
+    else:
+        logging.getLogger(__name__).error("A request failed.", exc_info=error)
+        refusal, status = Refusal("file", "Rollbook failed. Its host can see why."), 500
+    if request.scope["path"].startswith("/api/"):
+        body = data.render(refusal).encode()
+        return Response(body, status_code=status, media_type=MediaType.JSON, headers=headers)
+    if refusal.kind == "unknown":
+        status = 404
+    return rendered("refused.html", status, refusal=refusal, visit=None)
+
+
+def _detail(error: HTTPException) -> str:
+    causes = error.extra if isinstance(error.extra, list) else []
+    return (
+        " ".join(f"{cause.get('key')}: {cause.get('message')}." for cause in causes) or error.detail
+    )

@@ -1,0 +1,95 @@
+"""Live updates, and the deadline.
+
+A stream says only that a campaign has changed; the page then asks again as its own seat, so there
+is nothing in a stream to leak. Changes are found by looking at the file, so those made from a
+terminal or a bot are noticed like any other.
+"""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from itertools import count
+
+from litestar import get
+from litestar.datastructures import FormMultiDict
+from litestar.response import ServerSentEvent, ServerSentEventMessage
+from litestar.stores.memory import MemoryStore
+
+from rollbook.campaign import campaigns, deadlines
+from rollbook.campaign.database import Database
+from rollbook.core.refusal import Refusal
+from rollbook.web.site import Site
+from rollbook.web.visits import AnyRequest, Visit
+
+TICK = 0.25  # seconds between looks at the file
+TICKS_A_CHORE = 8
+HEARTBEAT = 25  # seconds; proxies drop a silent stream
+MOST_STREAMS = 100  # for one seat
+
+
+class Live:
+    def __init__(self, site: Site, rates: MemoryStore) -> None:
+        self.streams = Counter[tuple[str, int]]()
+        self._site, self._rates = site, rates
+        self._revisions: dict[str, int] = {}
+        self._changed: dict[str, asyncio.Event] = {}
+        self._closed = False
+
+    async def watch(self) -> None:
+        for tick in count():
+            with suppress(Refusal):  # a locked or full file may be fine at the next look
+                if tick % TICKS_A_CHORE == 0:
+                    await self._rates.delete_expired()
+                    await self._site.clerk.run(self._enforce_deadlines)
+                known, self._revisions = self._revisions, await self._site.clerk.run(_revisions)
+                for slug, _ in self._revisions.items() - known.items():
+                    self._changed.pop(slug, asyncio.Event()).set()
+            await asyncio.sleep(TICK)
+
+    def _enforce_deadlines(self, database: Database) -> None:
+        with database.transaction(write=False):
+            every = campaigns.every(database)
+        for campaign in every:
+            deadlines.enforce(self._site.referee(database, campaign))
+
+    def close(self) -> None:
+        self._closed = True
+        for changed in self._changed.values():
+            changed.set()
+
+    async def stream(
+        self, place: tuple[str, int], seated: Callable[[Database], object]
+    ) -> AsyncIterator[ServerSentEventMessage]:
+        slug = place[0]
+        self.streams[place] += 1
+        try:
+            while not self._closed:
+                changed = self._changed.setdefault(slug, asyncio.Event())
+                yield ServerSentEventMessage(data=str(self._revisions.get(slug, 0)))
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(changed.wait(), HEARTBEAT)
+                if not await self._site.clerk.run(seated):
+                    return
+        finally:
+            self.streams[place] -= 1
+
+
+def _revisions(database: Database) -> dict[str, int]:
+    with database.transaction(write=False):
+        return campaigns.revisions(database)
+
+
+@get("/c/{slug:str}/live", include_in_schema=False)
+async def listen(request: AnyRequest) -> ServerSentEvent:
+    site: Site = request.app.state.site
+    live: Live = request.app.state.live
+    slug = request.path_params["slug"]
+
+    def visit(database: Database) -> Visit:
+        return Visit(site, database, request, FormMultiDict())
+
+    place = slug, await site.clerk.run(lambda database: visit(database).seat.number)
+    if live.streams[place] >= MOST_STREAMS:
+        raise Refusal("limit", f"One seat may have {MOST_STREAMS} live pages open.")
+    return ServerSentEvent(live.stream(place, lambda database: visit(database).seat_at(slug)))

@@ -1,0 +1,64 @@
+"""`rollbook serve`."""
+
+import socket
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import uvicorn
+from litestar import Litestar
+
+from rollbook.core.refusal import Refusal
+from rollbook.web.app import create_app
+from rollbook.web.site import Site
+
+
+class Server(uvicorn.Server):
+    def __init__(self, app: Litestar) -> None:
+        # No access log, because a link's token is in its path.
+        super().__init__(
+            uvicorn.Config(app, access_log=False, log_level="warning", server_header=False)
+        )
+        self._app = app
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._app.state.live.close()  # or uvicorn would wait for the streams for ever
+        await super().shutdown(sockets)
+
+
+def run(path: Path, host: str, port: int, url: str | None, say: Callable[[str], None]) -> None:
+    if url is None and host in ("0.0.0.0", "::", ""):
+        raise Refusal("malformed", "Say which address players will use: --url http://ADDRESS:PORT")
+    with listen(host, port) as listener:
+        port = listener.getsockname()[1]
+        own = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+        url = _checked(url or f"http://{own}")
+        hosts = [urlsplit(url).netloc, own, f"127.0.0.1:{port}", f"localhost:{port}"]
+        with closing(Site(path, url)) as site, suppress(KeyboardInterrupt):
+            server = Server(create_app(site, hosts))
+            say(f"Rollbook is serving {path}. Stop it with Ctrl+C.")
+            say(f"Open the host's link, and keep it to yourself: {site.new_host_link()}")
+            server.run([listener])
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        raise Refusal(
+            "file", f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port."
+        ) from error
+    # asyncio sets this only on sockets that it makes itself; without it each reply waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _checked(url: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(url.rstrip("/").lower())
+        if parts.scheme in ("http", "https") and parts.hostname and not any(parts[2:]):
+            usual = ":443" if parts.scheme == "https" else ":80"
+            return f"{parts.scheme}://{parts.netloc.removesuffix(usual)}"
+    raise Refusal("malformed", "--url is an address with no path: https://table.example.org")

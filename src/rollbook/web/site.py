@@ -1,0 +1,81 @@
+"""One served campaign file."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from secrets import compare_digest
+from typing import TypeVar
+
+from rollbook.campaign import campaigns
+from rollbook.campaign.campaigns import Campaign
+from rollbook.campaign.database import Database
+from rollbook.campaign.referee import Clock, Referee, system_clock, system_die
+from rollbook.campaign.seats import digest, new_token
+from rollbook.core.dice import Source
+from rollbook.core.names import fold
+
+T = TypeVar("T")
+
+
+def is_slow(line: str) -> bool:
+    return "".join(fold(line[:100]).split()[:1]).strip('"') in ("odds", "advise", "balance")
+
+
+class Clerk:
+    """A thread with its own connection, so that the file never holds up the event loop."""
+
+    def __init__(self, path: Path) -> None:
+        self._thread = ThreadPoolExecutor(1)
+        self._database = self._thread.submit(Database, path).result()
+
+    async def run(self, work: Callable[[Database], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work, self._database)
+
+    def wait_for(self, work: Callable[[Database], T]) -> T:
+        return self._thread.submit(work, self._database).result()
+
+    def close(self) -> None:
+        self.wait_for(Database.close)
+        self._thread.shutdown()
+
+
+class Site:
+    def __init__(
+        self, path: Path, url: str, dice: Source = system_die, clock: Clock = system_clock
+    ) -> None:
+        self.url = url
+        self.secure = url.startswith("https:")
+        self.clerk = Clerk(path)
+        self.slow_clerk = Clerk(path)  # for odds, so that a simulation keeps nobody else waiting
+        self.secret = self.clerk.wait_for(self._settle_in)
+        self._dice, self._clock = dice, clock
+        self._host = ""
+
+    def _settle_in(self, database: Database) -> str:
+        """The CSRF secret outlives the process, so that a restart spoils no open form."""
+        with database.transaction(write=True):
+            secret = campaigns.recall(database, "secret") or new_token()
+            campaigns.remember(database, "secret", secret)
+            campaigns.remember(database, "url", self.url)
+        return secret
+
+    def cookie(self, purpose: str) -> str:
+        """Cookies ignore ports, so each file served from one machine has names of its own."""
+        return f"{purpose}-{digest(self.secret)[:8]}"
+
+    def new_host_link(self) -> str:
+        """The host's link lasts until the server stops."""
+        token = new_token()
+        self._host = digest(token)
+        return f"{self.url}/host/{token}"
+
+    def is_host(self, token: str) -> bool:
+        return compare_digest(digest(token), self._host)
+
+    def referee(self, database: Database, campaign: Campaign) -> Referee:
+        return Referee(database, campaign, self._dice, self._clock)
+
+    def close(self) -> None:
+        self.clerk.close()
+        self.slow_clerk.close()

@@ -1,0 +1,78 @@
+"""What the templates show, gathered through one seat's lookout."""
+
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollbook.campaign import deadlines
+from rollbook.campaign.entry import Entry
+from rollbook.campaign.lookout import Lookout
+from rollbook.campaign.receipts import receipt_url
+from rollbook.campaign.seats import PUBLIC
+from rollbook.campaign.threads import Post
+from rollbook.core.moves import Move
+from rollbook.core.records import Data
+from rollbook.core.report import Link, Report
+from rollbook.render import FORMATS
+
+POSTING_FORMATS = {"bbcode": "BBCode", "markdown": "Markdown", "mush": "MUSH"}
+MOST_CARDS = 12
+
+
+class Result(Struct, frozen=True):
+    report: Report
+    copies: dict[str, str]
+    receipt: str
+    standing: bool  # whether it can still be undone
+
+
+class Shown(Struct, frozen=True):
+    post: Post
+    results: list[Result]
+
+
+class Awaited(Struct, frozen=True):
+    move: Move
+    since: datetime
+    due: datetime | None
+    people: list[str]  # who plays the character
+    mine: bool
+
+
+def copies_of(report: Report) -> dict[str, str]:
+    return {label: FORMATS[format](report) for format, label in POSTING_FORMATS.items()}
+
+
+def result_of(lookout: Lookout, entry: Entry, site: str) -> Result:
+    """What is copied is what a spectator sees, whoever copies it."""
+    own = lookout.shown(entry, asks=False).report
+    public = Lookout(lookout.ledger, PUBLIC, lookout.now).shown(entry, asks=False).report
+    receipt = receipt_url(site, entry)
+    public = replace(public, blocks=(*public.blocks, Link("Receipt", receipt)))
+    return Result(own, copies_of(public), receipt, not (own.void or entry.undoes))
+
+
+def thread(lookout: Lookout, posts: list[Post], site: str) -> list[Shown]:
+    between = lookout.ledger.store.between
+    return [
+        Shown(post, [result_of(lookout, entry, site) for entry in between(post.first, post.last)])
+        for post in posts
+    ]
+
+
+def awaited(lookout: Lookout) -> list[Awaited]:
+    seat, seats, found = lookout.viewer.seat, lookout.seats(), []
+    for wait in lookout.waits():
+        move = wait.move
+        people = [] if move.for_gm else [s.person for s in seats if move.who in s.plays]
+        mine = not people if seat.is_gm else move.who in seat.plays and not move.for_gm
+        found.append(Awaited(move, wait.since, deadlines.due(lookout, wait), people, mine))
+    return found
+
+
+def cast(lookout: Lookout) -> list[Data]:
+    """The sheets that the seat may see: its own first, then those who are fighting."""
+    plays = lookout.viewer.seat.plays
+    sheets = [lookout.ledger.book.describe(sheet) for sheet in lookout.sheets()]
+    return sorted(sheets, key=lambda sheet: (sheet["name"] not in plays, not sheet.get("fighting")))

@@ -1,0 +1,86 @@
+"""The real server, on a free port of 127.0.0.1, with dice and a clock that a test can set."""
+
+import re
+import threading
+import time
+from collections import deque
+from contextlib import ExitStack, closing, contextmanager
+from datetime import UTC, datetime
+
+import httpx
+
+from rollbook.web.app import create_app
+from rollbook.web.server import Server, listen
+from rollbook.web.site import Site
+from tests.helpers import Game, seeded
+
+
+class Served:
+    def __init__(self, path, port, stack):
+        self.path, self.url, self.stack = path, f"http://127.0.0.1:{port}", stack
+        self.faces, self.now, self._roll = deque(), None, seeded(0)
+
+    def die(self, sides):
+        return self.faces.popleft() if self.faces else self._roll(sides)
+
+    def clock(self):
+        return self.now or datetime.now(UTC).replace(microsecond=0)
+
+    def terminal(self, *lines):
+        """Play lines as another process would, and return the last result."""
+        with Game(path=self.path) as game:
+            return game.run(*lines)
+
+    def guest(self, invitation=None):
+        client = httpx.Client(base_url=self.url, follow_redirects=True, trust_env=False)
+        guest = Guest(self.stack.enter_context(client))
+        if invitation:
+            guest.token = self.terminal(f"invite {invitation}")["token"]
+            guest.table = client.get(f"/join/{guest.token}").url.path
+        return guest
+
+
+class Guest:
+    def __init__(self, client):
+        self.client = client
+
+    def api(self, line, **headers):
+        headers = {"Authorization": f"Bearer {self.token}", **headers}
+        return self.client.post("/api/commands", json={"line": line}, headers=headers)
+
+    def get(self, path=""):
+        return self.client.get(self.table + path)
+
+    def load(self, path=""):
+        """A page's hidden fields, as its forms would send them."""
+        found = re.findall(r'type="hidden" name="([^"]+)" value="([^"]*)"', self.get(path).text)
+        return {name: value for name, value in found if name != "line" and "trait." not in name}
+
+    def post(self, path="/post", page=None, **fields):
+        return self.client.post(self.table + path, data=(page or self.load()) | fields)
+
+
+@contextmanager
+def serving(path):
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen("127.0.0.1", 0))
+        served = Served(path, listener.getsockname()[1], stack)
+        site = stack.enter_context(closing(Site(path, served.url, served.die, served.clock)))
+        served.host_link = site.new_host_link()
+        server = Server(create_app(site, [served.url.removeprefix("http://")]))
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            eventually(lambda: server.started)
+            yield served
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def eventually(holds, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not (found := holds()):
+        assert time.monotonic() < deadline, "it never came to hold"
+        time.sleep(0.02)
+    return found

@@ -1,0 +1,296 @@
+"""Whole games in real Chromium, by forms and buttons alone. SCREENSHOTS=DIR saves each screen."""
+
+import os
+import re
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.helpers import program
+
+AXE = files("axe_playwright_python").joinpath("axe.min.js").read_text("utf-8")
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+class Person:
+    def __init__(self, chromium, link, faults):
+        self.context = chromium.new_context(
+            viewport={"width": 360, "height": 740},
+            permissions=["clipboard-read", "clipboard-write"],
+        )
+        self.context.set_default_timeout(15_000)
+        self.page = page = self.context.new_page()
+        site = re.match(r"http://[^/]+", link)[0]
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda note: "Security Policy" in note.text and faults.append(note.text))
+        page.on("request", lambda request: request.url.startswith(site) or faults.append(request))
+        page.goto(link)
+
+    def press(self, name, role="button"):
+        self.page.get_by_role(role, name=name, exact=True).last.click()
+        self.page.wait_for_load_state()
+
+    def follow(self, name):
+        self.press(name, "link")
+
+    def fill(self, **fields):
+        for label, value in fields.items():
+            self.page.get_by_label(re.compile(rf"^\s*{label.replace('_', ' ')}")).first.fill(
+                str(value)
+            )
+
+    def pick(self, group, *chips):
+        fieldset = self.page.get_by_role("group", name=re.compile(f"^{group}"))
+        for chip in chips:
+            fieldset.get_by_label(re.compile(rf"^\s*{chip}\b")).first.check()
+
+    def unfold(self, summary):
+        self.page.get_by_text(summary, exact=True).click()
+
+    def sees(self, text):
+        expect(self.page.locator("main")).to_contain_text(text, timeout=15_000)
+
+    def copied(self):
+        expect(self.page.get_by_role("status")).to_have_text("Copied")
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def add(self, name, traits, **fields):
+        self.follow("Cast")
+        self.follow("Add a character")
+        self.fill(Name=name, **fields)
+        spare = iter(self.page.get_by_placeholder("Another trait").all())
+        for trait, value in traits.items():
+            box = self.page.get_by_label(trait, exact=True)
+            if not box.count():
+                (row := next(spare)).fill(trait)
+                box = row.locator("+ input")
+            box.fill(str(value))
+        self.inspect("new-character")
+        self.press("Add the character")
+        self.sees(f"{name} joins the campaign")
+
+    def invite(self, person, *plays):
+        self.follow("Seats")
+        self.follow("Invite someone")
+        self.fill(Their_name=person)
+        self.pick("Plays", *plays)
+        self.press("Make a link")
+        self.inspect("invitation")
+        self.press("Copy the link")
+        return self.copied()
+
+    inspected = set()  # noqa: RUF012
+
+    def inspect(self, screen):
+        """Run axe at both widths, light and dark, and see that nothing runs off the side."""
+        if screen in self.inspected:
+            return
+        self.inspected.add(screen)
+        self.page.evaluate("document.activeElement.blur()")  # or resizing scrolls back to it
+        self.page.evaluate(AXE)
+        for width, scheme in [(1280, "dark"), (1280, "light"), (360, "dark"), (360, "light")]:
+            self.page.set_viewport_size({"width": width, "height": 740})
+            self.page.emulate_media(color_scheme=scheme)
+            found = self.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+            serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+            assert [(f["id"], f["nodes"][0]["html"]) for f in serious] == [], (
+                screen,
+                width,
+                scheme,
+            )
+            assert self.page.evaluate("document.documentElement.scrollWidth") <= width, screen
+            if folder := os.environ.get("SCREENSHOTS"):
+                path = Path(folder, f"{screen}-{width}-{scheme}.png")
+                self.page.screenshot(path=path, full_page=not screen.startswith("move"))
+
+
+@pytest.fixture
+def arrive(chromium):
+    people, faults = [], []
+
+    def arrive(link):
+        people.append(Person(chromium, link, faults))
+        return people[-1]
+
+    yield arrive
+    for person in people:
+        person.context.close()
+    assert faults == []
+
+
+def start(arrive, served, name, book):
+    gm = arrive(served.host_link)
+    gm.inspect("front")
+    gm.fill(Name=name)
+    gm.pick("Rulebook", book)
+    gm.press("Start it")
+    gm.inspect("empty-table")
+    return gm
+
+
+def test_a_duel_from_invitation_to_temptation(arrive, served):
+    gm = start(arrive, served, "Ossus", "Force d20")
+    gm.add("Kira", {"Strength": 3, "Willpower": 4, "Ataru": 5}, Attunement=10, Light=60, Dark=20)
+    gm.add("Vorn", {"Strength": 4}, Dark=150)
+    ana, ben = arrive(gm.invite("Ana", "Kira")), arrive(gm.invite("Ben", "Vorn"))
+    gm.follow("Table")
+
+    ana.fill(Your_post="Kira sets her shoulder to the *door*.")
+    ana.press("Make a check")
+    ana.pick("Traits", "Strength")
+    ana.pick("How hard", "DC 12")
+    ana.sees("The chance that Kira succeeds: 80%")
+    ana.inspect("check")
+    served.faces.append(9)
+    ana.press("Roll")
+    ben.sees("A clean success")
+    expect(ben.page.locator(".prose em")).to_have_text("door")
+
+    ana.press("Start a fight")
+    ana.pick("The other side", "Vorn")
+    ana.press("Start the fight")
+    ana.follow("Declare…")
+    ana.pick("Attack", "Strength", "Ataru")
+    ana.pick("Defense", "Strength")
+    ana.sees("Kira attacks at")
+    ana.inspect("declare")
+    ana.press("Declare")
+    gm.sees("Ben: Vorn declares round 1")
+    gm.press("Copy a nudge")
+    assert gm.copied().startswith("Ben, it is your move")
+    gm.inspect("gm-table")
+    ben.follow("Declare…")
+    ben.pick("Attack", "Strength")
+    ben.pick("Defense", "Strength")
+    served.faces.extend([17, 10, 9, 6])
+    ben.press("Declare")
+
+    ana.sees("the best is to deal")
+    ana.page.locator(".post").last.scroll_into_view_if_needed()
+    ana.inspect("move")
+    ana.page.locator(".advice summary").click()
+    ana.inspect("move-advice")
+    ana.press("3 stamina")
+    ben.sees("Kira deals 3 stamina to Vorn")
+    ben.page.get_by_role("button", name="Attack Kira").dblclick()
+    ana.sees("Vorn declares")
+    served.faces.extend([18, 10, 9, 7])
+    ana.press("Attack Vorn")
+    ana.follow("Hold back or maim…")
+    ana.pick("Damage", "health")
+    ana.fill(Hold_back=3)
+    ana.press("Deal it")
+    ana.sees("can hold back at most 2")
+    expect(ana.page.get_by_label("Hold back")).to_have_value("3")
+    ana.inspect("refused-form")
+    ana.pick("Damage", "stamina")
+    ana.fill(Hold_back=1)
+    ana.press("Deal it")
+    ana.sees("The fight is over")
+    served.faces.append(45)
+    ana.press("Face it")
+    ana.press("The light side")
+    gm.sees("Kira gains 25 light")
+
+    ana.press("Copy as BBCode")
+    stranger = arrive(re.search(r"\[url\](.*?)\[/url\]", ana.copied())[1])
+    stranger.sees("This result stands")
+    sheets = served.terminal("sheet Kira"), served.terminal("sheet Vorn")
+    assert (sheets[0]["light"], sheets[1]["state"], list(served.faces)) == (85, "unconscious", [])
+    for link, screen in [("Cast", "cast"), ("Kira", "sheet"), ("Edit the sheet", "edit-sheet")]:
+        ana.follow(link)
+        ana.inspect(screen)
+
+
+def test_a_contest_with_an_amendment(arrive, served):
+    gm = start(arrive, served, "Yathrib", "Star Crusade")
+    gm.add("Sofia", {"Dexterity": 5, "Sneak": 5, "Dance": 2}, Blessings="Graceful", Curses="Short")
+    gm.add("Guard", {"Wits": 5, "Observe": 5})
+    ana, ben = arrive(gm.invite("Ana", "Sofia")), arrive(gm.invite("Ben", "Guard"))
+
+    ana.press("Start a contest")
+    ana.pick("Traits", "Dexterity", "Sneak")
+    ana.pick("Positive synergy", "Graceful", "Dance")
+    ana.pick("Against", "Guard")
+    ana.sees("Dance 2 is below the 5")
+    ana.inspect("contest")
+    ana.press("Challenge")
+    ben.follow("Resist…")
+    ben.pick("Traits", "Wits", "Observe")
+    ben.sees("The chance that Guard wins")
+    served.faces.extend([12, 13])
+    ben.press("Roll")
+    ana.sees("Sofia wins with 1 net VP")
+    ana.inspect("crusade-table")
+
+    gm.follow("Table")
+    gm.press("Copy as Markdown")
+    receipt = re.search(r"<(http.*?)>", gm.copied())[1]
+    gm.follow("More about entry 4")
+    gm.inspect("entry")
+    gm.follow("Amend it, on the same dice")
+    gm.follow("Guard's side")
+    gm.pick("Difficulty", "easy")
+    gm.inspect("amend")
+    gm.press("Judge it again")
+    ben.sees("Guard wins with 2 net VPs")
+    stranger = arrive(receipt)
+    stranger.sees("since amended by #5")
+    stranger.inspect("receipt")
+
+    gm.follow("Rules")
+    gm.page.get_by_label("Mishap fails").check()
+    gm.inspect("rules")
+    gm.press("Save the rules")
+    assert served.terminal("rules")["rules"]["mishap-fails"] == "yes"
+    for link, screen in [("Log", "log"), ("Seats", "seats"), ("Change these", "table-settings")]:
+        gm.follow(link)
+        gm.inspect(screen)
+    gm.follow("Seats")
+    gm.press("Revoke Ben")
+    ben.sees("You have no seat")
+    ben.inspect("no-seat")
+
+
+def test_the_samples_a_draft_and_two_rolls_in_one_post(arrive, served):
+    host = arrive(served.host_link)
+    host.page.get_by_role("button", name="Star Crusade").click()
+    host.sees("Steward resists Sofia")
+    host.page.goto(served.url)
+    host.page.get_by_role("button", name="Force d20").click()
+    host.sees("the best is to")
+    host.inspect("sample")
+
+    host.fill(Your_post="A *long* thought.")
+    host.page.reload()
+    expect(host.page.get_by_label("Your post")).to_have_value("A *long* thought.")
+    host.press("Roll dice")
+    host.press("Add another action")
+    host.press("Roll dice")
+    host.fill(Dice="2d6")
+    host.press("Roll")
+    expect(host.page.locator(".post").last.locator(".result")).to_have_count(2)
+    expect(host.page.get_by_label("Your post")).to_have_value("")
+    host.follow("Edit")
+    host.inspect("edit-post")
+    host.press("Erase the prose")
+    expect(host.page.locator(".post").last).to_contain_text("prose erased")
+    expect(host.page.locator(".post").last.locator(".result")).to_have_count(2)
+
+    host.unfold("Scenes")
+    host.fill(A_new_scene="The vault")
+    host.press("Start the scene")
+    host.sees("Nothing has been written in this scene yet")
+    host.page.goto(f"{served.url}/api/docs")
+    host.sees("POST /api/commands")
+    host.inspect("api")

@@ -1,0 +1,211 @@
+"""What each seat may do and see, as the referee enforces it."""
+
+import random
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from rollbook import Refusal
+from rollbook.books import BOOKS
+from rollbook.campaign import deadlines
+from rollbook.campaign.referee import Referee
+from rollbook.campaign.seats import holder_of
+from rollbook.campaign.submissions import Submission
+from rollbook.language.catalogue import verbs
+from tests.helpers import Game
+
+ALL, PLAYERS, OWN, GM, NOBODY = "gm own other spectator", "gm own other", "gm own", "gm", ""
+FIGHT = ["fight Kira vs Vorn"]
+HIT = [*FIGHT, "declare Kira dice=20,10", "declare Vorn dice=10,1"]
+OWED = [*FIGHT, "leave Vorn"]
+CONTEST = ["contest Vorn 1 against=Kira"]
+HAMPERED = ["check Kira 1 dice=1", "mishap Kira hamper"]
+
+# A line, what comes before it, and who may send it. "own" plays Kira, and "other" plays Tam.
+GENERAL = [
+    *((line, [], NOBODY) for line in ("new X rules=force", "use Test", "campaigns")),
+    *((line, [], ALL) for line in ("characters", "status", "rules", "log", "show", "help")),
+    *((line, [], ALL) for line in ("seats", "sheet Kira", "odds roll d6")),
+    *((line, [], GM) for line in ("undo", "invite Cy role=gm", "revoke other", "table deadline=2")),
+    ("amend using=d6+1", ["roll d6"], GM),
+    ("roll d6", [], PLAYERS),
+    ("roll d6 dice=6", [], GM),
+    ("roll d6 dice=6", ["table player-dice=yes"], PLAYERS),
+    ("add Ash", [], PLAYERS),
+    ("add Ash hidden=yes", [], GM),
+    ("set Kira luck=1", [], OWN),
+    ("set Kira hidden=yes", [], GM),
+    ("sheet Kira", ["set Kira hidden=yes"], OWN),
+]
+TABLE = {
+    "crusade": [
+        ("rule mishap-fails=yes", [], GM),
+        ("check Kira 1", [], OWN),
+        ("contest Kira 1 against=Vorn", [], OWN),
+        ("resist Kira 1", CONTEST, OWN),
+        ("stop Kira", CONTEST, GM),
+        ("mishap Kira hamper", HAMPERED[:1], GM),
+        ("recover Kira", HAMPERED, OWN),
+    ],
+    "force": [
+        ("rule past-25=cap", [], GM),
+        *((line, [], OWN) for line in ("check Kira 1 dc=5", "post Kira", "meditate Kira")),
+        *((line, [], OWN) for line in ("power Kira Leap cost=1", "fight Kira vs Vorn")),
+        *((line, [], GM) for line in ("adjust Kira dark=1", "peril Kira limb dc=5", "tempt Kira")),
+        *((line, [], GM) for line in ("balance Vorn against=Kira", "fight Kira,Tam vs Vorn")),
+        ("heal Kira bacta", ["adjust Kira health=-1"], OWN),
+        ("amputate Kira left-arm", ["peril Kira limb dc=5"], OWN),
+        ("join Kira with=Tam", ["fight Tam vs Vorn"], OWN),
+        *((line, FIGHT, OWN) for line in ("declare Kira", "leave Kira")),
+        *((line, FIGHT, GM) for line in ("advance Kira", "stop Kira", "declare Kira dice=9,9")),
+        ("advise Kira", FIGHT, ALL),
+        ("advise Kira", ["set Vorn hidden=yes", *FIGHT], GM),
+        ("deal Kira health", HIT, OWN),
+        ("waive Kira", HIT, GM),
+        ("tempt Kira", OWED, OWN),
+        ("tempt Kira light=Tam", OWED, GM),
+        ("choose Kira light", ["tempt Kira dice=9"], OWN),
+    ],
+}
+
+
+def table_of(book, *lines, **options):
+    game = Game(book, **options)
+    keys = "attack=1 defense=1 attunement=5 light=9" if book == "force" else ""
+    game.run(*(f"add {name} {keys}" for name in ("Kira", "Tam", "Vorn")), *lines)
+    roles = {"gm": "gm", "own": "player plays=Kira", "other": "player plays=Tam"}
+    game.tokens = {
+        person: game.run(f"invite {person} role={roles.get(person, person)}")["token"]
+        for person in ALL.split()
+    }
+    return game
+
+
+def seat(game, person):
+    return holder_of(game.database, game.tokens[person])[1]
+
+
+def send(game, person, line, **options):
+    return game.referee.submit(game.referee.read(line), seat(game, person), **options)
+
+
+def post(game, *lines, **options):
+    submission = Submission([*map(game.referee.read, lines)], **options)
+    return game.referee.post(submission, seat(game, "own"))
+
+
+@pytest.mark.parametrize("person", ALL.split())
+@pytest.mark.parametrize(
+    ("book", "line", "before", "allowed"),
+    [(book, *row) for book in BOOKS for row in GENERAL + TABLE[book]],
+)
+def test_every_command_as_every_role(book, line, before, allowed, person):
+    with table_of(book, *before) as game:
+        if person in allowed.split():
+            assert send(game, person, line).report.title
+            return
+        state = game.state()
+        with pytest.raises(Refusal) as refused:
+            send(game, person, line)
+        assert (refused.value.kind, game.state()) == ("forbidden", state)
+
+
+@pytest.mark.parametrize("book", BOOKS)
+def test_the_table_has_every_command(book):
+    assert {row[0].split()[0] for row in GENERAL + TABLE[book]} == set(verbs(book))
+
+
+def test_links_are_stored_hashed_and_can_be_replaced_or_ended():
+    with table_of("force") as game:
+        old = game.tokens["own"]
+        assert old not in str(game.database.run("SELECT * FROM seats").fetchall())
+        game.tokens["own"] = game.run("invite OWN role=player")["token"]
+        assert (holder_of(game.database, old), seat(game, "own").plays) == (None, ("Kira",))
+        game.run("revoke own")
+        assert holder_of(game.database, game.tokens["own"]) is None
+
+
+def test_a_player_has_the_characters_that_they_add_until_those_are_undone():
+    with table_of("force") as game:
+        send(game, "own", "add Ash")
+        assert seat(game, "own").plays == ("Kira", "Ash")
+        game.run("undo", "add Ash hidden=yes")
+        assert seat(game, "own").plays == ("Kira",)
+
+
+def test_a_secret_is_for_its_sender_and_the_gm():
+    with table_of("force") as game:
+        assert send(game, "own", "check Kira 1 dc=40 secret=yes").result["outcome"] == "dire"
+        assert "total" in send(game, "gm", "show").result
+        assert "total" not in send(game, "other", "show").result
+        game.run("waive Kira", *FIGHT, "declare Vorn secret=yes")
+        assert "strikes" not in send(game, "own", "declare Kira").result
+
+
+def test_a_hidden_fighter_shows_totals_and_no_more():
+    with table_of("force", "add Shade Juyo=7 hidden=yes attack=juyo defense=juyo") as game:
+        with pytest.raises(Refusal, match='no character "Shade"'):
+            send(game, "own", "sheet Shade")
+        game.run("fight Kira vs Shade", "declare Shade dice=11,3")
+        answer = send(game, "own", "declare Kira target=sha")
+        assert answer.result["strikes"]["Shade"]["attack"] == 18
+        assert "Juyo" not in repr(answer)
+        assert "entered by hand" in repr(answer)
+
+
+def test_a_submission_is_one_post():
+    with table_of("force", "adjust Kira stamina=-3", "table player-dice=yes") as game:
+
+        def stamina_after(*lines, **options):
+            post(game, *lines, **options)
+            return game.sheet("Kira")["stamina"]
+
+        clean, strained = "check Kira 9 dc=5 dice=10", "check Kira 3 dc=12 dice=9"
+        assert stamina_after(clean, clean, "power Kira Leap cost=1") == -2
+        assert stamina_after(strained, clean) == -3
+        assert stamina_after(prose="She rests.", speaker="Kira") == -2
+        assert stamina_after("roll d6", prose="She waits.", speaker="Kira") == -1
+        game.run(*FIGHT)
+        assert stamina_after(prose="She snarls.", speaker="Kira") == -1
+
+
+def test_a_post_is_refused_whole_for_a_mistake_but_never_drops_a_roll():
+    with table_of("force", dice=lambda sides: 1) as game:
+        state = game.state()
+        for second in ("check Kira typo dc=5", "meditate Kira", "post Tam"):
+            with pytest.raises(Refusal):
+                post(game, "check Kira 0 dc=19", second)
+        assert game.state() == state
+        made = post(game, "check Kira 0 dc=19", "check Kira 0 dc=5")
+        assert made.first == made.last
+        assert "Not played: check Kira 0 dc=5" in made.refused
+
+
+def test_an_old_button_cannot_answer_a_new_question():
+    with table_of("force", *HIT) as game:
+        seen = game.state()[1]
+        game.run("deal Kira attunement", *HIT[1:])
+        with pytest.raises(Refusal, match="Something has happened to Kira"):
+            send(game, "own", "deal Kira health", seen=seen)
+
+
+def test_overdue_fighters_play_their_tactics():
+    with table_of("force", "table deadline=48h", *FIGHT, dice=lambda sides: 10) as game:
+
+        def round_after(hours):
+            now = datetime.now(UTC) + timedelta(hours=hours)
+            dice = random.Random(0).randint
+            referee = Referee(
+                game.database, game.referee.campaign, lambda _: dice(9, 11), lambda: now
+            )
+            deadlines.enforce(referee)  # a new referee each time, as after a restart
+            return game.run("status")["under_way"][0].split(":")[0], referee
+
+        assert [round_after(hours)[0] for hours in (47, 49, 50)] == [
+            "Round 1",
+            "Round 2",
+            "Round 2",
+        ]
+        referee = round_after(51)[1]
+        referee.submit(referee.read("undo"))
+        assert [round_after(hours)[0] for hours in (52, 100)] == ["Round 1", "Round 2"]
