@@ -7,8 +7,8 @@ import uvicorn
 from litestar import Litestar, post
 from litestar.params import JSONBody
 
+from rollbook.campaign.clerk import Clerk
 from rollbook.web.server import listen
-from rollbook.web.site import Clerk
 
 clerk = Clerk(Path(sys.argv[1]))
 clerk.wait_for(lambda database: database.run("CREATE TABLE bare (line)"))

@@ -39,8 +39,11 @@ def force_story(secret):
         "join Tam with=Vorn",
         "add Ash",
         "join Ash with=Kira",  # who never declares, so the seals hold
-        f"declare Tam attack=str+{n} for={word} give-up={secret.choice(['attack', 'defense'])}",
-        secret.choice([f"declare Vorn less={n} dice={n},{n}", "meditate Vorn", "declare Vorn"]),
+        f"declare Tam target=Ash attack=str+{n} for={word} "
+        f"give-up={secret.choice(['attack', 'defense'])}",
+        secret.choice(
+            [f"declare Vorn less={n} dice={n},{n}", "meditate Vorn", "declare Vorn target=Ash"]
+        ),
     ]
 
 

@@ -1,12 +1,16 @@
+import asyncio
 import sqlite3
 import sys
 from contextlib import closing
+from functools import partial
 
 import pytest
 
 from rollbook import Refusal, Rollbook
-from rollbook.campaign import migrations
+from rollbook.campaign import campaigns, migrations
+from rollbook.campaign.clerk import Clerk
 from rollbook.campaign.codec import dump, load
+from rollbook.campaign.referee import Referee
 from tests.helpers import Game, rollbook
 
 
@@ -94,3 +98,23 @@ def test_numbers_of_any_length_are_stored():
         assert load(dump([10**5000])) == [10**5000]
     finally:
         sys.set_int_max_str_digits(limit)
+
+
+def test_writes_that_share_a_commit_stand_or_fall_alone(path):
+    Game("force", path).close()
+
+    def play(line, database):
+        referee = Referee(database, campaigns.every(database)[0])
+        return referee.submit(referee.read(line)).entry
+
+    async def together():
+        lines = ["add Kira", "check Kira str dc=5", "add Tam"]
+        return await asyncio.gather(
+            *(clerk.write(partial(play, line)) for line in lines), return_exceptions=True
+        )
+
+    with closing(Clerk(path)) as clerk:
+        first, refused, second = asyncio.run(together())
+    assert (first, refused.kind, second) == (1, "unknown", 2)
+    with Game(path=path) as game:
+        assert game.run("characters")["characters"] == ["Kira", "Tam"]

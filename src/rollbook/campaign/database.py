@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,10 @@ class Database:
                 self.close()
                 raise
 
+    @property
+    def in_transaction(self) -> bool:
+        return self._connection.in_transaction
+
     def close(self) -> None:
         self._connection.close()
 
@@ -50,8 +54,15 @@ class Database:
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[None]:
-        """All or nothing. A writer takes the lock first, so what it reads cannot go stale."""
+        """All or nothing. A writer takes the lock first, so what it reads cannot go stale.
+
+        Inside another transaction it is a part of that one, and is on disk only when that is.
+        """
         with self._faults():
+            if self._connection.in_transaction:
+                with self._savepoint(keep=True) if write else nullcontext():
+                    yield
+                return
             self.run("BEGIN IMMEDIATE" if write else "BEGIN")
             try:
                 yield
@@ -59,22 +70,29 @@ class Database:
             finally:
                 self._connection.rollback()
 
-    @contextmanager
-    def rehearsal(self) -> Iterator[None]:
+    def rehearsal(self) -> AbstractContextManager[None]:
         """Within a transaction: whatever is written here is taken back."""
-        self.run("SAVEPOINT rehearsal")
+        return self._savepoint(keep=False)
+
+    @contextmanager
+    def _savepoint(self, *, keep: bool) -> Iterator[None]:
+        self.run("SAVEPOINT part")
+        finished = False
         try:
             yield
+            finished = True
         finally:
-            if self._connection.in_transaction:
-                self.run("ROLLBACK TO rehearsal")
-                self.run("RELEASE rehearsal")
+            if self._connection.in_transaction:  # a full disk ends the whole transaction
+                if not (keep and finished):
+                    self.run("ROLLBACK TO part")
+                self.run("RELEASE part")
 
     def _prepare(self) -> None:
         with self.transaction(write=False):
             version = self._version()
         self.run("PRAGMA synchronous = FULL")
         self.run("PRAGMA foreign_keys = ON")
+        self.run("PRAGMA temp_store = MEMORY")
         if version < len(migrations.MIGRATIONS):
             self._migrate()
         self.run("PRAGMA journal_mode = WAL")

@@ -7,6 +7,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
 from rollbook.core.slots import Slot, slots
 from rollbook.core.table import Table
+from rollbook.core.wording import listed
 from rollbook.language.general import Rule
 from rollbook.language.parser import revised
 
@@ -18,7 +19,7 @@ def change(book: Book, table: Table, command: Rule) -> None:
     rules = revised(table.rules(book.house_rules), command.changes, f"{book.title}'s house rules")
     rules.spell_out(named, table.every(book.sheet))
     table.put(rules)
-    table.title = "A house rule, from now on"
+    table.title = f"House rule: {listed(sorted(named))}"
     table.tell(*(_fact(rules, slot) for slot in slots(book.house_rules) if slot.key in named))
     table.result = _data(rules)
 

@@ -58,6 +58,10 @@ def holder_of(database: Database, token: str) -> tuple[Campaign, Seat] | None:
     return (Campaign(*row[:4]), load(row[4], Seat)) if row else None
 
 
+def live_links(database: Database) -> set[str]:
+    return {hashed for (hashed,) in database.run("SELECT token FROM seats WHERE token NOT NULL")}
+
+
 class Seats:
     """To be used inside a transaction of the database."""
 

@@ -40,13 +40,12 @@ class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb", tag=str
 
     def __str__(self) -> str:
         """The line that reads back as this command."""
-        words = (word for slot in slots(type(self)) for word in self._written(slot))
+        given = (slot for slot in slots(type(self)) if getattr(self, slot.field) != slot.default)
+        words = (word for slot in given for word in self._written(slot))
         return " ".join([self.verb(), *words])
 
     def _written(self, slot: Slot) -> Iterator[str]:
         value, spec = getattr(self, slot.field), slot.spec
-        if value == slot.default:
-            return
         if isinstance(spec, Word):
             yield f"{spec.after} {quote(spec.value.write(value))}".lstrip()
         elif isinstance(spec, Pairs):

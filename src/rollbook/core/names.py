@@ -1,7 +1,9 @@
 """Matching names as people type them."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache
 
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import listed
@@ -15,13 +17,17 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u2060\u200b\ufeff"))
 _LOOKALIKES = str.maketrans(
     dict.fromkeys("’‘ʼ", "'") | dict.fromkeys(QUOTES, '"') | dict.fromkeys(MINUS_SIGNS, "-")
 )
+_BARE_WORD = re.compile(rf"[^\s={QUOTES}]+")
 
 
 def tidy(text: str) -> str:
     """Compose accents, drop invisible characters, and leave single spaces between words."""
-    return " ".join(unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return " ".join(text.split())
 
 
+@lru_cache(maxsize=1024)
 def fold(name: str) -> str:
     """The form in which two spellings of one name are equal. Stored records are keyed by it."""
     folded = tidy(tidy(name).casefold()).translate(_LOOKALIKES)
@@ -99,6 +105,6 @@ def rejoined(items: Sequence[str], is_name: Callable[[str], bool]) -> list[str]:
 
 def quote(text: str) -> str:
     """Write text so that a line reads it back as one word."""
-    if text and text.casefold() != "vs" and not any(c.isspace() or c in QUOTES + "=" for c in text):
+    if text.casefold() != "vs" and _BARE_WORD.fullmatch(text):
         return text
     return '"' + "".join(c * 2 if c in QUOTES else c for c in text) + '"'

@@ -120,7 +120,7 @@ class Invite(Query, frozen=True):
     person: Annotated[str, Word(PERSON)]
     role: Annotated[str, Option(Choice("player", "gm", "spectator"), "what they may do")]
     plays: Annotated[
-        tuple[str, ...], Option(CHARACTERS, "a player's characters, if they are to change")
+        tuple[str, ...], Option(CHARACTERS, "a player's characters; left out, they keep theirs")
     ] = ()
 
 

@@ -1,7 +1,6 @@
 """Splitting a line into its words and options."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -31,7 +30,7 @@ def require_readable(line: str) -> None:
         raise Refusal(
             "limit", f"A line has at most {LONGEST_LINE:,} characters; this has {len(line):,}."
         )
-    if any(unicodedata.category(character) == "Cs" for character in line):
+    if re.search("[\ud800-\udfff]", line):
         raise Refusal("malformed", "The line holds bytes that are not text. Is the terminal UTF-8?")
 
 
@@ -55,6 +54,8 @@ def split(line: str) -> Words:
 
 
 def _unquoted(word: str) -> str:
+    if quote(word) == word:
+        return word
     return tidy(re.sub(_QUOTED, lambda run: re.sub(rf"([{QUOTES}])\1", r"\1", run[0][1:-1]), word))
 
 

@@ -32,6 +32,8 @@ def _in_columns(run: list[Row], shape: type) -> list[Row]:
 
 
 def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
     return sum(
         0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
         for c in text

@@ -10,14 +10,17 @@ from litestar.openapi.spec import Components, SecurityScheme
 from litestar.params import FromQuery, HeaderParameter, JSONBody
 from msgspec import Meta, Struct
 
+from rollbook.books import BOOKS
+from rollbook.campaign.clerk import is_slow, verb_of
 from rollbook.campaign.database import Database
 from rollbook.campaign.referee import Referee
 from rollbook.campaign.seats import Seat, holder_of
 from rollbook.core.refusal import Kind
+from rollbook.language.catalogue import verbs
 from rollbook.language.completion import Completions, complete
 from rollbook.language.words import require_readable
 from rollbook.render import data as as_data
-from rollbook.web.site import Site, is_slow
+from rollbook.web.site import Site
 from rollbook.web.visits import AnyRequest, Page, rendered
 
 OPENAPI = OpenAPIConfig(
@@ -55,6 +58,7 @@ class Refused(Struct):
     error: Error
 
 
+_WRITING = {verb for book in BOOKS for verb, kind in verbs(book).items() if kind.logged}
 _REFUSALS = {
     status: ResponseSpec(Refused, description=meaning, generate_examples=False)
     for status, meaning in {
@@ -111,8 +115,11 @@ async def commands(
         referee, seat = _seated(request, database)
         return as_data.render(referee.submit(referee.read(data.line), seat, request=key))
 
-    clerk = site.slow_clerk if is_slow(data.line) else site.clerk
-    return Response((await clerk.run(play)).encode(), media_type=MediaType.JSON)
+    if is_slow(data.line):
+        run = site.slow_clerk.run
+    else:
+        run = site.clerk.write if verb_of(data.line) in _WRITING else site.clerk.run
+    return Response((await run(play)).encode(), media_type=MediaType.JSON)
 
 
 @get("/api/completions", summary="Complete a line", responses=_REFUSALS)

@@ -9,7 +9,7 @@ from pathlib import Path
 from litestar import Litestar, MediaType, Response
 from litestar.config.allowed_hosts import AllowedHostsConfig
 from litestar.config.csrf import CSRFConfig
-from litestar.datastructures import MutableScopeHeaders, State
+from litestar.datastructures import State
 from litestar.exceptions import HTTPException
 from litestar.middleware.rate_limit import RateLimitConfig
 from litestar.static_files import create_static_files_router
@@ -35,6 +35,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
 }
+_RAW_HEADERS = [(name.lower().encode(), value.encode()) for name, value in _HEADERS.items()]
 _FAULTS: dict[int, tuple[Kind, str]] = {
     401: ("forbidden", ""),
     403: ("forbidden", "That form has expired, or came from another site. Go back and reload."),
@@ -95,9 +96,8 @@ async def _refuse_other_sites(request: AnyRequest) -> None:
 
 async def _add_headers(message: Message, scope: Scope) -> None:
     if message["type"] == "http.response.start":
-        headers = MutableScopeHeaders.from_message(message)
-        headers.update(_HEADERS)
-        headers["Cache-Control"] = "no-cache" if scope["path"].startswith("/static") else "no-store"
+        caching = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
+        message["headers"] = [*message["headers"], *_RAW_HEADERS, (b"cache-control", caching)]
 
 
 def _explain(request: AnyRequest, error: Exception) -> Page:

@@ -8,14 +8,16 @@ from litestar.datastructures import FormMultiDict
 from msgspec import Struct, field
 
 from rollbook.books.force.house import STATS
+from rollbook.campaign.entry import Entry
 from rollbook.campaign.lookout import Lookout
 from rollbook.core.command import Command, Enrolling, SheetCommand
 from rollbook.core.names import fold, tidy
 from rollbook.core.records import Character, Data
 from rollbook.core.refusal import Refusal
+from rollbook.core.report import Roll
 from rollbook.core.slots import Pairs, Slot, Word, slots
 from rollbook.core.traits import NEW
-from rollbook.core.values import RATING, SWITCH
+from rollbook.core.values import RATING, SUM, SWITCH
 from rollbook.language.catalogue import verbs
 from rollbook.language.general import Amend, Configure, Rule
 from rollbook.language.parser import parse, revisable
@@ -171,7 +173,7 @@ def _fit_to_the_fight(form: Form, sheet: Data, enemies: list[str]) -> None:
 
 
 def _amendment(lookout: Lookout, action: Action, number: int, side: str) -> Form:
-    """Every field starts blank, which leaves that option as it was."""
+    """Sums start as they were rolled. Other fields start blank, which leaves them as they were."""
     book, store = lookout.ledger.book, lookout.ledger.store
     entry = original = store.entry(number)
     while original.amends:
@@ -185,9 +187,12 @@ def _amendment(lookout: Lookout, action: Action, number: int, side: str) -> Form
     offered = [*filter(revisable, slots(kind))]
     if side and book.id == "crusade":
         offered += [slot for slot in slots(verbs(book.id)["contest"]) if slot.key in kind.inherits]
-    fields = [field_for(kind.verb(), slot, None, sheet, lookout.characters()) for slot in offered]
+    fields = [
+        field_for(kind.verb(), slot, _sum_in(entry, sheet, slot), sheet, lookout.characters())
+        for slot in offered
+    ]
     for each in fields:
-        each.was, value = "", each.slot.spec.value
+        each.was, value = each.text if each.widget == "sum" else "", each.slot.spec.value
         each.up_front = isinstance(each.slot.spec, Word) or each.key in (
             "attack",
             "defense",
@@ -199,3 +204,21 @@ def _amendment(lookout: Lookout, action: Action, number: int, side: str) -> Form
         if value is SWITCH:
             each.widget, each.picks = "one", [Pick(choice, choice) for choice in value.choices]
     return Form(Amend, action, fields, {"entry": number, "who": side or None}, sides=sides)
+
+
+def _sum_in(entry: Entry, sheet: Character | None, slot: Slot) -> str | None:
+    """The traits and bare numbers of the roll that a slot's sum was for."""
+    verb = {"attack": "attacks", "defense": "defends"}.get(slot.key, "rolls")
+    rolls = (block for block in entry.report.blocks if isinstance(block, Roll))
+    roll = next(
+        (r for r in rolls if sheet and r.who == sheet.name and r.action.startswith(verb)), None
+    )
+    if slot.spec.value is not SUM or roll is None or sheet is None:
+        return None
+    own = (term for term in roll.terms if not term.label or term.label in sheet.traits)
+    return " ".join(
+        f"{'+' if term.value == sheet.traits[term.label] else '-'} {term.label}"
+        if term.label
+        else f"{term.value:+}"
+        for term in own
+    )

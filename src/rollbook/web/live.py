@@ -7,7 +7,7 @@ terminal or a bot are noticed like any other.
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from itertools import count
 
@@ -18,9 +18,10 @@ from litestar.stores.memory import MemoryStore
 
 from rollbook.campaign import campaigns, deadlines
 from rollbook.campaign.database import Database
+from rollbook.campaign.seats import OWNER, digest, live_links
 from rollbook.core.refusal import Refusal
 from rollbook.web.site import Site
-from rollbook.web.visits import AnyRequest, Visit
+from rollbook.web.visits import AnyRequest, Visit, seat_cookie
 
 TICK = 0.25  # seconds between looks at the file
 TICKS_A_CHORE = 8
@@ -33,6 +34,7 @@ class Live:
         self.streams = Counter[tuple[str, int]]()
         self._site, self._rates = site, rates
         self._revisions: dict[str, int] = {}
+        self._links: set[str] = set()
         self._changed: dict[str, asyncio.Event] = {}
         self._closed = False
 
@@ -42,7 +44,8 @@ class Live:
                 if tick % TICKS_A_CHORE == 0:
                     await self._rates.delete_expired()
                     await self._site.clerk.run(self._enforce_deadlines)
-                known, self._revisions = self._revisions, await self._site.clerk.run(_revisions)
+                known = self._revisions
+                self._revisions, self._links = await self._site.clerk.run(_look)
                 for slug, _ in self._revisions.items() - known.items():
                     self._changed.pop(slug, asyncio.Event()).set()
             await asyncio.sleep(TICK)
@@ -59,8 +62,9 @@ class Live:
             changed.set()
 
     async def stream(
-        self, place: tuple[str, int], seated: Callable[[Database], object]
+        self, place: tuple[str, int], link: str | None
     ) -> AsyncIterator[ServerSentEventMessage]:
+        """Until the link, a token's digest, is revoked. The host has none."""
         slug = place[0]
         self.streams[place] += 1
         try:
@@ -69,15 +73,15 @@ class Live:
                 yield ServerSentEventMessage(data=str(self._revisions.get(slug, 0)))
                 with suppress(TimeoutError):
                     await asyncio.wait_for(changed.wait(), HEARTBEAT)
-                if not await self._site.clerk.run(seated):
+                if link and link not in self._links:
                     return
         finally:
             self.streams[place] -= 1
 
 
-def _revisions(database: Database) -> dict[str, int]:
+def _look(database: Database) -> tuple[dict[str, int], set[str]]:
     with database.transaction(write=False):
-        return campaigns.revisions(database)
+        return campaigns.revisions(database), live_links(database)
 
 
 @get("/c/{slug:str}/live", include_in_schema=False)
@@ -86,10 +90,10 @@ async def listen(request: AnyRequest) -> ServerSentEvent:
     live: Live = request.app.state.live
     slug = request.path_params["slug"]
 
-    def visit(database: Database) -> Visit:
-        return Visit(site, database, request, FormMultiDict())
-
-    place = slug, await site.clerk.run(lambda database: visit(database).seat.number)
-    if live.streams[place] >= MOST_STREAMS:
+    seat = await site.clerk.run(
+        lambda database: Visit(site, database, request, FormMultiDict()).seat
+    )
+    if live.streams[slug, seat.number] >= MOST_STREAMS:
         raise Refusal("limit", f"One seat may have {MOST_STREAMS} live pages open.")
-    return ServerSentEvent(live.stream(place, lambda database: visit(database).seat_at(slug)))
+    link = None if seat is OWNER else digest(request.cookies[seat_cookie(slug)])
+    return ServerSentEvent(live.stream((slug, seat.number), link))

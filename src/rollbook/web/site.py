@@ -1,43 +1,15 @@
 """One served campaign file."""
 
-import asyncio
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from secrets import compare_digest
-from typing import TypeVar
 
 from rollbook.campaign import campaigns
 from rollbook.campaign.campaigns import Campaign
+from rollbook.campaign.clerk import Clerk
 from rollbook.campaign.database import Database
 from rollbook.campaign.referee import Clock, Referee, system_clock, system_die
 from rollbook.campaign.seats import digest, new_token
 from rollbook.core.dice import Source
-from rollbook.core.names import fold
-
-T = TypeVar("T")
-
-
-def is_slow(line: str) -> bool:
-    return "".join(fold(line[:100]).split()[:1]).strip('"') in ("odds", "advise", "balance")
-
-
-class Clerk:
-    """A thread with its own connection, so that the file never holds up the event loop."""
-
-    def __init__(self, path: Path) -> None:
-        self._thread = ThreadPoolExecutor(1)
-        self._database = self._thread.submit(Database, path).result()
-
-    async def run(self, work: Callable[[Database], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work, self._database)
-
-    def wait_for(self, work: Callable[[Database], T]) -> T:
-        return self._thread.submit(work, self._database).result()
-
-    def close(self) -> None:
-        self.wait_for(Database.close)
-        self._thread.shutdown()
 
 
 class Site:

@@ -3,12 +3,12 @@
 from litestar import HttpMethod
 
 from rollbook.campaign import campaigns
+from rollbook.campaign.clerk import is_slow
 from rollbook.campaign.lookout import Lookout
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Report
 from rollbook.web import menu, views
 from rollbook.web.composing import send, typed_commands
-from rollbook.web.site import is_slow
 from rollbook.web.visits import Page, Visit, page
 
 PAGE_SIZE = 20
