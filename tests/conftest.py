@@ -14,6 +14,7 @@ settings.load_profile("seeded")
 def own_data_folder(tmp_path, monkeypatch):
     """No test may find, let alone change, the campaigns of whoever runs it."""
     monkeypatch.setenv("ROLLBOOK_DB", os.fspath(tmp_path / "rollbook.db"))
+    monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("NO_COLOR", raising=False)
 
 

@@ -10,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.helpers import program
 
+SHEETS = Path(__file__).with_name("sheets")
 AXE = files("axe_playwright_python").joinpath("axe.min.js").read_text("utf-8")
 
 
@@ -185,7 +186,9 @@ def test_a_duel_from_invitation_to_temptation(arrive, served):
     ben.page.get_by_role("button", name="Attack Kira").dblclick()
     ana.sees("Vorn declares")
     served.faces.extend([18, 10, 9, 7])
+    ana.fill(Your_post="Kira lunges.")
     ana.press("Attack Vorn")
+    ben.sees("Kira lunges.")
     ana.follow("Hold back or maim…")
     ana.pick("Damage", "health")
     ana.fill(Hold_back=3)
@@ -239,6 +242,7 @@ def test_a_contest_with_an_amendment(arrive, served):
     gm.follow("More about entry 4")
     gm.inspect("entry")
     gm.follow("Amend it, on the same dice")
+    expect(gm.page.get_by_label("Graceful").first).to_be_checked()
     gm.follow("Guard's side")
     gm.pick("Difficulty", "easy")
     gm.inspect("amend")
@@ -249,7 +253,7 @@ def test_a_contest_with_an_amendment(arrive, served):
     stranger.inspect("receipt")
 
     gm.follow("Rules")
-    gm.page.get_by_label("Mishap fails").check()
+    gm.page.get_by_label("A Mishap always fails").check()
     gm.inspect("rules")
     gm.press("Save the rules")
     assert served.terminal("rules")["rules"]["mishap-fails"] == "yes"
@@ -294,3 +298,44 @@ def test_the_samples_a_draft_and_two_rolls_in_one_post(arrive, served):
     host.page.goto(f"{served.url}/api/docs")
     host.sees("POST /api/commands")
     host.inspect("api")
+
+
+def test_sheets_in_and_the_campaign_out(arrive, served, tmp_path):
+    gm = start(arrive, served, "Ossus", "Force d20")
+    gm.follow("Import sheets")
+    gm.fill(Paste="Name: Mira\nStrength: 14 (+2)")
+    gm.press("Read it")
+    gm.sees('"14 (+2)" can be read in two ways')
+    expect(gm.page.get_by_label("Paste")).to_have_value("Name: Mira\nStrength: 14 (+2)")
+    gm.page.get_by_label("Or choose a file").set_input_files(
+        SHEETS / "force-roster-spreadsheet.csv"
+    )
+    gm.press("Read it")
+    gm.sees("Skipped: Row 1: Ossus campaign")
+    gm.inspect("import")
+    assert served.terminal("characters")["characters"] == []
+    gm.press("That is right: save it")
+    gm.sees("Import of 3 characters")
+
+    served.terminal("roll 200d20")
+    for link, says in [("Are the dice fair?", "200 rolls of a d20"), ("Check the log", "is sound")]:
+        gm.follow("Log")
+        gm.follow(link)
+        gm.sees(says)
+        gm.inspect(link.split()[0].lower())
+    gm.follow("Log")
+    for link, name in [("Export everything", "all.json"), ("Download a record", "record.html")]:
+        with gm.page.expect_download() as download:
+            gm.follow(link)
+        download.value.save_as(tmp_path / name)
+    gm.page.goto(served.url)
+    gm.unfold("Restore an export")
+    gm.page.get_by_label("The export").set_input_files(tmp_path / "all.json")
+    gm.fill(A_new_name="Ossus again")
+    gm.press("Restore it")
+    gm.follow("Cast")
+    gm.sees("Zoë Marn")
+    gm.page.goto("about:blank")
+    gm.page.set_content((tmp_path / "record.html").read_text("utf-8"))
+    gm.sees("Roll 200d20")
+    gm.inspect("record")

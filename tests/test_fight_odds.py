@@ -229,7 +229,7 @@ def test_a_near_certain_duel_is_not_shown_as_certain(force):
 def test_a_duel_too_large_to_solve_is_simulated_and_one_too_long_refused(force, monkeypatch):
     force.run(*(f"add {name} attack=9 defense=0 health=60 stamina=60 deal=health" for name in "AB"))
     seen = []
-    force.referee.progress = seen.append
+    force.referee.ledger.progress = seen.append
     assert force.run("odds fight A vs B")["method"] == "simulated"
     assert seen == sorted(seen)
     assert seen[-1] == pytest.approx(1)

@@ -27,6 +27,9 @@ GENERAL = [
     *((line, [], ALL) for line in ("characters", "status", "rules", "log", "show", "help")),
     *((line, [], ALL) for line in ("seats", "sheet Kira", "odds roll d6")),
     *((line, [], GM) for line in ("undo", "invite Cy role=gm", "revoke other", "table deadline=2")),
+    *((line, [], NOBODY) for line in ("import a.csv", "export a.json", "restore a", "backup a")),
+    *((line, [], ALL) for line in ("verify", "luck")),
+    ("seat other plays=Vorn", [], GM),
     ("amend using=d6+1", ["roll d6"], GM),
     ("roll d6", [], PLAYERS),
     ("roll d6 dice=6", [], GM),
@@ -58,6 +61,7 @@ TABLE = {
         ("join Kira with=Tam", ["fight Tam vs Vorn"], OWN),
         *((line, FIGHT, OWN) for line in ("declare Kira", "leave Kira")),
         *((line, FIGHT, GM) for line in ("advance Kira", "stop Kira", "declare Kira dice=9,9")),
+        ("declare Kira secret=yes", FIGHT, GM),
         ("advise Kira", FIGHT, ALL),
         ("advise Kira", ["set Vorn hidden=yes", *FIGHT], GM),
         ("deal Kira health", HIT, OWN),
@@ -121,6 +125,8 @@ def test_links_are_stored_hashed_and_can_be_replaced_or_ended():
         assert old not in str(game.database.run("SELECT * FROM seats").fetchall())
         game.tokens["own"] = game.run("invite OWN role=player")["token"]
         assert (holder_of(game.database, old), seat(game, "own").plays) == (None, ("Kira",))
+        game.run("seat own plays=Tam,Kira")
+        assert seat(game, "own").plays == ("Tam", "Kira")
         game.run("revoke own")
         assert holder_of(game.database, game.tokens["own"]) is None
 

@@ -11,7 +11,7 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from rollbook.books import BOOKS
-from rollbook.campaign.scenes import example_lines
+from rollbook.language.scenes import example_lines
 from rollbook.terminal import progress
 from rollbook.terminal.console import Console
 from rollbook.terminal.prompt import converse
@@ -124,7 +124,7 @@ def test_a_check_imports_nothing_slow(line):
     rollbook("play", "-", stdin=SCENE.encode())
     done = rollbook(line, env=os.environ | {"PYTHONVERBOSE": "1"})
     assert "import 'msgspec'" in done.stderr
-    for module in ("prompt_toolkit", "charset_normalizer", "anyascii", "numpy", "litestar"):
+    for module in ("prompt_toolkit", "bs4", "anyascii", "numpy", "litestar"):
         assert f"import '{module}'" not in done.stderr
 
 

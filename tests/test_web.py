@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
@@ -195,3 +196,24 @@ def test_serve_prints_the_hosts_link_logs_no_token_and_stops_cleanly():
         finally:
             serve.send_signal(signal.SIGINT)
         assert (serve.communicate(timeout=20), serve.returncode) == (("", ""), 0)
+
+
+def test_an_export_is_for_the_gm_and_an_import_for_ones_own_characters(served, ana):
+    assert ana.get("/export").status_code == 403
+    assert ana.client.post("/restore", data=ana.load()).status_code == 403
+    for sheet, status in [
+        ("Name: Vorn\nStr: 9", 403),
+        ("Name: Ash\nHidden: yes", 403),
+        ("Name: Ash\nStr: 2", 200),
+    ]:
+        assert (
+            ana.post("/import", save="yes", content=b64encode(sheet.encode()).decode()).status_code
+            == status
+        )
+    assert served.terminal("seats")["seats"][0]["plays"] == ["Kira", "Ash"]
+
+
+def test_the_invitation_form_never_replaces_a_seat(served, ana):
+    reply = served.guest("Cy role=gm").post("/do/invite", **{"person.typed": "ana", "role": "gm"})
+    assert "Ana has a seat" in reply.text
+    assert ana.get().status_code == 200

@@ -30,8 +30,13 @@ def at_address(database: Database, slug: str) -> Campaign | None:
     return Campaign(*row) if row else None
 
 
+def called(database: Database, name: str) -> str | None:
+    found: str | None = database.value("SELECT name FROM campaigns WHERE key = ?", fold(name))
+    return found
+
+
 def create(database: Database, name: str, book: str) -> Campaign:
-    if other := database.value("SELECT name FROM campaigns WHERE key = ?", fold(name)):
+    if other := called(database, name):
         raise Refusal("illegal", f"There is already a campaign {other}. Type: use {quote(other)}")
     slug = token_hex(5)
     sql = "INSERT INTO campaigns (key, name, book, slug, chosen) VALUES (?, ?, ?, ?, 0)"

@@ -8,14 +8,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from rollbook.campaign.database import Database
-from rollbook.core.names import fold
+from rollbook.language.words import verb_of
 
 T = TypeVar("T")
 Work = Callable[[Database], T]
-
-
-def verb_of(line: str) -> str:
-    return "".join(fold(line.lstrip()[:40]).split()[:1]).strip('"')
 
 
 def is_slow(line: str) -> bool:

@@ -2,11 +2,11 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from rollbook.campaign import migrations
+from rollbook.campaign import files, migrations
 from rollbook.core.refusal import Refusal
 
 LOCK_WAIT = 10  # seconds
@@ -16,6 +16,7 @@ _CAUSES = {
     sqlite3.SQLITE_CORRUPT: "is damaged",
     sqlite3.SQLITE_BUSY: "is locked by another program",
     sqlite3.SQLITE_FULL: "cannot grow, because its disk is full",
+    sqlite3.SQLITE_IOERR: "cannot be written or read; its disk may be full",
     sqlite3.SQLITE_READONLY: "is read-only",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened",
 }
@@ -25,7 +26,7 @@ class Database:
     def __init__(self, path: Path | None) -> None:
         """Opens the file, making it if need be. None gives a database in memory."""
         self.path = path
-        with self._faults():
+        with self._faults(), files.faults(str(path), "opened"):
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
             self._connection = sqlite3.connect(
@@ -70,6 +71,11 @@ class Database:
             finally:
                 self._connection.rollback()
 
+    def copy_to(self, path: Path) -> None:
+        """One moment's state, even while others write."""
+        with self._faults(f"The copy of {self.path}"):
+            self.run("VACUUM INTO ?", str(path.absolute()))
+
     def rehearsal(self) -> AbstractContextManager[None]:
         """Within a transaction: whatever is written here is taken back."""
         return self._savepoint(keep=False)
@@ -94,8 +100,15 @@ class Database:
         self.run("PRAGMA foreign_keys = ON")
         self.run("PRAGMA temp_store = MEMORY")
         if version < len(migrations.MIGRATIONS):
+            if version and self.path:
+                copy = f"{self.path}.format-{version}.bak"
+                with files.writing(copy, overwrite=True, spare=self.path) as draft:
+                    self.copy_to(draft)
             self._migrate()
-        self.run("PRAGMA journal_mode = WAL")
+        # The first switch needs the file to itself, and SQLite does not wait for that. Whoever
+        # finds it busy plays on with a rollback journal, which is as safe, until another succeeds.
+        with suppress(sqlite3.OperationalError):
+            self.run("PRAGMA journal_mode = WAL")
 
     def _version(self) -> int:
         """The file's format, found before anything is written to it; 0 for an empty file."""
@@ -122,10 +135,12 @@ class Database:
             self.run(f"PRAGMA user_version = {len(migrations.MIGRATIONS)}")
 
     @contextmanager
-    def _faults(self) -> Iterator[None]:
+    def _faults(self, subject: str = "") -> Iterator[None]:
         try:
             yield
-        except (sqlite3.DatabaseError, OSError) as error:
+        except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             cause = _CAUSES.get(code, f"cannot be used: {error}")
-            raise Refusal("file", f"{self.path} {cause}. Nothing was changed.") from error
+            raise Refusal(
+                "file", f"{subject or self.path} {cause}. Nothing was changed."
+            ) from error

@@ -16,9 +16,9 @@ from rollbook.core.report import Answer, Fact, Line, Report
 from rollbook.core.table import Progress, unwatched
 from rollbook.language import help
 from rollbook.language.catalogue import no_campaign, verbs
-from rollbook.language.general import Campaigns, Help, New, Use
+from rollbook.language.general import Backup, Campaigns, Export, Help, Import, New, Restore, Use
 from rollbook.language.parser import parse
-from rollbook.language.words import require_readable
+from rollbook.language.words import require_readable, verb_of
 
 
 class Rollbook:
@@ -46,9 +46,8 @@ class Rollbook:
         A `public` answer leaves out secret rolls and hidden sheets, and so is fit to post.
         """
         require_readable(line)
-        verb = "".join(line.casefold().split()[:1])
-        # These two must work even when the campaign asked for does not exist.
-        referee = None if verb in (New.verb(), Use.verb()) else self.referee
+        # These must work even when the campaign asked for does not exist.
+        referee = None if verb_of(line) in ("new", "use", "restore") else self.referee
         book = referee.book.id if referee else None
         match command := parse(line, book):
             case New():
@@ -59,9 +58,16 @@ class Rollbook:
                 return self._list()
             case Help(topic):
                 return Answer(help.about(topic, book), {"verbs": list(verbs(book))})
+            case Restore():
+                return self._restore(command)
         if referee is None:
             raise no_campaign()
-        return referee.submit(command, request=request, audience=PUBLIC if public else OWNER)
+        audience = PUBLIC if public else OWNER
+        if isinstance(command, Import | Export | Backup):
+            from rollbook.campaign import transfers  # only these verbs pay for the import
+
+            return transfers.carry_out(referee, command, audience)
+        return referee.submit(command, request=request, audience=audience)
 
     @property
     def database(self) -> Database:
@@ -105,6 +111,17 @@ class Rollbook:
             campaigns.choose(self.database, campaign)
         example = verbs(campaign.book)["add"].examples[0]
         return self._switch(campaign, "A new campaign", Line(f"Add someone: {example}", "aside"))
+
+    def _restore(self, command: Restore) -> Answer:
+        from rollbook.campaign import archive, files  # only this verb pays for the import
+
+        with files.reading(command.file) as file, self.database.transaction(write=True):
+            campaign = archive.restore(
+                self.database, file, command.file, command.campaign, self.progress
+            )
+            campaigns.choose(self.database, campaign)
+        note = Line("An export holds no links, so invite its players again.", "aside")
+        return self._switch(campaign, "Restored", note)
 
     def _use(self, campaign: Campaign) -> Answer:
         with self.database.transaction(write=True):

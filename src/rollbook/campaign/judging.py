@@ -16,6 +16,11 @@ def judge(book: Book, table: Table, command: Command) -> set[str]:
         table.reason, table.secret = command.reason, command.secret
     if isinstance(command, FreeRoll):
         free_rolls.roll(table, command)
+    elif command.verb() == "import":
+        from rollbook.campaign.imports import enlist  # only this verb pays for the import
+
+        enlist(book, table, command)
+        book.follow_up(table)
     elif isinstance(command, Rule):
         house_rules.change(book, table, command)
     elif isinstance(command, Configure):
@@ -39,7 +44,7 @@ def sum_up(book: Book, table: Table, cast: list[Character], actor: str | None = 
     table.cast = table.cast or [sheet.name for sheet in cast]
     sheet_shown = any(isinstance(block, Fact) for block in table.blocks)
     for sheet in cast:
-        if not (sheet_shown and sheet.name == actor):
+        if not (sheet_shown and actor in (sheet.name, None)):
             table.tell(State(sheet.name, book.condition(sheet)))
     asks = [move.ask for move in book.awaited(table, cast)]
     table.tell(*asks)

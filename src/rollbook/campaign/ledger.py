@@ -15,7 +15,10 @@ def _no_dice(sides: int) -> int:
 
 
 class Ledger:
-    def __init__(self, database: Database, campaign: Campaign) -> None:
+    def __init__(
+        self, database: Database, campaign: Campaign, progress: Progress = unwatched
+    ) -> None:
+        self.progress = progress
         self.database = database
         self.campaign = campaign
         self.book = open_book(campaign.book)
@@ -23,5 +26,5 @@ class Ledger:
         self.threads = Threads(database, campaign)
         self.seats = Seats(database, campaign)
 
-    def table(self, dice: Dice | None = None, progress: Progress = unwatched) -> Table:
-        return Table(self.store, dice or Dice(_no_dice), self.store.length() + 1, progress)
+    def table(self, dice: Dice | None = None) -> Table:
+        return Table(self.store, dice or Dice(_no_dice), self.store.length() + 1, self.progress)

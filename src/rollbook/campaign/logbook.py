@@ -13,17 +13,20 @@ from rollbook.language.general import Log
 def log(store: Store, viewer: Viewer, command: Log) -> Answer:
     entries = store.page(command.before or store.length() + 1, command.last + 1, command.name)
     blocks: list[Block] = []
+    before = None
     if more := len(entries) > command.last:
         del entries[0]
-        earlier = replace(command, before=entries[0].number)
+        before = entries[0].number
+        earlier = replace(command, before=before)
         blocks.append(Line(f"For earlier entries, type: {earlier}", "aside"))
+    entries = [e for e in entries if not command.name or viewer.sees_part_of(e, command.name)]
     rows = [_row(viewer, entry, store.reversed_by(entry.number)) for entry in entries]
     blocks += [
         Fact(f"#{row['entry']}", f"{row['at']:%Y-%m-%d %H:%M} {row['summary']}") for row in rows
     ]
     title = f"{command.name}'s log" if command.name else "The log"
     report = Report(f"{title} (times in UTC)", tuple(blocks) or (Line("No entries."),))
-    return Answer(report, {"entries": rows, "more": more})
+    return Answer(report, {"entries": rows, "more": more, "before": before})
 
 
 def _row(viewer: Viewer, entry: Entry, reversed_by: Entry | None) -> Data:

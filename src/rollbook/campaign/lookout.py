@@ -6,9 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook.campaign import house_rules, logbook
+from rollbook.campaign.audit import verify
 from rollbook.campaign.entry import Entry
 from rollbook.campaign.judging import report_of, waiting_on
 from rollbook.campaign.ledger import Ledger
+from rollbook.campaign.luck import luck
 from rollbook.campaign.seats import Seat, roll_call
 from rollbook.campaign.settings import Settings, settings_at
 from rollbook.campaign.viewer import Viewer
@@ -17,11 +19,22 @@ from rollbook.core.moves import Move
 from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Ask, Block, Line, Report, State
-from rollbook.core.table import Progress, Table, unwatched
+from rollbook.core.table import Table
 from rollbook.core.wording import ago
 from rollbook.language import help
 from rollbook.language.catalogue import verbs
-from rollbook.language.general import Characters, Help, ListSeats, Log, Odds, Rules, Show, Status
+from rollbook.language.general import (
+    Characters,
+    Help,
+    ListSeats,
+    Log,
+    Luck,
+    Odds,
+    Rules,
+    Show,
+    Status,
+    Verify,
+)
 
 
 class Wait(Struct, frozen=True):
@@ -32,14 +45,11 @@ class Wait(Struct, frozen=True):
 class Lookout:
     """To be used inside a transaction of the database."""
 
-    def __init__(
-        self, ledger: Ledger, seat: Seat, now: datetime, progress: Progress = unwatched
-    ) -> None:
+    def __init__(self, ledger: Ledger, seat: Seat, now: datetime) -> None:
         self.ledger = ledger
         self.viewer = Viewer(ledger.store, seat)
         self.now = now
         self._book = ledger.book
-        self._progress = progress
 
     def answer(self, query: Command) -> Answer:
         query = self.viewer.roster.spelt_out(query)
@@ -55,6 +65,10 @@ class Lookout:
                 return self._characters()
             case Status():
                 return self._status()
+            case Luck(name):
+                return luck(self.ledger.store, self.viewer, name, self.ledger.progress)
+            case Verify():
+                return verify(self.ledger, discreet=not self.viewer.seat.is_gm)
             case ListSeats():
                 return roll_call(self.seats())
             case Help(topic):
@@ -128,7 +142,7 @@ class Lookout:
         )
 
     def _at_the_table(self, query: Command) -> Answer:
-        table = self.ledger.table(progress=self._progress)
+        table = self.ledger.table()
         table.hides = self.viewer.hides
         try:
             self._work_out(table, query)

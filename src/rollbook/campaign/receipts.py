@@ -66,8 +66,13 @@ def _receipt(ledger: Ledger, entry: Entry) -> Receipt:
     while (later := store.reversed_by(standing.number)) and later.amends:
         standing = later
     rollers = dict.fromkeys(block.who for block in report.blocks if isinstance(block, Roll))
+    # That its sender also rolled in secret is shown, or that would be a way to discard a roll.
     rolls = {
-        name or entry.by: [rolls_of(name, near) for near in store.rolls_around(entry, name, REACH)]
+        name or entry.by: [
+            rolls_of(name, near)
+            for near in store.rolls_around(entry, name, REACH)
+            if not near.secret or near.seat == entry.seat > 0
+        ]
         for name in rollers
     }
     amended = None if standing is entry else public(standing)

@@ -9,6 +9,7 @@ from rollbook.campaign.entry import Entry
 from rollbook.campaign.judging import judge, report_of
 from rollbook.campaign.ledger import Ledger
 from rollbook.campaign.roster import named_in
+from rollbook.campaign.seats import Seat
 from rollbook.campaign.viewer import Viewer
 from rollbook.core.command import Command, Enrolling, Rolling
 from rollbook.core.dice import Dice, Source
@@ -22,7 +23,7 @@ def record(
     """Judge a command whose names are spelt out, and append its entry."""
     if not viewer.seat.is_gm:
         permissions.require_reach(ledger.book, ledger.table(), viewer, command)
-    ruling = _rule_on(ledger, command, source)
+    ruling = _rule_on(ledger, viewer.seat, command, source)
     table, seat = ruling.table, viewer.seat
     # Whom a sealed line names must make no difference to how it looks.
     involved = {*table.cast, *(name for _, name in named_in(command) if not table.sealed)}
@@ -48,19 +49,22 @@ def record(
         amends=ruling.amends,
     )
     ledger.store.append(entry)
-    if isinstance(command, Enrolling) and command.actor and not seat.is_gm:
-        ledger.seats.give(seat.number, command.actor)
+    if isinstance(command, Enrolling) and not seat.is_gm:
+        ledger.seats.give(
+            seat.number, [table.character(ledger.book.sheet, n).name for n in command.names]
+        )
     for change in entry.changes:
         if change.key.startswith(key_of(Character, "")) and change.before and not change.after:
             ledger.seats.forget(change.before["name"])
     return entry
 
 
-def _rule_on(ledger: Ledger, command: Command, source: Source) -> Ruling:
+def _rule_on(ledger: Ledger, seat: Seat, command: Command, source: Source) -> Ruling:
     if isinstance(command, Undo):
         return corrections.undo(ledger.book, ledger.store, command, source)
     if isinstance(command, Amend):
         return corrections.amend(ledger.book, ledger.store, command, source)
     table = ledger.table(Dice(source, command.dice if isinstance(command, Rolling) else ()))
+    table.by_gm = seat.is_gm
     reads = judge(ledger.book, table, command)
     return Ruling(table, reads, table.changes())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from random import SystemRandom
+from typing import IO
 
 from msgspec.structs import replace
 
@@ -23,7 +24,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer
 from rollbook.core.table import Progress, unwatched
 from rollbook.core.values import NAME
-from rollbook.language.general import Invite, OwnerCommand, Revoke
+from rollbook.language.general import Invite, OwnerCommand, Reseat, Revoke
 from rollbook.language.parser import parse
 from rollbook.language.words import require_readable
 
@@ -49,9 +50,8 @@ class Referee:
         clock: Clock = system_clock,
         progress: Progress = unwatched,
     ) -> None:
-        self.ledger = Ledger(database, campaign)
+        self.ledger = Ledger(database, campaign, progress)
         self.campaign, self.book = campaign, self.ledger.book
-        self.progress = progress
         self._database, self._source, self._clock = database, source, clock
 
     def read(self, line: str) -> Command:
@@ -74,11 +74,9 @@ class Referee:
     ) -> Answer:
         """One command, answered as its audience may see it: by default, its sender."""
         permissions.require_verb(seat, command)
-        if isinstance(command, Invite | Revoke):
+        if isinstance(command, Invite | Reseat | Revoke):
             with self._database.transaction(write=True):
-                if isinstance(command, Revoke):
-                    return self.ledger.seats.revoke(command)
-                return self.ledger.seats.invite(self._viewer(seat).roster.spelt_out(command))
+                return self.ledger.seats.obey(self._viewer(seat).roster.spelt_out(command))
         if not command.logged:
             with self.look(audience or seat) as lookout:
                 return lookout.answer(command)
@@ -87,6 +85,22 @@ class Referee:
             _, (entry,) = receive(self.ledger, seat, submission, self._source, self._clock())
             return self._viewer(audience or seat).answer(entry)
 
+    def preview(self, command: Command, seat: Seat, audience: Seat | None = None) -> Answer:
+        """What a command that rolls nothing would do."""
+        with self._database.transaction(write=True), self._database.rehearsal():
+            answer = self.submit(command, seat, audience=audience)
+        title = f"{answer.report.title} (a preview: nothing is saved)"
+        return Answer(replace(answer.report, title=title, entry=None), answer.result)
+
+    def export(self, file: IO[bytes], seat: Seat) -> int:
+        """The whole campaign as JSON. Returns the number of entries."""
+        from rollbook.campaign import archive  # only this pays for the import
+
+        if not seat.is_gm:
+            raise Refusal("forbidden", "An export holds every secret, so it is for the GM.")
+        with self._database.transaction(write=False):
+            return archive.export(self.ledger, file)
+
     def post(self, submission: Submission, seat: Seat) -> Post:
         with self._database.transaction(write=True):
             return receive(self.ledger, seat, submission, self._source, self._clock())[0]
@@ -94,7 +108,7 @@ class Referee:
     @contextmanager
     def look(self, seat: Seat) -> Iterator[Lookout]:
         with self._database.transaction(write=False):
-            yield Lookout(self.ledger, seat, self._clock(), self.progress)
+            yield Lookout(self.ledger, seat, self._clock())
 
     def rewrite(self, number: int, prose: str, seat: Seat) -> Post:
         """Change a post's prose. Its author may; a GM may only erase it."""

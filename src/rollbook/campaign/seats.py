@@ -14,7 +14,7 @@ from rollbook.core.names import fold, pick
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Fact, Line, Link, Report
 from rollbook.core.wording import listed
-from rollbook.language.general import Invite, Revoke
+from rollbook.language.general import Invite, Reseat, Revoke
 
 
 class Seat(Struct, frozen=True, omit_defaults=True):
@@ -81,10 +81,10 @@ class Seats:
         self._database.run(sql, self._campaign.id, seat.number, dump(seat))
         campaigns.touch(self._database, self._campaign)
 
-    def give(self, number: int, name: str) -> None:
+    def give(self, number: int, names: list[str]) -> None:
         for seat in self.taken():
-            if seat.number == number and name not in seat.plays:
-                self.save(replace(seat, plays=(*seat.plays, name)))
+            if seat.number == number:
+                self.save(replace(seat, plays=tuple(dict.fromkeys([*seat.plays, *names]))))
 
     def forget(self, name: str) -> None:
         """A character is gone, and a later one of that name is not the same player's."""
@@ -92,29 +92,34 @@ class Seats:
             if name in seat.plays:
                 self.save(replace(seat, plays=tuple(own for own in seat.plays if own != name)))
 
-    def invite(self, command: Invite) -> Answer:
-        if command.plays and command.role != "player":
-            raise Refusal("malformed", "plays= is for a player. A GM acts for everyone already.")
+    def obey(self, command: Invite | Reseat | Revoke) -> Answer:
+        if isinstance(command, Invite):
+            return self._invite(command)
+        by_person = {seat.person: seat for seat in self.taken()}
+        seat = by_person[pick(command.person, by_person, "There is no seat for")]
+        if isinstance(command, Revoke):
+            self.save(replace(seat, revoked=True))
+            self._set_token(seat, None)
+            return Answer(Report(f"{seat.person} no longer has a seat"), {"person": seat.person})
+        return roll_call([self._cast(seat, command.role or seat.role, command.plays)])
+
+    def _cast(self, seat: Seat, role: str, plays: tuple[str, ...]) -> Seat:
+        if plays and role != "player":
+            raise Refusal("malformed", "Only a player has characters. A GM acts for everyone.")
+        plays = tuple(dict.fromkeys(plays or seat.plays)) if role == "player" else ()
+        self.save(seat := replace(seat, role=role, plays=plays))
+        return seat
+
+    def _invite(self, command: Invite) -> Answer:
         known = next((s for s in self.taken() if fold(s.person) == fold(command.person)), None)
         seat = known or Seat(len(self.ever()) + 1, command.person, command.role)
-        plays = (
-            tuple(dict.fromkeys(command.plays or seat.plays)) if command.role == "player" else ()
-        )
-        seat, token = replace(seat, role=command.role, plays=plays), new_token()
-        self.save(seat)
+        seat, token = self._cast(seat, command.role, command.plays), new_token()
         self._set_token(seat, digest(token))
         link = f"{campaigns.site_url(self._database)}/join/{token}"
         notes = "Send it to them alone: it is their key, and it is not shown again."
         notes += " Their old link no longer works." if known else ""
         report = Report(f"A seat for {seat.person} ({seat})", (Link("Link", link), Line(notes)))
         return Answer(report, {"person": seat.person, "link": link, "token": token})
-
-    def revoke(self, command: Revoke) -> Answer:
-        by_person = {seat.person: seat for seat in self.taken()}
-        seat = by_person[pick(command.person, by_person, "There is no seat for")]
-        self.save(replace(seat, revoked=True))
-        self._set_token(seat, None)
-        return Answer(Report(f"{seat.person} no longer has a seat"), {"person": seat.person})
 
     def _set_token(self, seat: Seat, hashed: str | None) -> None:
         sql = "UPDATE seats SET token = ? WHERE campaign = ? AND number = ?"

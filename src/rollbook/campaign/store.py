@@ -39,6 +39,10 @@ class Store:
         rows = self._database.run(sql, self._id, prefix, prefix + "\U0010ffff" * 2)
         return (load(body) for (body,) in rows.fetchall())
 
+    def records(self) -> Iterator[tuple[str, Data]]:
+        sql = "SELECT key, body FROM records WHERE campaign = ? ORDER BY key"
+        return ((key, load(body)) for key, body in self._database.run(sql, self._id))
+
     def append(self, entry: Entry) -> None:
         """The only write: log an entry, and bring the records in line with it."""
         run = self._database.run

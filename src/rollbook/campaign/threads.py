@@ -89,6 +89,9 @@ class Threads:
         where = "scene = ? AND number < ? ORDER BY number DESC LIMIT ?"
         return list(self._posts(where, scene, before, size, index="by_scene"))[::-1]
 
+    def whole(self, scene: int) -> Iterator[Post]:
+        return self._posts("scene = ? ORDER BY number", scene, index="by_scene")
+
     def since(self, number: int) -> Iterator[Post]:
         return self._posts("number > ? ORDER BY number", number)
 

@@ -12,6 +12,7 @@ from rollbook.campaign.history import reversal
 from rollbook.campaign.roster import Roster
 from rollbook.campaign.seats import Seat
 from rollbook.campaign.store import Store
+from rollbook.core.dice import Die
 from rollbook.core.moves import Move
 from rollbook.core.names import fold
 from rollbook.core.records import Character, Data, key_of
@@ -46,6 +47,16 @@ class Viewer:
     def sees_all_of(self, entry: Entry) -> bool:
         return not entry.sealed and self.is_in_on(entry) and not self._concealed(entry)
 
+    def sees_part_of(self, entry: Entry, name: str) -> bool:
+        """Whom a secret roll was for shows only in what it did to their sheet."""
+        return self.is_in_on(entry) or key_of(Character, fold(name)) in entry.writes
+
+    def dice_of(self, entry: Entry) -> list[Die]:
+        if not entry.dice or entry.sealed or not self.is_in_on(entry):
+            return []
+        concealed = self._concealed(entry)
+        return [die for die in entry.dice if die.who not in concealed]
+
     def answer(self, entry: Entry, reversed_by: Entry | None = None) -> Answer:
         report, result = (entry.report, entry.result) if self.seat.is_gm else self._filtered(entry)
         marks = [
@@ -77,7 +88,8 @@ class Viewer:
         report, concealed = entry.report, self._concealed(entry)
         awaited = {"waiting_on": list(filter(self.knows, entry.result.get("waiting_on", ())))}
         if not self.is_in_on(entry):
-            states = (b for b in report.blocks if isinstance(b, State) and b.who not in concealed)
+            shown = {name for name in entry.cast if self.sees_part_of(entry, name)} - concealed
+            states = (b for b in report.blocks if isinstance(b, State) and b.who in shown)
             return Report("A secret roll", tuple(states)), awaited | {"secret": True}
         if entry.is_backstage(concealed) and not (entry.secret and entry.seat == self.seat.number):
             return Report("Behind the screen"), {"waiting_on": []}

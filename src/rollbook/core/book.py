@@ -41,6 +41,10 @@ class Book(Struct, frozen=True, kw_only=True):
     """A sheet as the JSON has it."""
     as_written: Callable[[Any], Data]
     """A sheet as the fields of the `add` command that would make it, traits apart."""
+    label: Callable[[str], str]
+    """A label on an imported sheet, in the book's own words."""
+    earned: tuple[str, ...] = ()
+    """The reserved keys that play changes."""
     opponents: Callable[[Table, Any], list[str]] = lambda table, sheet: []
     condition: Callable[[Any], str]
     """How a character stands, in a few words."""

@@ -57,6 +57,8 @@ class Command(Struct, frozen=True, omit_defaults=True, tag_field="verb", tag=str
 class Rolling(Command, frozen=True, kw_only=True):
     """A command that may roll dice."""
 
+    opposed: ClassVar[bool] = False  # its result has someone else's dice in it too
+
     reason: Annotated[str, Option(TEXT, "what the roll is for", key="for")] = ""
     secret: Annotated[bool, Option(SWITCH, "only you and the GM see the dice and totals")] = False
     dice: Annotated[tuple[int, ...], Option(FACES, "faces rolled elsewhere")] = ()
@@ -71,7 +73,11 @@ class SheetCommand(Command, frozen=True, kw_only=True):
 
 
 class Enrolling(Command, frozen=True):
-    """A command that makes a character. A player who sends it plays that character."""
+    """A command that makes characters. A player who sends it plays them."""
+
+    @property
+    def names(self) -> list[str]:
+        return [self.actor] if self.actor else []
 
     def within_reach(self, plays: Callable[[str], bool]) -> bool:
         return True

@@ -39,6 +39,20 @@ class Character(Record):
         return list(self.traits)
 
 
+class Papers(Record):
+    """What an import brought besides numbers. Apart from the sheet, which every wound rewrites."""
+
+    kind = "papers"
+
+    name: str
+    notes: dict[str, str] = field(default_factory=dict)
+    imported: dict[str, int] = field(default_factory=dict)  # values that play changes, as last read
+
+    @property
+    def id(self) -> str:
+        return fold(self.name)
+
+
 class HouseRules(Record):
     """A book's house rules: each field is an `Option` whose default is the standard reading."""
 

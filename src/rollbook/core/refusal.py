@@ -12,6 +12,7 @@ Kind = Literal[
     "forbidden",  # not from this seat
     "stale",  # sent from a page that play has overtaken
     "limit",  # past a stated limit
+    "damaged",  # a log or an export does not add up
     "file",  # a file cannot be read or written
 ]
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from rollbook.core.names import quote
-from rollbook.core.records import Character
+from rollbook.core.names import quote, tidy
+from rollbook.core.records import Character, Papers
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
 from rollbook.core.table import Table
@@ -42,3 +42,9 @@ def tell_changes(
 
 def rated(traits: Mapping[str, int]) -> str:
     return ", ".join(f"{name} {value}" for name, value in traits.items())
+
+
+def tell_notes(table: Table, sheet: Character) -> None:
+    notes = (table.find(Papers, sheet.id) or Papers(sheet.name)).notes
+    table.tell(*(Fact(label, tidy(text)) for label, text in notes.items()))
+    table.result["notes"] = notes

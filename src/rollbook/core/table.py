@@ -7,7 +7,7 @@ referee collects `changes()`, so a refusal at any point leaves the campaign as i
 from collections.abc import Callable, Iterable
 from typing import TypeVar, cast
 
-from msgspec import convert, to_builtins
+from msgspec import ValidationError, convert, to_builtins
 
 from rollbook.core.command import Command
 from rollbook.core.dice import Dice, Die
@@ -41,6 +41,7 @@ class Table:
         self.entry = entry  # the number that this command will have in the log
         self.title = ""
         self.actor: str | None = None
+        self.by_gm = True
         self.plain_title = ""
         self.reason = ""
         self.blocks: list[Block] = []
@@ -64,7 +65,7 @@ class Table:
         key = key_of(kind, id)
         if key not in self._records:
             stored = self._stored[key] = self._shelf.get(key)
-            self._records[key] = None if stored is None else convert(stored, kind)
+            self._records[key] = None if stored is None else _opened(stored, kind)
         return cast(R | None, self._records[key])
 
     def get(self, kind: type[R], id: str) -> R:
@@ -81,7 +82,7 @@ class Table:
 
     def every(self, kind: type[R]) -> list[R]:
         """All records of a kind, to look at. This is no read that undo could follow."""
-        return [convert(data, kind) for data in self._shelf.starting(key_of(kind, ""))]
+        return [_opened(data, kind) for data in self._shelf.starting(key_of(kind, ""))]
 
     def in_hand(self, kind: type[R]) -> list[R]:
         """The records of a kind that this command has taken so far."""
@@ -138,10 +139,17 @@ class Table:
         self.tell(Roll(who, action, total_of(terms), tuple(terms), private=True))
 
     def show_modifiers(
-        self, who: str, terms: list[Term], against: str = "", action: str = "rolls at"
+        self, who: str, terms: list[Term], against: str = "", action: str = "adds"
     ) -> None:
         self.tell(Roll(who, action, total_of(terms), tuple(terms), against, signed=True))
 
 
 def die_term(die: Die, prefix: str = "") -> Term:
     return Term(f"{prefix}d{die.sides}", die.face, (die.face,), by_hand=die.by_hand)
+
+
+def _opened(stored: Data, kind: type[R]) -> R:
+    try:
+        return convert(stored, kind)
+    except ValidationError as error:
+        raise Refusal("damaged", f"A stored {kind.kind} is damaged: {error}.") from error

@@ -21,8 +21,12 @@ from rollbook.core.values import (
 
 CAMPAIGN = Name("CAMPAIGN", spaced=True)
 PERSON = Name("PERSON", spaced=True)
+ROLE = Choice("player", "gm", "spectator")
 VERB = Text("VERB")
 LONGEST_PAGE = 1_000
+
+File = Annotated[str, Word(Text("FILE", spaced=True))]
+Overwrite = Annotated[bool, Option(SWITCH, "replace a file of that name")]
 
 
 class Query(Command, frozen=True):
@@ -54,6 +58,51 @@ class Campaigns(OwnerCommand, frozen=True):
     """List the campaigns."""
 
     examples = ("campaigns",)
+
+
+class Import(OwnerCommand, frozen=True):
+    """Make or update characters from a forum or MUSH sheet, or a CSV, TSV or xlsx roster."""
+
+    examples = ("import kira.txt preview=yes", 'import "My Roster.xlsx"')
+    file: File
+    preview: Annotated[bool, Option(SWITCH, "show what would be read, and save nothing")] = False
+
+
+class Export(OwnerCommand, frozen=True):
+    """Write the whole campaign as .json, or what spectators may see as .html."""
+
+    examples = ("export ossus.json", "export ossus.html overwrite=yes")
+    file: File
+    overwrite: Overwrite = False
+
+
+class Restore(OwnerCommand, frozen=True):
+    """Make a campaign from a .json export, and use it."""
+
+    examples = ("restore ossus.json", 'restore ossus.json name="Ossus again"')
+    file: File
+    campaign: Annotated[str | None, Option(CAMPAIGN, "a new name for it", key="name")] = None
+
+
+class Backup(OwnerCommand, frozen=True):
+    """Copy the file with all its campaigns. This is safe while others are playing."""
+
+    examples = ("backup rollbook-copy.db",)
+    file: File
+    overwrite: Overwrite = False
+
+
+class Verify(Query, frozen=True):
+    """Check that the log has no gaps, and adds up to the present sheets."""
+
+    examples = ("verify",)
+
+
+class Luck(Query, frozen=True):
+    """Set the faces rolled beside those that fair dice would give."""
+
+    examples = ("luck", "luck Kira")
+    name: Annotated[str | None, Word(CHARACTER)] = None
 
 
 class Characters(Query, frozen=True):
@@ -118,10 +167,20 @@ class Invite(Query, frozen=True):
     examples = ("invite Ana role=player plays=Kira", "invite Lurkers role=spectator")
     gm_only = True
     person: Annotated[str, Word(PERSON)]
-    role: Annotated[str, Option(Choice("player", "gm", "spectator"), "what they may do")]
+    role: Annotated[str, Option(ROLE, "what they may do")]
     plays: Annotated[
         tuple[str, ...], Option(CHARACTERS, "a player's characters; left out, they keep theirs")
     ] = ()
+
+
+class Reseat(Query, frozen=True, tag="seat"):
+    """Change someone's role or characters. Their link stays."""
+
+    examples = ("seat Ana plays=Kira,Tam", "seat Ben role=gm")
+    gm_only = True
+    person: Annotated[str, Word(PERSON)]
+    role: Annotated[str | None, Option(ROLE, "what they may do")] = None
+    plays: Annotated[tuple[str, ...], Option(CHARACTERS, "all of a player's characters")] = ()
 
 
 class Revoke(Query, frozen=True):
@@ -187,5 +246,6 @@ class Help(Query, frozen=True):
 
 GENERAL: tuple[type[Command], ...] = (
     New, Use, Campaigns, Characters, Status, FreeRoll, Odds, Rule, Rules, Undo, Amend, Log, Show,
-    Configure, Invite, Revoke, ListSeats, Help,
+    Luck, Verify, Configure, Invite, Reseat, Revoke, ListSeats, Import, Export, Restore, Backup,
+    Help,
 )  # fmt: skip

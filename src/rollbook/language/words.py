@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from rollbook.core.names import QUOTES, quote, tidy
+from rollbook.core.names import QUOTES, fold, quote, tidy
 from rollbook.core.refusal import Refusal
 
 LONGEST_LINE = 2_000
@@ -32,6 +32,11 @@ def require_readable(line: str) -> None:
         )
     if re.search("[\ud800-\udfff]", line):
         raise Refusal("malformed", "The line holds bytes that are not text. Is the terminal UTF-8?")
+
+
+def verb_of(line: str) -> str:
+    """A line's first word, without reading the rest."""
+    return "".join(fold(line.lstrip()[:40]).split()[:1]).strip('"')
 
 
 def split(line: str) -> Words:

@@ -60,6 +60,11 @@ def main(
             _run(context, console, words)
         except Refusal as refusal:
             console.refuse(refusal)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            message = f"The result cannot be printed: {error.strerror}. It is in the log."
+            raise click.ClickException(message) from error
     context.exit(1 if console.refusals else 0)
 
 

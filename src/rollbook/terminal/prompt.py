@@ -10,10 +10,10 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 
 from rollbook.campaign.desk import Rollbook
-from rollbook.campaign.scenes import commands_in
 from rollbook.campaign.seats import OWNER
 from rollbook.core.refusal import Refusal
 from rollbook.language.completion import complete
+from rollbook.language.scenes import commands_in
 from rollbook.render import FORMATS
 from rollbook.render.layout import printable
 from rollbook.terminal.console import Console

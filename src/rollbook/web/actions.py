@@ -4,10 +4,11 @@ from litestar import HttpMethod
 
 from rollbook.campaign.permissions import may_use
 from rollbook.core.command import Command
+from rollbook.core.names import exactly
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Line, Report
 from rollbook.language.catalogue import verbs
-from rollbook.language.general import Odds, Rule
+from rollbook.language.general import Invite, Odds, Rule
 from rollbook.web.composing import send, typed_commands
 from rollbook.web.fields import dc_rows
 from rollbook.web.forms import Form, form_for
@@ -65,6 +66,8 @@ def filled(visit: Visit) -> Page:
             form.add_rows()
             return _show(visit, form)
         command = form.command()
+        if isinstance(command, Invite):
+            _require_newcomer(visit, command.person)
         if not command.logged:
             return _show(visit, form, answer=visit.referee.submit(command, visit.seat).report)
         if "queue" in visit.form:
@@ -72,6 +75,15 @@ def filled(visit: Visit) -> Page:
         return send(visit, [*typed_commands(visit), command])
     except Refusal as refusal:
         return _show(visit, form, refusal)
+
+
+def _require_newcomer(visit: Visit, person: str) -> None:
+    """Inviting someone again ends their link, which nobody means to do from this form."""
+    with visit.referee.look(visit.seat) as lookout:
+        if known := exactly(person, [seat.person for seat in lookout.seats()]):
+            raise Refusal(
+                "illegal", f"{known} has a seat. Change it, or replace its link, under Seats."
+            )
 
 
 @page("/c/{slug:str}/odds/{verb:str}", method=HttpMethod.POST, slow=True)

@@ -11,14 +11,14 @@ from litestar.params import FromQuery, HeaderParameter, JSONBody
 from msgspec import Meta, Struct
 
 from rollbook.books import BOOKS
-from rollbook.campaign.clerk import is_slow, verb_of
+from rollbook.campaign.clerk import is_slow
 from rollbook.campaign.database import Database
 from rollbook.campaign.referee import Referee
 from rollbook.campaign.seats import Seat, holder_of
 from rollbook.core.refusal import Kind
 from rollbook.language.catalogue import verbs
 from rollbook.language.completion import Completions, complete
-from rollbook.language.words import require_readable
+from rollbook.language.words import require_readable, verb_of
 from rollbook.render import data as as_data
 from rollbook.web.site import Site
 from rollbook.web.visits import AnyRequest, Page, rendered
@@ -80,7 +80,7 @@ def _seated(request: AnyRequest, database: Database) -> tuple[Referee, Seat]:
         held = holder_of(database, token.strip()) if scheme.casefold() == "bearer" else None
     if held is None:
         raise NotAuthorizedException(
-            "Send a seat's token as: Authorization: Bearer TOKEN",
+            "The token is missing, revoked or replaced. Send: Authorization: Bearer TOKEN",
             headers={"WWW-Authenticate": "Bearer"},
         )
     return request.app.state.site.referee(database, held[0]), held[1]

@@ -20,11 +20,10 @@ from rollbook.campaign.seats import digest
 from rollbook.core.refusal import Kind, Refusal
 from rollbook.render import data
 from rollbook.render.html import STYLES
-from rollbook.web import actions, api, browsing, live, lobby, table
+from rollbook.web import actions, api, browsing, live, lobby, records, table
 from rollbook.web.site import Site
-from rollbook.web.visits import STATUS, AnyRequest, Page, rendered, seat_cookie
+from rollbook.web.visits import LARGEST_REQUEST, STATUS, AnyRequest, Page, rendered, seat_cookie
 
-LARGEST_REQUEST = 500_000  # bytes
 REQUESTS_A_MINUTE = 3_000  # for one link, or for one address without a link
 
 _HEADERS = {
@@ -40,7 +39,10 @@ _FAULTS: dict[int, tuple[Kind, str]] = {
     401: ("forbidden", ""),
     403: ("forbidden", "That form has expired, or came from another site. Go back and reload."),
     404: ("unknown", "There is no such page."),
-    413: ("limit", "That is more than can be sent at once."),
+    413: (
+        "limit",
+        "That is too large: the most is 5 MB for sheets, 25 MB for an export, else 500 kB.",
+    ),
     429: ("limit", f"One link may make {REQUESTS_A_MINUTE:,} requests a minute. Wait a little."),
 }
 
@@ -55,7 +57,7 @@ def create_app(site: Site, hosts: list[str]) -> Litestar:
         yield
         task.cancel()
 
-    pages = (lobby, table, actions, browsing, api)
+    pages = (lobby, table, actions, browsing, records, api)
     static = create_static_files_router("/static", [Path(__file__).with_name("static"), STYLES])
     limit = RateLimitConfig(
         ("minute", REQUESTS_A_MINUTE), identifier_for_request=_sender, set_rate_limit_headers=False

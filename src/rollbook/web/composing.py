@@ -4,11 +4,11 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from rollbook.campaign.scenes import commands_in
 from rollbook.campaign.submissions import MOST_COMMANDS, Submission
 from rollbook.core.command import Command, SheetCommand
 from rollbook.core.refusal import Refusal
 from rollbook.core.values import AMOUNT
+from rollbook.language.scenes import commands_in
 from rollbook.web.visits import Page, Visit
 
 
@@ -35,5 +35,9 @@ def send(visit: Visit, commands: list[Command]) -> Page:
     )
     request = sha256(f"{visit.value('found')} {submission.digest}".encode()).hexdigest()[:32]
     post = visit.referee.post(replace(submission, request=request), visit.seat)
-    url = visit.url(scene=post.scene, as_=visit.value("as"), sent=bool(post.prose) and post.number)
+    url = visit.url(
+        scene=post.scene,
+        as_=visit.value("as"),
+        sent=post.number if post.prose or visit.value("lines") else None,
+    )
     return visit.go(f"{url}#post-{post.number}")

@@ -76,6 +76,9 @@ def field_for(
         made.picked, made.typed = _split(text, sheet)
     elif slot.key in ("plus", "minus") and sheet:
         made.widget, made.picks = "labels", _sources(sheet, slot.key)
+        sources = list(start) if isinstance(start, tuple) else []
+        made.picked = [pick.value for pick in made.picks if pick.value in sources]
+        made.typed = ", ".join(source for source in sources if source not in made.picked)
     elif value is SWITCH:
         made.widget, made.picked, made.typed = "switch", ["yes"] * bool(start), ""
     elif value is DC:
@@ -116,7 +119,8 @@ def _split(text: str, sheet: Character) -> tuple[list[str], str]:
 
 
 def _sources(sheet: Character, sign: str) -> list[Pick]:
-    marks = [Pick(name, name) for name in sheet.vocabulary() if name not in sheet.traits]
+    kinds = {"blessing": getattr(sheet, "blessings", ()), "curse": getattr(sheet, "curses", ())}
+    marks = [Pick(name, name, kind) for kind, names in kinds.items() for name in names]
     skills = [
         Pick(name, name, f"{rating}: {_LINKS[link_needed(rating, name)]}")
         for name, rating in sheet.traits.items()

@@ -6,6 +6,7 @@ from typing import Any
 
 from litestar.datastructures import FormMultiDict
 from msgspec import Struct, field
+from msgspec.structs import asdict
 
 from rollbook.books.force.house import STATS
 from rollbook.campaign.entry import Entry
@@ -155,6 +156,8 @@ def _starts(lookout: Lookout, kind: type[Command], sheet: Character | None, acto
         return book.as_written(sheet or book.sheet("")) | {"name": None}
     if verb == "declare" and sheet:
         return dict(book.describe(sheet)["tactics"])
+    if verb == "seat":
+        return next((asdict(seat) for seat in lookout.seats() if seat.person == actor), {})
     usual: dict[str, Data] = {
         "fight": {"side": (actor,)},
         "invite": {"role": "player"},
@@ -173,7 +176,7 @@ def _fit_to_the_fight(form: Form, sheet: Data, enemies: list[str]) -> None:
 
 
 def _amendment(lookout: Lookout, action: Action, number: int, side: str) -> Form:
-    """Sums start as they were rolled. Other fields start blank, which leaves them as they were."""
+    """Sums and synergy start as they were rolled. Other fields start blank, and so stay."""
     book, store = lookout.ledger.book, lookout.ledger.store
     entry = original = store.entry(number)
     while original.amends:
@@ -181,18 +184,33 @@ def _amendment(lookout: Lookout, action: Action, number: int, side: str) -> Form
     command = parse(original.line, book.id)
     sides = list(entry.result.get("strikes") or entry.result.get("sides") or ())
     side = side if side in sides else next(iter(sides), "")
-    kind = verbs(book.id)["declare"] if "strikes" in entry.result else type(command)
+    kind = type(command)
+    if "strikes" in entry.result:
+        kind = verbs(book.id)[
+            "meditate" if side in entry.result.get("meditations", ()) else "declare"
+        ]
+    synergy = entry.result.get("sides", {}).get(side, entry.result)
+    was = {key: tuple(synergy.get(key, ())) for key in ("plus", "minus")}
     who = side or command.actor
     sheet = lookout.sheet(who) if who and lookout.viewer.roster.exactly(who) else None
     offered = [*filter(revisable, slots(kind))]
     if side and book.id == "crusade":
         offered += [slot for slot in slots(verbs(book.id)["contest"]) if slot.key in kind.inherits]
     fields = [
-        field_for(kind.verb(), slot, _sum_in(entry, sheet, slot), sheet, lookout.characters())
+        field_for(
+            kind.verb(),
+            slot,
+            was.get(slot.key) or _sum_in(entry, sheet, slot),
+            sheet,
+            lookout.characters(),
+        )
         for slot in offered
     ]
     for each in fields:
-        each.was, value = each.text if each.widget == "sum" else "", each.slot.spec.value
+        each.was, value = (
+            each.text if each.widget in ("sum", "labels") else "",
+            each.slot.spec.value,
+        )
         each.up_front = isinstance(each.slot.spec, Word) or each.key in (
             "attack",
             "defense",
@@ -200,6 +218,7 @@ def _amendment(lookout: Lookout, action: Action, number: int, side: str) -> Form
             "plus",
             "minus",
             "vs",
+            "where",
         )
         if value is SWITCH:
             each.widget, each.picks = "one", [Pick(choice, choice) for choice in value.choices]

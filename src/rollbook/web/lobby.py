@@ -12,7 +12,7 @@ from rollbook.web import samples
 from rollbook.web.visits import Page, Visit, page, seat_cookie
 
 
-def _front(visit: Visit, refusal: Refusal | None = None) -> Page:
+def show_front(visit: Visit, refusal: Refusal | None = None) -> Page:
     with visit.database.transaction(write=False):
         every = campaigns.every(visit.database)
     places = [place for campaign in every if (place := visit.seat_at(campaign.slug))]
@@ -23,7 +23,7 @@ def _front(visit: Visit, refusal: Refusal | None = None) -> Page:
 
 @page("/")
 def front(visit: Visit) -> Page:
-    return _front(visit)
+    return show_front(visit)
 
 
 @page("/host/{token:str}")
@@ -62,7 +62,7 @@ def new(visit: Visit) -> Page:
             with visit.database.transaction(write=True):
                 campaign = campaigns.create(visit.database, name, book)
     except Refusal as refusal:
-        return _front(visit, refusal)
+        return show_front(visit, refusal)
     return visit.go(f"/c/{campaign.slug}")
 
 

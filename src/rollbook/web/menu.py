@@ -77,7 +77,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "adjust": Action(
             "Wound or restore", "Adjust", ("health", "stamina", "attunement"), _always
         ),
-        "peril": Action("Set a peril", "Set it", ("hurt",)),
+        "peril": Action("Set a peril", "Set it", ("hurt", "dc", "using")),
         "advance": Action("Advance the round", "Advance", fits=_fighting),
         "stop": Action("Stop the fight", "Stop it"),
         "waive": Action("Waive a question", "Waive it"),
@@ -98,11 +98,16 @@ PAGES = {
     "rule": Action("House rules", "Save the rules", personal=False),
     "amend": Action("Amend a result", "Judge it again", personal=False),
     "invite": Action("Invite someone", "Make a link", ("plays",), personal=False),
+    "seat": Action("Change a seat", "Save", ("role", "plays"), personal=False),
     "table": Action("How the table runs", "Save", ("deadline", "player-dice"), personal=False),
 }  # fmt: skip
 
 # By key, or by verb and key.
 LABELS = {
+    "past-25": "Hits by more than 25", "attunement-hit": "A hit for attunement",
+    "dire-stamina": "Stamina lost to a dire failure", "given-up-attack": "A given-up attack",
+    "meditation-over": "What meditation recovers", "defense-only": "Defense-only techniques",
+    "mishap-fails": "A Mishap always fails", "peril dc": "Its DC, if no dire check set one",
     "name": "Name", "using": "Traits", "roll using": "Dice", "for": "What for?",
     "secret": "Roll in secret", "dice": "Dice rolled elsewhere", "vs": "Difficulty",
     "plus": "Positive synergy", "minus": "Negative synergy", "tie": "A tie goes to",

@@ -54,6 +54,7 @@ def show_table(
             cast=cast[: views.MOST_CARDS],
             more_cast=len(cast) > views.MOST_CARDS,
             voices=list(voices),
+            hidden={name for name, sheet in voices.items() if sheet["hidden"]},
             suggested=suggested,
             others=others,
             prose=visit.value("prose"),

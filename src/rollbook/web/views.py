@@ -14,10 +14,12 @@ from rollbook.campaign.threads import Post
 from rollbook.core.moves import Move
 from rollbook.core.records import Data
 from rollbook.core.report import Link, Report
+from rollbook.language.words import verb_of
 from rollbook.render import FORMATS
 
 POSTING_FORMATS = {"bbcode": "BBCode", "markdown": "Markdown", "mush": "MUSH"}
 MOST_CARDS = 12
+_PAPERWORK = ("add", "set", "import", "rule", "table", "post")
 
 
 class Result(Struct, frozen=True):
@@ -25,6 +27,8 @@ class Result(Struct, frozen=True):
     copies: dict[str, str]
     receipt: str
     standing: bool  # whether it can still be undone
+    rolled: bool
+    paperwork: bool
 
 
 class Shown(Struct, frozen=True):
@@ -50,7 +54,15 @@ def result_of(lookout: Lookout, entry: Entry, site: str) -> Result:
     public = Lookout(lookout.ledger, PUBLIC, lookout.now).shown(entry, asks=False).report
     receipt = receipt_url(site, entry)
     public = replace(public, blocks=(*public.blocks, Link("Receipt", receipt)))
-    return Result(own, copies_of(public), receipt, not (own.void or entry.undoes))
+    paperwork = verb_of(entry.line) in _PAPERWORK and not entry.rollers and bool(own.blocks)
+    return Result(
+        own,
+        copies_of(public),
+        receipt,
+        not (own.void or entry.undoes),
+        bool(entry.rollers or entry.amends),
+        paperwork,
+    )
 
 
 def thread(lookout: Lookout, posts: list[Post], site: str) -> list[Shown]:

@@ -34,8 +34,10 @@ STATUS: dict[Kind, int] = {
     "ambiguous": 422,
     "illegal": 422,
     "limit": 422,
+    "damaged": 422,
     "file": 503,
 }
+LARGEST_REQUEST = 500_000  # bytes
 _COOKIE_LIFE = 400 * 86_400  # the most that browsers allow
 
 TEMPLATES = environment(__package__)
@@ -129,6 +131,7 @@ def page(
     *paths: str,
     method: HttpMethod = HttpMethod.GET,
     slow: Callable[[FormMultiDict], bool] | bool = False,
+    largest: int = LARGEST_REQUEST,
 ) -> Callable[[Callable[[Visit], Page]], HTTPRouteHandler]:
     """Make a route of a plain function, which is run on a clerk's thread."""
 
@@ -140,6 +143,12 @@ def page(
             return await clerk.run(lambda database: show(Visit(site, database, request, form)))
 
         name = f"{show.__module__}.{show.__name__}"
-        return route(list(paths), http_method=method, name=name, include_in_schema=False)(handle)
+        return route(
+            list(paths),
+            http_method=method,
+            name=name,
+            include_in_schema=False,
+            request_max_body_size=largest,
+        )(handle)
 
     return wrap

@@ -23,6 +23,7 @@ BOOK = Book(
     },
     describe=sheets.describe,
     as_written=sheets.as_written,
+    label=lambda written: {"blessing": "blessings", "curse": "curses"}.get(written, written),
     condition=sheets.condition,
     awaited=lambda table, cast: contests.unresisted(table, cast) + mishaps.unsettled(cast),
     under_way=contests.under_way,

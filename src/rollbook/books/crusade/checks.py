@@ -31,4 +31,4 @@ def check(table: Table, command: Check) -> None:
         table.announce(
             f"Failure by {-outcome.margin}." if outcome.margin < 0 else "Failure.", "bad"
         )
-    table.result = asdict(outcome) | {"vp": vp, "synergy": effort.net, "advice": effort.advice()}
+    table.result = asdict(outcome) | {"vp": vp} | effort.synergy()

@@ -67,6 +67,7 @@ class Contest(Attempt, frozen=True):
     """Open a contested roll. The dice are rolled when the other side resists."""
 
     examples = ("contest Sofia dex+sneak against=Guard plus=Darkness tie=defender",)
+    opposed = True
     name: Who
     using: Goal
     against: Annotated[str, Option(CHARACTER, "who must resist")]
@@ -77,6 +78,7 @@ class Resist(Attempt, frozen=True):
     """Answer a contest, and roll both sides."""
 
     examples = ("resist Guard wits+observe plus=Lantern",)
+    opposed = True
     inherits = ("tie",)
     name: Who
     using: Goal

@@ -88,7 +88,7 @@ def _report(
         "net_vp": verdict.net_vp,
         "tie": verdict.tie,
         "sides": {
-            side.sheet.name: asdict(outcome) | {"synergy": side.net, "advice": side.advice()}
+            side.sheet.name: asdict(outcome) | side.synergy()
             for side, outcome in zip(sides, outcomes, strict=True)
         },
     }

@@ -46,6 +46,14 @@ class Effort(Struct, frozen=True):
         doubled, mishap_fails = self.sheet.gift_double, self.house.mishap_fails
         return [rules.judge(face, goal, difficulty, doubled, mishap_fails) for face in faces]
 
+    def synergy(self) -> dict[str, object]:
+        return {
+            "synergy": self.net,
+            "plus": self.plus,
+            "minus": self.minus,
+            "advice": self.advice(),
+        }
+
     def advice(self) -> list[str]:
         """A note for each skill that is too low to give synergy by the book's guideline."""
         traits = self.sheet.traits

@@ -5,7 +5,7 @@ from rollbook.books.crusade.records import Sheet
 from rollbook.books.crusade.rules import MISHAP_GIFT
 from rollbook.core.names import distinct
 from rollbook.core.report import Fact
-from rollbook.core.sheets import enrol, rated, tell_changes
+from rollbook.core.sheets import enrol, rated, tell_changes, tell_notes
 from rollbook.core.table import Table
 from rollbook.core.traits import write_traits
 
@@ -28,6 +28,7 @@ def show(table: Table, command: ShowSheet) -> None:
     table.title = sheet.name
     table.tell(*_facts(sheet), Fact("State", condition(sheet)))
     table.result = describe(sheet)
+    tell_notes(table, sheet)
 
 
 def condition(sheet: Sheet) -> str:

@@ -195,7 +195,7 @@ class Meditate(Rolling, frozen=True):
     examples = ("meditate Kira", "meditate Kira where=lull practice=Push cost=1")
     name: Who
     where: Annotated[
-        str | None, Option(Choice(*DCS), "DC 10, 13, 15 or 20; calm, or hazard in a fight")
+        str | None, Option(Choice(*DCS), "sets the DC; usually calm, but hazard in a fight")
     ] = None
     practice: Annotated[str | None, Option(POWER, "a power to practise, for half the gain")] = None
     cost: Annotated[int | None, Option(AMOUNT, "the attunement that the practice costs")] = None

@@ -42,17 +42,30 @@ function loadAdvice() {
 }
 
 // A draft outlives the page, until the post that holds it has been made.
-function keepDraft(box) {
-  const key = `draft ${box.dataset.draft}`;
+function keepDrafts(boxes) {
   const address = new URL(location);
-  if (address.searchParams.has("sent")) {
-    localStorage.removeItem(key);
-    address.searchParams.delete("sent");
-    history.replaceState(null, "", address);
+  for (const box of boxes) {
+    const key = `${box.name} ${box.dataset.draft}`;
+    const save = () => localStorage.setItem(key, box.value);
+    if (!address.searchParams.has("sent") && !document.querySelector(".answer")) {
+      box.value ||= localStorage.getItem(key) ?? "";
+    }
+    if (box.value) box.closest("details")?.setAttribute("open", "");
+    box.addEventListener("input", save);
+    save();
   }
-  box.value ||= localStorage.getItem(key) ?? "";
-  box.addEventListener("input", () => localStorage.setItem(key, box.value));
+  address.searchParams.delete("sent");
+  // This also makes a reload ask for the page, and not send its form again.
+  if (!address.pathname.endsWith("/post")) history.replaceState(null, "", address);
 }
+
+// A button under "Your move" takes along what has been written for it.
+document.addEventListener("submit", ({ target: form }) => {
+  const prose = document.querySelector(".composer [name=prose]")?.value;
+  if (prose && form.closest(".your-move") && !form.elements.prose) {
+    form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "prose", value: prose }));
+  }
+});
 
 // Runs `work` once at a time, and once more if it was asked for meanwhile.
 function oneAtATime(work) {
@@ -137,5 +150,7 @@ all("[data-stream]").forEach(follow);
 all("[data-odds]").forEach(previewOdds);
 localTimes();
 loadAdvice();
-document.querySelector("[data-reveal]")?.focus();
-all("[data-draft]").forEach(keepDraft);
+const revealed = document.querySelector("[data-reveal]");
+if (revealed) revealed.focus();
+else if (!location.hash && !location.search.includes("before=")) all("#thread .post").at(-1)?.scrollIntoView();
+keepDrafts(all("[data-draft]"));

@@ -1,5 +1,6 @@
 """Making, changing and showing Force d20 characters."""
 
+import re
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -11,7 +12,7 @@ from rollbook.books.force.play.stances import attack_sum
 from rollbook.books.force.sheet import Sheet
 from rollbook.core.names import exactly, fitting, fold, resembling
 from rollbook.core.refusal import Refusal
-from rollbook.core.sheets import enrol, tell_changes
+from rollbook.core.sheets import enrol, tell_changes, tell_notes
 from rollbook.core.table import Table
 from rollbook.core.traits import NEW, write_traits
 
@@ -53,8 +54,9 @@ def show(table: Table, command: ShowSheet) -> None:
     sheet = table.character(Sheet, command.name)
     table.title = sheet.name
     table.tell(*reports.facts(sheet, table.rules(House)))
-    table.tell(*(question.move(sheet.name).ask for question in sheet.questions))
     table.result = reports.data(sheet)
+    tell_notes(table, sheet)
+    table.tell(*(question.move(sheet.name).ask for question in sheet.questions))
 
 
 def adjust(table: Table, command: Adjust) -> None:
@@ -126,3 +128,18 @@ def _require_traits_in_use(sheet: Sheet) -> None:
 
 def _given(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
+
+
+def label(written: str) -> str:
+    """A label from someone's own sheet, as a reserved key or a stat where it is one."""
+    side = re.fullmatch(
+        r"(light|dark)[ -]?(?:side)? ?(?:points?|pts|score)?|([ld])sp?", fold(written)
+    )
+    if side:
+        return "light" if side[0].startswith("l") else "dark"
+    pool = re.fullmatch(
+        r"(?:(?:base|max|maximum|full|total|force) )*(attunement|health|stamina)(?: points)?",
+        fold(written),
+    )
+    others = {"hp": "health", "defence": "defense", "trained attunement": "trained"}
+    return pool[1] if pool else others.get(fold(written)) or House().full_name(written.rstrip("."))

@@ -1,29 +1,13 @@
 """Scene files: a line a command, as any editor saves them."""
 
-import re
 from pathlib import Path
 from typing import IO
 
 from rollbook.core.refusal import Refusal
+from rollbook.core.text import decode, split_lines
 
 LARGEST_SCENE = 5_000_000  # bytes
 EXAMPLES = Path(__file__).parents[1] / "examples"
-
-
-def decode(content: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes  # slow to import, and only files need it
-
-    # These are what editors and spreadsheets write. Guessing among more code pages misreads
-    # short files, and the default threshold takes dense markup for binary.
-    text = from_bytes(
-        content,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        threshold=1.0,
-        preemptive_behaviour=False,
-    ).best()
-    if text is None:
-        raise Refusal("file", f"{name} is not text that Rollbook can read. Save it as UTF-8.")
-    return str(text)
 
 
 def scene_lines(file: IO[bytes], name: str) -> list[tuple[int, str]]:
@@ -31,7 +15,7 @@ def scene_lines(file: IO[bytes], name: str) -> list[tuple[int, str]]:
     content = file.read(LARGEST_SCENE + 1)
     if len(content) > LARGEST_SCENE:
         raise Refusal("limit", f"{name} is over 5 MB, the most for a scene file. Split it.")
-    return commands_in(decode(content, name))
+    return commands_in(decode(content))
 
 
 def example_lines(book: str) -> list[tuple[int, str]]:
@@ -40,5 +24,5 @@ def example_lines(book: str) -> list[tuple[int, str]]:
 
 def commands_in(text: str) -> list[tuple[int, str]]:
     """Each command with its line number, without blank lines and comments."""
-    lines = (line.strip() for line in re.split(r"\r\n?|\n", text.replace("\ufeff", "")))
+    lines = (line.strip() for line in split_lines(text.replace("\ufeff", "")))
     return [(n, line) for n, line in enumerate(lines, 1) if line and not line.startswith("#")]

@@ -1,0 +1,164 @@
+"""A whole campaign as JSON, written and read an item at a time so that size costs no memory."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from types import SimpleNamespace
+from typing import IO, Any, TypeVar
+
+import ijson
+import msgspec
+
+from rollbook.books import BOOKS
+from rollbook.campaign import campaigns
+from rollbook.campaign.audit import Tally
+from rollbook.campaign.campaigns import Campaign
+from rollbook.campaign.codec import dump, load
+from rollbook.campaign.database import Database
+from rollbook.campaign.entry import Entry
+from rollbook.campaign.ledger import Ledger
+from rollbook.campaign.seats import Seat
+from rollbook.campaign.threads import Post, Scene
+from rollbook.core.records import Data
+from rollbook.core.refusal import Refusal
+from rollbook.core.table import Progress
+from rollbook.core.values import NAME
+
+T = TypeVar("T")
+
+KIND = "Rollbook campaign"
+FORMAT = 1
+LARGEST = 1_000_000_000  # bytes
+
+_AS_WRITTEN = msgspec.json.Encoder(decimal_format="number")
+_SORTED = msgspec.json.Encoder(decimal_format="number", order="sorted")
+
+
+class Stored(msgspec.Struct, frozen=True):
+    key: str
+    data: Data
+
+
+class _Seal:
+    """A checksum of the content alone, so that re-indenting an export does not spoil it."""
+
+    def __init__(self, book: str) -> None:
+        self._hash = sha256(book.encode())
+
+    def add(self, item: object) -> None:
+        self._hash.update(_SORTED.encode(item))
+
+    def __str__(self) -> str:
+        return self._hash.hexdigest()
+
+
+def export(ledger: Ledger, file: IO[bytes]) -> int:
+    """To be used inside a transaction. Returns the number of entries."""
+    campaign, length = ledger.campaign, ledger.store.length()
+    sections: dict[str, Iterable[object]] = {
+        "seats": ledger.seats.ever(),
+        "scenes": ledger.threads.scenes(),
+        "entries": ledger.store.between(1, length),
+        "posts": ledger.threads.since(0),
+        "records": (Stored(key, data) for key, data in ledger.store.records()),
+    }
+    head = {"kind": KIND, "format": FORMAT, "name": campaign.name, "rules": campaign.book}
+    file.write(dump(head).removesuffix("}").encode())
+    seal, whole, done = _Seal(campaign.book), length + ledger.threads.latest()[0] + 1, 0
+    for section, items in sections.items():
+        file.write(f',\n"{section}":['.encode())
+        for place, item in enumerate(items):
+            seal.add(plain := msgspec.to_builtins(item))
+            file.write((b",\n" if place else b"\n") + _AS_WRITTEN.encode(plain))
+            ledger.progress(min(1, (done := done + 1) / whole))
+        file.write(b"]")
+    file.write(f',\n"checksum":"{seal}"}}\n'.encode())
+    return length
+
+
+def restore(
+    database: Database, file: IO[bytes], source: str, name: str | None, progress: Progress
+) -> Campaign:
+    """All in one transaction, so that a fault at the very end leaves nothing behind."""
+    if file.seek(0, 2) > LARGEST:
+        raise Refusal("limit", f"{source} is over 1 GB, the most for an export.")
+    try:
+        with database.transaction(write=True):
+            return _Restorer(file, source, progress).into(database, name)
+    except (ijson.JSONError, UnicodeError, RecursionError) as error:
+        cause = " ".join(str(error).split("\n")[0].split())
+        raise Refusal("damaged", f"{source} is cut short, or is not JSON: {cause}") from error
+    except OverflowError as error:
+        raise Refusal("damaged", f"{source} holds a number that is out of range.") from error
+
+
+class _Restorer:
+    _PASSES = 7  # over the file: one for each section, the head and the checksum
+
+    def __init__(self, file: IO[bytes], source: str, progress: Progress) -> None:
+        self._file, self._source, self._progress = file, source, progress
+        self._size, self._passes = file.tell() or 1, -1
+
+    def into(self, database: Database, name: str | None) -> Campaign:
+        head = self._head()
+        name = name or NAME.read(head["name"])
+        if campaigns.called(database, name):
+            raise Refusal(
+                "illegal", f"There is already a campaign {name}. Add name=NEW to the line."
+            )
+        ledger = Ledger(database, campaigns.create(database, name, head["rules"]))
+        self._seal, tally, last_posted = _Seal(head["rules"]), Tally(), 0
+        for seat in self._section("seats", Seat):
+            ledger.seats.save(seat)
+        for scene in self._section("scenes", Scene):
+            ledger.threads.save_scene(scene)
+        for entry in self._section("entries", Entry):
+            tally.add(entry)
+            ledger.store.append(entry)
+        for post in self._section("posts", Post):
+            ledger.threads.save(post)
+            last_posted = post.last
+        tally.compare(((r.key, r.data) for r in self._section("records", Stored)), last_posted)
+        if list(self._values("checksum")) != [str(self._seal)]:
+            raise self._damaged("its checksum does not match, so it was changed after it was made")
+        ledger.table().every(ledger.book.sheet)
+        return ledger.campaign
+
+    def _head(self) -> Data:
+        head = {key: next(self._values(key), None) for key in ("kind", "format", "name", "rules")}
+        self._passes = 0
+        if head["kind"] != KIND:
+            raise Refusal("file", f"{self._source} is not a Rollbook export.")
+        if isinstance(head["format"], int) and head["format"] > FORMAT:
+            raise Refusal(
+                "file", f"{self._source} is from a newer release. Upgrade Rollbook first."
+            )
+        if (
+            head["format"] != FORMAT
+            or head["rules"] not in BOOKS
+            or not isinstance(head["name"], str)
+        ):
+            raise self._damaged("its format, name or rules are missing or wrong")
+        return head
+
+    def _section(self, section: str, kind: type[T]) -> Iterator[T]:
+        for place, item in enumerate(self._values(f"{section}.item"), 1):
+            self._seal.add(item)
+            try:
+                yield load(_AS_WRITTEN.encode(item).decode(), kind)
+            except Refusal as refusal:
+                raise self._damaged(
+                    f"in number {place} of its {section}, {refusal.__cause__}"
+                ) from None
+            self._progress(min(1, (self._passes + self._file.tell() / self._size) / self._PASSES))
+
+    def _values(self, path: str) -> Iterator[Any]:
+        self._passes += 1
+        self._file.seek(0)
+        # Notepad adds a byte-order mark. Only `read` is passed on, as only it recodes.
+        recoded = SimpleNamespace(read=codecs.EncodedFile(self._file, "utf-8", "utf-8-sig").read)
+        values: Iterator[Any] = ijson.items(recoded, path)
+        return values
+
+    def _damaged(self, cause: str) -> Refusal:
+        return Refusal("damaged", f"{self._source} is damaged: {cause}. Nothing was restored.")

@@ -1,0 +1,161 @@
+"""Putting imported sheets into a campaign, as one entry."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct, field
+
+from rollbook.core.book import Book
+from rollbook.core.command import Command, Enrolling
+from rollbook.core.names import fold, quote
+from rollbook.core.records import Character, Data, Papers
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Fact, Heading
+from rollbook.core.sheets import rated
+from rollbook.core.slots import Option, Slot, slots
+from rollbook.core.table import Table
+from rollbook.core.traits import NEW
+from rollbook.core.values import ListOf, Number
+from rollbook.core.wording import counted, listed
+from rollbook.importing.drafts import Draft, Item, Reading
+from rollbook.importing.labels import bare, is_note
+from rollbook.importing.numbers import is_blank, looks_numeric, number_in
+from rollbook.language.catalogue import verbs
+from rollbook.language.words import LONGEST_LINE
+
+LONGEST_NOTES = 50_000  # characters on one sheet
+_MOST_SHOWN = 30
+
+
+class Enlist(Enrolling, frozen=True, tag="import"):
+    """The sheets of a file that has been read."""
+
+    source: str
+    reading: Reading
+
+    @property
+    def names(self) -> list[str]:
+        return [draft.name for draft in self.reading.drafts.values()]
+
+    def __str__(self) -> str:
+        return f"import {quote(self.source)}"
+
+
+class _Understood(Struct):
+    keys: Data = field(default_factory=dict)  # by the field of `add`
+    traits: dict[str, int] = field(default_factory=dict)
+    notes: dict[str, str] = field(default_factory=dict)
+
+
+def enlist(book: Book, table: Table, command: Command) -> None:
+    if not isinstance(command, Enlist):  # its line was read back from the log
+        raise Refusal("illegal", "An import cannot be amended. Mend the file, and import it again.")
+    kinds, names, shown = verbs(book.id), [], []
+    reserved = {slot.key: slot for slot in slots(kinds["add"]) if isinstance(slot.spec, Option)}
+    for draft in command.reading.drafts.values():
+        sheet = _understood(book, reserved, draft)
+        if "hidden" in sheet.keys and not table.by_gm:
+            raise Refusal("forbidden", f"{draft.place}: only the GM hides or reveals a sheet.")
+        known = table.find(book.sheet, fold(draft.name))
+        names.append(name := known.name if known else draft.name)
+        kept = _keep_progress(book, table, name, sheet, known)
+        traits = tuple((NEW + trait, value) for trait, value in sheet.traits.items())
+        writing: Callable[..., Command] = kinds["set" if known else "add"]
+        try:
+            order = writing(name=name, traits=traits, **sheet.keys)
+            book.handlers[type(order)](table, order)
+        except Refusal as refusal:
+            raise Refusal(refusal.kind, f"{draft.place}, {name}: {refusal.message}") from None
+        table.blocks.clear()
+        table.progress(len(names) / len(command.reading.drafts))
+        if len(names) <= _MOST_SHOWN:
+            shown += _facts(name + (" (updated)" if known else ""), sheet, reserved, kept)
+    table.title = f"Import of {counted(len(names), 'character')}"
+    table.plain_title = "An import"
+    table.blocks = shown
+    if names[_MOST_SHOWN:]:
+        table.say(f"And {listed(names[_MOST_SHOWN:])}.")
+    skipped = command.reading.skipped
+    if skipped:
+        table.say(f"Skipped: {listed(skipped, most=_MOST_SHOWN)}", "aside")
+    table.result = {"characters": names, "skipped": skipped}
+
+
+def _understood(book: Book, reserved: dict[str, Slot], draft: Draft) -> _Understood:
+    sheet = _Understood()
+    for item in draft.items:
+        try:
+            _take(book, reserved, item, sheet)
+        except Refusal as refusal:
+            place = f"{item.place}, {draft.name}'s {item.label[:80]}"
+            raise Refusal(refusal.kind, f"{place}: {refusal.message}") from None
+    if sum(map(len, sheet.notes.values())) > LONGEST_NOTES:
+        raise Refusal("limit", f"{draft.name}'s notes are over {LONGEST_NOTES:,} characters.")
+    return sheet
+
+
+def _take(book: Book, reserved: dict[str, Slot], item: Item, sheet: _Understood) -> None:
+    label = book.label(item.label)
+    slot = reserved.get(book.label(bare(item.label)))
+    short = len(item.text) <= LONGEST_LINE
+    if is_blank(item.text):
+        return
+    if slot and short and isinstance(slot.spec.value, Number):
+        if (number := number_in(item.text)) < 0:
+            raise Refusal("ambiguous", f'"{item.text}" looks like a wound. Give the full value.')
+        _settle(sheet.keys, slot.field, number)
+    elif slot and short and (value := _read_or_none(slot, item.text)) is not None:
+        _settle(sheet.keys, slot.field, value)
+    elif short and not is_note(label) and (item.numeric or looks_numeric(item.text)):
+        _settle(sheet.traits, label, number_in(item.text))
+    else:
+        sheet.notes[label] = "\n".join(filter(None, (sheet.notes.get(label), item.text)))
+
+
+def _read_or_none(slot: Slot, text: str) -> Any:
+    """ "Arms: two blasters" is a note, though `arms` is a key."""
+    value = slot.spec.value
+    if isinstance(value, ListOf):
+        return value.read(text.replace(";", ",").rstrip("."))
+    if slot.key == "hidden":  # to misread it would put a secret on show
+        return value.read({"true": "yes", "false": "no"}.get(fold(text), text))
+    try:
+        return value.read(text)
+    except Refusal:
+        return None
+
+
+def _settle(values: Data, key: str, value: object) -> None:
+    if values.setdefault(key, value) != value:
+        raise Refusal("ambiguous", "it is given twice, with different values.")
+
+
+def _keep_progress(
+    book: Book, table: Table, name: str, sheet: _Understood, known: Character | None
+) -> list[str]:
+    """What play changes is taken from a file only if the file has changed it too."""
+    papers = table.find(Papers, fold(name)) or Papers(name)
+    earned = {key: sheet.keys[key] for key in book.earned if key in sheet.keys}
+    stale = [key for key, value in earned.items() if known and papers.imported.get(key) == value]
+    now = book.as_written(known) if known else {}
+    kept = [key for key in stale if sheet.keys.pop(key) != now[key]]
+    papers.imported |= earned
+    papers.notes |= sheet.notes
+    if papers.imported or papers.notes:
+        table.put(papers)
+    return kept
+
+
+def _facts(title: str, sheet: _Understood, reserved: dict[str, Slot], kept: list[str]) -> list[Any]:
+    written = (
+        f"{key} {slot.spec.value.write(sheet.keys[slot.field])}"
+        for key, slot in reserved.items()
+        if slot.field in sheet.keys
+    )
+    rows = {
+        "Traits": rated(sheet.traits),
+        "Also": "; ".join(written),
+        "Notes": ", ".join(sheet.notes),
+        "Kept": kept and f"{listed(kept)} as play has left them",
+    }
+    return [Heading(title), *(Fact(label, text) for label, text in rows.items() if text)]

@@ -1,0 +1,104 @@
+"""`luck`: the faces that were rolled, beside those that fair dice would give."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+from math import erfc, exp, lgamma, log, sqrt
+
+from rollbook.campaign.store import Store
+from rollbook.campaign.viewer import Viewer
+from rollbook.core.records import Data
+from rollbook.core.report import Answer, Bar, Block, Heading, Line, Report
+from rollbook.core.table import Progress
+from rollbook.core.wording import counted
+
+_MOST_CHARTS = 3
+_MOST_BARS = 20
+_FEWEST = 10  # rolls, for the average to be near enough normal
+_FEWEST_A_BAR = 5  # expected rolls, for the chi-squared test to hold
+
+
+def luck(store: Store, viewer: Viewer, name: str | None, progress: Progress) -> Answer:
+    """Undone rolls count, since they were rolled. A die that amend kept counts once."""
+    rolled, by_hand = defaultdict[int, Counter[int]](Counter), 0
+    for entry in store.between(1, length := store.length()):
+        progress(entry.number / length)
+        for die in viewer.dice_of(entry):
+            if name in (None, die.who) and not die.kept:
+                by_hand += die.by_hand
+                if not die.by_hand and die.sides > 1:
+                    rolled[die.sides][die.face] += 1
+    blocks: list[Block] = []
+    dice = {}
+    commonest = sorted(rolled, key=lambda sides: -rolled[sides].total())
+    for sides in commonest[:_MOST_CHARTS]:
+        dice[f"d{sides}"] = _weigh(sides, rolled[sides], blocks)
+    if not rolled:
+        blocks.append(Line("The referee has rolled no dice yet."))
+    if others := sum(rolled[sides].total() for sides in commonest[_MOST_CHARTS:]):
+        blocks.append(Line(f"Not charted: {counted(others, 'roll')} of rarer dice.", "aside"))
+    if by_hand:
+        blocks.append(Line(f"Counted apart: {counted(by_hand, 'face')} entered by hand.", "aside"))
+    total = sum(faces.total() for faces in rolled.values())
+    report = Report(f"{name}'s luck" if name else "The luck of the table", tuple(blocks))
+    return Answer(report, {"rolled": total, "by_hand": by_hand, "dice": dice})
+
+
+def _weigh(sides: int, faces: Counter[int], blocks: list[Block]) -> Data:
+    rolls, bars = faces.total(), sides if sides <= _MOST_BARS else 10
+    edges = [sides * bar // bars for bar in range(bars + 1)]
+    rows = {
+        str(high) if high == low + 1 else f"{low + 1} to {high}": (
+            sum(count for face, count in faces.items() if low < face <= high),
+            rolls * (high - low) / sides,
+        )
+        for low, high in pairwise(edges)
+    }
+    peak = max(seen for seen, _ in rows.values())
+    blocks.append(Heading(f"{counted(rolls, 'roll')} of a d{sides}"))
+    blocks += [
+        Bar(f"of face {label}, where {expected:.1f} were expected", seen / peak, f"{seen:,}")
+        for label, (seen, expected) in rows.items()
+    ]
+    # In shares of the die, which keeps the numbers small however many sides it has.
+    lean = sum((2 * face - sides - 1) * count for face, count in faces.items()) / (
+        2 * sides * rolls
+    )
+    chance = erfc(abs(lean) * sqrt(6 * rolls / (1 - 1 / sides**2)))
+    if all(expected >= _FEWEST_A_BAR for _, expected in rows.values()):
+        unevenness = sum((seen - expected) ** 2 / expected for seen, expected in rows.values())
+        chance = min(1, 2 * min(chance, chi_squared_tail(unevenness, bars - 1)))  # two looks
+    blocks.append(Line(_verdict(rolls, lean, max(chance, 1e-300))))
+    return {
+        "rolls": rolls,
+        "faces": {label: seen for label, (seen, _) in rows.items()},
+        "expected": {label: expected for label, (_, expected) in rows.items()},
+        "chance": chance if rolls >= _FEWEST else None,
+    }
+
+
+def _verdict(rolls: int, lean: float, chance: float) -> str:
+    if rolls < _FEWEST:
+        return "That is too few rolls to say anything."
+    from rollbook.core.chances import likelihood  # fractions are slow to import
+
+    run = "These ran " + ("high" if lean > 0.02 else "low" if lean < -0.02 else "level")
+    if chance > 0.5:
+        return f"{run}, and are quite ordinary: most runs of fair dice stray further."
+    grade = (
+        "nothing unusual"
+        if chance > 0.05
+        else "a little unusual"
+        if chance > 0.001
+        else "very unusual"
+    )
+    return f"{run}, and are {grade}. The chance that fair dice stray so far: {likelihood(chance)}."
+
+
+def chi_squared_tail(value: float, freedom: int) -> float:
+    """The upper incomplete gamma function, which at whole and half numbers is a finite sum."""
+    if not value:
+        return 1.0
+    half, start = value / 2, freedom % 2 / 2
+    powers = (start + step for step in range(freedom // 2))
+    tail = sum(exp(power * log(half) - half - lgamma(power + 1)) for power in powers)
+    return tail + (erfc(sqrt(half)) if start else 0)

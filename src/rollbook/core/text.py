@@ -1,0 +1,16 @@
+"""Files as text."""
+
+import re
+
+
+def decode(content: bytes) -> str:
+    """By its byte-order mark, or else as UTF-8, or else as Windows writes it."""
+    # A fixed order, since detectors that weigh the text take some short UTF-8 for a code page.
+    from bs4 import UnicodeDammit  # slow to import, and only files need it
+
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def split_lines(text: str) -> list[str]:
+    """Only at line ends that an editor shows, so that line numbers match its own."""
+    return re.split(r"\r\n?|\n", text)

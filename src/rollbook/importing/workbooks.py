@@ -1,0 +1,65 @@
+"""Rosters in xlsx workbooks."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import closing
+from io import BytesIO
+from typing import Any
+from zipfile import ZipFile
+
+from openpyxl import load_workbook
+
+from rollbook.core.refusal import Refusal
+from rollbook.importing.drafts import Reading
+from rollbook.importing.rosters import read_roster
+
+LARGEST_UNPACKED = 50_000_000  # bytes
+
+
+def read_workbook(content: bytes, name: str, reading: Reading) -> None:
+    try:
+        with ZipFile(BytesIO(content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
+                raise Refusal("limit", f"{name} is over 50 MB unpacked, the most for a workbook.")
+        with (
+            warnings.catch_warnings(action="ignore"),  # about styles and such, which are not read
+            closing(load_workbook(BytesIO(content), read_only=True, data_only=True)) as values,
+            closing(load_workbook(BytesIO(content), read_only=True)) as formulas,
+        ):
+            for sheet, source in zip(values.worksheets, formulas.worksheets, strict=True):
+                tab = f"{sheet.title}, row" if len(values.worksheets) > 1 else "Row"
+                if sheet.sheet_state != "visible" or not read_roster(
+                    _rows(sheet, source, tab), reading
+                ):
+                    reading.skip(f"Tab {sheet.title}", "hidden, or without a Name column")
+    except Refusal:
+        raise
+    except Exception as error:  # openpyxl has no error of its own for a damaged file
+        raise Refusal(
+            "file", f"{name} is not an xlsx workbook, or is damaged ({error})."
+        ) from error
+
+
+def _rows(sheet: Any, source: Any, tab: str) -> Iterator[tuple[str, list[str]]]:
+    for each in (sheet, source):
+        each.reset_dimensions()  # a workbook may claim to be far larger than it is
+    for number, (row, typed) in enumerate(zip(sheet.iter_rows(), source.values, strict=True), 1):
+        cells = []
+        for cell, formula in zip(row, typed, strict=True):
+            # A formula that gives "" is typed as text; one that was never worked out is not.
+            if cell.value is None and formula is not None and cell.data_type == "n":
+                raise Refusal(
+                    "malformed",
+                    f"{tab} {number}: the formula {formula} has no saved result. "
+                    "Open the workbook in a spreadsheet program, and save it.",
+                )
+            cells.append(_text(cell.value))
+        while cells and not cells[-1]:
+            cells.pop()
+        yield f"{tab} {number}", cells
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)

@@ -1,0 +1,179 @@
+import json
+import zipfile
+from datetime import date
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from rollbook.core.names import fold
+from tests.helpers import Game
+from tests.random_play import attempt
+
+SHEETS = Path(__file__).with_name("sheets")
+EXPECTED = json.loads((SHEETS / "expected.json").read_text("utf-8"))
+
+
+def saved(content, name="sheet.txt"):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return f"import {name}"
+
+
+def workbook(*rows):
+    book = Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save("roster.xlsx")
+    return "import roster.xlsx"
+
+
+def traits(game, line):
+    return {name: game.sheet(f'"{name}"')["traits"] for name in game.run(line)["characters"]}
+
+
+@pytest.mark.parametrize("file", EXPECTED)
+def test_the_sample_sheets(file):
+    with Game(file.split("-")[0]) as game:
+        assert game.run(f'import "{SHEETS / file}"')["characters"] == list(EXPECTED[file])
+        for name, expected in EXPECTED[file].items():
+            sheet = game.sheet(f'"{name}"')
+            assert {key: sheet[key] for key in expected} == expected
+
+
+KIRA = {"Kira": {"Strength": 3, "Willpower": -1, "Shii-Cho": 2}}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Kira\n\n## Stats\n- **Strength:** 3\n- **Will**: -1\n\n## Techniques\n* _Shii-Cho_ +2",
+        "[center][size=18][b]Kira[/b][/size][/center]\n[color=red]STR[/color] = 3\n"
+        "WIL = –1\nShii-Cho (2)",
+        "Name: Kira   Age: 24   Height: 170 cm\nStr 3 | Will -1 | Shii-Cho 2",
+        "Name: Kira\nBio:\nBorn in 3951\nHas 2 brothers\nStrength: 3\nWill: -1\n+2 Shii-Cho",
+        "Name: Kira\n[b]History[/b]\nJoined at 12\n[b]Stats[/b]\nStrength - 3\nWill - -1\n"
+        "Shii-Cho – 2",
+        "=== Kira ===\nAge..... 24  Strength... 3  Willpower... -1\nTechniques: Shii-Cho 2.",
+        "Name: Kira\nAge 24\nWeight 60 kg\nCredits: 500\nStr: 3 (racial); Will: -1; Shii-Cho: 2/2",
+        "| Name | Str | Will | Shii-Cho |\n|---|---|---|---|\n| **Kira** | 3 | -1 | 2 |",
+        "**Name:** Kira\n\n| Trait | Value |\n|---|---|\n| Strength | 3 |\n| Will | -1 |\n"
+        "| Shii-Cho | 2 |",
+        "Name:[b] Kira[/b]\n"
+        "[table][tr][td]Str[/td][td]3[/td][/tr][tr][td]Will[/td][td]-1[/td][/tr][/table]\nShii-Cho 2",
+        "\x1b[1mName:\x1b[0m Kira\nStrength:\t3\nWillpower:\xa0-1\nShii-Cho:  2 points",
+        "Name\tKira\nStrength\t3\nWill\t-1\nShii-Cho\t2\nAge\t24",
+        "sep=;\r\nHeroes;;\r\n;;;;\r\n;Name ; STR;will;Shii-Cho\r\n"
+        "; Kira;3,0;−1;2.0\r\n;Total;3;-1;2",
+        "Player,Character Name,Age,Str,Will,Shii-Cho,Ataru,Bio\n"
+        'Ana,Kira,24,"+3" ,-1,2,-,"One,\ntwo"',
+    ],
+)
+def test_shapes_that_people_write(force, text):
+    assert traits(force, saved(text)) == KIRA
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_what_notepad_and_excel_write(force, encoding):
+    line = saved("Name\tStr\r\nZoë Ta’ren\t–1\r\n".encode(encoding), "roster.tsv")
+    assert traits(force, line) == {"Zoë Ta’ren": {"Strength": -1}}
+
+
+def test_a_workbook(force):
+    rows = [["The party"], [], [None, "Name", "Str", "Will", "Shii-Cho", "Born"]]
+    assert traits(force, workbook(*rows, [None, "Kira", 3.0, "-1", 2, date(2000, 1, 1)])) == KIRA
+
+
+def test_several_sheets_in_one_text(crusade):
+    text = "==== Irena ====\nWits 6\n-- Curses --\n* Short\n* Proud\n==== Guard ====\nWits 2"
+    assert traits(crusade, saved(text)) == {"Irena": {"Wits": 6}, "Guard": {"Wits": 2}}
+    assert crusade.sheet("Irena")["curses"] == ["Short", "Proud"]
+
+
+def test_notes_are_kept_and_the_rest_is_listed(force):
+    result = force.run(saved("Name: Kira\nEdited 3 times in total.\nAge: 24\nBio: One.\nTwo."))
+    assert result["skipped"] == ["Line 2: Edited 3 times in total."]
+    assert force.sheet("Kira")["notes"] == {"Age": "24", "Bio": "One.\nTwo."}
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("Name: Kira\nStrength: 14 (+2)", 'Line 2, Kira\'s Strength: "14 (+2)"'),
+        ("Name: Kira\nAttunement: 8/10", '"8/10"'),
+        ("Name: Kira\nAtaru 3-5, Soresu 2", '"3-5"'),
+        ("Name: Kira\nAtaru-3", "is the dash a minus"),
+        ("Name: Kira\nStrength: high", '"high" is not a whole number'),
+        ("Name: Kira\nHealth: -2", "looks like a wound"),
+        ("Name: Kira\nStr: 1\nStrength: 2", "twice"),
+        ("Strength: 3", "whose sheet"),
+        ("", "no character"),
+        ("Name,Ataru\nKira,2\nTam,2.5", 'Row 3, Tam\'s Ataru: "2.5"'),
+        ("Name,Ataru\nKira,2\nTam,l", 'Row 3, Tam\'s Ataru: "l"'),
+        ("Name,Dark\nKira,2\nkira,3", "Row 3: kira is there twice"),
+        ("Name,Str,Dex\nKira,3,0,2", "Row 2"),
+        ("Name,Str,Dex\nKira,1,1\n,3,2", "Row 3 has values but no name"),
+        ('Name,Bio,Str\nKira,"open,1\nTam,x,2', "quote left open"),
+        ("Name,Str\n" + "".join(f"N{n},1\n" for n in range(5001)), "5,000 characters"),
+        ("x" * 5_000_001, "over 5 MB"),
+        (b"PK\x03\x04 no more", "not an xlsx workbook"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_nothing_is_guessed(force, text, says):
+    assert says in force.refusal(saved(text)).message
+
+
+def test_what_a_workbook_gets_wrong(force):
+    assert "no saved result" in force.refusal(workbook(["Name", "Str"], ["Kira", "=1+2"])).message
+    dated = workbook(["Name", "Attunement"], ["Kira", date(2026, 8, 10)])  # once typed as 8/10
+    assert "Row 2" in force.refusal(dated).message
+    with zipfile.ZipFile("large.xlsx", "w", zipfile.ZIP_DEFLATED) as large:
+        large.writestr("xl/sharedStrings.xml", b" " * 50_000_001)
+    assert force.refusal("import large.xlsx").kind == "limit"
+
+
+def test_importing_again_keeps_wounds_and_progress_and_can_be_undone(force):
+    sheet = "Name: Kira\nStr: {}\nAttunement: 10\nLight: 60\nDark: {}"
+    force.run(saved(sheet.format(2, 10)), "adjust Kira health=-2 attunement=-3 light=25 dark=5")
+    before = force.state()
+    force.run(saved(sheet.format(3, 40).replace("Kira", "KIRA")) + " preview=yes")
+    assert force.state() == before
+    assert force.run("import sheet.txt")["characters"] == ["Kira"]
+    kira = force.sheet("Kira")
+    assert [kira[key] for key in ("health", "attunement", "light", "dark")] == [-2, 7, 85, 40]
+    assert kira["traits"] == {"Strength": 3}
+    assert "cannot be amended" in force.refusal("amend preview=yes").message
+    force.run("undo")
+    assert force.records() == before[0]
+
+
+PIECES = [
+    "Name",
+    "Kira",
+    "Str",
+    "Bio",
+    "Curses",
+    "3",
+    "-",
+    ":",
+    ",",
+    " ",
+    "\n",
+    "\t",
+    "|",
+    '"',
+    "(",
+    "==",
+    "[b]",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30))
+def test_any_text_is_read_or_refused(pieces):
+    with Game("force") as game:
+        answer = attempt(game, saved("Name" + "".join(pieces)))
+        assert game.run("characters")["characters"] == sorted(
+            answer.result["characters"] if answer else [], key=fold
+        )
