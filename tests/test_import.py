@@ -61,7 +61,8 @@ KIRA = {"Kira": {"Strength": 3, "Willpower": -1, "Shii-Cho": 2}}
         "**Name:** Kira\n\n| Trait | Value |\n|---|---|\n| Strength | 3 |\n| Will | -1 |\n"
         "| Shii-Cho | 2 |",
         "Name:[b] Kira[/b]\n"
-        "[table][tr][td]Str[/td][td]3[/td][/tr][tr][td]Will[/td][td]-1[/td][/tr][/table]\nShii-Cho 2",
+        "[table][tr][td]Str[/td][td]3[/td][/tr][tr][td]Will[/td][td]-1[/td][/tr][/table]\n"
+        "Shii-Cho 2",
         "\x1b[1mName:\x1b[0m Kira\nStrength:\t3\nWillpower:\xa0-1\nShii-Cho:  2 points",
         "Name\tKira\nStrength\t3\nWill\t-1\nShii-Cho\t2\nAge\t24",
         "sep=;\r\nHeroes;;\r\n;;;;\r\n;Name ; STR;will;Shii-Cho\r\n"
