@@ -1,4 +1,5 @@
 import json
+import tomllib
 import zipfile
 from datetime import date
 from pathlib import Path
@@ -40,6 +41,28 @@ def test_the_sample_sheets(file):
         for name, expected in EXPECTED[file].items():
             sheet = game.sheet(f'"{name}"')
             assert {key: sheet[key] for key in expected} == expected
+
+
+SHAPES = tomllib.loads((SHEETS / "shapes.toml").read_text("utf-8"))
+KEYS = ("full_health", "full_stamina", "attunement_max", "light", "dark")
+
+
+def facts(sheet):
+    values = sheet["traits"] | {key: sheet[key] for key in KEYS if sheet.get(key)}
+    values |= {key: ", ".join(sheet[key]) for key in ("blessings", "curses") if sheet.get(key)}
+    return {f"{key} {value}" for key, value in values.items()}
+
+
+@pytest.mark.parametrize(("book", "file"), [(b, file) for b in SHAPES for file in SHAPES[b]])
+def test_whole_sheets_and_rosters(book, file):
+    shape = SHAPES[book][file]
+    with Game(book) as game:
+        line = saved(shape["text"], file)
+        if "refused" in shape:
+            assert shape["refused"] in game.refusal(line).message
+        else:
+            found = {name: facts(game.sheet(f'"{name}"')) for name in game.run(line)["characters"]}
+            assert found == {name: set(text.split("; ")) for name, text in shape["gives"].items()}
 
 
 KIRA = {"Kira": {"Strength": 3, "Willpower": -1, "Shii-Cho": 2}}
@@ -84,6 +107,24 @@ def test_what_notepad_and_excel_write(force, encoding):
 def test_a_workbook(force):
     rows = [["The party"], [], [None, "Name", "Str", "Will", "Shii-Cho", "Born"]]
     assert traits(force, workbook(*rows, [None, "Kira", 3.0, "-1", 2, date(2000, 1, 1)])) == KIRA
+
+
+def test_a_workbook_laid_out_as_a_form(force):
+    rows = [["Name:", "Kira", None, "Age:", 24], ["Str", 3, None, "Shii-Cho", 2], ["Will", -1]]
+    assert traits(force, workbook(*rows)) == KIRA
+
+
+def test_what_might_be_a_trait_is_listed_when_it_is_kept_as_a_note(force):
+    result = force.run(saved("Name: Kira\nSokan: 2 of late\nHistory\nExiled.\nKills: 12"))
+    assert result["skipped"] == [
+        "Line 2: Sokan: 2 of late (kept as a note)",
+        "Line 5: Kills: 12 (kept under History)",
+    ]
+
+
+def test_a_spreadsheet_writes_true_and_false(force):
+    force.run(saved("Name,Str,Living\nHK-47,3,FALSE"))
+    assert force.sheet("HK-47")["living"] is False
 
 
 def test_several_sheets_in_one_text(crusade):

@@ -1,5 +1,6 @@
 """Putting imported sheets into a campaign, as one entry."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -7,7 +8,7 @@ from msgspec import Struct, field
 
 from rollbook.core.book import Book
 from rollbook.core.command import Command, Enrolling
-from rollbook.core.names import fold, quote
+from rollbook.core.names import distinct, fold, quote
 from rollbook.core.records import Character, Data, Papers
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact, Heading
@@ -15,16 +16,17 @@ from rollbook.core.sheets import rated
 from rollbook.core.slots import Option, Slot, slots
 from rollbook.core.table import Table
 from rollbook.core.traits import NEW
-from rollbook.core.values import ListOf, Number
+from rollbook.core.values import ListOf, Number, Switch
 from rollbook.core.wording import counted, listed
 from rollbook.importing.drafts import Draft, Item, Reading
-from rollbook.importing.labels import bare, is_note
+from rollbook.importing.labels import bare, is_note, is_trait, trait_name
 from rollbook.importing.numbers import is_blank, looks_numeric, number_in
 from rollbook.language.catalogue import verbs
 from rollbook.language.words import LONGEST_LINE
 
 LONGEST_NOTES = 50_000  # characters on one sheet
 _MOST_SHOWN = 30
+_SWITCHED = {"true": "yes", "y": "yes", "1": "yes", "false": "no", "n": "no", "0": "no"}
 
 
 class Enlist(Enrolling, frozen=True, tag="import"):
@@ -95,7 +97,7 @@ def _understood(book: Book, reserved: dict[str, Slot], draft: Draft) -> _Underst
 
 
 def _take(book: Book, reserved: dict[str, Slot], item: Item, sheet: _Understood) -> None:
-    label = book.label(item.label)
+    label = book.label(trait_name(item.label))
     slot = reserved.get(book.label(bare(item.label)))
     short = len(item.text) <= LONGEST_LINE
     if is_blank(item.text):
@@ -104,21 +106,39 @@ def _take(book: Book, reserved: dict[str, Slot], item: Item, sheet: _Understood)
         if (number := number_in(item.text)) < 0:
             raise Refusal("ambiguous", f'"{item.text}" looks like a wound. Give the full value.')
         _settle(sheet.keys, slot.field, number)
+    elif slot and short and isinstance(slot.spec.value, ListOf):
+        entries = [*sheet.keys.get(slot.field, ()), *slot.spec.value.read(_entries(item.text))]
+        sheet.keys[slot.field] = tuple(distinct(entries))
     elif slot and short and (value := _read_or_none(slot, item.text)) is not None:
         _settle(sheet.keys, slot.field, value)
-    elif short and not is_note(label) and (item.numeric or looks_numeric(item.text)):
+    elif short and _is_rated(label, item):
         _settle(sheet.traits, label, number_in(item.text))
     else:
         sheet.notes[label] = "\n".join(filter(None, (sheet.notes.get(label), item.text)))
 
 
+def _is_rated(label: str, item: Item) -> bool:
+    """Under a label that is not well known, thousands are a year, a count or a price."""
+    if is_note(label) or (re.match(r"[1-9]\d*,?\d{3}", item.text) and not is_trait(label)):
+        return False
+    return item.numeric or looks_numeric(item.text)
+
+
+def _entries(text: str) -> str:
+    """A list with commas, and without what its entries do: "Pious (+2 Resolve)"."""
+    text = re.sub(
+        r" ?\([^()\d]*+\d[^()]*\)|(?::| [-–—] ).*(?=\n)| [-+−]\d[^,;\n]*", "", text + "\n"
+    )
+    return ",".join(entry for entry in re.split(r"\.?[,;\n]", text) if not is_blank(entry))
+
+
 def _read_or_none(slot: Slot, text: str) -> Any:
     """ "Arms: two blasters" is a note, though `arms` is a key."""
     value = slot.spec.value
-    if isinstance(value, ListOf):
-        return value.read(text.replace(";", ",").rstrip("."))
+    if isinstance(value, Switch):
+        text = _SWITCHED.get(fold(text), text)
     if slot.key == "hidden":  # to misread it would put a secret on show
-        return value.read({"true": "yes", "false": "no"}.get(fold(text), text))
+        return value.read(text)
     try:
         return value.read(text)
     except Refusal:

@@ -3,8 +3,9 @@
 from rollbook.core.refusal import Refusal
 from rollbook.core.text import decode
 from rollbook.importing.drafts import LARGEST_FILE, Reading
+from rollbook.importing.markup import Line, plain_lines
 from rollbook.importing.pasted import read_pasted
-from rollbook.importing.rosters import read_roster, tabulated
+from rollbook.importing.rosters import drawn, read_roster, tabulated
 
 
 def read_sheets(content: bytes, name: str) -> Reading:
@@ -21,7 +22,7 @@ def read_sheets(content: bytes, name: str) -> Reading:
     elif rows := tabulated(text := decode(content), name):
         read_roster(rows, reading)
     else:
-        read_pasted(text, reading)
+        _read_text(plain_lines(text), reading)
     if not reading.drafts:
         raise Refusal(
             "malformed",
@@ -29,3 +30,10 @@ def read_sheets(content: bytes, name: str) -> Reading:
             "roster a Name column with a row under it.",
         )
     return reading
+
+
+def _read_text(lines: list[Line], reading: Reading) -> None:
+    if rows := drawn(lines):
+        read_roster(rows, reading)
+    else:
+        read_pasted(lines, reading)

@@ -1,31 +1,73 @@
-"""Taking BBCode, Markdown and terminal colour off a pasted sheet."""
+"""Taking BBCode, HTML, Markdown, terminal colour and ornament off a pasted sheet."""
 
+import html
 import re
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple
 
 from rollbook.core.text import split_lines
 
+
+class Line(NamedTuple):
+    place: str
+    text: str
+    apart: bool = False  # whether a blank line or a rule is above it
+
+
 _TAGS = (
     "b|i|u|s|color|colour|size|font|center|centre|left|right|align|justify|indent|quote|code|"
-    "spoiler|list|ul|ol|url|table|div|span|sub|sup|h[1-6]|strong|em|p|blockquote|tbody|thead"
+    "spoiler|list|ul|ol|url|table|span|sub|sup|strong|em|blockquote|tbody|thead|img"
 )
-_STEPS = [
-    (r"\x1b\[[0-9;]*m|[\0\u2060\u200b\ufeff]|\[img[^\]\n]{0,80}\][^\[\n]{0,999}\[/img\]", ""),
-    (r"[\[<]/?(?:br|hr|tr|li|\*)\s*/?[\]>]", "\n"),
-    (r"(?:[\[<]/?t[dh][\]>] *)+", " | "),
+_ORNAMENTS = "«»·•‣‹›←-∑∓-⓿▀-⯿⸀-⹿、-〿\ufe0f\u200d\U0001f000-\U0001faff"
+_DRAWN = str.maketrans("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ│┃║═\xa0", "abcdeffghijklmnopqrstuvwyz|||= ")
+_STEPS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r"[！-～\U0001d400-\U0001d7ff…]+", lambda fancy: unicodedata.normalize("NFKC", fancy[0])),
+    (r"[─-╿]", "-"),
+    (r"(?:~~|\[s\])[-+]?\d+(?:~~|\[/s\]) *(?=[-+]?\d)", ""),  # struck out, and replaced
+    (r"[\[<]/?(?:br|hr|tr|li|\*|div|p|h[1-6])(?:[= ][^\]>\n]{0,200})?/?[\]>]", "\n"),
+    (r"(?:[\[<]/t[dh][\]>] *)?[\[<]/?t[dh](?:[= ][^\]>\n]{0,200})?[\]>]", " | "),
+    (r"(?<=\w)(?:\[/[bu]\]|</(?:b|strong)>|\*\*)(?= )", " "),  # a bold label needs no colon
     (rf"[\[<]/?(?:{_TAGS})(?:[= ][^\]>\n]{{0,200}})?[\]>]", ""),
-    (r"^[ \t]*(?:```.*|(?:>[ \t]?)+)", ""),
-    (r"^[ \t]*(?:[-*+•·▪►]|\d{1,2}[.)])[ \t]+(?!\d)", ""),
-    (r"\*\*|__|~~|`|(?<![\w*])[*_](?=\w)|(?<=[\w:)])[*_](?![\w*])", ""),
-    (r"\\(?=[^\w\s])", ""),
+    (r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]).replace("\xa0", " ")),
+    (r"^[ \t]*(?:```\w*$|-# |(?:>[ \t]?)+)|\|\|", ""),
+    (r"(?<=[\w)])(?<!_)( ?)(?:[_·]{3,}+|(?: ?\.){3,}+)(?= ?[-+]?\d)", r"\1... "),
+    (
+        r"(?<=[\w:.])[ \t]++(?:(●++)○*+|(★++)☆++)(?! ?\d)",
+        lambda dots: f" {len(dots[1] or dots[2])}",
+    ),
+    (r"(?<=\d) ?[→⇒➔] ?(?=[-+]?\d)", " -> "),
+    (rf"<a?:\w+:\d+>|(?<!\S):[a-z_]\w+:(?!\S)|(?:[{_ORNAMENTS}]|\*?~(?!\d)\*?)+", "\t"),
+    (r"^[ \t]*\[([^\]\d\n]{1,40})\]", r"\1\t"),
+    (r"^[ \t]*(?:[-*+–—]|\d{1,2}[.)])[ \t]+(?!\d)", ""),
+    (r"\*{2,}|__|`|(?<![\w*])[*_](?=\w)|(?<=[\w:)])[*_](?![\w*])|\\(?=[^\w\s])", ""),
+    (r"(?<!\S)(?:[a-z] ){2,}[a-z](?![\w'’-])", lambda spaced: spaced[0].replace(" ", "")),
 ]
+_PATTERNS = [(re.compile(step, re.IGNORECASE | re.MULTILINE), to) for step, to in _STEPS]
+_UNSEEN = re.compile(
+    r"\x1b\[[0-9;]*m|[\0\u2060\u200b\ufeff]|\[img[^\]\n]{0,80}\][^\[\n]{0,999}\[/img\w*\]"
+    r"|<style[^<]*+</style>",
+    re.IGNORECASE,
+)
 
 
-def plain_lines(text: str) -> list[tuple[int, str]]:
-    """Each line that has words or numbers on it, with its number in the file."""
-    lines = []
+def plain_lines(text: str) -> list[Line]:
+    """Each line that has words or numbers on it. An ornament leaves a tab."""
+    text = _UNSEEN.sub(lambda unseen: "\n" * unseen[0].count("\n"), text).translate(_DRAWN)
+    # Every forum has tags of its own. Whatever is closed somewhere is one.
+    closed = {tag.lower() for tag in re.findall(r"[\[<]/(\w+)[\]>]", text)}
+    closed -= set(f"{_TAGS}|div|p|li|tr|td|th|h1|h2|h3|h4|h5|h6".split("|"))
+    text = re.sub(
+        r"[\[<]/?(\w+)(?:[= ][^\]>\r\n]{0,200})?[\]>]",
+        lambda tag: "" if tag[1].lower() in closed else tag[0],
+        text,
+    )
+    lines, last = [], -1
     for number, line in enumerate(split_lines(text), 1):
-        for pattern, replacement in _STEPS:
-            line = re.sub(pattern, replacement, line, flags=re.IGNORECASE | re.MULTILINE)
-        parts = line.replace("\xa0", " ").split("\n")
-        lines += [(number, part.strip()) for part in parts if any(map(str.isalnum, part))]
+        for pattern, replacement in _PATTERNS if line else ():
+            line = pattern.sub(replacement, line)
+        for part in line.split("\n"):
+            if any(map(str.isalnum, part)):
+                lines.append(Line(f"Line {number}", part.rstrip(), number > last + 1))
+                last = number
     return lines

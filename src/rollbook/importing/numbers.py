@@ -8,10 +8,14 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.values import NUMBER
 
 SIGN = f"[+{re.escape(MINUS_SIGNS)}]"
-FIGURE = rf"{SIGN}?\d+(?:[.,]\d+)*"
-# What makes a second reading: 14 (+2), 8/10, 8 of 10, 3-5, 3 + 1.
-SECOND = rf"\s*[(\[][^()\[\]]*\d[^()\[\]]*[)\]]|\s*(?:/|of|out of|->|→|{SIGN})\s*{FIGURE}"
-REMARK = r"\s*\([^()\d]*\)|\s+(?:points?|pts\.?)"
+FIGURE = rf"{SIGN}?\d++(?:[.,]\d++)*+"
+# What makes a second reading: 14 (+2), 8/10, 8 of 10, 3-5, 3 + 1, 14 | +2.
+SECOND = (
+    rf"\s*[(\[][^()\[\]]*\d[^()\[\]]*[)\]]|[\s|]*+(?:(?:/|of|out of|or|->|→|{SIGN})\s*)?{FIGURE}"
+)
+RANK = r"(?i:(?:rank|level|lvl|lv)\.? ?)"
+REMARK = r"\s*\([^()\d]*\)|\s+(?:points?|pts\.?|ranks?)\b|\s+[-–—]\s+[^\W\d_]\D*$"
+_WRAPPED = rf"'?[(\[]?{RANK}?({SIGN}? ?{FIGURE})[)\]]?"
 
 _BLANKS = ("", "-", "--", "—", "n/a", "na", "none", "?", "tbd")
 
@@ -21,12 +25,15 @@ def is_blank(text: str) -> bool:
 
 
 def looks_numeric(text: str) -> bool:
-    return bool(re.fullmatch(rf"'?\(?{SIGN}? ?{FIGURE}\)?(?:{SECOND})*(?:{REMARK})?\.?", text))
+    return bool(re.fullmatch(rf"{_WRAPPED}(?:{SECOND})*+(?:{REMARK})?\.?", text))
 
 
 def number_in(text: str) -> int:
     """A leading apostrophe is a spreadsheet's way of keeping "+3" from being a formula."""
-    if match := re.fullmatch(rf"'?({SIGN}? ?{FIGURE})(?:\s*/\s*\1)?(?:{REMARK})?\.?", text):
+    accounting = re.match(r"\(\d", text)  # a spreadsheet may show -1 as (1)
+    if not accounting and (
+        match := re.fullmatch(rf"{_WRAPPED}(?:\s*/\s*\1)?(?:{REMARK})?\.?", text)
+    ):
         with suppress(Refusal):
             return NUMBER.read(match[1])
     elif looks_numeric(text):

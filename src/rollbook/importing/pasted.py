@@ -1,166 +1,281 @@
 """Sheets written as text: forum posts, and MUSH sheets with several traits a line."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from rollbook.core.names import LONGEST_NAME, tidy
+from rollbook.core.names import LONGEST_NAME, fold, tidy
 from rollbook.core.refusal import Refusal
 from rollbook.importing import labels
 from rollbook.importing.drafts import Draft, Item, Reading
+from rollbook.importing.grids import cells_of, straightened
 from rollbook.importing.labels import bare
-from rollbook.importing.markup import plain_lines
-from rollbook.importing.numbers import FIGURE, REMARK, SECOND, SIGN
+from rollbook.importing.markup import Line
+from rollbook.importing.numbers import looks_numeric
+from rollbook.importing.pairs import LONGEST_ROW, MOST_WORDS, pairs_in
 
-_LONGEST_ROW = 1_000  # any longer line is prose
-_MOST_WORDS = 5  # in a trait's name
-
-_RULE = r"[-=~#*+_.<>|\[\]─━═ ]"
-_BANNER = re.compile(rf"(?:#{{1,6}} |[-=~#*+_.<─━═]{{2}}){_RULE}*+(.*?){_RULE}*")
-_LABELLED = re.compile(r"([^\W\d_][^:=|]{0,60}?)\s*(?::|=|\||\.{2,}|\s[-–—]\s)[\s.]*(.*)")
-_KNOWN = "|".join(map(re.escape, sorted(labels.KNOWN - labels.SECTIONS, key=len, reverse=True)))
-# Between two fields of a line: before a label that has room or a mark before it, or is well known.
-_GAP = re.compile(
-    r"(?:\s\s|\t|[|;])\s*+(?=[^\W\d_][^:|\d]{0,40}(?::|\.\.))"
-    rf"|(?<=[\d,])\s++(?=(?:{_KNOWN})(?::|[ .]+{FIGURE}))",
-    re.IGNORECASE,
+_RULE = r"[-=#*+_.<>|\[\]\s]"
+_BANNER = re.compile(rf"(#{{1,6}} |[-=#*+_.<]{{2}}){_RULE}*+(.*?){_RULE}*")
+_LABELLED = re.compile(
+    r"([^\W\d_][^:=|]{0,60}?)\s*+(?::-\s|[:=|]|\.{2,}|(?<=\s)[-–]\s|—)[\s.:|>]*+(.*)"
 )
-_PAIR = re.compile(
-    rf"[\s,;|/]*+(?P<label>[^\W\d_][^,;|]{{0,{LONGEST_NAME}}}?)"
-    rf"(?:\s*(?:[:=|]|\.{{2,}}|[-_]{{2,}}|\s[-–—]\s|—)[\s.]*|\s+|(?=\+))"
-    rf"(?:\((?P<bracketed>{FIGURE})\)|(?P<value>{SIGN}? ?{FIGURE}(?:{SECOND})*(?:{REMARK})?))"
-    r"(?=[\s,;|]|\.?$)(?!\s*:)"
+_SPACED = re.compile(r"([^\W\d_][^:=|\d]{0,40}?)(?:\s\s|\t|(?<=[Nn]ame) is )\s*+(.*)")
+# Where a field may start: after room or a mark, and before what could be a label.
+_START = re.compile(r"(\s\s|\t|[|;]|\s)\s*+(?=([^\W\d_][^:|,\d\t]{0,40}?)(:|\.\.|\s+[-+]?\d))")
+_SHEET_OF = re.compile(
+    r"(?i)^(?:character |\+)?(?:sheet|stats) (?:for|of) "
+    r"|(?:(?:['’]s| [-–—])? (?:character )?sheet|['’]s stats| ?\(#\d+\w*\))$"
 )
-_NUMBER_FIRST = re.compile(rf"({SIGN}\d+) ([^\W\d_][^\d:]*)")
 
 
-def read_pasted(text: str, reading: Reading) -> None:
+class _Title(NamedTuple):
+    text: str
+    place: str
+    style: str  # how its rule starts, if it has one
+    at: int  # how many of the sheet's items came before it
+    apart: bool
+
+
+def read_pasted(lines: list[Line], reading: Reading) -> None:
     reader = _Reader(reading)
-    for number, line in plain_lines(text):
-        reader.read(line, f"Line {number}")
+    for line in straightened(lines):
+        reader.read(line)
     reader.finish()
+
+
+def labelled(text: str) -> tuple[str, str]:
+    """A field's label and value, or two empty texts. A well-known label needs only room."""
+    match = _SPACED.match(text[:LONGEST_ROW])
+    if not (match and labels.is_known(match[1]) and match[2][:1] not in ":=|-–—"):
+        match = _LABELLED.match(text[:LONGEST_ROW])
+    return (tidy(match[1]), text[match.start(2) :].strip(" \t,|")) if match else ("", "")
+
+
+def _fields(text: str) -> Iterator[str]:
+    start = 0
+    for gap in _START.finditer(text) if len(text) <= LONGEST_ROW else ():
+        before = re.sub(r"^([^:]*:.*)\s[-–—/]$", r"\1", text[start : gap.start()]).rstrip()
+        if _starts_a_field(gap, before, text[gap.end() :]):
+            yield before
+            start = gap.end()
+    yield text[start:]
+
+
+def _starts_a_field(gap: re.Match[str], before: str, after: str) -> bool:
+    label, value = labelled(before)
+    roomy, marked, known = gap[1] != " ", gap[3][0] in ":.", labels.is_known(gap[2])
+    if not value and not before.rstrip(",")[-1:].isdigit():
+        return False
+    if labels.is_story(label) and not looks_numeric(value):
+        return roomy and marked and known
+    counted = bool(re.search(r"\d,?$", before))
+    if (roomy or counted) and (labels.is_note(label) or labels.is_name(label)) and pairs_in(after):
+        return True
+    if roomy:
+        return marked or known
+    if counted or before.endswith(","):
+        return known and (marked or not (labels.is_section(gap[2]) or pairs_in(value)))
+    # One space is room enough between well-known labels, as in "Name: Kira Age: 24".
+    common = bare(gap[2]) in labels.PARTICULARS | labels.STATS
+    return gap[3] == ":" and common and labels.is_known(label)
 
 
 class _Reader:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
-        self._draft = Draft("", "Line 1")
-        self._named = False  # by a label, which outranks a title
+        self._draft = Draft("", "")
+        self._named_by = ""  # the label that gave the name, which outranks a title
+        self._titles: list[_Title] = []
         self._under = ""  # the note or list that unlabelled lines belong to
+        self._headed = False  # whether that began as a heading, rather than as "label: value"
         self._since = ""
         self._story: list[str] = []
 
-    def read(self, line: str, place: str) -> None:
-        short = len(line) <= _LONGEST_ROW
-        banner = _BANNER.fullmatch(line) if short else None
-        text = banner[1] if banner else line.strip("| ")
-        if bare(text) in labels.SECTIONS | labels.STORIES | labels.LISTS:
-            self._open(text.rstrip(": "), place)
-        elif banner and not _LABELLED.match(text):
-            self._title(text, place, starts_a_sheet=line.startswith(("==", "# ", "══")))
+    def read(self, line: Line) -> None:
+        text = line.text.strip("| \t")
+        banner = _BANNER.fullmatch(text) if len(text) <= LONGEST_ROW else None
+        text = banner[2] if banner else text
+        heading = tidy(text).strip("[]: ")
+        if self._is_heading(heading):
+            self._open(heading, line.place, headed=True)
+        elif banner and not labelled(text)[1] and not _are_traits(text):
+            self._title(heading, line, banner[1])
         else:
-            while text:
-                opening = _LABELLED.match(text[:_LONGEST_ROW])
-                whole = not short or (opening and bare(opening[1]) in labels.STORIES)
-                field, *rest = [text] if whole else _GAP.split(text, maxsplit=1)
-                self._field(field.strip(), place)
-                text = "".join(rest)
+            if line.apart and self._in_a_list and self._story and not self._headed:
+                self._open()
+            for field in _fields(text):
+                self._field(line._replace(text=field.strip()))
 
-    def finish(self) -> None:
-        self._open("", "")
-        if self._draft.items and not self._draft.name:
-            raise Refusal(
-                "malformed",
-                f'{self._draft.items[0].place}: whose sheet is this? Put "Name: ..." above it.',
-            )
-        if self._draft.items or self._named:
-            self._reading.keep(self._draft)
-        self._draft, self._named = Draft("", ""), False
+    def finish(self, style: str | None = None) -> None:
+        """`style` is that of the next sheet's title, which this one's is likely to share."""
+        self._open()
+        draft = self._draft
+        first = next((at for at, item in enumerate(draft.items) if item.numeric), len(draft.items))
+        titles = [t for t in self._titles if t.at <= (first if t.style else 0) and not draft.name]
+        title = min(titles, key=lambda t: (t.style != style, not t.style), default=None)
+        if title and draft.items:
+            draft.name, draft.place = _SHEET_OF.sub("", title.text), title.place
+        for other in self._titles:
+            if other.place != draft.place and fold(other.text) != fold(draft.name):
+                self._reading.skip(other.place, other.text)
+        if draft.name or self._named_by:
+            self._reading.keep(draft)
+        elif draft.items:
+            place = draft.items[0].place
+            raise Refusal("malformed", f'{place}: whose sheet is this? Put "Name: ..." above it.')
+        self._draft, self._named_by, self._titles = Draft("", ""), "", []
 
-    def _open(self, heading: str, place: str) -> None:
-        if self._story:
-            joint = "," if bare(self._under) in labels.LISTS else "\n"
-            self._draft.add(Item(self._under, joint.join(self._story), self._since))
-        self._under = "" if bare(heading) in labels.SECTIONS else heading
-        self._story, self._since = [], place
+    def _is_heading(self, text: str) -> bool:
+        if len(text.split()) > MOST_WORDS or re.search(r"\d|:", bare(text)) or labelled(text)[1]:
+            return False
+        if self._in_a_story and text.split()[-1:] != text.title().split()[-1:] and " " in text:
+            return bare(text) in labels.SECTIONS | labels.STORIES or text.isupper()
+        if labels.is_section(text):
+            return not re.search(r"['’]s ", text) or bool(self._draft.items)
+        return labels.is_story(text) or bare(text) in labels.LISTS | labels.OTHERS
 
-    def _title(self, text: str, place: str, *, starts_a_sheet: bool) -> None:
-        if starts_a_sheet and self._draft.items and self._draft.name and not self._named:
-            self.finish()
-        self._open("", place)
-        if self._draft.name or self._draft.items or len(text) > LONGEST_NAME:
-            self._reading.skip(place, text)
-        else:
-            name = re.sub(
-                r"(?i)^(?:character )?sheet (?:for|of) |(?:'s|’s)? (?:character )?sheet$", "", text
-            )
-            self._draft = Draft(name, place)
-
-    def _field(self, text: str, place: str) -> None:
-        match = _LABELLED.match(text[:_LONGEST_ROW])
-        label, value = (tidy(match[1]), text[match.start(2) :].strip(" ,|")) if match else ("", "")
-        kind = bare(label)
-        if kind in labels.NAMES or (kind in ("sheet", "character sheet") and value):
-            self._name(value, place)
-        elif kind in labels.STORIES or kind in labels.LISTS:
-            self._open(label, place)
-            self._story += [value] * bool(value)
-        elif self._in_a_story and not (kind in labels.NUMBERS | labels.SECTIONS and _pairs(text)):
-            self._story.append(text)
-        elif kind in labels.PARTICULARS:
-            self._draft.add(Item(label, value, place))
-        elif pairs := (kind in labels.SECTIONS and _pairs(value)) or _pairs(text):
-            self._open("", place)
-            for trait, number in pairs:
-                self._draft.add(Item(trait, number, place, numeric=True))
-        else:
-            self._other(text, label, value, place)
+    @property
+    def _in_a_list(self) -> bool:
+        return bare(self._under) in labels.LISTS
 
     @property
     def _in_a_story(self) -> bool:
-        return bare(self._under) in labels.STORIES
+        return bool(self._under) and not self._in_a_list
 
-    def _name(self, name: str, place: str) -> None:
-        if self._named:
+    def _open(self, heading: str = "", place: str = "", *, headed: bool = False) -> None:
+        if self._story:
+            self._draft.add(Item(self._under, "\n".join(self._story), self._since))
+        aside = re.fullmatch(r"(\w+) (?:info|information|details)", bare(heading))
+        plain = labels.is_section(heading) and not (aside and aside[1] in labels.OTHERS)
+        self._under, self._headed = "" if plain else heading, headed
+        self._story, self._since = [], place
+
+    def _title(self, text: str, line: Line, style: str = "") -> None:
+        self._open()
+        if len(text) > LONGEST_NAME or not text[:1].isalnum():
+            self._reading.skip(line.place, text)
+        else:
+            self._titles.append(_Title(text, line.place, style, len(self._draft.items), line.apart))
+
+    def _field(self, line: Line) -> None:
+        text, place = line.text, line.place
+        label, value = labelled(text)
+        pairs = pairs_in(value if labels.is_section(label) else "") or pairs_in(text)
+        if value and (labels.is_name(label) or bare(label) in ("sheet", "character sheet")):
+            self._name(label, value, line)
+        elif bare(label) in labels.LISTS or (labels.is_story(label) and not looks_numeric(value)):
+            self._open(label, place)
+            self._story += cells_of(value) if self._in_a_list else [value] * bool(value)
+        elif labels.is_note(label) and not (labels.is_section(label) and _are_traits(value)):
+            if self._in_a_list:
+                self._open()
+            self._draft.add(Item(label, value, place))
+        elif self._under and not self._ends_here(line, label, pairs):
+            self._story += cells_of(text) if self._in_a_list else [text]
+            if pairs and self._in_a_story and len(pairs[0][0].split()) < 3:
+                self._reading.skip(place, f"{text} (kept under {self._under})")
+        elif len(listed := pairs_in(value)) > 1 and bare(listed[0][0]) in labels.STATS:
+            self._a_line_each(label, listed, place)
+        elif pairs:
+            self._traits(pairs, place)
+        else:
+            self._other(line, label, value)
+
+    def _ends_here(self, line: Line, label: str, pairs: list[tuple[str, str]]) -> bool:
+        """Whether a field is no longer part of the story or list above it."""
+        if any(labels.is_trait(name) for name, _ in pairs) or labels.is_number(label):
+            return bool(re.search(r"\d", line.text))
+        if self._in_a_list:
+            unsigned = bool(pairs) and pairs[0][1][0].isdigit()
+            entry = re.split(r"[,;:(|\t]|\s[-–—+\s]", line.text)[0]
+            sentence = len(entry.split()) > MOST_WORDS or line.text.endswith(("!", "?"))
+            return unsigned or sentence or (bool(label) and not self._headed and bool(self._story))
+        marked = bool(pairs) and (bool(label) or "+" in line.text)
+        if labels.is_section(label):
+            return marked
+        loose = not self._headed or (line.apart and "+" in line.text)
+        return marked and loose and bare(self._under) not in labels.GEAR
+
+    def _name(self, label: str, name: str, line: Line) -> None:
+        if labels.is_known(name) and (line.text.count("|") or not re.search("[:=]", line.text)):
+            return  # the header of a table within the sheet
+        if self._in_a_story and self._headed and not labels.is_story(self._under):
+            own = not self._story and not line.apart and bare(label) == "name"
+            if own and (self._named_by or self._titles or not self._draft.items):
+                self._story.append(line.text)
+                return
+        self._open()
+        rated = any(item.numeric for item in self._draft.items)
+        if self._named_by and not rated and bare(label) != bare(self._named_by):
+            if "char" not in bare(label):
+                self._draft.add(Item(label, name, line.place))
+                return
+            self._draft.add(Item(self._named_by, self._draft.name, self._draft.place))
+        elif self._named_by:
             self.finish()
-        elif self._draft.name and self._draft.name != name:
-            self._reading.skip(self._draft.place, self._draft.name)
-        self._open("", place)
-        self._draft, self._named = replace(self._draft, name=name, place=place), True
+        elif not any(labels.is_trait(item.label) for item in self._draft.items):
+            for item in [item for item in self._draft.items if item.numeric]:  # the forum's own
+                self._draft.items.remove(item)
+                self._reading.skip(item.place, f"{item.label}: {item.text}")
+        self._draft.name, self._draft.place = _SHEET_OF.sub("", name), line.place
+        self._named_by = label
 
-    def _other(self, text: str, label: str, value: str, place: str) -> None:
+    def _a_line_each(self, name: str, pairs: list[tuple[str, str]], place: str) -> None:
+        """ "Vorn: Str 4, Dex 1" is a whole sheet, unless it stands within one."""
+        if not self._named_by and not labels.is_known(name):
+            if self._draft.name:
+                self.finish()
+            self._draft.name, self._draft.place = name, place
+        self._traits(pairs, place)
+
+    def _traits(self, pairs: list[tuple[str, str]], place: str) -> None:
+        self._open()
+        for trait, number in pairs:
+            if title := self._next_sheet(trait):
+                items, at = self._draft.items, self._titles.index(title)
+                self._draft.items, self._titles = items[: title.at], self._titles[:at]
+                self.finish(title.style)
+                self._draft.items, self._titles = items[title.at :], [title._replace(at=0)]
+            self._draft.add(Item(trait, number, place, numeric=not labels.is_note(trait)))
+
+    def _next_sheet(self, trait: str) -> _Title | None:
+        """A title is a new name, and not a heading, if a trait comes round again after it."""
+        if self._named_by:
+            return None
+        items = self._draft.items
+        again = [at for at, item in enumerate(items) if fold(item.label) == fold(trait)]
+        styles = {title.style for title in self._titles if not title.at}
+        later = [t for t in self._titles if again and t.at > again[-1] and (t.style or t.apart)]
+        if not later and bare(trait) in labels.STATS and any(item.numeric for item in items):
+            twins = styles & {"==", "# "}
+            later = [t for t in self._titles if t.at == len(items) and t.style in twins]
+        return max(later, key=lambda title: (title.style in styles, title.at), default=None)
+
+    def _other(self, line: Line, label: str, value: str) -> None:
+        text, place = line.text, line.place
         first, _, rest = text.partition(" ")
-        if len(text) <= _LONGEST_ROW and re.search(
-            r"(?:^|[,;] ?)[^\W\d_][^\d,;]{0,40}[-–]\d+(?:$|[,;])", text
+        numbered = bool(re.search(r"(?<![\w-])\d", text))
+        dashed = value if labels.is_section(label) else text
+        if (self._draft.name or self._titles) and re.search(
+            r"(?:^|[,;] ?)[^\W\d_][^\d,;:]{0,40}[-–]\d{1,2}(?:$|[,;])", dashed[:LONGEST_ROW]
         ):
             raise Refusal(
                 "ambiguous", f'{place}: in "{text[:80]}", is the dash a minus sign? Use a colon.'
             )
         if bare(first) in labels.PARTICULARS and rest[:1].isdigit():
             self._draft.add(Item(first, rest, place))
+        elif all(map(labels.is_known, cells_of(text))) and len(cells_of(text)) > 1:
+            self._open()  # headings side by side
         elif label and value:
-            self._open("", place)
-            self._draft.add(Item(label, value, place, numeric=bare(label) in labels.NUMBERS))
-        elif self._under and not label:
-            self._story.append(text)
-        elif not label and not any(map(str.isdigit, text)) and len(text.split()) <= _MOST_WORDS:
-            self._title(text, place, starts_a_sheet=False)
+            self._open()
+            self._draft.add(Item(label, value, place, numeric=labels.is_number(label)))
+            if numbered and not looks_numeric(value):
+                self._reading.skip(place, f"{text} (kept as a note)")
+        elif _SHEET_OF.match(text) or not (label or numbered or text.split()[MOST_WORDS:]):
+            self._title(tidy(text), line)
         else:
             self._reading.skip(place, text)
 
 
-def _pairs(text: str) -> list[tuple[str, str]]:
-    """The traits on a line, if it is nothing but traits."""
-    if len(text) > _LONGEST_ROW:
-        return []
-    if turned := _NUMBER_FIRST.fullmatch(text):
-        return [(turned[2], turned[1])]
-    pairs, at, text = [], 0, text.rstrip(" ,;|.")
-    while at < len(text):
-        pair = _PAIR.match(text, at)
-        label = tidy(pair["label"]).strip(" .:") if pair else ""
-        if pair is None or len(label.split()) > _MOST_WORDS:
-            return []
-        pairs.append((label, tidy(pair["bracketed"] or pair["value"])))
-        at = pair.end()
-    return pairs
+def _are_traits(text: str) -> bool:
+    return any(labels.is_trait(name) for name, _ in pairs_in(text))

@@ -1,0 +1,76 @@
+"""Parts of a sheet that are laid out in rows and columns, rewritten as "label: value" lines."""
+
+import re
+from collections.abc import Iterator
+
+from rollbook.core.refusal import Refusal
+from rollbook.importing import labels
+from rollbook.importing.labels import bare
+from rollbook.importing.markup import Line
+from rollbook.importing.numbers import is_blank, looks_numeric
+from rollbook.importing.pairs import LONGEST_ROW
+
+
+def cells_of(text: str) -> list[str]:
+    if "|" in text:
+        return [
+            cell.strip() for cell in text.strip().removeprefix("|").removesuffix("|").split("|")
+        ]
+    return re.split(r"\s\s+|\t", text.strip())
+
+
+def straightened(lines: list[Line]) -> Iterator[Line]:
+    at = 0
+    while at < len(lines):
+        line = lines[at]
+        at += 1
+        below = lines[at] if at < len(lines) else Line("", "")
+        words = re.findall(r"\w+|[&/]", line.text)
+        if max(len(line.text), len(below.text)) > LONGEST_ROW:
+            yield line
+        elif len(words) == 2 and set(map(bare, words)) == labels.LISTS:
+            while at < len(lines) and not re.search(r"[\d:]|[-=#]{2}", (row := lines[at]).text):
+                indented = row.text.lstrip("|").startswith(" " * 8)
+                for kind, entry in zip(words[indented:], cells_of(row.text), strict=False):
+                    yield Line(row.place, f"{kind}: {entry}")
+                at += 1
+        elif fields := _stacked(line, below):
+            yield from (Line(below.place, f"{a}: {b}", line.apart) for a, b in fields)
+            at += 1
+        elif fields := _alternating(line.text):
+            yield from (Line(line.place, f"{a}: {b}", line.apart) for a, b in fields)
+        else:
+            yield line
+
+
+def _stacked(line: Line, below: Line) -> list[tuple[str, str]]:
+    """Labels, with their values on the next line."""
+    if re.search(r"\d|:\s*\w", line.text) or not below.text:
+        return []
+    heads, values = cells_of(line.text.rstrip(":")), cells_of(below.text)
+    if all(map(labels.is_trait, line.text.split())) and len(below.text.split()) > 1:
+        heads, values = line.text.split(), re.split(r"\s+(?![\s(])", below.text.strip())
+    if len(heads) == 1:
+        head, value = heads[0].lstrip("# "), below.text.strip()
+        worded = labels.is_name(head) or labels.is_note(head)
+        worded &= not re.search("[:+]", value) and not (
+            labels.is_story(head) or bare(head) in labels.OTHERS
+        )
+        worded &= not (labels.is_section(head) or any(map(labels.is_known, value.split()[:1])))
+        return [(head, value)] * (worded or looks_numeric(value))
+    if not all(looks_numeric(value) or is_blank(value) for value in values):
+        return []
+    if len(heads) != len(values):
+        raise Refusal("ambiguous", f"{below.place}: give one number for each label above it.")
+    return list(zip(heads, values, strict=True))
+
+
+def _alternating(text: str) -> list[tuple[str, str]]:
+    """Label, value, label, value."""
+    cells = [cell.rstrip(":") for cell in cells_of(text)]
+    heads, values = cells[::2], cells[1::2]
+    if len(cells) < 4 or len(cells) % 2 or re.search(r"\d|:|\.\.", "".join(heads)):
+        return []
+    if any(map(labels.is_known, values)) or not any(map(labels.is_known, heads)):
+        return []
+    return list(zip(heads, values, strict=True))
