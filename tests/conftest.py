@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from tests.helpers import Game
 from tests.serving import serving
+from tests.tinymux import running_mux
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -44,3 +45,9 @@ def duel(force):
 def served(tmp_path):
     with serving(tmp_path / "served.db") as site:
         yield site
+
+
+@pytest.fixture
+def mux(tmp_path):
+    with running_mux(tmp_path) as server:
+        yield server

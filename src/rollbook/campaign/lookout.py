@@ -40,6 +40,10 @@ from rollbook.language.general import (
 class Wait(Struct, frozen=True):
     move: Move
     since: datetime
+    players: list[Seat]  # who can answer it; if nobody, it is the GM's
+
+    def falls_to(self, seat: Seat) -> bool:
+        return any(seat.number == s.number for s in self.players) if self.players else seat.is_gm
 
 
 class Lookout:
@@ -107,7 +111,15 @@ class Lookout:
     def waits(self) -> list[Wait]:
         table = self.ledger.table()
         moves = map(self.viewer.move, self._book.awaited(table, table.every(self._book.sheet)))
-        return [Wait(move, self.ledger.store.entry(move.since).at) for move in moves if move]
+        seats = self.ledger.seats.taken()
+        return [
+            Wait(
+                move,
+                self.ledger.store.entry(move.since).at,
+                [seat for seat in seats if move.who in seat.plays and not move.for_gm],
+            )
+            for move in filter(None, moves)
+        ]
 
     def under_way(self) -> list[str]:
         return self._book.under_way(self.ledger.table())

@@ -59,6 +59,18 @@ _FORMAT_1 = (
         body TEXT NOT NULL,
         PRIMARY KEY (campaign, number)
     ) WITHOUT ROWID""",
+    """CREATE TABLE members (
+        campaign INTEGER NOT NULL REFERENCES campaigns,
+        account TEXT NOT NULL,  -- on Discord or a MUSH
+        seat INTEGER NOT NULL,
+        token TEXT,  -- the SHA-256 of the invitation that they sat with, if any
+        PRIMARY KEY (campaign, account)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE channels (
+        id TEXT PRIMARY KEY,  -- on Discord
+        campaign INTEGER NOT NULL REFERENCES campaigns,
+        body TEXT NOT NULL
+    ) WITHOUT ROWID""",
     "CREATE TABLE server (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
     """CREATE TRIGGER entries_never_change BEFORE UPDATE ON entries
         BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END""",

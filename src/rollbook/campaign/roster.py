@@ -1,6 +1,6 @@
 """Finding the characters whom a command names."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -43,15 +43,25 @@ class Roster:
 
     def spelt_out(self, command: C) -> C:
         """The command with each character named as on their sheet."""
-        names: dict[str, object] = {}
-        for slot in slots(type(command)):
-            typed = getattr(command, slot.field)
-            if typed and slot.spec.value is CHARACTER:
-                names[slot.field] = self.full_name(typed)
-            elif typed and slot.spec.value is CHARACTERS:
-                each = rejoined(typed, lambda run: self.exactly(run) is not None)
-                names[slot.field] = tuple(map(self.full_name, each))
-        return replace(command, **names)
+        return renamed(command, self.full_name, self._full_names)
+
+    def _full_names(self, typed: Sequence[str]) -> tuple[str, ...]:
+        each = rejoined(typed, lambda run: self.exactly(run) is not None)
+        return tuple(map(self.full_name, each))
+
+
+def renamed(
+    command: C, one: Callable[[str], str], several: Callable[[Sequence[str]], tuple[str, ...]]
+) -> C:
+    """The command with each character, and each list of them, swapped."""
+    names: dict[str, object] = {}
+    for slot in slots(type(command)):
+        typed = getattr(command, slot.field)
+        if typed and slot.spec.value is CHARACTER:
+            names[slot.field] = one(typed)
+        elif typed and slot.spec.value is CHARACTERS:
+            names[slot.field] = several(typed)
+    return replace(command, **names)
 
 
 def named_in(command: Command) -> Iterator[tuple[str, str]]:

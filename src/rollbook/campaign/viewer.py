@@ -76,8 +76,8 @@ class Viewer:
         if self.hides(move.who) or not self.is_in_on(self._store.entry(move.since)):
             if move.optional or not self.knows(move.who):
                 return None
-            move = replace(move, what=f"{move.who} is awaited", detail="", hint="")
-        return replace(move, buttons=())
+            return replace(move, what=f"{move.who} is awaited", detail="", hint="", buttons=())
+        return move
 
     def _concealed(self, entry: Entry) -> set[str]:
         """Hidden then, or hidden now."""

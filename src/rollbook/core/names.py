@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
+from itertools import chain, count
 
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import listed
@@ -84,6 +85,13 @@ def distinct(names: Iterable[str]) -> list[str]:
     for name in names:
         first.setdefault(fold(name), name)
     return list(first.values())
+
+
+def unused(name: str, taken: Collection[str]) -> str:
+    """The name, cut to the limit, and numbered if it is taken."""
+    name = tidy(tidy(name)[: LONGEST_NAME - 6])
+    numbered = (f"{name} {number}" for number in count(2))
+    return next(each for each in chain([name], numbered) if exactly(each, taken) is None)
 
 
 def rejoined(items: Sequence[str], is_name: Callable[[str], bool]) -> list[str]:

@@ -11,7 +11,7 @@ from rollbook.core.command import Command
 from rollbook.core.names import QUOTES, fold, quote
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Option, Word, slots
-from rollbook.core.values import CHARACTER, CHARACTERS, LABELS, SUM, Value
+from rollbook.core.values import CHARACTER, CHARACTERS, LABELS, SUM, ListOf, Value
 from rollbook.language.catalogue import verbs
 from rollbook.language.general import CAMPAIGN, VERB, Odds, Rule
 from rollbook.language.words import Words, split
@@ -50,6 +50,26 @@ def complete(
     return Completions(len(word), [o for o in offers if fold(o.lstrip(QUOTES)).startswith(wanted)])
 
 
+def complete_field(
+    text: str, value: Value[Any], vocabulary: Vocabulary, character: str | None
+) -> list[str]:
+    """What a half-typed value could be as a whole, where it has a field to itself."""
+    joints = "+" if value is SUM else "," if isinstance(value, ListOf) else ""
+    start = text.rfind(joints) + 1 if joints else 0
+    found = _possible(value, vocabulary, character)
+    return [text[:start] + offer for offer in found if fold(offer).startswith(fold(text[start:]))]
+
+
+def _possible(
+    value: Value[Any], vocabulary: Vocabulary | None, character: str | None
+) -> Iterable[str]:
+    if vocabulary and value in (CHARACTER, CHARACTERS):
+        return vocabulary.characters()
+    if vocabulary and character and value in (SUM, LABELS):
+        return vocabulary.words_of(character)
+    return value.choices
+
+
 class _Offers(Struct):
     book: str | None
     vocabulary: Vocabulary | None
@@ -73,7 +93,8 @@ class _Offers(Struct):
         if not words.options and (offers := self._word(kind, typed)) is not None:
             return offers
         used = {fold(key) for key, _ in words.options}
-        traits = self._traits(typed) if kind.verb() == "set" else ()
+        sheet = typed[0] if typed and kind.verb() == "set" else None
+        traits = _possible(SUM, self.vocabulary, sheet)
         return [f"{quote(key)}=" for key in (*traits, *options) if fold(key) not in used]
 
     def _word(self, kind: type[Command], typed: list[str]) -> list[str] | None:
@@ -89,16 +110,9 @@ class _Offers(Struct):
         return None
 
     def _values(self, value: Value[Any], typed: list[str]) -> list[str]:
-        found: Iterable[str] = value.choices
-        if value in (CHARACTER, CHARACTERS) and self.vocabulary:
-            found = self.vocabulary.characters()
-        elif value in (SUM, LABELS):
-            found = self._traits(typed)
-        elif value is CAMPAIGN:
+        found = _possible(value, self.vocabulary, typed[0] if typed else None)
+        if value is CAMPAIGN:
             found = self.campaigns
         elif value is VERB:
             found = verbs(self.book)
         return [quote(offer) for offer in found]
-
-    def _traits(self, typed: list[str]) -> Iterable[str]:
-        return self.vocabulary.words_of(typed[0]) if self.vocabulary and typed else ()

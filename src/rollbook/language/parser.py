@@ -1,20 +1,20 @@
 """Reading a line as a command."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook.core.command import Command
-from rollbook.core.names import fold
+from rollbook.core.names import fold, tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Option, Slot, Word, read_options, slots
 from rollbook.core.values import CHARACTER, CHARACTERS
 from rollbook.language.catalogue import find_verb
 from rollbook.language.general import Odds
 from rollbook.language.help import usage
-from rollbook.language.words import Token, Words, split
+from rollbook.language.words import Token, Words, require_readable, split
 
 S = TypeVar("S", bound=Struct)
 
@@ -35,6 +35,20 @@ def _command(words: Words, book: str | None) -> Command:
         return Odds(_command(Words(rest, words.options), book))
     options = [slot for slot in slots(kind) if not isinstance(slot.spec, Word)]
     values = _read_words(kind, rest) | read_options(options, words.options, kind.verb())
+    return _completed(kind, values)
+
+
+def assemble(kind: type[Command], fields: Mapping[str, str]) -> Command:
+    """A command from a text for each key. No text can reach into another's place."""
+    for text in fields.values():
+        require_readable(text)
+    given = [(key, [text]) for key, text in fields.items() if tidy(text)]
+    command = _completed(kind, read_options(slots(kind), given, kind.verb()))
+    require_readable(str(command))
+    return command
+
+
+def _completed(kind: type[Command], values: dict[str, Any]) -> Command:
     for slot in slots(kind):
         if slot.required and slot.field not in values:
             word = "A choice" if slot.spec.value.choices else slot.spec.value.hint

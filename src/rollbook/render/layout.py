@@ -1,7 +1,7 @@
 """A report as rows of styled words, which is the same in every format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -56,6 +56,17 @@ def rows(report: Report) -> list[Row]:
         for shape, run in lay_out(report)
         for row in run
     ]
+
+
+def packed(parts: Iterable[str], joint: str, longest: int) -> list[str]:
+    """Parts joined into as few texts as fit. Length is in UTF-16 units, the strictest count."""
+    texts: list[str] = []
+    for part in parts:
+        if texts and len((longer := texts[-1] + joint + part).encode("utf-16-le")) <= 2 * longest:
+            texts[-1] = longer
+        else:
+            texts.append(part)
+    return texts
 
 
 def _clean(row: Row) -> Row:

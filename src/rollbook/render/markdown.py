@@ -1,9 +1,10 @@
 """For Discord and other Markdown."""
 
 import re
+from textwrap import wrap
 
 from rollbook.core.report import Report
-from rollbook.render.layout import Row, Span, Style, rows
+from rollbook.render.layout import Span, Style, packed, rows
 
 _MARKS: dict[Style, str] = {"strong": "**", "aside": "*"}
 
@@ -17,16 +18,27 @@ def escape(text: str) -> str:
     return _INLINE.sub(r"\\\g<0>", text).replace("@", "@\u200b")
 
 
-def lines(report: Report) -> list[str]:
-    return [_line(row) for row in rows(report)]
-
-
 def render(report: Report) -> str:
-    return "  \n".join(lines(report))  # two spaces end a line in CommonMark
+    lines = (_opened(" ".join(map(_marked, row))) for row in rows(report))
+    return "  \n".join(lines)  # two spaces end a line in CommonMark
 
 
-def _line(row: Row) -> str:
-    return _BLOCK_START.sub(r"\g<0>\\", " ".join(map(_marked, row)))
+def lines(report: Report, longest: int) -> list[str]:
+    """A row that is too long is broken between words, never inside an escape or a style."""
+    most = (longest - 5) // 2  # escaping at most doubles a text; marks and a line's start add 5
+    return [
+        _opened(line)
+        for row in rows(report)
+        for line in packed(
+            (_marked(Span(part, span.style)) for span in row for part in wrap(span.text, most)),
+            " ",
+            longest - 1,
+        )
+    ]
+
+
+def _opened(line: str) -> str:
+    return _BLOCK_START.sub(r"\g<0>\\", line)
 
 
 def _marked(span: Span) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from rollbook.core.report import Report
-from rollbook.render.layout import EMPTY, FULL, rows
+from rollbook.render.layout import EMPTY, FULL, packed, rows
 
 LONGEST_LINE = 3_900  # PennMUSH silently cuts input at 4,095 bytes
 
@@ -33,13 +33,7 @@ def pieces(report: Report) -> list[str]:
         for line in plain(report).split("\n")
         for start in range(0, len(line), most)
     ]
-    joined = parts[:1]
-    for part in parts[1:]:
-        if len(longer := f"{joined[-1]}%r{part}") <= LONGEST_LINE:
-            joined[-1] = longer
-        else:
-            joined.append(part)
-    return joined
+    return packed(parts, "%r", LONGEST_LINE)
 
 
 def render(report: Report) -> str:

@@ -48,6 +48,8 @@ def main(
     rollbook VERB ...                  one line; `rollbook help` lists the verbs
     rollbook play FILE [--keep-going]  a scene file, or - for standard input
     rollbook serve [--port N]          the shared table, in a browser
+    rollbook discord                   the Discord bot
+    rollbook mush HOST PORT            the MUSH bot
     rollbook demo [crusade|force]      an example scene, in a scratch campaign
     """
     sys.set_int_max_str_digits(0)  # light and dark points have no cap

@@ -67,6 +67,28 @@ def serve(console: Console, port: int, host: str, url: str | None) -> None:
     run(console.rollbook.path, host, port, url, click.echo)
 
 
+@click.command()
+@click.pass_obj
+def discord(console: Console) -> None:
+    """Run the Discord bot. Its token is in ROLLBOOK_DISCORD_TOKEN."""
+    from rollbook.terminal.bots import run_discord  # asyncio is slow to import
+
+    run_discord(console.rollbook)
+
+
+@click.command()
+@click.argument("host")
+@click.argument("port", type=click.IntRange(1, 65535))
+@click.option("--name", default="Rollbook", show_default=True, help="The bot's character.")
+@click.option("--tls", is_flag=True, help="Encrypt the connection, and check the certificate.")
+@click.pass_obj
+def mush(console: Console, host: str, port: int, name: str, tls: bool) -> None:
+    """Run the campaign in use on a MUSH. The password is in ROLLBOOK_MUSH_PASSWORD."""
+    from rollbook.terminal.bots import run_mush  # asyncio is slow to import
+
+    run_mush(console.rollbook, host, port, name, tls)
+
+
 PROGRAMS: dict[str, click.Command] = {
-    str(program.name): program for program in (play, demo, prompt, serve)
+    str(program.name): program for program in (play, demo, prompt, serve, discord, mush)
 }

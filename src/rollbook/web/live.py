@@ -1,4 +1,4 @@
-"""Live updates, and the deadline.
+"""Live updates.
 
 A stream says only that a campaign has changed; the page then asks again as its own seat, so there
 is nothing in a stream to leak. Changes are found by looking at the file, so those made from a
@@ -16,7 +16,7 @@ from litestar.datastructures import FormMultiDict
 from litestar.response import ServerSentEvent, ServerSentEventMessage
 from litestar.stores.memory import MemoryStore
 
-from rollbook.campaign import campaigns, deadlines
+from rollbook.campaign import campaigns
 from rollbook.campaign.database import Database
 from rollbook.campaign.seats import OWNER, digest, live_links
 from rollbook.core.refusal import Refusal
@@ -43,18 +43,12 @@ class Live:
             with suppress(Refusal):  # a locked or full file may be fine at the next look
                 if tick % TICKS_A_CHORE == 0:
                     await self._rates.delete_expired()
-                    await self._site.clerk.run(self._enforce_deadlines)
+                    await self._site.clerk.run(self._site.enforce_deadlines)
                 known = self._revisions
                 self._revisions, self._links = await self._site.clerk.run(_look)
                 for slug, _ in self._revisions.items() - known.items():
                     self._changed.pop(slug, asyncio.Event()).set()
             await asyncio.sleep(TICK)
-
-    def _enforce_deadlines(self, database: Database) -> None:
-        with database.transaction(write=False):
-            every = campaigns.every(database)
-        for campaign in every:
-            deadlines.enforce(self._site.referee(database, campaign))
 
     def close(self) -> None:
         self._closed = True

@@ -4,24 +4,21 @@ from pathlib import Path
 from secrets import compare_digest
 
 from rollbook.campaign import campaigns
-from rollbook.campaign.campaigns import Campaign
-from rollbook.campaign.clerk import Clerk
 from rollbook.campaign.database import Database
-from rollbook.campaign.referee import Clock, Referee, system_clock, system_die
+from rollbook.campaign.office import Office
+from rollbook.campaign.referee import Clock, system_clock, system_die
 from rollbook.campaign.seats import digest, new_token
 from rollbook.core.dice import Source
 
 
-class Site:
+class Site(Office):
     def __init__(
         self, path: Path, url: str, dice: Source = system_die, clock: Clock = system_clock
     ) -> None:
+        super().__init__(path, dice, clock)
         self.url = url
         self.secure = url.startswith("https:")
-        self.clerk = Clerk(path)
-        self.slow_clerk = Clerk(path)  # for odds, so that a simulation keeps nobody else waiting
         self.secret = self.clerk.wait_for(self._settle_in)
-        self._dice, self._clock = dice, clock
         self._host = ""
 
     def _settle_in(self, database: Database) -> str:
@@ -44,10 +41,3 @@ class Site:
 
     def is_host(self, token: str) -> bool:
         return compare_digest(digest(token), self._host)
-
-    def referee(self, database: Database, campaign: Campaign) -> Referee:
-        return Referee(database, campaign, self._dice, self._clock)
-
-    def close(self) -> None:
-        self.clerk.close()
-        self.slow_clerk.close()

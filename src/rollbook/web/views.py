@@ -74,13 +74,16 @@ def thread(lookout: Lookout, posts: list[Post], site: str) -> list[Shown]:
 
 
 def awaited(lookout: Lookout) -> list[Awaited]:
-    seat, seats, found = lookout.viewer.seat, lookout.seats(), []
-    for wait in lookout.waits():
-        move = wait.move
-        people = [] if move.for_gm else [s.person for s in seats if move.who in s.plays]
-        mine = not people if seat.is_gm else move.who in seat.plays and not move.for_gm
-        found.append(Awaited(move, wait.since, deadlines.due(lookout, wait), people, mine))
-    return found
+    return [
+        Awaited(
+            wait.move,
+            wait.since,
+            deadlines.due(lookout, wait),
+            [seat.person for seat in wait.players],
+            wait.falls_to(lookout.viewer.seat),
+        )
+        for wait in lookout.waits()
+    ]
 
 
 def cast(lookout: Lookout) -> list[Data]:

@@ -1,0 +1,79 @@
+"""Members: the accounts on Discord or a MUSH that hold a campaign's seats."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from rollbook.campaign.campaigns import Campaign
+from rollbook.campaign.codec import load
+from rollbook.campaign.database import Database
+from rollbook.campaign.ledger import Ledger
+from rollbook.campaign.seats import Seat, digest, holder_of
+from rollbook.core.names import unused
+from rollbook.core.refusal import Refusal
+
+# Replacing a link also unseats whoever sat with it, since it may have been stolen.
+_SEATED = """SELECT m.account, s.body, m.token IS NULL OR m.token IS s.token
+    FROM members m JOIN seats s ON s.campaign = m.campaign AND s.number = m.seat
+    WHERE m.campaign = ?"""
+
+
+class Account(Struct, frozen=True):
+    id: str  # starts with its platform, as in "discord 1234"
+    person: str  # the name for a new seat
+
+
+def invited(database: Database, invitation: str) -> tuple[Campaign, Seat]:
+    if held := holder_of(database, _token(invitation)):
+        return held
+    raise Refusal("forbidden", "That invitation is unknown, revoked or replaced. Ask the GM.")
+
+
+def _token(invitation: str) -> str:
+    """From a whole link, or by itself."""
+    return invitation.strip(" <>/").rpartition("/")[2]
+
+
+class Members:
+    """To be used inside a transaction of the database."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def seat_of(self, account: Account) -> Seat | None:
+        """None for a newcomer. Someone whose seat has ended is refused, and is no newcomer."""
+        for _, seat, in_force in self._rows("AND account = ?", account.id):
+            if not in_force:
+                raise Refusal("forbidden", "Your seat has ended. Ask the GM for an invitation.")
+            return seat
+        return None
+
+    def on(self, platform: str) -> dict[str, Seat]:
+        """The seats in force there, by account, without the platform's name."""
+        rows = self._rows("AND account GLOB ?", f"{platform} *")
+        return {account.partition(" ")[2]: seat for account, seat, in_force in rows if in_force}
+
+    def admit(self, account: Account, role: str = "player") -> Seat:
+        """A new seat. Anyone can choose a name, so a name never leads to a seat that exists."""
+        seats = self._ledger.seats.ever()
+        person = unused(account.person, [seat.person for seat in seats if not seat.revoked])
+        self._ledger.seats.save(seat := Seat(len(seats) + 1, person, role))
+        self._save(account, seat, None)
+        return seat
+
+    def claim(self, account: Account, invitation: str) -> Seat:
+        campaign, seat = invited(self._ledger.database, invitation)
+        if campaign != self._ledger.campaign:
+            raise Refusal("forbidden", "That invitation is to another campaign.")
+        self._save(account, seat, digest(_token(invitation)))
+        return seat
+
+    def _save(self, account: Account, seat: Seat, token: str | None) -> None:
+        row = (self._ledger.campaign.id, account.id, seat.number, token)
+        self._ledger.database.run("REPLACE INTO members VALUES (?, ?, ?, ?)", *row)
+
+    def _rows(self, where: str, value: str) -> Iterator[tuple[str, Seat, bool]]:
+        rows = self._ledger.database.run(f"{_SEATED} {where}", self._ledger.campaign.id, value)
+        for account, body, current in rows.fetchall():
+            seat: Seat = load(body, Seat)
+            yield account, seat, current and not seat.revoked

@@ -1,0 +1,31 @@
+"""A campaign file that a server or a bot keeps open."""
+
+from pathlib import Path
+
+from rollbook.campaign import campaigns, deadlines
+from rollbook.campaign.campaigns import Campaign
+from rollbook.campaign.clerk import Clerk
+from rollbook.campaign.database import Database
+from rollbook.campaign.referee import Clock, Referee, system_clock, system_die
+from rollbook.core.dice import Source
+
+
+class Office:
+    def __init__(self, path: Path, dice: Source = system_die, clock: Clock = system_clock) -> None:
+        self.clerk = Clerk(path)
+        self.slow_clerk = Clerk(path)  # for odds, so that a simulation keeps nobody else waiting
+        self.reader = Clerk(path)  # for quick looks: it never writes, so it waits for no lock
+        self._dice, self._clock = dice, clock
+
+    def referee(self, database: Database, campaign: Campaign) -> Referee:
+        return Referee(database, campaign, self._dice, self._clock)
+
+    def enforce_deadlines(self, database: Database) -> None:
+        with database.transaction(write=False):
+            every = campaigns.every(database)
+        for campaign in every:
+            deadlines.enforce(self.referee(database, campaign))
+
+    def close(self) -> None:
+        for clerk in (self.clerk, self.slow_clerk, self.reader):
+            clerk.close()

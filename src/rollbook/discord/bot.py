@@ -1,0 +1,70 @@
+"""`rollbook discord`."""
+
+import logging
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+from discord.ext import tasks
+
+from rollbook.campaign.office import Office
+from rollbook.core.refusal import Refusal
+from rollbook.discord import slash
+from rollbook.discord.attending import Attendant
+from rollbook.discord.crier import FAILURES, Crier
+from rollbook.discord.management import Management, seating
+
+TICK = 2  # seconds between looks at the file
+NEEDS = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True)
+
+_PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+
+log = logging.getLogger(__name__)
+
+
+class Bot(discord.Client):
+    def __init__(self, office: Office) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none()
+        )
+        self._office, self._crier = office, Crier(self, office)
+        self._attendant = attendant = Attendant(office, self._crier)
+        self.tree = app_commands.CommandTree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        for command in (*slash.commands(attendant), *seating(attendant)):
+            self.tree.add_command(command)
+        self.tree.add_command(Management(attendant))
+
+    async def setup_hook(self) -> None:
+        await self.tree.sync()
+        self._watch.start()
+        link = discord.utils.oauth_url(self.application_id or 0, permissions=NEEDS)
+        log.info("Logged in as %s. To add the bot to a server, open %s", self.user, link)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in _PRESSES:
+            await self._attendant.press(interaction)
+
+    async def close(self) -> None:
+        self._watch.cancel()
+        await super().close()
+
+    @tasks.loop(seconds=TICK)
+    async def _watch(self) -> None:
+        with suppress(Refusal):  # a locked or full file may be fine at the next look
+            await self._office.clerk.run(self._office.enforce_deadlines)
+            await self._crier.make_round()
+
+
+async def run(office: Office, token: str) -> None:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # it has no voice
+    try:
+        async with Bot(office) as bot:
+            await bot.start(token)
+    except discord.LoginFailure:
+        raise Refusal("forbidden", "Discord refused the token in ROLLBOOK_DISCORD_TOKEN.") from None
+    except (*FAILURES, discord.ConnectionClosed) as error:
+        raise Refusal("file", f"Discord cannot be reached: {error}") from None

@@ -1,0 +1,73 @@
+"""Channels that play a campaign, and what each has been told."""
+
+import discord
+from msgspec import Struct, field
+
+from rollbook.campaign.campaigns import Campaign
+from rollbook.campaign.codec import dump, load
+from rollbook.campaign.database import Database
+from rollbook.campaign.seats import Seats
+from rollbook.discord.messages import Message
+
+PLATFORM = "discord"
+
+
+class Place(Struct, frozen=True):
+    """Where an interaction comes from."""
+
+    channel: str
+    room: str  # the channel itself, or one of its threads
+    title: str
+    in_forum: bool
+
+
+def place_of(interaction: discord.Interaction) -> Place:
+    here, room = interaction.channel, str(interaction.channel_id)
+    # Everyone at a campaign can read every scene, so a private thread must not become one.
+    if isinstance(here, discord.Thread) and not here.is_private():
+        return Place(
+            str(here.parent_id), room, here.name, isinstance(here.parent, discord.ForumChannel)
+        )
+    return Place(room, room, "", False)
+
+
+class Letter(Struct, frozen=True):
+    room: str
+    nonce: str  # by which Discord drops a repeat
+    message: Message
+
+
+class Channel(Struct, kw_only=True):
+    id: str
+    opened_by: int  # a GM's seat; when that ends, so does the link
+    home: str  # the room for scenes without a thread; a forum has none but its posts
+    scenes: dict[str, int]  # by room
+    told: int  # the latest post that has reached the outbox
+    called: list[str] = field(default_factory=list)  # the open questions that were put to it
+    outbox: list[Letter] = field(default_factory=list)
+
+    def room_of(self, scene: int) -> str | None:
+        return next((room for room, number in self.scenes.items() if number == scene), None)
+
+
+def every(database: Database) -> list[str]:
+    return [id for (id,) in database.run("SELECT id FROM channels")]
+
+
+def find(database: Database, id: str) -> tuple[Campaign, Channel] | None:
+    sql = """SELECT c.id, c.name, c.book, c.slug, body
+        FROM channels JOIN campaigns c ON c.id = campaign WHERE channels.id = ?"""
+    if (row := database.run(sql, id).fetchone()) is None:
+        return None
+    campaign = Campaign(*row[:4])
+    channel: Channel = load(row[4], Channel)
+    in_force = any(seat.number == channel.opened_by for seat in Seats(database, campaign).taken())
+    return (campaign, channel) if in_force else None
+
+
+def save(database: Database, campaign: Campaign, channel: Channel) -> None:
+    database.run("REPLACE INTO channels VALUES (?, ?, ?)", channel.id, campaign.id, dump(channel))
+
+
+def drop(database: Database, id: str) -> None:
+    database.run("DELETE FROM channels WHERE id = ?", id)

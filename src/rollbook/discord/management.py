@@ -1,0 +1,82 @@
+"""Slash commands for setting a campaign up."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import discord
+from discord import Interaction, app_commands
+
+from rollbook.books import BOOKS, open_book
+from rollbook.core.refusal import Refusal
+from rollbook.core.values import CHARACTERS
+from rollbook.discord import hosting, suggestions
+from rollbook.discord.attending import Attendant
+from rollbook.discord.slash import Slash
+from rollbook.discord.visits import Outcome, Visit, account_of
+
+_BOOKS = [app_commands.Choice(name=open_book(book).title, value=book) for book in BOOKS]
+
+
+class Management(app_commands.Group):
+    def __init__(self, attendant: Attendant) -> None:
+        super().__init__(
+            name="rollbook",
+            description="Choose this channel's campaign.",
+            default_permissions=discord.Permissions(manage_guild=True),
+        )
+        self._attendant = attendant
+
+    @app_commands.command()
+    @app_commands.describe(name="The campaign's name", rules="Its rulebook")
+    @app_commands.choices(rules=_BOOKS)
+    async def start(self, interaction: Interaction, name: str, rules: str) -> None:
+        """Start a campaign in this channel, with you as its GM."""
+        await self._manage(interaction, lambda visit: hosting.start(visit, name, rules))
+
+    @app_commands.command()
+    @app_commands.describe(invitation="A GM's link or token")
+    async def link(self, interaction: Interaction, invitation: str) -> None:
+        """Play an existing campaign in this channel. Everyone here can then read it and join."""
+        await self._manage(interaction, lambda visit: hosting.link(visit, invitation))
+
+    @app_commands.command()
+    async def unlink(self, interaction: Interaction) -> None:
+        """Stop playing in this channel. The campaign is kept."""
+        await self._manage(interaction, hosting.unlink)
+
+    async def _manage(self, interaction: Interaction, act: Callable[[Visit], Outcome]) -> None:
+        def checked(visit: Visit) -> Outcome:
+            if not interaction.permissions.manage_guild:
+                raise Refusal("forbidden", "That is for someone who manages the server.")
+            return act(visit)
+
+        await self._attendant.attend(interaction, checked)
+
+
+def seating(attendant: Attendant) -> list[Slash]:
+    @app_commands.command()
+    @app_commands.describe(invitation="The link or token of a seat that you already have")
+    async def sit(interaction: Interaction, invitation: str = "") -> None:
+        """Take a seat at this channel's campaign."""
+        await attendant.attend(interaction, lambda visit: hosting.sit(visit, invitation))
+
+    @app_commands.command()
+    @app_commands.describe(
+        member="Who",
+        plays="All their characters, with commas between them",
+        role="What they may do",
+    )
+    @app_commands.autocomplete(plays=suggestions.for_field(attendant, CHARACTERS))
+    async def seat(
+        interaction: Interaction,
+        member: discord.Member,
+        plays: str = "",
+        role: Literal["player", "gm", "spectator"] | None = None,
+    ) -> None:
+        """GM: give a member their characters or a role."""
+        await attendant.attend(
+            interaction,
+            lambda visit: hosting.give_seat(visit, account_of(member), plays, role or ""),
+        )
+
+    return [sit, seat]

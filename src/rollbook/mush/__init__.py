@@ -1,0 +1,1 @@
+"""A bot that logs in to a MUSH as a character."""

@@ -1,0 +1,53 @@
+"""What the softcode in docs/mush.md relays to the bot.
+
+Anyone can make the bot hear anything, by a pose, a page or an emit. So the bot keeps a random key
+on itself, where only the command object can read it, and heeds no line without that key.
+"""
+
+import re
+from secrets import token_hex
+
+from msgspec import Struct
+
+from rollbook.campaign.members import Account
+
+PLATFORM = "mush"
+
+
+class Request(Struct, frozen=True):
+    dbref: str
+    room: str
+    is_player: bool
+    born: str  # a destroyed player's dbref goes to the next object that is made
+    name: str
+    line: str | None  # None if the server cut it short
+
+    @property
+    def account(self) -> Account:
+        return Account(f"{PLATFORM} {self.dbref} {self.born}", f"{self.name} ({self.dbref})")
+
+
+class Relay:
+    """For one connection."""
+
+    def __init__(self) -> None:
+        self._key = key = token_hex(16)
+        self._request = re.compile(rf"{key} (#\d+) (#\d+) (\w+) ([^=]*)=([^=]*)=(.*)")
+
+    @property
+    def opening(self) -> list[str]:
+        """What the bot sends once it has asked to log in."""
+        return [f"&RB_KEY me={self._key}", f"think {self._key} ready"]
+
+    def is_ready(self, heard: str) -> bool:
+        return heard.endswith(f"{self._key} ready")
+
+    def request(self, heard: str) -> Request | None:
+        match = self._request.search(heard)
+        if match is None:
+            return None
+        dbref, room, kind, born, name, rest = match.groups()
+        line, _, end = rest.rpartition("=")
+        return Request(
+            dbref, room, kind == "PLAYER", born, name, line if end == self._key else None
+        )

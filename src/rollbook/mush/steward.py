@@ -1,0 +1,117 @@
+"""Answering players: requests in, MUSH commands out."""
+
+import logging
+import re
+
+from rollbook.campaign.campaigns import Campaign
+from rollbook.campaign.clerk import is_slow
+from rollbook.campaign.database import Database
+from rollbook.campaign.members import Members
+from rollbook.campaign.office import Office
+from rollbook.campaign.referee import Referee
+from rollbook.chat.news import FAULT, news_of, refused, with_prefix
+from rollbook.chat.sitting import Reply, Sitting, take_seat
+from rollbook.core.names import quote
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Fact, Report
+from rollbook.language.words import verb_of
+from rollbook.mush.relay import PLATFORM, Request
+from rollbook.render.mush import pieces
+
+SCENE = "On the MUSH"
+GUIDE = Report(
+    "Rollbook",
+    (
+        Fact("+roll dex+shoot", "a check for your character, with any options; or dice: 2d6+3"),
+        Fact("+sheet", "your sheet, or another's: +sheet NAME"),
+        Fact("+rb LINE", "any line. Your character is `me`: +rb resist me wits+observe"),
+        Fact("+rb add NAME TRAIT=N", "makes your character"),
+        Fact("+rb sit", "takes a seat; with an invitation after it, that seat"),
+        Fact("+rb help", "lists the verbs"),
+    ),
+)
+
+
+def tell(request: Request, report: Report) -> list[str]:
+    return _commands(f"@pemit {request.dbref}", report)
+
+
+def _commands(start: str, report: Report) -> list[str]:
+    return [f"{start}={piece}" for piece in pieces(with_prefix(report, "+rb"))]
+
+
+class Steward:
+    def __init__(self, office: Office, campaign: Campaign) -> None:
+        self._office, self.campaign = office, campaign
+        self._own: set[int] = set()  # entries made here, which `news` is not to tell again
+        self._told = office.clerk.wait_for(self._latest)
+
+    def is_slow(self, request: Request) -> bool:
+        return is_slow((request.line or "").partition(" ")[2])
+
+    async def answer(self, request: Request) -> list[str]:
+        slow = self.is_slow(request)
+
+        def work(database: Database) -> Reply:
+            with database.transaction(write=not slow):
+                reply = _reply(self._office.referee(database, self.campaign), request)
+            if reply.news and reply.news.entry:
+                self._own.add(reply.news.entry)
+            return reply
+
+        try:
+            reply = await (self._office.slow_clerk if slow else self._office.clerk).run(work)
+        except Refusal as refusal:
+            reply = Reply(refused(refusal))
+        except Exception:  # one player's line must not take the bot from the others
+            logging.getLogger(__name__).exception("A request from %s failed.", request.dbref)
+            reply = Reply(FAULT)
+        public = _commands(f"@remit {request.room}", reply.news) if reply.news else []
+        return public + (tell(request, reply.private) if reply.private else [])
+
+    async def news(self) -> list[str]:
+        """What has happened elsewhere, or by the deadline, for the players whom it involves."""
+        await self._office.clerk.run(self._office.enforce_deadlines)
+        return await self._office.clerk.run(self._gather)
+
+    def _latest(self, database: Database) -> int:
+        with database.transaction(write=False):
+            return self._office.referee(database, self.campaign).ledger.store.length()
+
+    def _gather(self, database: Database) -> list[str]:
+        ledger, commands = self._office.referee(database, self.campaign).ledger, []
+        with database.transaction(write=False):
+            seats, latest = Members(ledger).on(PLATFORM), ledger.store.length()
+            for entry in ledger.store.between(self._told + 1, latest):
+                if entry.number in self._own or not (report := news_of(ledger, entry)):
+                    continue
+                involved = {getattr(block, "who", None) for block in report.blocks}
+                for account, seat in seats.items():
+                    if involved.intersection(seat.plays):
+                        commands += _commands(f"@pemit {account.split()[0]}", report)
+        self._told, self._own = latest, set()
+        return commands
+
+
+def _reply(referee: Referee, request: Request) -> Reply:
+    if not request.is_player:
+        raise Refusal("forbidden", "Rollbook answers players, not their objects.")
+    if request.line is None:
+        raise Refusal("limit", "That line is too long.")
+    used, _, rest = request.line.partition(" ")
+    used, rest = used.casefold(), rest.strip()
+    if not rest and used != "sheet":
+        return Reply(GUIDE)
+    if used == "rb" and verb_of(rest) == "sit":
+        return Reply(take_seat(referee, request.account, rest.partition(" ")[2]))
+    sitting = Sitting(referee, request.account)
+    command = sitting.read(rest if used == "rb" else _in_full(used, rest, sitting))
+    return sitting.play(command, lambda seat: referee.open_scene(SCENE, seat).number)
+
+
+def _in_full(used: str, rest: str, sitting: Sitting) -> str:
+    if used == "sheet":
+        return f"sheet {rest or quote(sitting.character())}"
+    if re.match(r"\d*d(\d|%)", rest, re.IGNORECASE):
+        return f"roll {rest}"
+    return f"check {quote(sitting.character())} {rest}"

@@ -1,0 +1,47 @@
+"""Starting a bot. Secrets come from the environment, since arguments show in process lists."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Callable, Coroutine
+from contextlib import closing, suppress
+from importlib.util import find_spec
+
+from rollbook.campaign.desk import Rollbook
+from rollbook.campaign.office import Office
+from rollbook.core.refusal import Refusal
+from rollbook.language.catalogue import no_campaign
+from rollbook.mush import bot as mush
+from rollbook.mush.connection import Login
+from rollbook.mush.steward import Steward
+
+
+def run_discord(rollbook: Rollbook) -> None:
+    if find_spec("discord") is None:
+        raise Refusal("file", 'The bot needs discord.py. In the clone: pip install ".[discord]"')
+    from rollbook.discord.bot import run
+
+    token = _secret("ROLLBOOK_DISCORD_TOKEN", "the bot's token")
+    _run(rollbook, lambda office: run(office, token))
+
+
+def run_mush(rollbook: Rollbook, host: str, port: int, name: str, tls: bool) -> None:
+    login = Login(host, port, name, _secret("ROLLBOOK_MUSH_PASSWORD", f"{name}'s password"), tls)
+    referee = rollbook.referee
+    if referee is None:
+        raise no_campaign()
+    _run(rollbook, lambda office: mush.run(Steward(office, referee.campaign), login))
+
+
+def _secret(variable: str, meaning: str) -> str:
+    if secret := os.environ.get(variable, "").strip():
+        return secret
+    raise Refusal("malformed", f"Put {meaning} in the environment variable {variable}.")
+
+
+def _run(rollbook: Rollbook, bot: Callable[[Office], Coroutine[None, None, None]]) -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("rollbook").setLevel(logging.INFO)
+    assert rollbook.path is not None
+    with closing(Office(rollbook.path)) as office, suppress(KeyboardInterrupt):
+        asyncio.run(bot(office))
