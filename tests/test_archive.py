@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from rollbook.books import BOOKS
-from rollbook.campaign import archive
-from rollbook.campaign.luck import chi_squared_tail
+from rollbook.campaign.queries.luck import chi_squared_tail
+from rollbook.campaign.transfer import archive
 from tests.helpers import Game, seeded
 from tests.random_play import attempt, script
 

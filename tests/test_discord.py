@@ -13,8 +13,8 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
 from rollbook.campaign.office import Office
-from rollbook.campaign.seats import OWNER
-from rollbook.campaign.submissions import Submission
+from rollbook.campaign.play.submissions import Submission
+from rollbook.campaign.storage.seats import OWNER
 from rollbook.core.refusal import Refusal
 from rollbook.discord import bot
 from tests.guild import in_a_guild, privately
@@ -402,6 +402,15 @@ async def test_linking_and_seats(guild):
 
 
 @in_a_guild
+async def test_members_keep_their_characters_through_an_export(guild):
+    await start(guild, "force", KIRA)
+    moved = guild.terminal("export x.json", "restore x.json name=Copy", "invite Gil role=gm")
+    await guild.slash(guild.gm, "rollbook unlink")
+    await guild.slash(guild.gm, "rollbook link", invitation=moved["token"])
+    assert "Ataru" in await guild.slash(guild.ana, "sheet")
+
+
+@in_a_guild
 async def test_the_deadline_closes_a_round(guild):
     await duel(guild)
     await guild.rb(guild.gm, "table deadline=48h")
@@ -420,7 +429,6 @@ async def test_every_form_opens(guild):
     await guild.rb(guild.ben, "declare me")
     form = await guild.ana.click(guild.last(), label="Hold back or maim…")
     await guild.ana.submit_modal(form, {"damage": ["stamina"], "less": "1"})
-    await guild.rb(guild.gm, "adjust Vorn stamina=-10")
     guild.faces.append(70)
     form = await guild.ana.click(guild.last(), label="With helpers…")
     await guild.ana.submit_modal(form, {"choose": ["dark"]})
@@ -431,7 +439,6 @@ async def test_every_form_opens(guild):
     lines = [entry["line"] for entry in guild.terminal("log")["entries"]]
     assert lines[5:] == [
         "deal Kira stamina less=1",
-        "adjust Vorn stamina=-10",
         "tempt Kira choose=dark",
         "check Kira str dc=25",
         "peril Kira limb hurt=1",

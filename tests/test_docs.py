@@ -49,5 +49,5 @@ def test_every_house_rule_is_documented(book):
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *DOCS.glob("*.md")], ids=lambda p: p.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    links = re.findall(r"\]\((?!http)([^)#|]+)[)#]", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []

@@ -14,7 +14,7 @@ from contextlib import closing
 import pytest
 
 from rollbook import Refusal
-from rollbook.campaign import database, migrations
+from rollbook.campaign.storage import database, migrations
 from tests.helpers import Game, rollbook
 
 # Forked from a clean process that has Rollbook loaded, so that a kill lands in the work itself.

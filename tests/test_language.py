@@ -1,7 +1,7 @@
 import pytest
 
 from rollbook.books import BOOKS
-from rollbook.campaign.seats import OWNER
+from rollbook.campaign.storage.seats import OWNER
 from rollbook.language.catalogue import verbs
 from rollbook.language.completion import complete
 from rollbook.language.parser import parse

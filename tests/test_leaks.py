@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from rollbook.campaign import recording
+from rollbook.campaign.play import recording
 from rollbook.web.menu import ACTIONS
 from tests.helpers import Game
 from tests.serving import serving

@@ -8,9 +8,9 @@ import pytest
 from rollbook import Refusal
 from rollbook.books import BOOKS
 from rollbook.campaign import deadlines
+from rollbook.campaign.play.submissions import Submission
 from rollbook.campaign.referee import Referee
-from rollbook.campaign.seats import holder_of
-from rollbook.campaign.submissions import Submission
+from rollbook.campaign.storage.seats import holder_of
 from rollbook.language.catalogue import verbs
 from tests.helpers import Game
 

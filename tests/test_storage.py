@@ -7,10 +7,10 @@ from functools import partial
 import pytest
 
 from rollbook import Refusal, Rollbook
-from rollbook.campaign import campaigns, migrations
 from rollbook.campaign.clerk import Clerk
-from rollbook.campaign.codec import dump, load
 from rollbook.campaign.referee import Referee
+from rollbook.campaign.storage import campaigns, migrations
+from rollbook.campaign.storage.codec import dump, load
 from tests.helpers import Game, rollbook
 
 

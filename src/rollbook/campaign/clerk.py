@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from rollbook.campaign.database import Database
+from rollbook.campaign.storage.database import Database
 from rollbook.language.words import verb_of
 
 T = TypeVar("T")

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from rollbook.campaign.lookout import Lookout, Wait
+from rollbook.campaign.queries.lookout import Lookout, Wait
 from rollbook.campaign.referee import Referee
-from rollbook.campaign.seats import DEADLINE
+from rollbook.campaign.storage.seats import DEADLINE
 from rollbook.core.refusal import Refusal
 
 

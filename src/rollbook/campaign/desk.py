@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Self
 
 from rollbook.books import open_book
-from rollbook.campaign import campaigns
-from rollbook.campaign.campaigns import Campaign
-from rollbook.campaign.database import Database
 from rollbook.campaign.referee import Referee, system_die
-from rollbook.campaign.seats import OWNER, PUBLIC
+from rollbook.campaign.storage import campaigns
+from rollbook.campaign.storage.campaigns import Campaign
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.seats import OWNER, PUBLIC
 from rollbook.core.dice import Source
 from rollbook.core.names import pick
 from rollbook.core.report import Answer, Fact, Line, Report
@@ -64,9 +64,9 @@ class Rollbook:
             raise no_campaign()
         audience = PUBLIC if public else OWNER
         if isinstance(command, Import | Export | Backup):
-            from rollbook.campaign import transfers  # only these verbs pay for the import
+            from rollbook.campaign.transfer import lines  # only these verbs pay for the import
 
-            return transfers.carry_out(referee, command, audience)
+            return lines.carry_out(referee, command, audience)
         return referee.submit(command, request=request, audience=audience)
 
     @property
@@ -113,7 +113,8 @@ class Rollbook:
         return self._switch(campaign, "A new campaign", Line(f"Add someone: {example}", "aside"))
 
     def _restore(self, command: Restore) -> Answer:
-        from rollbook.campaign import archive, files  # only this verb pays for the import
+        from rollbook.campaign.storage import files
+        from rollbook.campaign.transfer import archive  # only this verb pays for the import
 
         with files.reading(command.file) as file, self.database.transaction(write=True):
             campaign = archive.restore(

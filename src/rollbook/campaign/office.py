@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from rollbook.campaign import campaigns, deadlines
-from rollbook.campaign.campaigns import Campaign
+from rollbook.campaign import deadlines
 from rollbook.campaign.clerk import Clerk
-from rollbook.campaign.database import Database
 from rollbook.campaign.referee import Clock, Referee, system_clock, system_die
+from rollbook.campaign.storage import campaigns
+from rollbook.campaign.storage.campaigns import Campaign
+from rollbook.campaign.storage.database import Database
 from rollbook.core.dice import Source
 
 

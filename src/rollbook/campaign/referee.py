@@ -4,19 +4,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from random import SystemRandom
-from typing import IO
 
 from msgspec.structs import replace
 
-from rollbook.campaign import permissions
-from rollbook.campaign.campaigns import Campaign
-from rollbook.campaign.database import Database
-from rollbook.campaign.ledger import Ledger
-from rollbook.campaign.lookout import Lookout
-from rollbook.campaign.seats import OWNER, Seat
-from rollbook.campaign.submissions import Submission, receive
-from rollbook.campaign.threads import Post, Scene, checked_prose
-from rollbook.campaign.viewer import Viewer
+from rollbook.campaign.access import permissions
+from rollbook.campaign.access.viewer import Viewer
+from rollbook.campaign.play.submissions import Submission, receive
+from rollbook.campaign.queries.lookout import Lookout
+from rollbook.campaign.storage.campaigns import Campaign
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.ledger import Ledger
+from rollbook.campaign.storage.seats import OWNER, Seat
+from rollbook.campaign.storage.threads import Post, Scene, checked_prose
 from rollbook.core.command import Command
 from rollbook.core.dice import Source
 from rollbook.core.names import fold, tidy
@@ -91,15 +90,6 @@ class Referee:
             answer = self.submit(command, seat, audience=audience)
         title = f"{answer.report.title} (a preview: nothing is saved)"
         return Answer(replace(answer.report, title=title, entry=None), answer.result)
-
-    def export(self, file: IO[bytes], seat: Seat) -> int:
-        """The whole campaign as JSON. Returns the number of entries."""
-        from rollbook.campaign import archive  # only this pays for the import
-
-        if not seat.is_gm:
-            raise Refusal("forbidden", "An export holds every secret, so it is for the GM.")
-        with self._database.transaction(write=False):
-            return archive.export(self.ledger, file)
 
     def post(self, submission: Submission, seat: Seat) -> Post:
         with self._database.transaction(write=True):

@@ -4,10 +4,10 @@ import re
 
 from msgspec.structs import replace
 
-from rollbook.campaign.entry import Entry
-from rollbook.campaign.ledger import Ledger
-from rollbook.campaign.seats import PUBLIC
-from rollbook.campaign.viewer import Viewer
+from rollbook.campaign.access.viewer import Viewer
+from rollbook.campaign.storage.entry import Entry
+from rollbook.campaign.storage.ledger import Ledger
+from rollbook.campaign.storage.seats import PUBLIC
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Ask, Line, Report
 

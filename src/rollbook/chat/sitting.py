@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook.campaign.members import Account, Members
-from rollbook.campaign.permissions import require_verb
+from rollbook.campaign.access.permissions import require_verb
+from rollbook.campaign.access.roster import renamed
 from rollbook.campaign.referee import Referee
-from rollbook.campaign.roster import renamed
-from rollbook.campaign.seats import PUBLIC, Seat
+from rollbook.campaign.storage.members import Account, Members
+from rollbook.campaign.storage.seats import PUBLIC, Seat
 from rollbook.chat.news import news_of
 from rollbook.core.command import Command
 from rollbook.core.names import exactly, fold

@@ -12,8 +12,8 @@ from typing import TypeVar
 import discord
 
 from rollbook.campaign.clerk import Clerk
-from rollbook.campaign.database import Database
 from rollbook.campaign.office import Office
+from rollbook.campaign.storage.database import Database
 from rollbook.chat.news import FAULT, refused
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact, Report

@@ -5,9 +5,9 @@ from secrets import token_hex
 
 from msgspec.structs import replace
 
-from rollbook.campaign.lookout import Lookout, Wait
-from rollbook.campaign.members import Members
-from rollbook.campaign.threads import Post
+from rollbook.campaign.queries.lookout import Lookout, Wait
+from rollbook.campaign.storage.members import Members
+from rollbook.campaign.storage.threads import Post
 from rollbook.chat.news import news_of
 from rollbook.core.report import Ask, Line, Report
 from rollbook.discord.buttons import question_id, rows_for_all

@@ -6,7 +6,7 @@ questions that are open then. So it works after any restart, and never answers a
 
 from hashlib import sha256
 
-from rollbook.campaign.campaigns import Campaign
+from rollbook.campaign.storage.campaigns import Campaign
 from rollbook.core.moves import Button, Move
 from rollbook.discord.forms import FORMS
 from rollbook.discord.messages import ROW, Key, shortened

@@ -3,10 +3,10 @@
 import discord
 from msgspec import Struct, field
 
-from rollbook.campaign.campaigns import Campaign
-from rollbook.campaign.codec import dump, load
-from rollbook.campaign.database import Database
-from rollbook.campaign.seats import Seats
+from rollbook.campaign.storage.campaigns import Campaign
+from rollbook.campaign.storage.codec import dump, load
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.seats import Seats
 from rollbook.discord.messages import Message
 
 PLATFORM = "discord"

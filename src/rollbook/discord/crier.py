@@ -13,10 +13,10 @@ from http import HTTPStatus
 import aiohttp
 import discord
 
-from rollbook.campaign.database import Database
 from rollbook.campaign.office import Office
-from rollbook.campaign.seats import PUBLIC
-from rollbook.campaign.threads import Threads
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.seats import PUBLIC
+from rollbook.campaign.storage.threads import Threads
 from rollbook.discord import channels
 from rollbook.discord.bulletins import queue_post
 from rollbook.discord.channels import Letter

@@ -1,9 +1,9 @@
 """Giving a channel its campaign, and members their seats."""
 
-from rollbook.campaign import campaigns
-from rollbook.campaign.members import Account, Members, invited
 from rollbook.campaign.referee import Referee
-from rollbook.campaign.seats import PUBLIC, Seat
+from rollbook.campaign.storage import campaigns
+from rollbook.campaign.storage.members import Account, Members, invited
+from rollbook.campaign.storage.seats import PUBLIC, Seat
 from rollbook.chat.sitting import take_seat
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal

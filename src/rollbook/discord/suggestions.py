@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord.app_commands import Choice
 
-from rollbook.campaign.lookout import Lookout
+from rollbook.campaign.queries.lookout import Lookout
 from rollbook.chat.sitting import Sitting
 from rollbook.core.refusal import Refusal
 from rollbook.core.values import LABELS, SUM, Value

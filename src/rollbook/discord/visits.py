@@ -6,13 +6,13 @@ from functools import cached_property
 import discord
 from msgspec import Struct
 
-from rollbook.campaign.campaigns import Campaign
-from rollbook.campaign.database import Database
-from rollbook.campaign.lookout import Wait
-from rollbook.campaign.members import Account
 from rollbook.campaign.office import Office
+from rollbook.campaign.queries.lookout import Wait
 from rollbook.campaign.referee import Referee
-from rollbook.campaign.seats import Seat
+from rollbook.campaign.storage.campaigns import Campaign
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.members import Account
+from rollbook.campaign.storage.seats import Seat
 from rollbook.chat.sitting import Sitting
 from rollbook.core.command import Command
 from rollbook.core.moves import Move

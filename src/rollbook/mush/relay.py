@@ -9,7 +9,7 @@ from secrets import token_hex
 
 from msgspec import Struct
 
-from rollbook.campaign.members import Account
+from rollbook.campaign.storage.members import Account
 
 PLATFORM = "mush"
 

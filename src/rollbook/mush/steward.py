@@ -3,12 +3,12 @@
 import logging
 import re
 
-from rollbook.campaign.campaigns import Campaign
 from rollbook.campaign.clerk import is_slow
-from rollbook.campaign.database import Database
-from rollbook.campaign.members import Members
 from rollbook.campaign.office import Office
 from rollbook.campaign.referee import Referee
+from rollbook.campaign.storage.campaigns import Campaign
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.members import Members
 from rollbook.chat.news import FAULT, news_of, refused, with_prefix
 from rollbook.chat.sitting import Reply, Sitting, take_seat
 from rollbook.core.names import quote

@@ -5,8 +5,8 @@ import sys
 import click
 
 from rollbook.books import BOOKS
-from rollbook.campaign.campaigns import DEFAULT_PORT
 from rollbook.campaign.desk import Rollbook
+from rollbook.campaign.storage.campaigns import DEFAULT_PORT
 from rollbook.core.refusal import Refusal
 from rollbook.language.scenes import example_lines, scene_lines
 from rollbook.terminal.console import Console

@@ -10,7 +10,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 
 from rollbook.campaign.desk import Rollbook
-from rollbook.campaign.seats import OWNER
+from rollbook.campaign.storage.seats import OWNER
 from rollbook.core.refusal import Refusal
 from rollbook.language.completion import complete
 from rollbook.language.scenes import commands_in

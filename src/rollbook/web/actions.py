@@ -2,7 +2,7 @@
 
 from litestar import HttpMethod
 
-from rollbook.campaign.permissions import may_use
+from rollbook.campaign.access.permissions import may_use
 from rollbook.core.command import Command
 from rollbook.core.names import exactly
 from rollbook.core.refusal import Refusal

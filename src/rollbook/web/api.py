@@ -12,9 +12,9 @@ from msgspec import Meta, Struct
 
 from rollbook.books import BOOKS
 from rollbook.campaign.clerk import is_slow
-from rollbook.campaign.database import Database
 from rollbook.campaign.referee import Referee
-from rollbook.campaign.seats import Seat, holder_of
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.seats import Seat, holder_of
 from rollbook.core.refusal import Kind
 from rollbook.language.catalogue import verbs
 from rollbook.language.completion import Completions, complete

@@ -16,7 +16,7 @@ from litestar.static_files import create_static_files_router
 from litestar.stores.memory import MemoryStore
 from litestar.types import Message, Scope
 
-from rollbook.campaign.seats import digest
+from rollbook.campaign.storage.seats import digest
 from rollbook.core.refusal import Kind, Refusal
 from rollbook.render import data
 from rollbook.render.html import STYLES

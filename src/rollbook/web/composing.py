@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from rollbook.campaign.submissions import MOST_COMMANDS, Submission
+from rollbook.campaign.play.submissions import MOST_COMMANDS, Submission
 from rollbook.core.command import Command, SheetCommand
 from rollbook.core.refusal import Refusal
 from rollbook.core.values import AMOUNT

@@ -9,8 +9,8 @@ from msgspec import Struct, field
 from msgspec.structs import asdict
 
 from rollbook.books.force.house import STATS
-from rollbook.campaign.entry import Entry
-from rollbook.campaign.lookout import Lookout
+from rollbook.campaign.queries.lookout import Lookout
+from rollbook.campaign.storage.entry import Entry
 from rollbook.core.command import Command, Enrolling, SheetCommand
 from rollbook.core.names import fold, tidy
 from rollbook.core.records import Character, Data

@@ -16,9 +16,9 @@ from litestar.datastructures import FormMultiDict
 from litestar.response import ServerSentEvent, ServerSentEventMessage
 from litestar.stores.memory import MemoryStore
 
-from rollbook.campaign import campaigns
-from rollbook.campaign.database import Database
-from rollbook.campaign.seats import OWNER, digest, live_links
+from rollbook.campaign.storage import campaigns
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.seats import OWNER, digest, live_links
 from rollbook.core.refusal import Refusal
 from rollbook.web.site import Site
 from rollbook.web.visits import AnyRequest, Visit, seat_cookie

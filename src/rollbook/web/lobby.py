@@ -3,8 +3,9 @@
 from litestar import HttpMethod
 
 from rollbook.books import BOOKS, open_book
-from rollbook.campaign import campaigns, receipts
-from rollbook.campaign.seats import holder_of
+from rollbook.campaign.queries import receipts
+from rollbook.campaign.storage import campaigns
+from rollbook.campaign.storage.seats import holder_of
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.values import NAME, Choice

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from rollbook.campaign.permissions import may_use
-from rollbook.campaign.seats import Seat
+from rollbook.campaign.access.permissions import may_use
+from rollbook.campaign.storage.seats import Seat
 from rollbook.core.records import Data
 from rollbook.language.catalogue import verbs
 

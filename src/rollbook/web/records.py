@@ -12,10 +12,10 @@ from litestar import HttpMethod
 from litestar.datastructures import UploadFile
 from litestar.response import Stream
 
-from rollbook.campaign import archive
-from rollbook.campaign.imports import Enlist
-from rollbook.campaign.publishing import publish
-from rollbook.campaign.submissions import Submission
+from rollbook.campaign.play.imports import Enlist
+from rollbook.campaign.play.submissions import Submission
+from rollbook.campaign.transfer import archive
+from rollbook.campaign.transfer.publishing import publish
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Report
@@ -103,7 +103,9 @@ def record(visit: Visit) -> Page:
 def export(visit: Visit) -> Page:
     referee, seat = visit.referee, visit.seat
     return _download(
-        f"{referee.campaign.name}.json", "application/json", lambda file: referee.export(file, seat)
+        f"{referee.campaign.name}.json",
+        "application/json",
+        lambda file: archive.export(referee, seat, file),
     )
 
 

@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from rollbook.campaign import campaigns
-from rollbook.campaign.campaigns import Campaign
-from rollbook.campaign.database import Database
-from rollbook.campaign.seats import OWNER
-from rollbook.campaign.submissions import Submission
+from rollbook.campaign.play.submissions import Submission
+from rollbook.campaign.storage import campaigns
+from rollbook.campaign.storage.campaigns import Campaign
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.seats import OWNER
 from rollbook.web.site import Site
 
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 from secrets import compare_digest
 
-from rollbook.campaign import campaigns
-from rollbook.campaign.database import Database
 from rollbook.campaign.office import Office
 from rollbook.campaign.referee import Clock, system_clock, system_die
-from rollbook.campaign.seats import digest, new_token
+from rollbook.campaign.storage import campaigns
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.seats import digest, new_token
 from rollbook.core.dice import Source
 
 

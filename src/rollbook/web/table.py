@@ -2,9 +2,9 @@
 
 from litestar import HttpMethod
 
-from rollbook.campaign import campaigns
 from rollbook.campaign.clerk import is_slow
-from rollbook.campaign.lookout import Lookout
+from rollbook.campaign.queries.lookout import Lookout
+from rollbook.campaign.storage import campaigns
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Report
 from rollbook.web import menu, views

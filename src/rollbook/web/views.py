@@ -6,11 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook.campaign import deadlines
-from rollbook.campaign.entry import Entry
-from rollbook.campaign.lookout import Lookout
-from rollbook.campaign.receipts import receipt_url
-from rollbook.campaign.seats import PUBLIC
-from rollbook.campaign.threads import Post
+from rollbook.campaign.queries.lookout import Lookout
+from rollbook.campaign.queries.receipts import receipt_url
+from rollbook.campaign.storage.entry import Entry
+from rollbook.campaign.storage.seats import PUBLIC
+from rollbook.campaign.storage.threads import Post
 from rollbook.core.moves import Move
 from rollbook.core.records import Data
 from rollbook.core.report import Link, Report

@@ -10,11 +10,11 @@ from litestar.datastructures import Cookie, FormMultiDict
 from litestar.handlers import HTTPRouteHandler
 from litestar.utils.scope.state import ScopeState
 
-from rollbook.campaign import campaigns
-from rollbook.campaign.campaigns import Campaign
-from rollbook.campaign.database import Database
 from rollbook.campaign.referee import Referee
-from rollbook.campaign.seats import OWNER, Seat, holder_of
+from rollbook.campaign.storage import campaigns
+from rollbook.campaign.storage.campaigns import Campaign
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.seats import OWNER, Seat, holder_of
 from rollbook.core.refusal import Kind, Refusal
 from rollbook.core.values import ENTRY
 from rollbook.core.wording import lasting

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from math import erfc, exp, lgamma, log, sqrt
 
-from rollbook.campaign.store import Store
-from rollbook.campaign.viewer import Viewer
+from rollbook.campaign.access.viewer import Viewer
+from rollbook.campaign.storage.store import Store
 from rollbook.core.records import Data
 from rollbook.core.report import Answer, Bar, Block, Heading, Line, Report
 from rollbook.core.table import Progress

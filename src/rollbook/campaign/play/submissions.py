@@ -7,14 +7,14 @@ from hashlib import sha256
 
 from msgspec import Struct
 
-from rollbook.campaign import permissions
-from rollbook.campaign.entry import Entry
-from rollbook.campaign.ledger import Ledger
-from rollbook.campaign.recording import record
-from rollbook.campaign.roster import named_in
-from rollbook.campaign.seats import Seat
-from rollbook.campaign.threads import Post, checked_prose
-from rollbook.campaign.viewer import Viewer
+from rollbook.campaign.access import permissions
+from rollbook.campaign.access.roster import named_in
+from rollbook.campaign.access.viewer import Viewer
+from rollbook.campaign.play.recording import record
+from rollbook.campaign.storage.entry import Entry
+from rollbook.campaign.storage.ledger import Ledger
+from rollbook.campaign.storage.seats import Seat
+from rollbook.campaign.storage.threads import Post, checked_prose
 from rollbook.core.command import Command
 from rollbook.core.dice import Source
 from rollbook.core.records import Character, Data, HouseRules

@@ -1,11 +1,11 @@
 """Everything that is stored for one campaign."""
 
 from rollbook.books import open_book
-from rollbook.campaign.campaigns import Campaign
-from rollbook.campaign.database import Database
-from rollbook.campaign.seats import Seats
-from rollbook.campaign.store import Store
-from rollbook.campaign.threads import Threads
+from rollbook.campaign.storage.campaigns import Campaign
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.seats import Seats
+from rollbook.campaign.storage.store import Store
+from rollbook.campaign.storage.threads import Threads
 from rollbook.core.dice import Dice
 from rollbook.core.table import Progress, Table, unwatched
 

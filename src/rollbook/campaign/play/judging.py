@@ -1,6 +1,7 @@
 """Running one command at the table."""
 
-from rollbook.campaign import free_rolls, house_rules, settings
+from rollbook.campaign.access import settings
+from rollbook.campaign.play import free_rolls, house_rules
 from rollbook.core.book import Book
 from rollbook.core.command import Command, Rolling
 from rollbook.core.records import Character
@@ -17,7 +18,7 @@ def judge(book: Book, table: Table, command: Command) -> set[str]:
     if isinstance(command, FreeRoll):
         free_rolls.roll(table, command)
     elif command.verb() == "import":
-        from rollbook.campaign.imports import enlist  # only this verb pays for the import
+        from rollbook.campaign.play.imports import enlist  # only this verb pays for the import
 
         enlist(book, table, command)
         book.follow_up(table)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from rollbook.campaign.campaigns import Campaign
-from rollbook.campaign.codec import load
-from rollbook.campaign.database import Database
-from rollbook.campaign.ledger import Ledger
-from rollbook.campaign.seats import Seat, digest, holder_of
+from rollbook.campaign.storage.campaigns import Campaign
+from rollbook.campaign.storage.codec import load
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.ledger import Ledger
+from rollbook.campaign.storage.seats import Seat, digest, holder_of
 from rollbook.core.names import unused
 from rollbook.core.refusal import Refusal
 
@@ -21,6 +21,11 @@ _SEATED = """SELECT m.account, s.body, m.token IS NULL OR m.token IS s.token
 class Account(Struct, frozen=True):
     id: str  # starts with its platform, as in "discord 1234"
     person: str  # the name for a new seat
+
+
+class Member(Struct, frozen=True):
+    account: str
+    seat: int
 
 
 def invited(database: Database, invitation: str) -> tuple[Campaign, Seat]:
@@ -58,18 +63,23 @@ class Members:
         seats = self._ledger.seats.ever()
         person = unused(account.person, [seat.person for seat in seats if not seat.revoked])
         self._ledger.seats.save(seat := Seat(len(seats) + 1, person, role))
-        self._save(account, seat, None)
+        self.save(Member(account.id, seat.number))
         return seat
 
     def claim(self, account: Account, invitation: str) -> Seat:
         campaign, seat = invited(self._ledger.database, invitation)
         if campaign != self._ledger.campaign:
             raise Refusal("forbidden", "That invitation is to another campaign.")
-        self._save(account, seat, digest(_token(invitation)))
+        self.save(Member(account.id, seat.number), digest(_token(invitation)))
         return seat
 
-    def _save(self, account: Account, seat: Seat, token: str | None) -> None:
-        row = (self._ledger.campaign.id, account.id, seat.number, token)
+    def uninvited(self) -> list[Member]:
+        """Those whose seat rests on no token, and so outlives an export."""
+        sql = "SELECT account, seat FROM members WHERE campaign = ? AND token IS NULL ORDER BY 1"
+        return [Member(*row) for row in self._ledger.database.run(sql, self._ledger.campaign.id)]
+
+    def save(self, member: Member, token: str | None = None) -> None:
+        row = (self._ledger.campaign.id, member.account, member.seat, token)
         self._ledger.database.run("REPLACE INTO members VALUES (?, ?, ?, ?)", *row)
 
     def _rows(self, where: str, value: str) -> Iterator[tuple[str, Seat, bool]]:

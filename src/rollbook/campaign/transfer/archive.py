@@ -10,15 +10,17 @@ import ijson
 import msgspec
 
 from rollbook.books import BOOKS
-from rollbook.campaign import campaigns
-from rollbook.campaign.audit import Tally
-from rollbook.campaign.campaigns import Campaign
-from rollbook.campaign.codec import dump, load
-from rollbook.campaign.database import Database
-from rollbook.campaign.entry import Entry
-from rollbook.campaign.ledger import Ledger
-from rollbook.campaign.seats import Seat
-from rollbook.campaign.threads import Post, Scene
+from rollbook.campaign.queries.audit import Tally
+from rollbook.campaign.referee import Referee
+from rollbook.campaign.storage import campaigns
+from rollbook.campaign.storage.campaigns import Campaign
+from rollbook.campaign.storage.codec import dump, load
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.entry import Entry
+from rollbook.campaign.storage.ledger import Ledger
+from rollbook.campaign.storage.members import Member, Members
+from rollbook.campaign.storage.seats import Seat
+from rollbook.campaign.storage.threads import Post, Scene
 from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal
 from rollbook.core.table import Progress
@@ -52,11 +54,19 @@ class _Seal:
         return self._hash.hexdigest()
 
 
-def export(ledger: Ledger, file: IO[bytes]) -> int:
-    """To be used inside a transaction. Returns the number of entries."""
+def export(referee: Referee, seat: Seat, file: IO[bytes]) -> int:
+    """Returns the number of entries."""
+    if not seat.is_gm:
+        raise Refusal("forbidden", "An export holds every secret, so it is for the GM.")
+    with referee.look(seat) as lookout:
+        return _write(lookout.ledger, file)
+
+
+def _write(ledger: Ledger, file: IO[bytes]) -> int:
     campaign, length = ledger.campaign, ledger.store.length()
     sections: dict[str, Iterable[object]] = {
         "seats": ledger.seats.ever(),
+        "members": Members(ledger).uninvited(),
         "scenes": ledger.threads.scenes(),
         "entries": ledger.store.between(1, length),
         "posts": ledger.threads.since(0),
@@ -93,7 +103,7 @@ def restore(
 
 
 class _Restorer:
-    _PASSES = 7  # over the file: one for each section, the head and the checksum
+    _PASSES = 7  # over the file: one for each section, and the checksum
 
     def __init__(self, file: IO[bytes], source: str, progress: Progress) -> None:
         self._file, self._source, self._progress = file, source, progress
@@ -110,6 +120,8 @@ class _Restorer:
         self._seal, tally, last_posted = _Seal(head["rules"]), Tally(), 0
         for seat in self._section("seats", Seat):
             ledger.seats.save(seat)
+        for member in self._section("members", Member):
+            Members(ledger).save(member)
         for scene in self._section("scenes", Scene):
             ledger.threads.save_scene(scene)
         for entry in self._section("entries", Entry):

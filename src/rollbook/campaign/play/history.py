@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from rollbook.campaign.entry import Entry
-from rollbook.campaign.store import Store
+from rollbook.campaign.storage.entry import Entry
+from rollbook.campaign.storage.store import Store
 from rollbook.core.records import Change, Data
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import listed
@@ -25,12 +25,8 @@ def standing(store: Store, number: int | None, verb: str) -> Entry:
         )
     if by := store.reversed_by(number):
         advice = f" Type: {verb} {by.number}" if by.amends else ""
-        raise Refusal("illegal", f"#{number} was already {reversal(by)}.{advice}")
+        raise Refusal("illegal", f"#{number} was already {by.reversal}.{advice}")
     return entry
-
-
-def reversal(by: Entry) -> str:
-    return f"{'undone' if by.undoes else 'amended'} by #{by.number}"
 
 
 def versions(store: Store, entry: Entry) -> list[Entry]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import IO
 
-from rollbook.campaign.lookout import Lookout
+from rollbook.campaign.queries.lookout import Lookout
 from rollbook.campaign.referee import Referee
-from rollbook.campaign.seats import PUBLIC
-from rollbook.campaign.threads import Post, Scene
+from rollbook.campaign.storage.seats import PUBLIC
+from rollbook.campaign.storage.threads import Post, Scene
 from rollbook.core.report import Report
 from rollbook.core.table import Progress
 from rollbook.render.html import STYLES, environment

@@ -5,11 +5,11 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook.campaign import history
-from rollbook.campaign.entry import Entry
-from rollbook.campaign.judging import judge, sum_up
-from rollbook.campaign.roster import Roster
-from rollbook.campaign.store import Store
+from rollbook.campaign.access.roster import Roster
+from rollbook.campaign.play import history
+from rollbook.campaign.play.judging import judge, sum_up
+from rollbook.campaign.storage.entry import Entry
+from rollbook.campaign.storage.store import Store
 from rollbook.core.book import Book
 from rollbook.core.command import Command, Rolling
 from rollbook.core.dice import Dice, Source

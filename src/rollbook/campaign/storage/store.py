@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from rollbook.campaign.campaigns import Campaign
-from rollbook.campaign.codec import dump, load
-from rollbook.campaign.database import Database
-from rollbook.campaign.entry import Entry
+from rollbook.campaign.storage.campaigns import Campaign
+from rollbook.campaign.storage.codec import dump, load
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.entry import Entry
 from rollbook.core.names import fold
 from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from rollbook.campaign import campaigns
-from rollbook.campaign.campaigns import Campaign
-from rollbook.campaign.codec import dump, load
-from rollbook.campaign.database import Database
+from rollbook.campaign.storage import campaigns
+from rollbook.campaign.storage.campaigns import Campaign
+from rollbook.campaign.storage.codec import dump, load
+from rollbook.campaign.storage.database import Database
 from rollbook.core.refusal import Refusal
 
 LONGEST_PROSE = 20_000

@@ -4,7 +4,7 @@ from secrets import token_hex
 
 from msgspec import Struct
 
-from rollbook.campaign.database import Database
+from rollbook.campaign.storage.database import Database
 from rollbook.core.names import fold, quote
 from rollbook.core.refusal import Refusal
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from rollbook.campaign.entry import Entry
-from rollbook.campaign.ledger import Ledger
+from rollbook.campaign.storage.entry import Entry
+from rollbook.campaign.storage.ledger import Ledger
 from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import EVERYONE, Answer, Line, Report

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from rollbook.campaign.entry import Entry
-from rollbook.campaign.store import Store
-from rollbook.campaign.viewer import Viewer
+from rollbook.campaign.access.viewer import Viewer
+from rollbook.campaign.storage.entry import Entry
+from rollbook.campaign.storage.store import Store
 from rollbook.core.records import Data
 from rollbook.core.report import Answer, Block, Fact, Line, Report, Roll
 from rollbook.language.general import Log

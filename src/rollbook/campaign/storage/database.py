@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from pathlib import Path
 from typing import Any
 
-from rollbook.campaign import files, migrations
+from rollbook.campaign.storage import files, migrations
 from rollbook.core.refusal import Refusal
 
 LOCK_WAIT = 10  # seconds

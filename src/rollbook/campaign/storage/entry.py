@@ -41,6 +41,11 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """Who rolled in it. A free roll is by the character with no name."""
         return {block.who for block in self.report.blocks if isinstance(block, Roll)}
 
+    @property
+    def reversal(self) -> str:
+        """What an undo or an amend makes of the entry that it takes back."""
+        return f"{'undone' if self.undoes else 'amended'} by #{self.number}"
+
     def is_backstage(self, concealed: Collection[str]) -> bool:
         """Whether it has nothing for those who may not see these characters' sheets."""
         if not concealed:

@@ -2,11 +2,12 @@
 
 from pathlib import PurePath
 
-from rollbook.campaign import files
-from rollbook.campaign.database import Database
-from rollbook.campaign.imports import Enlist
+from rollbook.campaign.play.imports import Enlist
 from rollbook.campaign.referee import Referee
-from rollbook.campaign.seats import OWNER, Seat
+from rollbook.campaign.storage import files
+from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.seats import OWNER, Seat
+from rollbook.campaign.transfer.archive import export
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Line, Report
 from rollbook.importing import read_sheets
@@ -42,10 +43,10 @@ def _export(referee: Referee, command: Export) -> Answer:
         draft.open("wb") as file,
     ):
         if ending == ".json":
-            entries = referee.export(file, OWNER)
+            entries = export(referee, OWNER, file)
             note = "It holds secret rolls and hidden sheets, so keep it from the players."
         else:
-            from rollbook.campaign.publishing import publish  # Jinja is slow to import
+            from rollbook.campaign.transfer.publishing import publish  # Jinja is slow to import
 
             entries, note = publish(referee, file), "It holds only what a spectator may see."
     report = Report(f"{referee.campaign.name} is in {command.file}", (Line(note),))

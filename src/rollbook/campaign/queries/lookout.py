@@ -5,15 +5,16 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook.campaign import house_rules, logbook
-from rollbook.campaign.audit import verify
-from rollbook.campaign.entry import Entry
-from rollbook.campaign.judging import report_of, waiting_on
-from rollbook.campaign.ledger import Ledger
-from rollbook.campaign.luck import luck
-from rollbook.campaign.seats import Seat, roll_call
-from rollbook.campaign.settings import Settings, settings_at
-from rollbook.campaign.viewer import Viewer
+from rollbook.campaign.access.settings import Settings, settings_at
+from rollbook.campaign.access.viewer import Viewer
+from rollbook.campaign.play import house_rules
+from rollbook.campaign.play.judging import report_of, waiting_on
+from rollbook.campaign.queries import logbook
+from rollbook.campaign.queries.audit import verify
+from rollbook.campaign.queries.luck import luck
+from rollbook.campaign.storage.entry import Entry
+from rollbook.campaign.storage.ledger import Ledger
+from rollbook.campaign.storage.seats import Seat, roll_call
 from rollbook.core.command import Command
 from rollbook.core.moves import Move
 from rollbook.core.records import Character
@@ -166,7 +167,7 @@ class Lookout:
         if isinstance(query, Rules):
             house_rules.show(self._book, table)
         elif isinstance(query, Odds):
-            from rollbook.campaign.odds import weigh  # only this verb pays for the import
+            from rollbook.campaign.queries.odds import weigh  # only this verb pays for the import
 
             weigh(self._book, table, self.viewer.roster.spelt_out(query.line))
         else:

@@ -3,14 +3,15 @@
 from datetime import datetime
 from secrets import token_hex
 
-from rollbook.campaign import corrections, permissions
-from rollbook.campaign.corrections import Ruling
-from rollbook.campaign.entry import Entry
-from rollbook.campaign.judging import judge, report_of
-from rollbook.campaign.ledger import Ledger
-from rollbook.campaign.roster import named_in
-from rollbook.campaign.seats import Seat
-from rollbook.campaign.viewer import Viewer
+from rollbook.campaign.access import permissions
+from rollbook.campaign.access.roster import named_in
+from rollbook.campaign.access.viewer import Viewer
+from rollbook.campaign.play import corrections
+from rollbook.campaign.play.corrections import Ruling
+from rollbook.campaign.play.judging import judge, report_of
+from rollbook.campaign.storage.entry import Entry
+from rollbook.campaign.storage.ledger import Ledger
+from rollbook.campaign.storage.seats import Seat
 from rollbook.core.command import Command, Enrolling, Rolling
 from rollbook.core.dice import Dice, Source
 from rollbook.core.records import Character, key_of

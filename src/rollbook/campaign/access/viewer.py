@@ -7,11 +7,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from rollbook.campaign.entry import Entry
-from rollbook.campaign.history import reversal
-from rollbook.campaign.roster import Roster
-from rollbook.campaign.seats import Seat
-from rollbook.campaign.store import Store
+from rollbook.campaign.access.roster import Roster
+from rollbook.campaign.storage.entry import Entry
+from rollbook.campaign.storage.seats import Seat
+from rollbook.campaign.storage.store import Store
 from rollbook.core.dice import Die
 from rollbook.core.moves import Move
 from rollbook.core.names import fold
@@ -62,7 +61,7 @@ class Viewer:
         marks = [
             entry.secret and "secret",
             entry.amends and f"amends #{entry.amends}",
-            reversed_by and reversal(reversed_by),
+            reversed_by and reversed_by.reversal,
         ]
         shown = tuple(mark for mark in marks if mark)
         report = replace(report, entry=entry.number, marks=shown, void=reversed_by is not None)

@@ -1,9 +1,9 @@
 """What a seat may do. The referee asks before every command, whatever front end sent it."""
 
-from rollbook.campaign.roster import named_in
-from rollbook.campaign.seats import Seat
-from rollbook.campaign.settings import settings_at
-from rollbook.campaign.viewer import Viewer
+from rollbook.campaign.access.roster import named_in
+from rollbook.campaign.access.settings import settings_at
+from rollbook.campaign.access.viewer import Viewer
+from rollbook.campaign.storage.seats import Seat
 from rollbook.core.book import Book
 from rollbook.core.command import Command, Enrolling, Rolling, SheetCommand
 from rollbook.core.names import fold

@@ -6,10 +6,10 @@ from secrets import token_urlsafe
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook.campaign import campaigns
-from rollbook.campaign.campaigns import Campaign
-from rollbook.campaign.codec import dump, load
-from rollbook.campaign.database import Database
+from rollbook.campaign.storage import campaigns
+from rollbook.campaign.storage.campaigns import Campaign
+from rollbook.campaign.storage.codec import dump, load
+from rollbook.campaign.storage.database import Database
 from rollbook.core.names import fold, pick
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Fact, Line, Link, Report

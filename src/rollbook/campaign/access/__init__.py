@@ -1,0 +1,1 @@
+"""What a seat may do, and what it may see."""

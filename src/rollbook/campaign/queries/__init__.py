@@ -1,0 +1,1 @@
+"""Questions about a campaign, answered for one seat. Nothing here changes anything."""

@@ -1,0 +1,1 @@
+"""The SQLite file, and each kind of row in it."""

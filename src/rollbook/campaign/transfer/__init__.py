@@ -1,0 +1,1 @@
+"""Taking a campaign to and from other files."""
