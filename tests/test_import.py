@@ -159,6 +159,7 @@ def test_notes_are_kept_and_the_rest_is_listed(force):
         ('Name,Bio,Str\nKira,"open,1\nTam,x,2', "quote left open"),
         ("Name,Str\n" + "".join(f"N{n},1\n" for n in range(5001)), "5,000 characters"),
         ("x" * 5_000_001, "over 5 MB"),
+        ("a\n" * 200_001, "200,000 lines"),
         (b"PK\x03\x04 no more", "not an xlsx workbook"),
     ],
     ids=lambda value: str(value)[:30],

@@ -5,7 +5,8 @@ from rollbook.core.text import decode
 from rollbook.importing.drafts import LARGEST_FILE, Reading
 from rollbook.importing.markup import Line, plain_lines
 from rollbook.importing.pasted import read_pasted
-from rollbook.importing.rosters import drawn, read_roster, tabulated
+from rollbook.importing.rosters import read_roster
+from rollbook.importing.tables import drawn, tabulated
 
 
 def read_sheets(content: bytes, name: str) -> Reading:

@@ -6,7 +6,10 @@ import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
+from rollbook.core.refusal import Refusal
 from rollbook.core.text import split_lines
+
+MOST_LINES = 200_000
 
 
 class Line(NamedTuple):
@@ -22,23 +25,32 @@ _TAGS = (
 _ORNAMENTS = "«»·•‣‹›←-∑∓-⓿▀-⯿⸀-⹿、-〿\ufe0f\u200d\U0001f000-\U0001faff"
 _DRAWN = str.maketrans("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ│┃║═\xa0", "abcdeffghijklmnopqrstuvwyz|||= ")
 _STEPS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    # Full-width and decorative letters
     (r"[！-～\U0001d400-\U0001d7ff…]+", lambda fancy: unicodedata.normalize("NFKC", fancy[0])),
+    # Box drawing
     (r"[─-╿]", "-"),
     (r"(?:~~|\[s\])[-+]?\d+(?:~~|\[/s\]) *(?=[-+]?\d)", ""),  # struck out, and replaced
+    # Tags that break a line, those that part cells, then all others
     (r"[\[<]/?(?:br|hr|tr|li|\*|div|p|h[1-6])(?:[= ][^\]>\n]{0,200})?/?[\]>]", "\n"),
     (r"(?:[\[<]/t[dh][\]>] *)?[\[<]/?t[dh](?:[= ][^\]>\n]{0,200})?[\]>]", " | "),
     (r"(?<=\w)(?:\[/[bu]\]|</(?:b|strong)>|\*\*)(?= )", " "),  # a bold label needs no colon
     (rf"[\[<]/?(?:{_TAGS})(?:[= ][^\]>\n]{{0,200}})?[\]>]", ""),
+    # Entities; code fences, quotes and spoilers
     (r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]).replace("\xa0", " ")),
     (r"^[ \t]*(?:```\w*$|-# |(?:>[ \t]?)+)|\|\|", ""),
+    # Leaders: "Wits____6"
     (r"(?<=[\w)])(?<!_)( ?)(?:[_·]{3,}+|(?: ?\.){3,}+)(?= ?[-+]?\d)", r"\1... "),
+    # Ratings in dots or stars
     (
         r"(?<=[\w:.])[ \t]++(?:(●++)○*+|(★++)☆++)(?! ?\d)",
         lambda dots: f" {len(dots[1] or dots[2])}",
     ),
+    # An arrow between numbers is two readings, and no ornament
     (r"(?<=\d) ?[→⇒➔] ?(?=[-+]?\d)", " -> "),
+    # Emoji and ornaments; a [label] in brackets
     (rf"<a?:\w+:\d+>|(?<!\S):[a-z_]\w+:(?!\S)|(?:[{_ORNAMENTS}]|\*?~(?!\d)\*?)+", "\t"),
     (r"^[ \t]*\[([^\]\d\n]{1,40})\]", r"\1\t"),
+    # Bullets; Markdown marks and escapes; s p a c e d letters
     (r"^[ \t]*(?:[-*+–—]|\d{1,2}[.)])[ \t]+(?!\d)", ""),
     (r"\*{2,}|__|`|(?<![\w*])[*_](?=\w)|(?<=[\w:)])[*_](?![\w*])|\\(?=[^\w\s])", ""),
     (r"(?<!\S)(?:[a-z] ){2,}[a-z](?![\w'’-])", lambda spaced: spaced[0].replace(" ", "")),
@@ -62,8 +74,10 @@ def plain_lines(text: str) -> list[Line]:
         lambda tag: "" if tag[1].lower() in closed else tag[0],
         text,
     )
-    lines, last = [], -1
-    for number, line in enumerate(split_lines(text), 1):
+    written, lines, last = split_lines(text), [], -1
+    if len(written) > MOST_LINES:
+        raise Refusal("limit", f"Written sheets have at most {MOST_LINES:,} lines. Split them.")
+    for number, line in enumerate(written, 1):
         for pattern, replacement in _PATTERNS if line else ():
             line = pattern.sub(replacement, line)
         for part in line.split("\n"):

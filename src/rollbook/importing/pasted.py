@@ -1,13 +1,13 @@
 """Sheets written as text: forum posts, and MUSH sheets with several traits a line."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from rollbook.core.names import LONGEST_NAME, fold, tidy
 from rollbook.core.refusal import Refusal
 from rollbook.importing import labels
 from rollbook.importing.drafts import Draft, Item, Reading
+from rollbook.importing.fields import fields_of, labelled
 from rollbook.importing.grids import cells_of, straightened
 from rollbook.importing.labels import bare
 from rollbook.importing.markup import Line
@@ -16,12 +16,6 @@ from rollbook.importing.pairs import LONGEST_ROW, MOST_WORDS, pairs_in
 
 _RULE = r"[-=#*+_.<>|\[\]\s]"
 _BANNER = re.compile(rf"(#{{1,6}} |[-=#*+_.<]{{2}}){_RULE}*+(.*?){_RULE}*")
-_LABELLED = re.compile(
-    r"([^\W\d_][^:=|]{0,60}?)\s*+(?::-\s|[:=|]|\.{2,}|(?<=\s)[-–]\s|—)[\s.:|>]*+(.*)"
-)
-_SPACED = re.compile(r"([^\W\d_][^:=|\d]{0,40}?)(?:\s\s|\t|(?<=[Nn]ame) is )\s*+(.*)")
-# Where a field may start: after room or a mark, and before what could be a label.
-_START = re.compile(r"(\s\s|\t|[|;]|\s)\s*+(?=([^\W\d_][^:|,\d\t]{0,40}?)(:|\.\.|\s+[-+]?\d))")
 _SHEET_OF = re.compile(
     r"(?i)^(?:character |\+)?(?:sheet|stats) (?:for|of) "
     r"|(?:(?:['’]s| [-–—])? (?:character )?sheet|['’]s stats| ?\(#\d+\w*\))$"
@@ -43,44 +37,9 @@ def read_pasted(lines: list[Line], reading: Reading) -> None:
     reader.finish()
 
 
-def labelled(text: str) -> tuple[str, str]:
-    """A field's label and value, or two empty texts. A well-known label needs only room."""
-    match = _SPACED.match(text[:LONGEST_ROW])
-    if not (match and labels.is_known(match[1]) and match[2][:1] not in ":=|-–—"):
-        match = _LABELLED.match(text[:LONGEST_ROW])
-    return (tidy(match[1]), text[match.start(2) :].strip(" \t,|")) if match else ("", "")
-
-
-def _fields(text: str) -> Iterator[str]:
-    start = 0
-    for gap in _START.finditer(text) if len(text) <= LONGEST_ROW else ():
-        before = re.sub(r"^([^:]*:.*)\s[-–—/]$", r"\1", text[start : gap.start()]).rstrip()
-        if _starts_a_field(gap, before, text[gap.end() :]):
-            yield before
-            start = gap.end()
-    yield text[start:]
-
-
-def _starts_a_field(gap: re.Match[str], before: str, after: str) -> bool:
-    label, value = labelled(before)
-    roomy, marked, known = gap[1] != " ", gap[3][0] in ":.", labels.is_known(gap[2])
-    if not value and not before.rstrip(",")[-1:].isdigit():
-        return False
-    if labels.is_story(label) and not looks_numeric(value):
-        return roomy and marked and known
-    counted = bool(re.search(r"\d,?$", before))
-    if (roomy or counted) and (labels.is_note(label) or labels.is_name(label)) and pairs_in(after):
-        return True
-    if roomy:
-        return marked or known
-    if counted or before.endswith(","):
-        return known and (marked or not (labels.is_section(gap[2]) or pairs_in(value)))
-    # One space is room enough between well-known labels, as in "Name: Kira Age: 24".
-    common = bare(gap[2]) in labels.PARTICULARS | labels.STATS
-    return gap[3] == ":" and common and labels.is_known(label)
-
-
 class _Reader:
+    """Reads a line at a time. Which title was the name is settled when its sheet ends."""
+
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._draft = Draft("", "")
@@ -103,7 +62,7 @@ class _Reader:
         else:
             if line.apart and self._in_a_list and self._story and not self._headed:
                 self._open()
-            for field in _fields(text):
+            for field in fields_of(text):
                 self._field(line._replace(text=field.strip()))
 
     def finish(self, style: str | None = None) -> None:
@@ -221,7 +180,7 @@ class _Reader:
         self._named_by = label
 
     def _a_line_each(self, name: str, pairs: list[tuple[str, str]], place: str) -> None:
-        """ "Vorn: Str 4, Dex 1" is a whole sheet, unless it stands within one."""
+        """A line such as "Vorn: Str 4, Dex 1" is a whole sheet, unless it stands within one."""
         if not self._named_by and not labels.is_known(name):
             if self._draft.name:
                 self.finish()

@@ -122,7 +122,7 @@ LABELS = {
     "tempt light": "Pulling to the light", "tempt dark": "Pulling to the dark",
     "choose": "On a pass, choose", "win": "Chance to win (%)", "balance against": "The party",
     "auto": "Fights by itself", "living": "A living being", "hidden": "Hide the sheet",
-    "person": "Their name", "plays": "Plays", "player-dice": "Players may enter dice",
+    "person": "Their name", "plays": "Plays", "player-dice": "Players' own dice",
     "add health": "Full health", "set health": "Full health", "add stamina": "Full stamina",
     "set stamina": "Full stamina", "peril using": "Traits for saves",
 }  # fmt: skip

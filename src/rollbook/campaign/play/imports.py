@@ -133,7 +133,7 @@ def _entries(text: str) -> str:
 
 
 def _read_or_none(slot: Slot, text: str) -> Any:
-    """ "Arms: two blasters" is a note, though `arms` is a key."""
+    """A line such as "Arms: two blasters" is a note, though `arms` is a key."""
     value = slot.spec.value
     if isinstance(value, Switch):
         text = _SWITCHED.get(fold(text), text)

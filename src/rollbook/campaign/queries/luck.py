@@ -15,6 +15,7 @@ _MOST_CHARTS = 3
 _MOST_BARS = 20
 _FEWEST = 10  # rolls, for the average to be near enough normal
 _FEWEST_A_BAR = 5  # expected rolls, for the chi-squared test to hold
+_GRADES = ((0.05, "nothing unusual"), (0.001, "a little unusual"), (0, "very unusual"))
 
 
 def luck(store: Store, viewer: Viewer, name: str | None, progress: Progress) -> Answer:
@@ -56,7 +57,7 @@ def _weigh(sides: int, faces: Counter[int], blocks: list[Block]) -> Data:
     peak = max(seen for seen, _ in rows.values())
     blocks.append(Heading(f"{counted(rolls, 'roll')} of a d{sides}"))
     blocks += [
-        Bar(f"of face {label}, where {expected:.1f} were expected", seen / peak, f"{seen:,}")
+        Bar(f"× face {label} ({round(expected, 1):,g} expected)", seen / peak, f"{seen:,}")
         for label, (seen, expected) in rows.items()
     ]
     # In shares of the die, which keeps the numbers small however many sides it has.
@@ -84,13 +85,7 @@ def _verdict(rolls: int, lean: float, chance: float) -> str:
     run = "These ran " + ("high" if lean > 0.02 else "low" if lean < -0.02 else "level")
     if chance > 0.5:
         return f"{run}, and are quite ordinary: most runs of fair dice stray further."
-    grade = (
-        "nothing unusual"
-        if chance > 0.05
-        else "a little unusual"
-        if chance > 0.001
-        else "very unusual"
-    )
+    grade = next(grade for least, grade in _GRADES if chance > least)
     return f"{run}, and are {grade}. The chance that fair dice stray so far: {likelihood(chance)}."
 
 
