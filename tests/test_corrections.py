@@ -119,8 +119,10 @@ def test_amend_reaches_a_fighter_whom_the_referee_declared_for(duel):
 
 def test_mending_a_tactic_keeps_its_cost(duel):
     duel.run("set Kira arms=force cost=3", "declare Kira dice=9,9", "declare Vorn dice=9,9")
-    duel.run("amend who=Kira attack=str+1")
+    duel.run("amend who=Kira attack=str+ataru+1")
     assert duel.sheet("Kira")["attunement"] == 7
+    duel.run("amend who=Kira attack=will")
+    assert duel.sheet("Kira")["attunement"] == 10
     assert "who=NAME" in duel.refusal("amend 5 attack=1").message
 
 
@@ -138,3 +140,10 @@ def test_the_tie_of_a_contest_needs_no_side(crusade):
 def test_what_was_only_shown_does_not_block_an_undo(duel):
     duel.run("set Vorn str=4", "check Kira str dc=5 dice=10", "undo 4")
     assert duel.sheet("Vorn")["traits"] == {"Strength": 0}
+
+
+def test_amend_mends_a_trait_or_a_house_rule(force):
+    force.run("add Kira str=1 will=2", "amend STR=3 Ataru=4")
+    assert force.sheet("Kira")["traits"] == {"Strength": 3, "Willpower": 2, "Ataru": 4}
+    rules = force.run("rule past-25=cap dire-stamina=2", "amend past-25=extend", "rules")
+    assert (rules["rules"]["past-25"], rules["rules"]["dire-stamina"]) == ("extend", "2")

@@ -152,12 +152,30 @@ async def test_secrets_and_refusals_are_private(guild):
     assert "no character" in await guild.slash(guild.gm, "sheet", character="Lurker", share=True)
     await guild.slash(guild.ana, "show", entry="3", share=True)
     await guild.wait()
-    assert guild.text() == "**#3 A secret roll** (secret)"
+    assert guild.text() == "-# ana (Discord)\n**#3 A secret roll** (secret)"
 
     assert "Stealth 17" in await guild.rb(guild.gm, "check Lurker stealth dc=5")
     public = guild.text()
     assert "Lurker" in public
     assert "Stealth" not in public
+
+
+@in_a_guild
+async def test_a_secret_mishap_or_challenge_shows_nothing(guild):
+    await start(
+        guild, "crusade", "add Sofia wits=1", "add Guard wits=1", "add Spy wits=1 hidden=yes"
+    )
+    guild.faces.append(1)
+    assert "Mishap" in await guild.slash(guild.ana, "check", traits="wits", secret="yes")
+    await guild.wait()
+    assert guild.news() == []
+    await guild.rb(guild.gm, "contest Spy wits against=Guard secret=yes")
+    await guild.wait()
+    assert guild.text() == f"**Next:** Guard is awaited. <@{guild.ben.id}>"
+    await guild.rb(guild.ben, "check me wits")
+    assert "Spy" not in await guild.rb(guild.ana, "status", "log", "sheet Sp", "show")
+    assert "Mishap" in await guild.rb(guild.ana, "set me wits=2")
+    assert "Mishap" not in await guild.rb(guild.ben, "show") + guild.text()
 
 
 @in_a_guild
@@ -361,6 +379,11 @@ async def test_a_forum_is_played_in_its_posts(guild):
     await guild.slash(guild.ana, "roll", second, dice="d4")
     assert "plays Ossus" in guild.text(first)
     assert "Roll d4" in guild.text(second)
+    guild.env.inject_error("POST", f"/channels/{first.id}/*", status=404, code=10003, times=None)
+    with Game(path=guild.path) as game:
+        game.referee.submit(game.referee.read("roll d6"), scene=1)
+    await guild.slash(guild.ana, "roll", second, dice="d8")
+    assert re.findall(r"Roll (d\d+)", guild.text(second)) == ["d6", "d8"]
 
 
 @in_a_guild
@@ -394,6 +417,11 @@ async def test_linking_and_seats(guild):
     assert "First use /rollbook unlink" in await guild.slash(gm, "rollbook link", invitation=master)
     await guild.slash(gm, "rollbook unlink")
     assert "No campaign" in await guild.slash(gm, "status")
+    await guild.slash(gm, "rollbook link", invitation=master)
+    guild.news()
+    master = guild.terminal("roll d4", "invite Gil role=gm")["link"]
+    await guild.wait()
+    assert guild.news() == []
     await guild.slash(gm, "rollbook link", invitation=master)
     guild.news()
     guild.terminal("revoke Gil", "roll d4")

@@ -14,6 +14,7 @@ from contextlib import closing
 import pytest
 
 from rollbook import Refusal
+from rollbook.campaign.office import chore
 from rollbook.campaign.storage import database, migrations
 from tests.helpers import Game, rollbook
 
@@ -140,3 +141,10 @@ def test_a_migration_takes_a_copy_first_and_is_all_or_nothing(path, monkeypatch)
     for file in (path, f"{path}.format-{len(steps)}.bak"):
         with Game(path=file) as game:
             assert game.run("verify")["entries"] == 1
+
+
+def test_a_chore_outlives_a_fault_and_logs_what_was_unforeseen(caplog):
+    for fault in (Refusal("file", "Locked."), KeyError("bug")):
+        with chore():
+            raise fault
+    assert [record.exc_info[0] for record in caplog.records] == [KeyError]

@@ -58,7 +58,10 @@ def crusade_story(secret):
         f"contest Vorn T{word} against=Kira plus=B{word} dice={20 - n}",
         "resist Kira str dice=10",
         f"set Vorn U{word}={n}",
-        f"check Tam str+{n} secret=yes for={word} dice={n + 1}",
+        f"check Tam str+{n} secret=yes for={word} dice={1 + n % 2}",  # a Mishap, or none
+        f"contest Sh{word} 0 against=Tam secret=yes",
+        "set Tam str=2",
+        "stop Tam",
         f"contest Tam str+{n} against=Kira secret=yes plus={word} dice={n}",
     ]
 

@@ -89,7 +89,7 @@ def test_nobody_can_pass_for_another(yard, mux, game):
     mux.wizard.do(f"@tel *Rollbook={yard.room}")
     born = mux.wizard.do(f"think ctime({ana.dbref})").strip().splitlines()[-1]
     for key in ("", "0" * 32, "[get(*Rollbook/RB_KEY)]", "[u(*Rollbook/RB_KEY)]"):
-        forged = f"{key} {ana.dbref} {yard.room} PLAYER {born}=Ana=roll dex={key}"
+        forged = f"{key} {ana.dbref} {yard.room} PLAYER {born}==Ana=roll dex={key}"
         ways = ("@emit ", "pose ", "say ", "page Rollbook=", "@pemit *Rollbook=", "+rb x%r")
         ben.ask(*(way + forged for way in ways), f"+rb help={forged}")
     assert not re.search("[0-9a-f]{32}", ben.do("examine *Rollbook", "@decompile *Rollbook"))
@@ -125,6 +125,7 @@ def test_text_is_evaluated_neither_on_the_way_in_nor_out(yard, mux, game, text):
 def test_long_and_foreign_text_arrives_whole_in_ascii(yard, game):
     game.run('add "Zoë ‘Ash’ Voss — 龍" wits=1')
     assert "Zoe 'Ash' Voss - Long" in yard.ana.ask("+rb characters")
+    assert "wits 1" in yard.ana.ask("+sheet Zoe 'Ash'")
     heard = yard.ana.ask("+roll 1000d1000000")
     faces = [die["face"] for die in entries(game)[-1]["dice"]]
     assert heard.isascii()
@@ -140,6 +141,22 @@ def test_players_hear_of_what_involves_them_from_elsewhere(yard, game):
     game.run("check Sofia dex secret=yes", "roll d4", "resist Guard wits")
     assert yard.ana.until("Contest").startswith("#6 Contest")
     assert yard.gm.ask() == ""
+
+
+def test_a_contest_between_rooms_is_told_to_both_sides_once(yard):
+    yard.gm.ask("+rb add Thug wits=2", "+rb contest Thug wits against=Sofia")
+    assert yard.ana.until("Next:").startswith("#4 Thug challenges Sofia")
+    assert "Thug" not in yard.ben.ask()
+    yard.ana.ask("+rb resist me dex")
+    assert yard.gm.until("Contest").startswith("#5 Contest: Thug vs Sofia")
+    assert yard.ana.ask() == ""
+
+
+def test_the_bot_needs_no_money_and_controls_nothing(yard, mux):
+    assert mux.wizard.do("think controls(*Rollbook,first(lcon(#2)))").endswith("0\n")
+    mux.wizard.do("@fixdb/pennies *Rollbook=0")
+    assert mux.wizard.do("think money(*Rollbook)") == "0\n"
+    assert "2d6" in yard.ana.ask("+roll 2d6")
 
 
 def test_the_bot_comes_back_after_a_dropped_connection(yard, mux):
@@ -181,7 +198,7 @@ def test_the_password_comes_from_the_environment(game):
 def test_a_key_from_another_connection_is_not_heeded():
     old, new = Relay(), Relay()
     key = old.opening[0].partition("=")[2]
-    line = f"{key} #5 #1 PLAYER Thu=Ana=rb roll d6 for=x={key}"
+    line = f"{key} #5 #1 PLAYER Thu=#5=Ana=rb roll d6 for=x={key}"
     assert old.request(line).line == "rb roll d6 for=x"
     assert new.request(line) is None
 

@@ -1,5 +1,8 @@
 """A campaign file that a server or a bot keeps open."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from rollbook.campaign import deadlines
@@ -9,6 +12,7 @@ from rollbook.campaign.storage import campaigns
 from rollbook.campaign.storage.campaigns import Campaign
 from rollbook.campaign.storage.database import Database
 from rollbook.core.dice import Source
+from rollbook.core.refusal import Refusal
 
 
 class Office:
@@ -30,3 +34,14 @@ class Office:
     def close(self) -> None:
         for clerk in (self.clerk, self.slow_clerk, self.reader):
             clerk.close()
+
+
+@contextmanager
+def chore() -> Iterator[None]:
+    """For one turn of work that is repeated for ever, and must outlive any fault."""
+    try:
+        yield
+    except Refusal:
+        pass  # a locked or full file may be fine at the next turn
+    except Exception:
+        logging.getLogger(__name__).exception("A background task failed, and will be tried again.")

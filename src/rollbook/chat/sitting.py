@@ -110,10 +110,15 @@ class Sitting:
 
 def take_seat(referee: Referee, account: Account, invitation: str = "") -> Report:
     """The seat that an invitation is for; without one, their own, or a new player's."""
+    members, notes = Members(referee.ledger), []
     if invitation:
-        seat = Members(referee.ledger).claim(account, invitation)
+        left = members.held_by(account)
+        seat = members.claim(account, invitation)
+        if left and left.plays and left != seat:
+            notes.append(f"You have left the seat that {left}. The GM can move characters.")
     else:
         seat = Sitting(referee, account).sit()
-    advice = Line("Ask the GM for a character, or type: add NAME TRAIT=N", "aside")
+    if seat.role == "player" and not seat.plays:
+        notes.append("Ask the GM for a character, or type: add NAME TRAIT=N")
     title = f"Your seat at {referee.campaign.name} is {seat.person}: {seat}"
-    return Report(title, (advice,) if seat.role == "player" and not seat.plays else ())
+    return Report(title, tuple(Line(note, "aside") for note in notes))

@@ -50,5 +50,5 @@ class Book(Struct, frozen=True, kw_only=True):
     """How a character stands, in a few words."""
     awaited: Callable[[Table, list[Any]], list[Move]]
     """What is awaited from these characters, and in their fights or contests."""
-    under_way: Callable[[Table], list[str]]
-    """Every fight or contest, in a line each."""
+    under_way: Callable[[Table], dict[int, str]]
+    """Every fight or contest in a line, by the entry that began it."""

@@ -4,10 +4,12 @@ Every response is ephemeral, because a public one would show everyone the option
 The channel hears from the crier instead.
 """
 
+import asyncio
 import logging
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
+from weakref import WeakSet
 
 import discord
 
@@ -36,6 +38,7 @@ log = logging.getLogger(__name__)
 class Attendant:
     def __init__(self, office: Office, crier: Crier) -> None:
         self._office, self._crier = office, crier
+        self._busy = WeakSet[asyncio.Task[Any]]()
 
     async def attend(
         self,
@@ -45,6 +48,7 @@ class Attendant:
         slow: bool = False,
         typed: Mapping[str, str] | None = None,
     ) -> None:
+        self._busy.update(filter(None, [asyncio.current_task()]))
         try:
             await interaction.response.defer(ephemeral=True, thinking=True)
         except FAILURES:
@@ -80,6 +84,11 @@ class Attendant:
                 await self._open_form(interaction, id)
         else:
             await self.attend(interaction, lambda visit: visit.click(id))
+
+    def dismiss(self) -> None:
+        """Stop answering. What was rolled is in the log, and is posted after a restart."""
+        for task in self._busy:
+            task.cancel()
 
     async def _open_form(self, interaction: discord.Interaction, id: str) -> None:
         try:

@@ -1,13 +1,12 @@
 """`rollbook discord`."""
 
 import logging
-from contextlib import suppress
 
 import discord
 from discord import app_commands
 from discord.ext import tasks
 
-from rollbook.campaign.office import Office
+from rollbook.campaign.office import Office, chore
 from rollbook.core.refusal import Refusal
 from rollbook.discord import slash
 from rollbook.discord.attending import Attendant
@@ -50,21 +49,34 @@ class Bot(discord.Client):
 
     async def close(self) -> None:
         self._watch.cancel()
+        self._attendant.dismiss()
         await super().close()
 
     @tasks.loop(seconds=TICK)
     async def _watch(self) -> None:
-        with suppress(Refusal):  # a locked or full file may be fine at the next look
+        with chore():
             await self._office.clerk.run(self._office.enforce_deadlines)
             await self._crier.make_round()
 
 
 async def run(office: Office, token: str) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # it has no voice
+    logging.getLogger("discord.app_commands.tree").addFilter(_is_worth_logging)
+    bot = Bot(office)
     try:
-        async with Bot(office) as bot:
+        async with bot:
             await bot.start(token)
+    except AttributeError:
+        if bot.ws is not None:
+            raise
+        # discord.py tries to resume a gateway connection that it never had.
+        raise Refusal("file", "Discord's gateway cannot be reached. Try again later.") from None
     except discord.LoginFailure:
         raise Refusal("forbidden", "Discord refused the token in ROLLBOOK_DISCORD_TOKEN.") from None
     except (*FAILURES, discord.ConnectionClosed) as error:
         raise Refusal("file", f"Discord cannot be reached: {error}") from None
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """Suggestions that come too late, or twice, are no fault."""
+    return not (record.exc_info and isinstance(record.exc_info[1], discord.HTTPException))

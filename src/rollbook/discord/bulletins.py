@@ -12,9 +12,8 @@ from rollbook.chat.news import news_of
 from rollbook.core.report import Ask, Line, Report
 from rollbook.discord.buttons import question_id, rows_for_all
 from rollbook.discord.channels import PLATFORM, Channel, Letter
-from rollbook.discord.messages import LONGEST, lines_of, shortened, split
+from rollbook.discord.messages import LONGEST, as_text, byline, lines_of, shortened, split
 from rollbook.render import markdown
-from rollbook.render.layout import printable
 
 LONGEST_EXCERPT = 4_000  # characters of prose
 MOST_PINGS = 20  # for one move
@@ -31,7 +30,7 @@ def queue_post(lookout: Lookout, channel: Channel, post: Post) -> None:
     if lines:
         scene = "" if room else f", in {ledger.threads.scene(post.scene).title}"
         voice = f" as {post.speaker}" if post.speaker else ""
-        lines.insert(0, f"-# {_text(post.by + voice + scene)}")
+        lines.insert(0, byline(post.by + voice + scene))
     queue(lookout, channel, room or channel.home, lines, post.last)
     channel.told = post.number
 
@@ -44,7 +43,7 @@ def queue(lookout: Lookout, channel: Channel, room: str, lines: list[str], entry
     channel.called = list(waits)
     pings = [_awaited(lookout, wait) for wait in fresh]
     calls = [
-        " ".join([f"**Next:** {_text(wait.move.ask.what)}.", *(f"<@{user}>" for user in users)])
+        " ".join([f"**Next:** {as_text(wait.move.ask.what)}.", *(f"<@{user}>" for user in users)])
         for wait, users in zip(fresh, pings, strict=True)
     ]
     rows = rows_for_all(campaign, [wait.move for wait in fresh])
@@ -61,7 +60,3 @@ def _prose(post: Post) -> Iterator[str]:
     paragraphs = shortened(post.prose, LONGEST_EXCERPT).splitlines()
     quoted = Report("", tuple(Line(paragraph.expandtabs()) for paragraph in paragraphs))
     return (f"> {line}" for line in markdown.lines(quoted, LONGEST - 2))
-
-
-def _text(text: str) -> str:
-    return markdown.escape(printable(text))

@@ -40,6 +40,7 @@ class Letter(Struct, frozen=True):
 class Channel(Struct, kw_only=True):
     id: str
     opened_by: int  # a GM's seat; when that ends, so does the link
+    token: str | None  # the digest of the invitation that linked it, which must not be replaced
     home: str  # the room for scenes without a thread; a forum has none but its posts
     scenes: dict[str, int]  # by room
     told: int  # the latest post that has reached the outbox
@@ -61,7 +62,7 @@ def find(database: Database, id: str) -> tuple[Campaign, Channel] | None:
         return None
     campaign = Campaign(*row[:4])
     channel: Channel = load(row[4], Channel)
-    in_force = any(seat.number == channel.opened_by for seat in Seats(database, campaign).taken())
+    in_force = Seats(database, campaign).is_held(channel.opened_by, channel.token)
     return (campaign, channel) if in_force else None
 
 

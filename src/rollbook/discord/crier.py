@@ -12,6 +12,7 @@ from http import HTTPStatus
 
 import aiohttp
 import discord
+from msgspec.structs import replace
 
 from rollbook.campaign.office import Office
 from rollbook.campaign.storage.database import Database
@@ -46,9 +47,9 @@ class Crier:
         async with self._locks[channel]:
             sent = None
             while found := await run(partial(self._next, channel, sent)):
-                sent, home = found
+                sent, spares = found
                 try:
-                    whole &= await self._deliver(sent, home)
+                    whole &= await self._deliver(sent, spares)
                 except FAILURES as error:
                     self._failures[channel] += 1
                     log.warning("Cannot post in channel %s, and will try again: %s", channel, error)
@@ -56,24 +57,22 @@ class Crier:
         del self._failures[channel]
         return whole
 
-    async def _deliver(self, letter: Letter, home: str) -> bool:
+    async def _deliver(self, letter: Letter, spares: list[str]) -> bool:
+        room, *others = dict.fromkeys([letter.room, *spares])
         try:
-            await self._send(letter, letter.room)
-        except (discord.Forbidden, discord.NotFound):
-            if letter.room == home:
+            target = self._client.get_partial_messageable(int(room))
+            await target.send(nonce=letter.nonce, **letter.message.arguments())
+        except (discord.Forbidden, discord.NotFound):  # perhaps a thread that is locked or gone
+            if not others:
                 raise
-            await self._send(letter, home)  # its thread is locked or gone
+            return await self._deliver(replace(letter, room=others[0]), others)
         except discord.HTTPException as error:
             if error.status != HTTPStatus.BAD_REQUEST:
                 raise
             # Such as by the server's word filter. Trying again would hold up all that follows.
-            log.warning("Discord will not take a message for channel %s: %s", letter.room, error)
+            log.warning("Discord will not take a message for channel %s: %s", room, error)
             return False
         return True
-
-    async def _send(self, letter: Letter, room: str) -> None:
-        target = self._client.get_partial_messageable(int(room))
-        await target.send(nonce=letter.nonce, **letter.message.arguments())
 
     def _behind(self, database: Database) -> list[str]:
         with database.transaction(write=False):
@@ -84,8 +83,10 @@ class Crier:
                 if channel.outbox or channel.told < Threads(database, campaign).latest()[0]
             ]
 
-    def _next(self, id: str, sent: Letter | None, database: Database) -> tuple[Letter, str] | None:
-        """Strike off the letter that was sent, and give the next with the channel's home."""
+    def _next(
+        self, id: str, sent: Letter | None, database: Database
+    ) -> tuple[Letter, list[str]] | None:
+        """Strike off the letter that was sent, and give the next with the rooms to fall back on."""
         with database.transaction(write=True):
             if (found := channels.find(database, id)) is None:
                 return None
@@ -98,4 +99,5 @@ class Crier:
                 while not channel.outbox and channel.told < threads.latest()[0]:
                     queue_post(lookout, channel, threads.post(channel.told + 1))
             channels.save(database, campaign, channel)
-            return (channel.outbox[0], channel.home) if channel.outbox else None
+            spares = [channel.home, list(channel.scenes)[-1]]
+            return (channel.outbox[0], spares) if channel.outbox else None

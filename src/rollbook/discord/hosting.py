@@ -2,7 +2,7 @@
 
 from rollbook.campaign.referee import Referee
 from rollbook.campaign.storage import campaigns
-from rollbook.campaign.storage.members import Account, Members, invited
+from rollbook.campaign.storage.members import Account, Members, hashed, invited
 from rollbook.campaign.storage.seats import PUBLIC, Seat
 from rollbook.chat.sitting import take_seat
 from rollbook.core.names import tidy
@@ -33,7 +33,9 @@ def link(visit: Visit, invitation: str) -> Outcome:
     if not seat.is_gm:
         raise Refusal("forbidden", "Linking a campaign takes a GM's invitation.")
     referee = visit.office.referee(visit.database, campaign)
-    return _open(visit, referee, Members(referee.ledger).claim(visit.account, invitation))
+    return _open(
+        visit, referee, Members(referee.ledger).claim(visit.account, invitation), hashed(invitation)
+    )
 
 
 def unlink(visit: Visit) -> Outcome:
@@ -50,10 +52,7 @@ def sit(visit: Visit, invitation: str) -> Outcome:
 def give_seat(visit: Visit, account: Account, plays: str, role: str) -> Outcome:
     """The referee refuses anyone but a GM, and that takes a new seat back with it."""
     members = visit.sitting.members
-    try:
-        seat = members.seat_of(account) or members.admit(account)
-    except Refusal:  # their last seat was ended
-        seat = members.admit(account)
+    seat = members.held_by(account) or members.admit(account)
     return visit.play(assemble(Reseat, {"person": seat.person, "plays": plays, "role": role}))
 
 
@@ -62,11 +61,16 @@ def _require_free(visit: Visit) -> None:
         raise Refusal("illegal", f"This channel plays {found[0].name}. First use /rollbook unlink.")
 
 
-def _open(visit: Visit, referee: Referee, gm: Seat) -> Outcome:
+def _open(visit: Visit, referee: Referee, gm: Seat, token: str | None = None) -> Outcome:
     place, (latest, scene) = visit.place, referee.ledger.threads.latest()
     home = place.room if place.in_forum else place.channel
     channel = Channel(
-        id=place.channel, opened_by=gm.number, home=home, scenes={home: scene}, told=latest
+        id=place.channel,
+        opened_by=gm.number,
+        token=token,
+        home=home,
+        scenes={home: scene},
+        told=latest,
     )
     welcome = _welcome(referee)
     with referee.look(PUBLIC) as lookout:

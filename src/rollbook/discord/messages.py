@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from rollbook.chat.news import with_prefix
 from rollbook.core.report import Line, Report
 from rollbook.render import markdown
-from rollbook.render.layout import packed
+from rollbook.render.layout import packed, printable
 
 LONGEST = 2_000
 MOST_PARTS = 12  # of one result
@@ -58,6 +58,14 @@ def shortened(text: str, longest: int) -> str:
     if len(units) <= 2 * longest:
         return text
     return units[: 2 * (longest - 1)].decode("utf-16-le", "ignore") + "…"
+
+
+def as_text(text: str) -> str:
+    return markdown.escape(printable(text))
+
+
+def byline(text: str) -> str:
+    return f"-# {as_text(text)}"
 
 
 def lines_of(report: Report) -> list[str]:

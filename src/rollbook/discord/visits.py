@@ -21,7 +21,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Report
 from rollbook.discord import buttons, channels, forms
 from rollbook.discord.channels import PLATFORM, Channel, place_of
-from rollbook.discord.messages import Message, lines_of, messages_of, split
+from rollbook.discord.messages import Message, byline, lines_of, messages_of, split
 from rollbook.language.catalogue import find_verb
 from rollbook.language.general import Status
 
@@ -72,7 +72,7 @@ class Visit:
 
     def play(self, command: Command, *, share: bool = False) -> Outcome:
         if share:
-            shared = messages_of(self.sitting.share(command))
+            shared = split([byline(self.account.person), *lines_of(self.sitting.share(command))])
             return Outcome([Message("Shown to the channel.")], shared)
         reply = self.sitting.play(command, self._scene, self._request)
         private = messages_of(reply.private) if reply.private else []

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rollbook.core.command import Command
 from rollbook.core.names import fold, tidy
 from rollbook.core.refusal import Refusal
-from rollbook.core.slots import Option, Slot, Word, read_options, slots
+from rollbook.core.slots import Option, Pairs, Slot, Word, read_options, slots
 from rollbook.core.values import CHARACTER, CHARACTERS
 from rollbook.language.catalogue import find_verb
 from rollbook.language.general import Odds
@@ -89,6 +89,7 @@ def _misshapen(kind: type[Command], fault: str) -> Refusal:
 
 def revised(original: S, changes: Sequence[tuple[str, str]], owner: str) -> S:
     """A copy of a command or the house rules, with options changed as they were typed."""
+    pairs = [slot for slot in slots(type(original)) if isinstance(slot.spec, Pairs)]
     offered = [slot for slot in slots(type(original)) if revisable(slot)]
     cleared = {
         slot.key: slot
@@ -98,7 +99,11 @@ def revised(original: S, changes: Sequence[tuple[str, str]], owner: str) -> S:
     }
     typed = [(key, [text]) for key, text in changes if fold(key) not in cleared]
     defaults = {slot.field: slot.default for slot in cleared.values()}
-    return replace(original, **read_options(offered, typed, owner), **defaults)
+    values = read_options(offered + pairs, typed, owner)
+    for slot in pairs:
+        both = (*getattr(original, slot.field), *values.get(slot.field, ()))
+        values[slot.field] = tuple({fold(pair[0]): pair for pair in both}.values())
+    return replace(original, **values, **defaults)
 
 
 def revisable(slot: Slot) -> bool:

@@ -3,13 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Iterator
-from contextlib import suppress
 
+from rollbook.campaign.office import chore
 from rollbook.chat.news import refused
 from rollbook.core.refusal import Refusal
 from rollbook.mush.connection import Connection, Login, connected
 from rollbook.mush.relay import Request
-from rollbook.mush.steward import Steward, tell
+from rollbook.mush.steward import Steward, is_ponderous, tell
 
 TICK = 2  # seconds between looks at the file
 LONGEST_WAIT = 120  # seconds between tries to connect
@@ -50,9 +50,10 @@ class _Shift:
 
     async def work(self) -> None:
         async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._connection.keep_alive())
             tasks.create_task(self._bring_news())
             async for request in self._connection.requests():
-                if not self._steward.is_slow(request):
+                if not is_ponderous(request):
                     await self._answer(request)
                 elif request.dbref in self._pondering:
                     busy = Refusal("limit", "Your last question is still being worked out.")
@@ -70,6 +71,8 @@ class _Shift:
 
     async def _bring_news(self) -> None:
         while True:
-            with suppress(Refusal):  # a locked or full file may be fine at the next look
-                await self._connection.send(*await self._steward.news())
+            news = []
+            with chore():
+                news = await self._steward.news()
+            await self._connection.send(*news)
             await asyncio.sleep(TICK)

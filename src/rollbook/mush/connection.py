@@ -12,7 +12,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.mush.relay import Relay, Request
 
 PATIENCE = 30  # seconds to log in, or to answer a nudge
-QUIET = 60  # seconds of silence before a nudge
+NUDGE = 30  # seconds between them
 
 _REJECTED = re.compile("does not exist, or has a different password|not the correct password"
                        "|no player with that name")  # fmt: skip
@@ -52,13 +52,15 @@ class Connection:
         self._writer.write("".join(f"{command}\r\n" for command in commands).encode("ascii"))
         await self._writer.drain()
 
+    async def keep_alive(self) -> None:
+        """An idle player is booted, a dead link says nothing, and another login changes the key."""
+        while True:
+            await asyncio.sleep(NUDGE)
+            await self.send(*self._relay.opening)
+
     async def requests(self) -> AsyncIterator[Request]:
         while True:
-            try:
-                heard = await asyncio.wait_for(self._hear(), QUIET)
-            except TimeoutError:  # an idle player is booted, and a dead link says nothing
-                await self.send("think here")
-                heard = await asyncio.wait_for(self._hear(), PATIENCE)
+            heard = await asyncio.wait_for(self._hear(), NUDGE + PATIENCE)
             if request := self._relay.request(heard):
                 yield request
 

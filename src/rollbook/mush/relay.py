@@ -19,6 +19,7 @@ class Request(Struct, frozen=True):
     room: str
     is_player: bool
     born: str  # a destroyed player's dbref goes to the next object that is made
+    present: list[str]  # who is connected in that room
     name: str
     line: str | None  # None if the server cut it short
 
@@ -32,11 +33,11 @@ class Relay:
 
     def __init__(self) -> None:
         self._key = key = token_hex(16)
-        self._request = re.compile(rf"{key} (#\d+) (#\d+) (\w+) ([^=]*)=([^=]*)=(.*)")
+        self._request = re.compile(rf"{key} (#\d+) (#\d+) (\w+) ([^=]*)=([^=]*)=([^=]*)=(.*)")
 
     @property
     def opening(self) -> list[str]:
-        """What the bot sends once it has asked to log in."""
+        """Sets the key, and asks for a sign that it is set."""
         return [f"&RB_KEY me={self._key}", f"think {self._key} ready"]
 
     def is_ready(self, heard: str) -> bool:
@@ -46,8 +47,7 @@ class Relay:
         match = self._request.search(heard)
         if match is None:
             return None
-        dbref, room, kind, born, name, rest = match.groups()
+        dbref, room, kind, born, present, name, rest = match.groups()
         line, _, end = rest.rpartition("=")
-        return Request(
-            dbref, room, kind == "PLAYER", born, name, line if end == self._key else None
-        )
+        whole = line if end == self._key else None
+        return Request(dbref, room, kind == "PLAYER", born, present.split(), name, whole)

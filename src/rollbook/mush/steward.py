@@ -3,17 +3,20 @@
 import logging
 import re
 
+from anyascii import anyascii
+
 from rollbook.campaign.clerk import is_slow
 from rollbook.campaign.office import Office
 from rollbook.campaign.referee import Referee
 from rollbook.campaign.storage.campaigns import Campaign
 from rollbook.campaign.storage.database import Database
+from rollbook.campaign.storage.ledger import Ledger
 from rollbook.campaign.storage.members import Members
 from rollbook.chat.news import FAULT, news_of, refused, with_prefix
 from rollbook.chat.sitting import Reply, Sitting, take_seat
-from rollbook.core.names import quote
+from rollbook.core.names import quote, spelt_out
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Fact, Report
+from rollbook.core.report import Ask, Fact, Report, State
 from rollbook.language.words import verb_of
 from rollbook.mush.relay import PLATFORM, Request
 from rollbook.render.mush import pieces
@@ -32,6 +35,11 @@ GUIDE = Report(
 )
 
 
+def is_ponderous(request: Request) -> bool:
+    used, _, rest = (request.line or "").partition(" ")
+    return used.casefold() == "rb" and is_slow(rest)
+
+
 def tell(request: Request, report: Report) -> list[str]:
     return _commands(f"@pemit {request.dbref}", report)
 
@@ -43,20 +51,17 @@ def _commands(start: str, report: Report) -> list[str]:
 class Steward:
     def __init__(self, office: Office, campaign: Campaign) -> None:
         self._office, self.campaign = office, campaign
-        self._own: set[int] = set()  # entries made here, which `news` is not to tell again
+        self._witnesses: dict[int, list[str]] = {}  # by entry: who was in its room
         self._told = office.clerk.wait_for(self._latest)
 
-    def is_slow(self, request: Request) -> bool:
-        return is_slow((request.line or "").partition(" ")[2])
-
     async def answer(self, request: Request) -> list[str]:
-        slow = self.is_slow(request)
+        slow = is_ponderous(request)
 
         def work(database: Database) -> Reply:
             with database.transaction(write=not slow):
                 reply = _reply(self._office.referee(database, self.campaign), request)
             if reply.news and reply.news.entry:
-                self._own.add(reply.news.entry)
+                self._witnesses[reply.news.entry] = [request.dbref, *request.present]
             return reply
 
         try:
@@ -81,16 +86,36 @@ class Steward:
     def _gather(self, database: Database) -> list[str]:
         ledger, commands = self._office.referee(database, self.campaign).ledger, []
         with database.transaction(write=False):
-            seats, latest = Members(ledger).on(PLATFORM), ledger.store.length()
+            latest = ledger.store.length()
             for entry in ledger.store.between(self._told + 1, latest):
-                if entry.number in self._own or not (report := news_of(ledger, entry)):
-                    continue
-                involved = {getattr(block, "who", None) for block in report.blocks}
-                for account, seat in seats.items():
-                    if involved.intersection(seat.plays):
-                        commands += _commands(f"@pemit {account.split()[0]}", report)
-        self._told, self._own = latest, set()
+                if report := news_of(ledger, entry):
+                    absent = _involved(ledger, report) - set(self._witnesses.get(entry.number, ()))
+                    commands += [c for who in absent for c in _commands(f"@pemit {who}", report)]
+        self._told, self._witnesses = latest, {}
         return commands
+
+
+def _involved(ledger: Ledger, report: Report) -> set[str]:
+    """The dbrefs of those who play someone in it. A GM plays whomever nobody else does."""
+    names = {block.who for block in report.blocks if isinstance(block, State | Ask)}
+    unplayed = names.difference(*(seat.plays for seat in ledger.seats.taken()))
+    return {
+        account.split()[0]
+        for account, seat in Members(ledger).on(PLATFORM).items()
+        if (unplayed if seat.is_gm else names.intersection(seat.plays))
+    }
+
+
+class _InAscii(Sitting):
+    """A name may be typed as the MUSH was shown it."""
+
+    def meant(self, typed: str) -> str:
+        name = super().meant(typed)
+        with self.referee.look(self.seat) as lookout:
+            if lookout.viewer.roster.names(name):
+                return name
+            shown = {anyascii(each): each for each in lookout.characters()}
+        return shown.get(spelt_out(name, shown), name)
 
 
 def _reply(referee: Referee, request: Request) -> Reply:
@@ -104,7 +129,7 @@ def _reply(referee: Referee, request: Request) -> Reply:
         return Reply(GUIDE)
     if used == "rb" and verb_of(rest) == "sit":
         return Reply(take_seat(referee, request.account, rest.partition(" ")[2]))
-    sitting = Sitting(referee, request.account)
+    sitting = _InAscii(referee, request.account)
     command = sitting.read(rest if used == "rb" else _in_full(used, rest, sitting))
     return sitting.play(command, lambda seat: referee.open_scene(SCENE, seat).number)
 

@@ -10,12 +10,13 @@ _MARKS: dict[Style, str] = {"strong": "**", "aside": "*"}
 
 # A colon before a word could start a link or an :emoji:.
 _INLINE = re.compile(r"[\\`*_~|<>\[\]^]|&(?=[\w#])|(?<!\d):(?=\S)|:(?=[^\s\d])")
+# Discord finds mentions and invitations before it reads backslashes: they take a zero-width space.
+_EAGER = re.compile(r"@|discord(?:app)?(?=\.\w)", re.IGNORECASE)
 _BLOCK_START = re.compile(r"^(?:(?=[-+=#])|\d+(?=[.)]))")
 
 
 def escape(text: str) -> str:
-    # Discord finds mentions before it reads backslashes, so an @ takes a zero-width space.
-    return _INLINE.sub(r"\\\g<0>", text).replace("@", "@\u200b")
+    return _EAGER.sub("\\g<0>\u200b", _INLINE.sub(r"\\\g<0>", text))
 
 
 def render(report: Report) -> str:

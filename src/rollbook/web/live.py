@@ -16,6 +16,7 @@ from litestar.datastructures import FormMultiDict
 from litestar.response import ServerSentEvent, ServerSentEventMessage
 from litestar.stores.memory import MemoryStore
 
+from rollbook.campaign.office import chore
 from rollbook.campaign.storage import campaigns
 from rollbook.campaign.storage.database import Database
 from rollbook.campaign.storage.seats import OWNER, digest, live_links
@@ -40,7 +41,7 @@ class Live:
 
     async def watch(self) -> None:
         for tick in count():
-            with suppress(Refusal):  # a locked or full file may be fine at the next look
+            with chore():
                 if tick % TICKS_A_CHORE == 0:
                     await self._rates.delete_expired()
                     await self._site.clerk.run(self._site.enforce_deadlines)

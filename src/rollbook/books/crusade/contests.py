@@ -1,5 +1,7 @@
 """Contested rolls."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import asdict, replace
 
 from rollbook.books.crusade import rules
@@ -16,14 +18,15 @@ def contest(table: Table, command: Contest) -> None:
     effort = effort_of(table, command)
     if command.against == command.name:
         raise Refusal("illegal", f"{command.name} needs someone else to contest.")
-    for sheet in (effort.sheet, table.character(Sheet, command.against)):
-        if busy := contest_of(table, sheet):
-            raise Refusal(
-                "waiting",
-                f"{sheet.name} is already in a contest. "
-                f"Type: {_move(busy).hint}, or: {Stop(sheet.name)}",
-            )
-        sheet.contest = table.entry
+    defender = table.character(Sheet, command.against)
+    if busy := _challenge_to(table, defender):
+        raise Refusal(
+            "waiting",
+            f"{defender.name} already has a contest to resist. "
+            f"Type: {_move(busy).hint}, or: {Stop(defender.name)}",
+        )
+    for sheet in (effort.sheet, defender):
+        sheet.contests += (table.entry,)
     die = table.dice.roll(20, "contest", command.name) if table.dice.by_hand else None
     table.put(OpenContest(table.entry, replace(command, using=str(effort.goal), dice=()), die))
     table.sealed = die is not None  # or the defender would choose a goal knowing the die
@@ -95,33 +98,39 @@ def _report(
 
 
 def stop(table: Table, command: Stop) -> None:
-    opened = contest_of(table, table.character(Sheet, command.name))
+    sheet = table.character(Sheet, command.name)
+    opened = _challenge_to(table, sheet) or next(_contests_of(table, sheet), None)
     if opened is None:
         raise Refusal("illegal", f"{command.name} is in no contest.")
     _close(table, opened)
     table.title = f"{opened.challenge.name}'s contest with {opened.challenge.against} is called off"
     if opened.die:
         table.show_roll(opened.challenge.name, "had rolled", opened.die, ())
-        table.in_confidence = opened.challenge.secret
+    table.in_confidence = opened.challenge.secret
 
 
-def contest_of(table: Table, sheet: Sheet) -> OpenContest | None:
-    return None if sheet.contest is None else table.get(OpenContest, str(sheet.contest))
+def _contests_of(table: Table, sheet: Sheet) -> Iterator[OpenContest]:
+    return (table.get(OpenContest, str(number)) for number in sheet.contests)
+
+
+def _challenge_to(table: Table, sheet: Sheet) -> OpenContest | None:
+    return next((c for c in _contests_of(table, sheet) if c.challenge.against == sheet.name), None)
 
 
 def contest_to_resist(table: Table, name: str) -> OpenContest:
-    opened = contest_of(table, table.character(Sheet, name))
-    if opened is None:
-        line = Contest("OTHER", "SUM", against=name)
-        raise Refusal("illegal", f"Nobody has challenged {name}. A contest opens with: {line}")
-    if opened.challenge.against != name:
-        raise Refusal("illegal", f"{name} opened this contest. Type: {_move(opened).hint}")
-    return opened
+    sheet = table.character(Sheet, name)
+    if opened := _challenge_to(table, sheet):
+        return opened
+    if own := next(_contests_of(table, sheet), None):
+        raise Refusal("illegal", f"{name} opened this contest. Type: {_move(own).hint}")
+    line = Contest("OTHER", "SUM", against=name)
+    raise Refusal("illegal", f"Nobody has challenged {name}. A contest opens with: {line}")
 
 
 def _close(table: Table, opened: OpenContest) -> None:
     for name in (opened.challenge.name, opened.challenge.against):
-        table.character(Sheet, name).contest = None
+        sheet = table.character(Sheet, name)
+        sheet.contests = tuple(number for number in sheet.contests if number != opened.opened)
     table.drop(opened)
 
 
@@ -132,12 +141,12 @@ def _move(opened: OpenContest) -> Move:
 
 
 def unresisted(table: Table, sheets: list[Sheet]) -> list[Move]:
-    contests = {opened.id: opened for sheet in sheets if (opened := contest_of(table, sheet))}
+    contests = {opened.id: opened for sheet in sheets for opened in _contests_of(table, sheet)}
     return [_move(opened) for opened in contests.values()]
 
 
-def under_way(table: Table) -> list[str]:
-    return [
-        f"Contest: {opened.challenge.name} vs {opened.challenge.against}"
+def under_way(table: Table) -> dict[int, str]:
+    return {
+        opened.opened: f"Contest: {opened.challenge.name} vs {opened.challenge.against}"
         for opened in table.every(OpenContest)
-    ]
+    }

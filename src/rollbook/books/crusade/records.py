@@ -12,7 +12,7 @@ class Sheet(Character):
     mishap: int | None = None  # the entry of a natural 1 that has had no consequence yet
     gift_bonus: bool = False
     gift_double: bool = False
-    contest: int | None = None
+    contests: tuple[int, ...] = ()  # those that are open, on either side
 
     def vocabulary(self) -> list[str]:
         return [*self.traits, *self.blessings, *self.curses]

@@ -146,6 +146,7 @@ class Post(Rolling, frozen=True):
 
     examples = ("post Kira",)
     name: Who
+    extra: Extra = False
     exerted: Exerted = False
 
 
@@ -175,6 +176,7 @@ class Heal(Rolling, frozen=True):
     examples = ("heal Kira bacta", "heal Kira droid")
     name: Who
     care: Annotated[str, Word(Choice("bacta", "surgery", "droid"))]
+    extra: Extra = False
 
 
 class Power(Rolling, frozen=True):
@@ -199,6 +201,7 @@ class Meditate(Rolling, frozen=True):
     ] = None
     practice: Annotated[str | None, Option(POWER, "a power to practise, for half the gain")] = None
     cost: Annotated[int | None, Option(AMOUNT, "the attunement that the practice costs")] = None
+    extra: Extra = False
 
 
 class StartFight(Command, frozen=True, tag="fight"):
@@ -235,11 +238,10 @@ class Declare(Rolling, frozen=True):
     bonus: Annotated[
         str | None, Option(Choice("attack", "defense"), "where a counter bonus goes")
     ] = None
-    same_arms: bool = False
+    mends_tactic: bool = False
 
     def amending(self, original: Self) -> Self:
-        """Mending a tactic's sum is not a new attack, so it keeps its arms and cost."""
-        return replace(self, same_arms=original.same_arms or original.attack is None)
+        return replace(self, mends_tactic=original.mends_tactic or original.attack is None)
 
 
 class Deal(Command, frozen=True):

@@ -48,7 +48,7 @@ class Viewer:
 
     def sees_part_of(self, entry: Entry, name: str) -> bool:
         """Whom a secret roll was for shows only in what it did to their sheet."""
-        return self.is_in_on(entry) or key_of(Character, fold(name)) in entry.writes
+        return self.is_in_on(entry) or name in entry.marked
 
     def dice_of(self, entry: Entry) -> list[Die]:
         if not entry.dice or entry.sealed or not self.is_in_on(entry):
@@ -98,9 +98,14 @@ class Viewer:
         title = report.plain_title or report.title
         return Report(title, blocks, report.reason), _open_part(entry.result) | awaited
 
+    def _is_private(self, ask: Ask) -> bool:
+        """An open entry lists all that its cast awaits, even what a secret one asked."""
+        own = self.seat.acts_for(ask.who) and not ask.optional
+        return not (own or self.is_in_on(self._store.entry(ask.since)))
+
     def _seen(self, block: Block, concealed: set[str]) -> Iterator[Block]:
         match block:
-            case Ask(who=who) if who in concealed or self.hides(who):
+            case Ask(who=who) if who in concealed or self.hides(who) or self._is_private(block):
                 if self.knows(who) and not block.optional:
                     yield replace(block, what=f"{who} is awaited", hint="")
             case _ if not concealed:

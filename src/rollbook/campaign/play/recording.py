@@ -3,6 +3,8 @@
 from datetime import datetime
 from secrets import token_hex
 
+from msgspec import convert
+
 from rollbook.campaign.access import permissions
 from rollbook.campaign.access.roster import named_in
 from rollbook.campaign.access.viewer import Viewer
@@ -12,9 +14,10 @@ from rollbook.campaign.play.judging import judge, report_of
 from rollbook.campaign.storage.entry import Entry
 from rollbook.campaign.storage.ledger import Ledger
 from rollbook.campaign.storage.seats import Seat
+from rollbook.core.book import Book
 from rollbook.core.command import Command, Enrolling, Rolling
 from rollbook.core.dice import Dice, Source
-from rollbook.core.records import Character, key_of
+from rollbook.core.records import Change, Character, Data, key_of
 from rollbook.language.general import Amend, Undo
 
 
@@ -29,6 +32,7 @@ def record(
     # Whom a sealed line names must make no difference to how it looks.
     involved = {*table.cast, *(name for _, name in named_in(command) if not table.sealed)}
     hidden = [sheet.name for sheet in table.in_hand(Character) if sheet.hidden]
+    secret = table.secret or table.in_confidence
     entry = Entry(
         number=table.entry,
         at=now,
@@ -40,10 +44,11 @@ def record(
         report=report_of(table),
         cast=tuple(table.cast),
         veiled=tuple(sorted({*ruling.veiled, *involved.intersection(hidden)})),
+        marked=_marked(ledger.book, ruling.changes) if secret else (),
         dice=tuple(table.dice.used),
         reads=tuple(sorted(ruling.reads)),
         changes=tuple(ruling.changes),
-        secret=table.secret or table.in_confidence,
+        secret=secret,
         in_confidence=table.in_confidence,
         sealed=table.sealed,
         undoes=ruling.undoes,
@@ -58,6 +63,17 @@ def record(
         if change.key.startswith(key_of(Character, "")) and change.before and not change.after:
             ledger.seats.forget(change.before["name"])
     return entry
+
+
+def _marked(book: Book, changes: list[Change]) -> tuple[str, ...]:
+    """A record can change with nothing to see on the sheet, as when a Mishap waits for the GM."""
+
+    def shown(stored: Data | None) -> Data:
+        return book.describe(convert(stored, book.sheet)) if stored else {}
+
+    sheets = (c for c in changes if c.key.startswith(key_of(Character, "")))
+    pairs = ((shown(change.before), shown(change.after)) for change in sheets)
+    return tuple((after or before)["name"] for before, after in pairs if before != after)
 
 
 def _rule_on(ledger: Ledger, seat: Seat, command: Command, source: Source) -> Ruling:

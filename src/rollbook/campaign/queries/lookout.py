@@ -123,7 +123,8 @@ class Lookout:
         ]
 
     def under_way(self) -> list[str]:
-        return self._book.under_way(self.ledger.table())
+        begun, entry = self._book.under_way(self.ledger.table()), self.ledger.store.entry
+        return [text for number, text in begun.items() if self.viewer.is_in_on(entry(number))]
 
     def characters(self) -> list[str]:
         return self.viewer.roster.names()

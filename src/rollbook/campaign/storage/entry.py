@@ -23,6 +23,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     report: Report
     cast: tuple[str, ...] = ()  # the characters who acted, rolled or changed
     veiled: tuple[str, ...] = ()  # those involved whose sheets were hidden
+    marked: tuple[str, ...] = ()  # if it is secret, those on whose sheets it shows
     dice: tuple[Die, ...] = ()
     reads: tuple[str, ...] = ()  # keys of the records that it rests on, changed ones included
     changes: tuple[Change, ...] = ()

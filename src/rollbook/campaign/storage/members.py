@@ -5,17 +5,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from rollbook.campaign.storage.campaigns import Campaign
-from rollbook.campaign.storage.codec import load
 from rollbook.campaign.storage.database import Database
 from rollbook.campaign.storage.ledger import Ledger
 from rollbook.campaign.storage.seats import Seat, digest, holder_of
 from rollbook.core.names import unused
 from rollbook.core.refusal import Refusal
-
-# Replacing a link also unseats whoever sat with it, since it may have been stolen.
-_SEATED = """SELECT m.account, s.body, m.token IS NULL OR m.token IS s.token
-    FROM members m JOIN seats s ON s.campaign = m.campaign AND s.number = m.seat
-    WHERE m.campaign = ?"""
 
 
 class Account(Struct, frozen=True):
@@ -39,6 +33,10 @@ def _token(invitation: str) -> str:
     return invitation.strip(" <>/").rpartition("/")[2]
 
 
+def hashed(invitation: str) -> str:
+    return digest(_token(invitation))
+
+
 class Members:
     """To be used inside a transaction of the database."""
 
@@ -52,6 +50,11 @@ class Members:
                 raise Refusal("forbidden", "Your seat has ended. Ask the GM for an invitation.")
             return seat
         return None
+
+    def held_by(self, account: Account) -> Seat | None:
+        """None also if their seat has ended."""
+        rows = self._rows("AND account = ?", account.id)
+        return next((seat for _, seat, in_force in rows if in_force), None)
 
     def on(self, platform: str) -> dict[str, Seat]:
         """The seats in force there, by account, without the platform's name."""
@@ -70,7 +73,7 @@ class Members:
         campaign, seat = invited(self._ledger.database, invitation)
         if campaign != self._ledger.campaign:
             raise Refusal("forbidden", "That invitation is to another campaign.")
-        self.save(Member(account.id, seat.number), digest(_token(invitation)))
+        self.save(Member(account.id, seat.number), hashed(invitation))
         return seat
 
     def uninvited(self) -> list[Member]:
@@ -83,7 +86,9 @@ class Members:
         self._ledger.database.run("REPLACE INTO members VALUES (?, ?, ?, ?)", *row)
 
     def _rows(self, where: str, value: str) -> Iterator[tuple[str, Seat, bool]]:
-        rows = self._ledger.database.run(f"{_SEATED} {where}", self._ledger.campaign.id, value)
-        for account, body, current in rows.fetchall():
-            seat: Seat = load(body, Seat)
-            yield account, seat, current and not seat.revoked
+        sql = f"SELECT account, seat, token FROM members WHERE campaign = ? {where}"
+        seats = {seat.number: seat for seat in self._ledger.seats.ever()}
+        for account, number, token in self._ledger.database.run(
+            sql, self._ledger.campaign.id, value
+        ):
+            yield account, seats[number], self._ledger.seats.is_held(number, token)

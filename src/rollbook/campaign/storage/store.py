@@ -48,7 +48,7 @@ class Store:
         run = self._database.run
         row = (self._id, entry.number, entry.undoes, entry.amends, dump(entry))
         run("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", *row)
-        rollers, overt = entry.rollers, not entry.is_backstage(entry.veiled)
+        rollers, overt = entry.rollers, not (entry.secret or entry.is_backstage(entry.veiled))
         for name in (*entry.cast, *rollers & {""}):
             seen = overt or name not in entry.veiled
             place = (self._id, _who(name, entry.seat), entry.number, name in rollers, seen)

@@ -100,8 +100,8 @@ def tempt(table: Table, command: Tempt) -> None:
 
 def chest_save(table: Table, command: Post | Power) -> None:
     sheet = guards.free(table, command.name)
-    if sheet.peril is None or sheet.peril.kind != "chest":
-        raise Refusal("illegal", f"{command.verb()} rolls a die only for a crushed chest.")
+    if command.extra or sheet.peril is None or sheet.peril.kind != "chest":
+        raise Refusal("illegal", "That rolls a die only if it ends a post with a crushed chest.")
     terms, dc = save_of(sheet, sheet.peril)
     spared = Chances(D20).that(lambda face: face + total_of(terms) >= dc)
     table.title = f"Odds: {sheet.name} holds on"

@@ -65,7 +65,8 @@ def meditate_at_peace(table: Table, sheet: Sheet, command: Meditate) -> None:
     trance = trance_of(sheet, command, table.rules(House))
     table.title = f"{sheet.name} meditates"
     table.result = sink_into(table, trance, table.dice.roll(20, "meditation", sheet.name))
-    end_post(table, sheet, meditated=table.result["success"])
+    if not command.extra:
+        end_post(table, sheet, meditated=table.result["success"])
 
 
 def show_trance(table: Table, trance: Trance, die: Die) -> int:

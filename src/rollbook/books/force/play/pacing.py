@@ -20,7 +20,7 @@ class Posts(Pacing):
             if isinstance(command, Check | Power | Post | Heal | Meditate):
                 if other := later.get(command.name):
                     command = _as_extra(command, other)
-                elif not getattr(command, "extra", False):
+                elif not command.extra:
                     later[command.name] = command
             paced.append(command)
         return paced[::-1]

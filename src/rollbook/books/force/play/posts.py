@@ -36,7 +36,7 @@ def post(table: Table, command: Post) -> None:
     sheet = guards.free(table, command.name)
     guards.require_peace(sheet)
     table.title = f"{sheet.name} posts"
-    end_post(table, sheet, exerted=command.exerted)
+    spend_post(table, sheet, extra=command.extra, exerted=command.exerted)
 
 
 def heal(table: Table, command: Heal) -> None:
@@ -58,7 +58,7 @@ def heal(table: Table, command: Heal) -> None:
         table.say(f"{sheet.name} regains {healed} health.", "good")
     else:
         table.say("One more post with the droid will restore 1 health.")
-    end_post(table, sheet)
+    spend_post(table, sheet, extra=command.extra)
     table.result = {"healed": healed}
 
 

@@ -134,13 +134,14 @@ def _strike(
 def _attune(table: Table, fight: Fight, stance: Stance, dice: dict[str, Die]) -> None:
     """Pay and gain attunement, and keep what was declared as the fighter's tactics."""
     sheet = stance.sheet
+    fight.targets[sheet.name] = stance.target
     if stance.trance:
         outcome = sink_into(table, stance.trance, dice["meditation"])
         table.result.setdefault("meditations", {})[sheet.name] = outcome
         if outcome["success"]:
             fight.meditated.append(sheet.name)
         return
-    sheet.tactics, fight.targets[sheet.name] = stance.next_tactics, stance.target
+    sheet.tactics = stance.next_tactics
     pay_and_gain(table, stance)
 
 

@@ -91,7 +91,7 @@ def stance_of(sheet: Sheet, fight: Fight, declaration: Declaration, house: House
         sheet=sheet,
         target=_target(fight, sheet.name, order.target),
         tactics=tactics,
-        next_tactics=_applied(order, sheet.tactics),
+        next_tactics=_applied(sheet, order, sheet.tactics),
         terms={roll: [*terms[roll], *sheet.wounds] for roll in ROLLS},
         given_up=given_up,
         withheld=withheld,
@@ -134,10 +134,11 @@ def vetted(
         return declaration
     stance, enemies = stance_of(sheet, fight, declaration, house), fight.enemies_of(order.name)
     if stance.withheld == _UNPAID:
+        or_else = ", or add give-up=attack" if house.given_up_attack == "harmless" else ""
         raise Refusal(
             "illegal",
             f"{sheet.name} has {sheet.attunement} attunement, and this attack needs "
-            f"{max(1, stance.tactics.cost)}. Name another attack=, or add give-up=attack.",
+            f"{max(1, stance.tactics.cost)}. Name another attack={or_else}.",
         )
     if order.target is None and order.name not in fight.targets and len(enemies) > 1:
         raise Refusal(
@@ -155,8 +156,15 @@ def attack_sum(sheet: Sheet, text: str, house: House) -> Sum:
     return attack
 
 
-def _applied(order: Declare, tactics: Tactics) -> Tactics:
-    if order.attack is not None and not order.same_arms:
+def _is_new_attack(sheet: Sheet, order: Declare, tactics: Tactics) -> bool:
+    """An amendment that only adds to the tactic's sum is not, so it keeps its arms and cost."""
+    if order.attack and order.mends_tactic and tactics.attack:
+        return not set(sheet.sum(tactics.attack).traits) <= set(sheet.sum(order.attack).traits)
+    return order.attack is not None
+
+
+def _applied(sheet: Sheet, order: Declare, tactics: Tactics) -> Tactics:
+    if _is_new_attack(sheet, order, tactics):
         tactics = Tactics(defense=tactics.defense, deal=tactics.deal)
     return Tactics(
         order.attack or tactics.attack,
@@ -168,7 +176,7 @@ def _applied(order: Declare, tactics: Tactics) -> Tactics:
 
 
 def _filled_in(sheet: Sheet, order: Declare, tactics: Tactics) -> Tactics:
-    filled = _applied(order, tactics)
+    filled = _applied(sheet, order, tactics)
     if not filled.complete:
         line = Declare(sheet.name, filled.attack or "SUM", filled.defense or "SUM")
         raise Refusal("illegal", f"{sheet.name} has no tactics yet. Name both sums: {line}")

@@ -84,5 +84,5 @@ def _declaring(fight: Fight, sheet: Sheet) -> Move:
     )
 
 
-def under_way(table: Table) -> list[str]:
-    return [f"Round {fight.round}: {fight}" for fight in table.every(Fight)]
+def under_way(table: Table) -> dict[int, str]:
+    return {fight.started: f"Round {fight.round}: {fight}" for fight in table.every(Fight)}
