@@ -70,7 +70,11 @@ def packed(parts: Iterable[str], joint: str, longest: int) -> list[str]:
 
 
 def _clean(row: Row) -> Row:
-    return [Span(printable(span.text), span.style) for span in row if span.text]
+    return [
+        span if span.text.isprintable() else Span(printable(span.text), span.style)
+        for span in row
+        if span.text
+    ]
 
 
 def _title(report: Report) -> Row:

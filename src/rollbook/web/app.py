@@ -11,20 +11,16 @@ from litestar.config.allowed_hosts import AllowedHostsConfig
 from litestar.config.csrf import CSRFConfig
 from litestar.datastructures import State
 from litestar.exceptions import HTTPException
-from litestar.middleware.rate_limit import RateLimitConfig
 from litestar.static_files import create_static_files_router
-from litestar.stores.memory import MemoryStore
 from litestar.types import Message, Scope
 
-from rollbook.campaign.storage.seats import digest
 from rollbook.core.refusal import Kind, Refusal
 from rollbook.render import data
 from rollbook.render.html import STYLES
 from rollbook.web import actions, api, browsing, live, lobby, records, table
+from rollbook.web.rates import REQUESTS_A_MINUTE, Rates
 from rollbook.web.site import Site
-from rollbook.web.visits import LARGEST_REQUEST, STATUS, AnyRequest, Page, rendered, seat_cookie
-
-REQUESTS_A_MINUTE = 3_000  # for one link, or for one address without a link
+from rollbook.web.visits import LARGEST_REQUEST, STATUS, AnyRequest, Page, rendered
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -48,8 +44,11 @@ _FAULTS: dict[int, tuple[Kind, str]] = {
 
 
 def create_app(site: Site, hosts: list[str]) -> Litestar:
-    rates = MemoryStore()
-    updates = live.Live(site, rates)
+    rates, updates = Rates(), live.Live(site)
+
+    async def admit(request: AnyRequest) -> None:
+        rates.count(request)
+        _refuse_other_sites(request)
 
     @asynccontextmanager
     async def watching(app: Litestar) -> AsyncIterator[None]:
@@ -59,9 +58,6 @@ def create_app(site: Site, hosts: list[str]) -> Litestar:
 
     pages = (lobby, table, actions, browsing, records, api)
     static = create_static_files_router("/static", [Path(__file__).with_name("static"), STYLES])
-    limit = RateLimitConfig(
-        ("minute", REQUESTS_A_MINUTE), identifier_for_request=_sender, set_rate_limit_headers=False
-    )
     return Litestar(
         [*(route for module in pages for route in module.ROUTES), live.listen, static],
         state=State({"site": site, "live": updates}),
@@ -70,10 +66,8 @@ def create_app(site: Site, hosts: list[str]) -> Litestar:
         csrf_config=CSRFConfig(
             site.secret, site.cookie("csrf"), cookie_secure=site.secure, cookie_httponly=True
         ),
-        middleware=[limit.middleware],
-        stores={limit.store: rates},
         request_max_body_size=LARGEST_REQUEST,
-        before_request=_refuse_other_sites,
+        before_request=admit,
         before_send=[_add_headers],
         exception_handlers={Exception: _explain},
         openapi_config=api.OPENAPI,
@@ -81,15 +75,7 @@ def create_app(site: Site, hosts: list[str]) -> Litestar:
     )
 
 
-def _sender(request: AnyRequest) -> str:
-    if request.scope["path"].startswith("/api/"):
-        token = request.headers.get("authorization", "").partition(" ")[2].strip()
-    else:
-        token = request.cookies.get(seat_cookie(request.path_params.get("slug", "")), "")
-    return digest(token) if token else request.client.host if request.client else ""
-
-
-async def _refuse_other_sites(request: AnyRequest) -> None:
+def _refuse_other_sites(request: AnyRequest) -> None:
     """Another port on this machine can set our cookies, which would defeat the CSRF token."""
     elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
     if elsewhere and request.method == "POST":

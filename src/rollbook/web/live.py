@@ -14,7 +14,6 @@ from itertools import count
 from litestar import get
 from litestar.datastructures import FormMultiDict
 from litestar.response import ServerSentEvent, ServerSentEventMessage
-from litestar.stores.memory import MemoryStore
 
 from rollbook.campaign.office import chore
 from rollbook.campaign.storage import campaigns
@@ -24,16 +23,16 @@ from rollbook.core.refusal import Refusal
 from rollbook.web.site import Site
 from rollbook.web.visits import AnyRequest, Visit, seat_cookie
 
-TICK = 0.25  # seconds between looks at the file
-TICKS_A_CHORE = 8
+TICK = 0.5  # seconds between looks at the file
+TICKS_A_DEADLINE_CHECK = 4
 HEARTBEAT = 25  # seconds; proxies drop a silent stream
 MOST_STREAMS = 100  # for one seat
 
 
 class Live:
-    def __init__(self, site: Site, rates: MemoryStore) -> None:
+    def __init__(self, site: Site) -> None:
         self.streams = Counter[tuple[str, int]]()
-        self._site, self._rates = site, rates
+        self._site = site
         self._revisions: dict[str, int] = {}
         self._links: set[str] = set()
         self._changed: dict[str, asyncio.Event] = {}
@@ -42,8 +41,7 @@ class Live:
     async def watch(self) -> None:
         for tick in count():
             with chore():
-                if tick % TICKS_A_CHORE == 0:
-                    await self._rates.delete_expired()
+                if tick % TICKS_A_DEADLINE_CHECK == 0:
                     await self._site.clerk.run(self._site.enforce_deadlines)
                 known = self._revisions
                 self._revisions, self._links = await self._site.clerk.run(_look)
