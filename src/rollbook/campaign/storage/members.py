@@ -87,8 +87,7 @@ class Members:
 
     def _rows(self, where: str, value: str) -> Iterator[tuple[str, Seat, bool]]:
         sql = f"SELECT account, seat, token FROM members WHERE campaign = ? {where}"
+        rows = self._ledger.database.run(sql, self._ledger.campaign.id, value)
         seats = {seat.number: seat for seat in self._ledger.seats.ever()}
-        for account, number, token in self._ledger.database.run(
-            sql, self._ledger.campaign.id, value
-        ):
+        for account, number, token in rows:
             yield account, seats[number], self._ledger.seats.is_held(number, token)
