@@ -13,9 +13,13 @@ from tests.helpers import Game
 from tests.serving import serving
 
 
+def drawn(secret):
+    """A word and a number that must not matter; totals and effects stay the same."""
+    return f"W{secret.random():.6f}"[2:].replace(".", "W"), secret.randint(1, 9)
+
+
 def force_story(secret):
-    """`secret` draws the values that must not matter; totals and effects stay the same."""
-    word, n = f"W{secret.random():.6f}"[2:].replace(".", "W"), secret.randint(1, 9)
+    word, n = drawn(secret)
     return [
         "add Kira str=3 will=2 attunement=4 light=5 attack=str defense=str",
         "add Tam str=1 attack=str defense=str",
@@ -48,7 +52,7 @@ def force_story(secret):
 
 
 def crusade_story(secret):
-    word, n = f"W{secret.random():.6f}"[2:].replace(".", "W"), secret.randint(1, 9)
+    word, n = drawn(secret)
     return [
         "add Kira str=3",
         "add Tam str=1",

@@ -20,6 +20,7 @@ class Move(Struct, frozen=True, kw_only=True):
     optional: bool = False
     for_gm: bool = False
     buttons: tuple[Button, ...] = ()
+    other_ways: str = ""  # the label of a form for the answers that the buttons lack
     overdue: Command | None = None  # what the referee does when the campaign's deadline passes
 
     @property

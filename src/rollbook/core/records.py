@@ -82,3 +82,7 @@ class Shelf(Protocol):
 
 def key_of(kind: type[Record], id: str) -> str:
     return f"{kind.kind}:{id}"
+
+
+def is_of(key: str, *kinds: type[Record]) -> bool:
+    return any(key.startswith(key_of(kind, "")) for kind in kinds)

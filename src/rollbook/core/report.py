@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Tone = Literal["plain", "good", "bad", "aside"]
 
@@ -123,6 +124,9 @@ class Report(Struct, frozen=True, omit_defaults=True):
     entry: int | None = None
     marks: tuple[str, ...] = ()  # "secret", "amends #4", "undone by #9"
     void: bool = False  # undone or amended
+
+    def without_asks(self) -> "Report":
+        return replace(self, blocks=tuple(b for b in self.blocks if not isinstance(b, Ask)))
 
 
 class Answer(Struct, frozen=True):

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from secrets import token_hex
 
-from msgspec.structs import replace
-
 from rollbook.campaign.queries.lookout import Lookout, Wait
 from rollbook.campaign.storage.members import Members
+from rollbook.campaign.storage.seats import Seat
 from rollbook.campaign.storage.threads import Post
 from rollbook.chat.news import news_of
-from rollbook.core.report import Ask, Line, Report
+from rollbook.core.report import Line, Report
 from rollbook.discord.buttons import question_id, rows_for_all
 from rollbook.discord.channels import PLATFORM, Channel, Letter
 from rollbook.discord.messages import LONGEST, as_text, byline, lines_of, shortened, split
@@ -25,8 +24,7 @@ def queue_post(lookout: Lookout, channel: Channel, post: Post) -> None:
     lines = list(_prose(post))
     for entry in ledger.store.between(post.first, post.last):
         if report := news_of(ledger, entry):
-            blocks = tuple(block for block in report.blocks if not isinstance(block, Ask))
-            lines += lines_of(replace(report, blocks=blocks))
+            lines += lines_of(report.without_asks())
     if lines:
         scene = "" if room else f", in {ledger.threads.scene(post.scene).title}"
         voice = f" as {post.speaker}" if post.speaker else ""
@@ -41,7 +39,8 @@ def queue(lookout: Lookout, channel: Channel, room: str, lines: list[str], entry
     waits = {question_id(campaign, w.move): w for w in lookout.waits() if w.move.since <= entry}
     fresh = [wait for id, wait in waits.items() if id not in channel.called]
     channel.called = list(waits)
-    pings = [_awaited(lookout, wait) for wait in fresh]
+    members = Members(lookout.ledger).on(PLATFORM) if fresh else {}
+    pings = [_awaited(members, wait) for wait in fresh]
     calls = [
         " ".join([f"**Next:** {as_text(wait.move.ask.what)}.", *(f"<@{user}>" for user in users)])
         for wait, users in zip(fresh, pings, strict=True)
@@ -51,9 +50,10 @@ def queue(lookout: Lookout, channel: Channel, room: str, lines: list[str], entry
     channel.outbox += [Letter(room, token_hex(12), m) for m in split(lines + calls, rows, everyone)]
 
 
-def _awaited(lookout: Lookout, wait: Wait) -> list[str]:
-    seats = {} if wait.move.optional else Members(lookout.ledger).on(PLATFORM)
-    return [user for user, seat in seats.items() if wait.falls_to(seat)][:MOST_PINGS]
+def _awaited(members: dict[str, Seat], wait: Wait) -> list[str]:
+    if wait.move.optional:
+        return []
+    return [user for user, seat in members.items() if wait.falls_to(seat)][:MOST_PINGS]
 
 
 def _prose(post: Post) -> Iterator[str]:

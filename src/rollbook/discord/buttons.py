@@ -43,7 +43,7 @@ def keys_for(campaign: Campaign, move: Move, *, named: bool = False) -> list[Key
         for button in move.buttons[: ROW * ROW - 1]
     ]
     if move.verb in FORMS:
-        text = FORMS[move.verb].other_ways if keys else move.verb.capitalize()
+        text = move.other_ways if keys else move.verb.capitalize()
         keys.append(Key(form_id(campaign, move), label(f"{text}…"), primary=not keys))
     return keys
 

@@ -62,8 +62,8 @@ def find(database: Database, id: str) -> tuple[Campaign, Channel] | None:
         return None
     campaign = Campaign(*row[:4])
     channel: Channel = load(row[4], Channel)
-    in_force = Seats(database, campaign).is_held(channel.opened_by, channel.token)
-    return (campaign, channel) if in_force else None
+    opener = Seats(database, campaign).in_force(channel.opened_by, channel.token)
+    return (campaign, channel) if opener else None
 
 
 def save(database: Database, campaign: Campaign, channel: Channel) -> None:

@@ -1,7 +1,7 @@
 """Pop-up forms, for the answers that a button cannot hold."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import discord
 from discord import ui
@@ -15,26 +15,21 @@ from rollbook.discord.options import description, option_name
 from rollbook.language.words import LONGEST_LINE
 from rollbook.render.layout import printable
 
-
-class Form(NamedTuple):
-    other_ways: str  # its button, beside those that answer at once
-    keys: tuple[str, ...]  # Discord allows five
-
-
+# The fields of each; Discord allows five.
 FORMS = {
-    "resist": Form("Resist", ("using", "vs", "plus", "minus", "for")),
-    "mishap": Form("Give a gift", ("consequence", "to")),
-    "declare": Form("Change tactics", ("attack", "defense", "arms", "cost", "target")),
-    "deal": Form("Hold back or maim", ("damage", "less", "maim")),
-    "tempt": Form("With helpers", ("bonded", "light", "dark", "choose")),
-    "peril": Form("Add a wound", ("peril", "hurt")),
+    "resist": ("using", "vs", "plus", "minus", "for"),
+    "mishap": ("consequence", "to"),
+    "declare": ("attack", "defense", "arms", "cost", "target"),
+    "deal": ("damage", "less", "maim"),
+    "tempt": ("bonded", "light", "dark", "choose"),
+    "peril": ("peril", "hurt"),
 }
 
 
 def modal(id: str, move: Move, kind: type[Command], traits: Iterable[str]) -> ui.Modal:
     form = ui.Modal(title=shortened(printable(move.what), 45), custom_id=id, timeout=None)
     by_key, offer = {slot.key: slot for slot in slots(kind)}, ", ".join(traits)
-    for slot in map(by_key.__getitem__, FORMS[move.verb].keys):
+    for slot in map(by_key.__getitem__, FORMS[move.verb]):
         form.add_item(
             ui.Label(
                 text=option_name(slot).capitalize(),

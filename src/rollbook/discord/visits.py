@@ -75,10 +75,9 @@ class Visit:
             shared = split([byline(self.account.person), *lines_of(self.sitting.share(command))])
             return Outcome([Message("Shown to the channel.")], shared)
         reply = self.sitting.play(command, self._scene, self._request)
-        private = messages_of(reply.private) if reply.private else []
-        if isinstance(command, Status):
-            private += self._own_moves()
-        return Outcome(private, unposted=messages_of(reply.own) if reply.news else ())
+        own = messages_of(reply.own)
+        moves = self._own_moves() if isinstance(command, Status) else []
+        return Outcome(own + moves if reply.private else (), unposted=own if reply.news else ())
 
     def click(self, id: str) -> Outcome:
         if id == buttons.MY_MOVES.id:

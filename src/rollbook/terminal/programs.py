@@ -6,8 +6,8 @@ import click
 
 from rollbook.books import BOOKS
 from rollbook.campaign.desk import Rollbook
+from rollbook.campaign.storage import files
 from rollbook.campaign.storage.campaigns import DEFAULT_PORT
-from rollbook.core.refusal import Refusal
 from rollbook.language.scenes import example_lines, scene_lines
 from rollbook.terminal.console import Console
 
@@ -25,11 +25,8 @@ def play(console: Console, file: str, keep_going: bool) -> None:
 
 
 def _read(file: str) -> list[tuple[int, str]]:
-    try:
-        with click.open_file(file, "rb") as stream:
-            return scene_lines(stream, "The input" if file == "-" else file)
-    except OSError as error:
-        raise Refusal("file", f"{file} cannot be read: {error.strerror}.") from error
+    with files.faults(file, "read"), click.open_file(file, "rb") as stream:
+        return scene_lines(stream, "The input" if file == "-" else file)
 
 
 @click.command()

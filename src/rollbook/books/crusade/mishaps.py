@@ -79,6 +79,7 @@ def unsettled(sheets: list[Sheet]) -> list[Move]:
             optional=True,
             for_gm=True,
             buttons=(Button("Hamper them", Mishap(sheet.name, "hamper")),),
+            other_ways="Give a gift",
         )
         for sheet in sheets
         if sheet.mishap is not None

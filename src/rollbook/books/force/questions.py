@@ -39,6 +39,7 @@ class Hit(Asked, frozen=True, tag="hit"):
             hint=f"deal {quote(who)} {'|'.join(self.options)}",
             since=self.entry,
             buttons=tuple(Button(self._choice(d).capitalize(), Deal(who, d)) for d in self.options),
+            other_ways="Hold back or maim",
             overdue=Advance(who),
         )
 
@@ -56,6 +57,7 @@ class UnnamedPeril(Asked, frozen=True, tag="peril"):
             since=self.entry,
             for_gm=True,
             buttons=tuple(Button(label, Imperil(who, kind)) for kind, label in perils.items()),
+            other_ways="Add a wound",
         )
 
 
@@ -69,6 +71,7 @@ class OwedCheck(Asked, frozen=True, tag="check"):
             hint=f"tempt {quote(who)}",
             since=self.entry,
             buttons=(Button("Face it", Tempt(who)),),
+            other_ways="With helpers",
         )
 
 

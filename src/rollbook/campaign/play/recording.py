@@ -17,7 +17,7 @@ from rollbook.campaign.storage.seats import Seat
 from rollbook.core.book import Book
 from rollbook.core.command import Command, Enrolling, Rolling
 from rollbook.core.dice import Dice, Source
-from rollbook.core.records import Change, Character, Data, key_of
+from rollbook.core.records import Change, Character, Data, is_of
 from rollbook.language.general import Amend, Undo
 
 
@@ -60,7 +60,7 @@ def record(
             seat.number, [table.character(ledger.book.sheet, n).name for n in command.names]
         )
     for change in entry.changes:
-        if change.key.startswith(key_of(Character, "")) and change.before and not change.after:
+        if is_of(change.key, Character) and change.before and not change.after:
             ledger.seats.forget(change.before["name"])
     return entry
 
@@ -71,7 +71,7 @@ def _marked(book: Book, changes: list[Change]) -> tuple[str, ...]:
     def shown(stored: Data | None) -> Data:
         return book.describe(convert(stored, book.sheet)) if stored else {}
 
-    sheets = (c for c in changes if c.key.startswith(key_of(Character, "")))
+    sheets = (c for c in changes if is_of(c.key, Character))
     pairs = ((shown(change.before), shown(change.after)) for change in sheets)
     return tuple((after or before)["name"] for before, after in pairs if before != after)
 

@@ -17,7 +17,7 @@ from rollbook.campaign.storage.seats import Seat
 from rollbook.campaign.storage.threads import Post, checked_prose
 from rollbook.core.command import Command
 from rollbook.core.dice import Source
-from rollbook.core.records import Character, Data, HouseRules
+from rollbook.core.records import Character, Data, HouseRules, is_of
 from rollbook.core.refusal import Refusal
 
 MOST_COMMANDS = 20
@@ -128,7 +128,7 @@ class _Turn:
             entries.append(entry := record(self._ledger, self._viewer, command, source, self._now))
             done.append((command, entry.result))
             # Past a fight or a contest, a rehearsed refusal could tell what others have sealed.
-            if rehearsing and not all(map(_is_open_record, entry.reads)):
+            if rehearsing and not all(is_of(key, Character, HouseRules) for key in entry.reads):
                 return
 
     def _spelt_out(self, command: Command) -> Command:
@@ -151,7 +151,3 @@ class _Turn:
                     f"Something has happened to {name} since this was drawn up, so nothing was "
                     "rolled. Look at the table, and send it again if it still holds.",
                 )
-
-
-def _is_open_record(key: str) -> bool:
-    return key.partition(":")[0] in (Character.kind, HouseRules.kind)

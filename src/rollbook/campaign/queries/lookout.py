@@ -19,7 +19,7 @@ from rollbook.core.command import Command
 from rollbook.core.moves import Move
 from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Answer, Ask, Block, Line, Report, State
+from rollbook.core.report import Answer, Block, Line, Report, State
 from rollbook.core.table import Table
 from rollbook.core.wording import ago
 from rollbook.language import help
@@ -87,8 +87,7 @@ class Lookout:
         answer = self.viewer.answer(entry, self.ledger.store.reversed_by(entry.number))
         if entry.number == self.ledger.store.length() if asks is None else asks:
             return answer
-        blocks = tuple(block for block in answer.report.blocks if not isinstance(block, Ask))
-        return replace(answer, report=replace(answer.report, blocks=blocks))
+        return replace(answer, report=answer.report.without_asks())
 
     def sheets(self) -> list[Character]:
         sheets = self.ledger.table().every(self._book.sheet)

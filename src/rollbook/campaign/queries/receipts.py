@@ -14,7 +14,7 @@ from rollbook.campaign.storage.entry import Entry
 from rollbook.campaign.storage.ledger import Ledger
 from rollbook.campaign.storage.seats import PUBLIC
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Ask, Report, Roll
+from rollbook.core.report import Report, Roll
 
 REACH = 3  # rolls on either side
 
@@ -53,8 +53,7 @@ def _receipt(ledger: Ledger, entry: Entry) -> Receipt:
     store, viewer = ledger.store, Viewer(ledger.store, PUBLIC)
 
     def public(entry: Entry) -> Report:
-        report = viewer.answer(entry, store.reversed_by(entry.number)).report
-        return replace(report, blocks=tuple(b for b in report.blocks if not isinstance(b, Ask)))
+        return viewer.answer(entry, store.reversed_by(entry.number)).report.without_asks()
 
     def rolls_of(name: str, entry: Entry) -> Neighbour:
         report = public(entry)

@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from rollbook.core.dice import Die
-from rollbook.core.records import Change, Character, Data, Papers
+from rollbook.core.records import Change, Character, Data, Papers, is_of
 from rollbook.core.report import Report, Roll
 
 
@@ -51,8 +51,6 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """Whether it has nothing for those who may not see these characters' sheets."""
         if not concealed:
             return False
-        public_record = any(
-            key.partition(":")[0] not in (Character.kind, Papers.kind) for key in self.writes
-        )
+        public_record = any(not is_of(key, Character, Papers) for key in self.writes)
         witnessed = not self.secret and (self.rollers or set(self.cast) - set(concealed))
         return not (public_record or witnessed)

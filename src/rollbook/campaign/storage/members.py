@@ -1,7 +1,5 @@
 """Members: the accounts on Discord or a MUSH that hold a campaign's seats."""
 
-from collections.abc import Iterator
-
 from msgspec import Struct
 
 from rollbook.campaign.storage.campaigns import Campaign
@@ -45,21 +43,19 @@ class Members:
 
     def seat_of(self, account: Account) -> Seat | None:
         """None for a newcomer. Someone whose seat has ended is refused, and is no newcomer."""
-        for _, seat, in_force in self._rows("AND account = ?", account.id):
-            if not in_force:
-                raise Refusal("forbidden", "Your seat has ended. Ask the GM for an invitation.")
-            return seat
-        return None
+        found = self._seats("account = ?", account.id)
+        if None in found.values():
+            raise Refusal("forbidden", "Your seat has ended. Ask the GM for an invitation.")
+        return found.get(account.id)
 
     def held_by(self, account: Account) -> Seat | None:
         """None also if their seat has ended."""
-        rows = self._rows("AND account = ?", account.id)
-        return next((seat for _, seat, in_force in rows if in_force), None)
+        return self._seats("account = ?", account.id).get(account.id)
 
     def on(self, platform: str) -> dict[str, Seat]:
         """The seats in force there, by account, without the platform's name."""
-        rows = self._rows("AND account GLOB ?", f"{platform} *")
-        return {account.partition(" ")[2]: seat for account, seat, in_force in rows if in_force}
+        found = self._seats("account GLOB ?", f"{platform} *")
+        return {account.partition(" ")[2]: seat for account, seat in found.items() if seat}
 
     def admit(self, account: Account, role: str = "player") -> Seat:
         """A new seat. Anyone can choose a name, so a name never leads to a seat that exists."""
@@ -85,9 +81,8 @@ class Members:
         row = (self._ledger.campaign.id, member.account, member.seat, token)
         self._ledger.database.run("REPLACE INTO members VALUES (?, ?, ?, ?)", *row)
 
-    def _rows(self, where: str, value: str) -> Iterator[tuple[str, Seat, bool]]:
-        sql = f"SELECT account, seat, token FROM members WHERE campaign = ? {where}"
+    def _seats(self, where: str, value: str) -> dict[str, Seat | None]:
+        """By account; None for one whose seat has ended."""
+        sql = f"SELECT account, seat, token FROM members WHERE campaign = ? AND {where}"
         rows = self._ledger.database.run(sql, self._ledger.campaign.id, value)
-        seats = {seat.number: seat for seat in self._ledger.seats.ever()}
-        for account, number, token in rows:
-            yield account, seats[number], self._ledger.seats.is_held(number, token)
+        return {account: self._ledger.seats.in_force(seat, token) for account, seat, token in rows}

@@ -76,11 +76,12 @@ class Seats:
     def taken(self) -> list[Seat]:
         return [seat for seat in self.ever() if not seat.revoked]
 
-    def is_held(self, number: int, hashed: str | None) -> bool:
+    def in_force(self, number: int, hashed: str | None) -> Seat | None:
         """Replacing a link unseats whoever sat with it, since it may have been stolen."""
         sql = "SELECT body, token FROM seats WHERE campaign = ? AND number = ?"
         body, token = self._database.run(sql, self._campaign.id, number).fetchone()
-        return not load(body, Seat).revoked and hashed in (None, token)
+        seat: Seat = load(body, Seat)
+        return seat if not seat.revoked and hashed in (None, token) else None
 
     def save(self, seat: Seat) -> None:
         sql = "INSERT INTO seats VALUES (?, ?, NULL, ?) ON CONFLICT DO UPDATE SET body = ?3"

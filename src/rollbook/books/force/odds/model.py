@@ -46,6 +46,11 @@ class Lineup(Struct, frozen=True):
         return 0, options.get("stamina", 0)
 
 
+def felling_margin(points: int) -> int:
+    """Any greater margin does the same as this one: it takes all these points, or is capped."""
+    return 2 * points + 13
+
+
 class Forecast(Struct, frozen=True, kw_only=True):
     wins: tuple[float, float]
     both_fall: float = 0.0

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from rollbook.books.force.odds import siege
-from rollbook.books.force.odds.model import Fighter, Forecast, Guard, Lineup, Work
+from rollbook.books.force.odds.model import Fighter, Forecast, Guard, Lineup, Work, felling_margin
 from rollbook.books.force.odds.wounds import counter_bonuses
 from rollbook.books.force.rules.combat import GRAY_AREA
 from rollbook.core.refusal import Refusal
@@ -113,7 +113,7 @@ class _Batch:
         self.whole = self.health[:, :1] + self.stamina[:, :1]
         self.bonus = np.zeros_like(self.health)
         self.crushed = [(at, f.save) for at, f in enumerate(fighters) if f.save is not None]
-        felling = 2 * max(max(f.health, f.stamina) for f in fighters) + 13
+        felling = felling_margin(max(max(f.health, f.stamina) for f in fighters))
         self.blows = {
             kind: np.array([lineup.blow(f, margin) for margin in range(felling + 1)], np.int32).T
             for kind, f in {fighter.deals_health: fighter for fighter in fighters}.items()

@@ -5,7 +5,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from rollbook.books.force.odds.model import Fighter, Guard, Lineup
+from rollbook.books.force.odds.model import Fighter, Guard, Lineup, felling_margin
 from rollbook.books.force.odds.strikes import swing
 from rollbook.books.force.rules.combat import counter_bonus
 
@@ -32,8 +32,7 @@ class Wounds:
             start = self.by_penalty[-1].stop if self.by_penalty else 0
             self.by_penalty.append(slice(start, start + len(list(alike))))
 
-        # Any greater margin does the same as this one: it fells the victim, or is capped.
-        felling = 2 * (victim.health if attacker.deals_health else victim.stamina) + 13
+        felling = felling_margin(victim.health if attacker.deals_health else victim.stamina)
         by_margin = [lineup.blow(attacker, margin) for margin in range(felling + 1)]
         blows = list(dict.fromkeys(by_margin))[1:]
         self._blow_at = np.array([blows.index(b) if any(b) else -1 for b in by_margin])

@@ -80,6 +80,7 @@ def _declaring(fight: Fight, sheet: Sheet) -> Move:
         hint=str(line),
         since=fight.since,
         buttons=tuple(buttons) if tactics.complete else (),
+        other_ways="Change tactics",
         overdue=Advance(name),
     )
 
