@@ -172,7 +172,7 @@ def test_what_is_not_sure_is_listed(force, text, says):
         ("", "no character"),
         ("Name,Dark\nKira,2\nkira,3", "Row 3: kira is there twice"),
         ("Name,Str,Dex\nKira,3,0,2", "Row 2"),
-        ('Name,Bio,Str\nKira,"open,1\nTam,x,2', "quote left open"),
+        (f"Name,Bio\nKira,{'x' * 200_000}", "Line 2"),
         ("Name,Str\n" + "".join(f"N{n},1\n" for n in range(5001)), "5,000 characters"),
         ("x" * 5_000_001, "over 5 MB"),
         ("a\n" * 200_001, "200,000 lines"),
@@ -182,6 +182,13 @@ def test_what_is_not_sure_is_listed(force, text, says):
 )
 def test_what_is_refused(force, text, says):
     assert says in force.refusal(saved(text)).message
+
+
+def test_a_quote_left_open_takes_no_neighbour_with_it(force):
+    line = saved('Name,Bio,Str\nKira,"open,1\nTam,"shut, twice",2\nOss,"open,3', "cast.csv")
+    assert traits(force, line) == {
+        n: {"Strength": s} for s, n in enumerate(["Kira", "Tam", "Oss"], 1)
+    }
 
 
 def test_a_workbook_that_unpacks_too_far(force):

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from rollbook.core.boards import Board
 from rollbook.core.cards import Card, Cell, Colour
-from rollbook.core.command import Command, Rolling
+from rollbook.core.command import Command, Rolling, sheet_keys
 from rollbook.core.context import CommandContext
 from rollbook.core.hints import Hint
 from rollbook.core.moves import Move
@@ -16,6 +16,7 @@ from rollbook.core.records import Character, Data, HouseRules
 from rollbook.core.report import Fact
 from rollbook.core.sheets import plain_facts, upkeep_data, upkeep_rows
 from rollbook.core.tasks import Task
+from rollbook.core.values import Value
 from rollbook.core.vocabulary import Vocabulary
 
 Handler = Callable[[CommandContext, Any], None]
@@ -162,6 +163,12 @@ class Book(Struct, frozen=True, kw_only=True):
     def data(self, sheet: Character) -> Data:
         """Its description, and what every book's sheets have."""
         return self.describe(sheet) | upkeep_data(sheet)
+
+    @property
+    def sheet_keys(self) -> dict[str, Value[Any]]:
+        """What a new sheet takes besides traits, with the kind of value that each holds."""
+        add = next(kind for kind in self.handlers if kind.verb() == "add")
+        return {slot.key: slot.spec.value for slot in sheet_keys(add)}
 
     @property
     def usual_roll(self) -> type[Command] | None:

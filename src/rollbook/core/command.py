@@ -12,7 +12,18 @@ from msgspec.structs import replace
 
 from rollbook.core.hints import Blank, Hint
 from rollbook.core.names import quote
-from rollbook.core.slots import Pairs, Slot, Slotted, Word, option, required, slots, switch, word
+from rollbook.core.slots import (
+    Option,
+    Pairs,
+    Slot,
+    Slotted,
+    Word,
+    option,
+    required,
+    slots,
+    switch,
+    word,
+)
 from rollbook.core.values import CHARACTER, FACES, SWITCH, TEXT, lists_characters
 
 Who = Annotated[str, Word(CHARACTER, "who; by default your own character")]
@@ -187,3 +198,8 @@ def renamed(
         elif typed and lists_characters(slot.spec.value):
             names[slot.field] = several(typed)
     return replace(command, **names)
+
+
+def sheet_keys(kind: type[Command]) -> list[Slot]:
+    """The options of `add` or `set` that are written on the sheet."""
+    return [s for s in slots(kind) if isinstance(s.spec, Option) and s.key not in ("count", "like")]

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from rollbook.core.book import Handler
-from rollbook.core.command import Command, Enrolling, Menu, SheetCommand, Who
+from rollbook.core.command import Command, Enrolling, Menu, SheetCommand, Who, sheet_keys
 from rollbook.core.context import CommandContext
 from rollbook.core.names import distinct, exactly
 from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
 from rollbook.core.sheets import editing, enrolling, show_sheet
-from rollbook.core.slots import Option, Slot, option, pairs, slots, word
+from rollbook.core.slots import option, pairs, word
 from rollbook.core.traits import NEW, move_traits, require_whole_value, write_traits
 from rollbook.core.values import CHANGE, CHARACTER, NAME, RATING, Number
 
@@ -32,11 +32,6 @@ LIKE = option(
     blank="nobody",
     for_gm=True,
 )
-
-
-def sheet_keys(kind: type[Command]) -> list[Slot]:
-    """The options of `add` or `set` that are written on the sheet."""
-    return [s for s in slots(kind) if isinstance(s.spec, Option) and s.key not in ("count", "like")]
 
 
 class Add(SheetCommand, Enrolling, frozen=True):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from rollbook.core.hints import Hint
-from rollbook.core.names import MINUS_SIGNS, exactly, fitting, pick, quote, unknown
+from rollbook.core.names import MINUS_SIGNS, exactly, fitting, look_of, pick, quote, unknown
 from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
 from rollbook.core.values import NAME, Signed
@@ -29,6 +29,12 @@ def traits_meant(typed: str, sheet: Character) -> list[str]:
 
 def stats_named(typed: str, stats: Iterable[str]) -> list[str]:
     return fitting(typed, list(stats)) if len(typed) >= _SHORTEST_STAT else []
+
+
+def trait_key(name: str, stats: Iterable[str]) -> str:
+    """The same for every spelling that a sheet takes as one trait."""
+    named = stats_named(name, stats)
+    return look_of(named[0] if len(named) == 1 else name)
 
 
 def trait_meant(typed: str, sheet: Character) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import cache
 
 from msgspec import Struct
 
@@ -30,14 +31,16 @@ class Vocabulary(Struct, frozen=True, kw_only=True):
     """
 
 
+@cache
 def word_set(text: str) -> frozenset[str]:
     return frozenset(label.strip() for label in text.split(",") if label.strip())
 
 
-GEAR = word_set("equipment, inventory, gear, possessions, items, belongings")
+GEAR = word_set("equipment, inventory, gear, possessions, items, belongings, holdings, assets")
 LIVES = word_set("bio, biography, history, background, backstory, back story, story, timeline")
 # As headings, these open a part that may have a name of its own.
 KIN = word_set("family, relationships, relatives, relations, allies, contacts, rivals, friends")
+AROUND = KIN | GEAR
 OTHERS = word_set(
     """player, ooc, master, weapon, weapons, armor, armour, ship, starship, vehicle, pet, pets,
     companion, companions, mount, familiar, sidekick, retainer, retainers, followers, parents,
@@ -55,6 +58,7 @@ STORIES = (
     dislikes, strengths, weaknesses, quirks, other, comments, trivia"""
     )
 )
+UNRATED = STORIES - word_set("history, appearance, contacts, allies")  # some games rate those
 PARTICULARS = (OTHERS - {"armor", "armour"}) | word_set(
     """age, height, weight, ht, wt, species, race, gender, sex, pronouns, born, birthday, birthdate,
     dob, year, homeworld, home, planet, birthplace, rank, title, house, guild, faction,
@@ -63,7 +67,8 @@ PARTICULARS = (OTHERS - {"armor", "armour"}) | word_set(
     surname, eyes, hair, skin, build, alignment, id, no, number, #, dbref, posts, posted, page,
     joined, created, updated, approved, date, status, total, sum, points, brothers, sisters,
     location, timestamp, timezone, time zone, email, phone, discord, version, chapter, episode,
-    part, messages, reputation points, reaction score, threads, views, replies, died, idle"""
+    part, messages, reputation points, reaction score, threads, views, replies, died, idle,
+    mass, limbs, votes, pay, wage, salary, income"""
 )
 SECTIONS = word_set(
     """stat, attribute, trait, skill, power, ability scores, combat, body, mind, spirit, physical,
@@ -74,6 +79,7 @@ TRAIT_LISTS = word_set(
     """stats, statistics, attributes, characteristics, abilities, skills, traits, powers, lores,
     vitals, proficiencies, talents, senses, saves"""
 )
+SLOTS = word_set("trait, stat, attribute, skill, power")
 PREFACES = word_set("basics, info, information, details")
 # Enough well-known numbers to tell which way a table runs, and where a biography has ended.
 STATS = word_set(
@@ -94,9 +100,13 @@ MEASURES = word_set(
     """range, duration, dmg, cost, costs, price, ammo, shots, uses, charges, qty, length,
     size, width, minimum, maximum, min, max, cur, current, base, temp, mod, modifier, bonus, misc,
     value, score, rating, ranks, tier, round, turn, session, mission, played, connected, mail,
-    modified, effective, wounded, now, quantity"""
+    modified, effective, wounded, now, quantity, crew, cargo"""
 )
 PARTICLES = word_set("of, the, de, del, der, den, di, da, du, la, le, van, von, al, el, ibn, bin")
+HIT_POINTS = r"(?:(?:base|max) )*hp(?: points)?"
+PARTICULARS_OF = re.compile(r" (?:info|information|details|stats)$")
+GIVEN_NAMES = word_set("first name, given name")
+SURNAMES = word_set("last name, surname, family name")
 NAME_LABEL = re.compile(
     r"(?:what is )?(?:your |my )?(?:(?:full|ic) )?"
     r"(?:name(?: of character)?|(?:character|char|pc|npc|hero)(?:'s)?(?:(?: full)? name)?)\??"
@@ -105,6 +115,6 @@ RATING_LABEL = re.compile(r"(?:.* )?(?:value|score|rating|rank|level|bonus)(?: ?
 PARTICULAR_LABEL = re.compile(
     r"(?:age (?:at|in|of|when)|(?:height|weight) (?:in|cm|m|ft|kg|lbs)|years|number of|current)\b.*"
     r"|(?!lore\b)[^:]*\b(?:age|height|weight|birth|name|id|year|years|old|date|count|colou?r|xp"
-    r"|total|spent|unspent|remaining|left|available|earned|received|updated|edited)"
+    r"|total|spent|unspent|remaining|left|available|earned|received|updated|edited|revision)"
     r"|total (?:points|stats|skills)|(?:skill|stat|attribute|experience|character|build) points"
 )

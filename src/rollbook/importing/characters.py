@@ -1,115 +1,58 @@
 """Whose sheet each piece is on. A name or a second character is sure, or is left in doubt."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Callable, Iterator
+from itertools import pairwise, takewhile
 
 from rollbook.core.names import LONGEST_NAME, fold
 from rollbook.core.vocabulary import NOT_IN_A_TITLE, PARTICLES
-from rollbook.importing import labels
-from rollbook.importing.labels import bare, last_word, words
-from rollbook.importing.nesting import is_about_others
+from rollbook.importing.labels import sense
 from rollbook.importing.pieces import Piece
 
 _SHEET_OF = re.compile(
     r"(?i)^(?:character |\+)?(?:sheet|stats|application|profile)(?: for| of| [-–—]) "
     r"|(?:(?:['’]s| [-–—])? (?:character )?sheet|['’]s stats| ?\(#\d+\w*\))$"
 )
-_HEADS = ("name", "title", "heading")
 # Where a name ends, and a rank, a nickname or an explanation begins.
 _GLOSS = re.compile(
     r"\s+[-–—/|]\s|[—;\t]|,? \(?(?i:a\.?k\.?a)\b|, (?![Tt]he )(?=[a-z\d]|\w+ \w)"
     r"| [(\[](?=[^\s)\]]+ )|(?<=\w\w\w)\. (?=\S+ (?!of |the )[a-z])| (?=[Aa]ged? \d)"
 )
 _NO_NAME = re.compile(r"(?i)^[^\w\"“'](?!\w+\W \w)|\bname\b|[:=?]|\w{5}\. |(?:\S+ ){7}")
-
-
-def as_title(text: str) -> str:
-    """The name in a title, if the title is nothing else."""
-    name = _SHEET_OF.sub("", text).strip()
-    parts = name.split()
-    if not name[:1].isalpha() or labels.is_known(name) or NOT_IN_A_TITLE & set(map(fold, parts)):
-        return ""
-    sentence = parts[6:] or any(part[0].islower() and part not in PARTICLES for part in parts[1:])
-    return "" if sentence or re.search(r"\s[-–/]\s|[—:,|!?(\[={]|\w{4}\.$", name) else name
+_NO_TITLE = re.compile(r"^(?![^\W\d_])|\s[-–/]\s|[—:,|!?(\[={]|\w{4}\.$|(?:\S+ ){6}")
 
 
 def divided(pieces: list[Piece]) -> Iterator[list[Piece]]:
     """A sheet for each character: by its Name line, or else its title, or else a line each."""
-    free = [at for at, piece in enumerate(pieces) if not piece.under]
-    names = [at for at in free if pieces[at].role == "name"]
-    titles = [at for at in free if pieces[at].role == "title" and as_title(pieces[at].text)]
-    rows = [at for at in free if _is_a_sheet(pieces[at])]
-    if rows and not names and not titles and not _traits(pieces[: rows[0]]):
-        for row in (pieces[at] for at in rows):
-            row.role, row.value = "name", row.label
-        starts = rows[1:]
-    else:
-        starts = list(_later_names(pieces, names) if names else _later_titles(pieces, titles))
-    for start, stop in pairwise([0, *starts, len(pieces)]):
-        yield pieces[start:stop]
-
-
-def _is_a_sheet(row: Piece) -> bool:
-    stats = row.role == "row" and len(row.pairs) > 1 and bare(row.pairs[0].label) in words().stats
-    return stats and bool(as_title(row.label))
-
-
-def _traits(pieces: list[Piece]) -> set[str]:
-    rated = (pair.label for p in pieces if p.role == "rated" and not p.under for pair in p.pairs)
-    known = (p.label for p in pieces if p.role == "field" and labels.is_number(p.label))
-    return {bare(label) for label in (*rated, *known) if label and not labels.is_note(label)}
-
-
-def _later_titles(pieces: list[Piece], titles: list[int]) -> Iterator[int]:
-    """A title in the first one's style begins a sheet if a well-known trait comes round again."""
-    had, styles = set[str](), set[str]()
-    for before, at, stop in zip(titles, titles[1:], [*titles[2:], len(pieces)], strict=False):
-        styles |= set() if had else {pieces[before].style}
-        had |= _traits(pieces[before:at])
-        own = _traits(pieces[at : stop if stop > at + 1 else at + 9])  # it may have a subtitle
-        alike = pieces[at].style in styles and (pieces[at].apart or pieces[at].ruled)
-        again = had & own or (own & words().stats if had and pieces[at].style == "# " else ())
-        if alike and any(map(labels.is_trait, again)):
-            yield at
-            had = set()
-
-
-def _later_names(pieces: list[Piece], names: list[int]) -> Iterator[int]:
-    """A name begins a sheet if it has traits as the last one had, and no heading claims it."""
-    lead = pieces[names[0] - 1] if names[0] else Piece("", "")
-    had, of_parts, unrated = set[str](), set[str](), not _traits(pieces)
-    for before, at, stop in zip(names, names[1:], [*names[2:], len(pieces)], strict=False):
-        name, above, own = pieces[at], pieces[at - 1], _traits(pieces[at:stop])
-        had |= _traits(pieces[before:at])
-        headed = above.role in ("title", "heading") and not above.under
-        claimed = as_title(above.label) or last_word(above.label) in words().trait_lists
-        opening = fold(above.text) == fold(lead.text) or (had & own and lead.role == "title")
-        opening = opening or set(above.text.split()) & set(name.value.split())
-        same_label = bare(name.label) == bare(pieces[names[0]].label)
-        known = any(map(labels.is_trait, own))
-        rated = had & own or (had and same_label and own and (name.apart or known))
-        free = (headed and opening) or not ((headed and claimed) or own & of_parts)
-        if (rated and free) or (unrated and same_label and name.apart and not headed):
-            yield at - headed
-            had, of_parts = set(), set()
-        elif had:
-            of_parts |= own
+    heads = _names(pieces) or _titles(pieces)
+    for row in () if heads or _ratings(pieces) else pieces:
+        stats = row.role == "row" and row.pairs[1:] and sense(row.pairs[0].label).is_stat
+        if stats and not row.under and _is_a_title(row.label):
+            row.role, row.label, row.value = "name", "Name", row.label
+    first = next(iter(_names(pieces) or heads), Piece("", ""))
+    sheet, *blocks = _blocks(pieces, lambda piece: _is_like(piece, first))
+    lead = fold(sheet[-1].text) if sheet else ""  # what may stand above each name
+    had, of_parts, unrated = _ratings(sheet).keys() | (), set[str](), not _ratings(pieces)
+    for block in blocks:
+        head, above, own = block[0], (sheet or block)[-1], _ratings(block).keys()
+        headed = head.role == "name" and above.role in ("title", "heading") and not above.under
+        announces = fold(above.text) == lead or {*above.text.split()} & {*head.value.split()}
+        claims = headed and not announces and (_is_a_title(above.label) or above.sense.lists_traits)
+        fresh = any(sense(label).is_trait for label in had & own)  # they come round again
+        fresh |= head.role == "name" and bool(had & own or (head.apart and (own or unrated)))
+        if fresh and (had or unrated) and head is not first and not claims and not own & of_parts:
+            yield sheet[: len(sheet) - headed]
+            sheet, had, of_parts = sheet[len(sheet) - headed :], set(), set()
+        (of_parts if had and head.role == "name" else had).update(own)
+        sheet += block
+    yield sheet
 
 
 def choose_name(sheet: list[Piece]) -> Piece | None:
     """Leave at most one piece as the name. Of two with an equal claim, neither is."""
-    names = [piece for piece in sheet if piece.role == "name" and not piece.under]
-    start = next((at for at, piece in enumerate(sheet) if _is_a_value(piece)), len(sheet))
-    if names:
-        early = [piece for piece in sheet[:start] if piece.role == "name" and not piece.under]
-        likely = [piece for piece in early if "char" in bare(piece.label)] or early or names[:1]
-        likely = [piece for piece in likely if bare(piece.label) == bare(likely[0].label)]
-    else:
-        told = start < len(sheet) or any(
-            p.role == "field" and labels.is_note(p.label) for p in sheet
-        )
-        likely = _likely_titles(sheet[:start]) if told else []
+    names, early = _names(sheet), _names(list(takewhile(lambda p: not _ratings([p]), sheet)))
+    likely = [name for name in early if "char" in name.sense.bare] or early or names[:1]
+    likely = [name for name in likely if name.sense.bare == likely[0].sense.bare] or _titles(sheet)
     chosen = likely[0] if len({fold(piece.value or piece.text) for piece in likely}) == 1 else None
     for piece in names:
         piece.doubt = "" if piece is chosen else "it may be someone else's name"
@@ -122,59 +65,69 @@ def choose_name(sheet: list[Piece]) -> Piece | None:
     return chosen
 
 
-def _likely_titles(top: list[Piece]) -> list[Piece]:
-    """A rule outranks bold letters, and those plain ones. Only a rule counts below a field."""
-    first = next((at for at, piece in enumerate(top) if piece.role == "field"), len(top))
-    titles = [p for at, p in enumerate(top) if p.role == "title" and (p.ruled or at < first)]
-    titles = [p for p in titles if not p.under and as_title(p.text)]
-    titles = [p for p in titles if p.ruled] or [p for p in titles if p.style] or titles
-    return [piece for piece in titles if piece.style == titles[0].style]
-
-
-def _is_a_value(piece: Piece) -> bool:
-    return not piece.under and piece.role != "name" and bool(_traits([piece]))
-
-
 def doubt_strays(sheet: list[Piece], name: Piece | None) -> None:
     """Numbers above the name may be the forum's, and those under a later name someone else's."""
-    seen: dict[str, str] = {}
-    heads = [at for at, p in enumerate(sheet) if p.role in _HEADS or _is_someone(p)]
-    named_at = next((at for at, piece in enumerate(sheet) if piece is name), 0)
-    astray = other = False
-    for start, stop in pairwise([0, *heads, len(sheet)]):
-        head, rated = sheet[start], [p for p in sheet[start:stop] if p.pairs and not p.under]
-        own = {bare(pair.label): pair.value for p in rated for pair in p.pairs if p.role == "rated"}
-        clash = any(label and seen.get(label, own[label]) != own[label] for label in own)
+    seen, above, other, astray = dict[str, str](), name is not None, False, False
+    heads = ("name", "title", "heading")
+    for block in filter(None, _blocks(sheet, lambda p: p.role in heads or p.sense.is_other)):
+        head, own = block[0], _ratings(block)
+        above &= head is not name
+        stranger = head is not name and head.role == "name" and bool(seen or head.under)
         # A second set of stats under a heading may be the same character's, and is doubted later.
-        clash = clash and (other or head.role != "heading")
-        other = (
-            head is not name and head.role != "field" and (head.role == "name" or _is_someone(head))
-        )
-        twin = name and _is_a_second_title(head, name)
-        stats = all(not words().stats.isdisjoint(each) for each in (seen, own))
-        astray = astray or (stats and bool(other or twin or clash))
-        above = stop <= named_at and not any(map(labels.is_trait, own))
-        theirs = (
-            other
-            and head.role == "name"
-            and rated
-            and (seen or (head.under and not rated[0].apart))
-        )
-        aside = seen and head.role == "title" and NOT_IN_A_TITLE & set(bare(head.label).split())
-        if astray or above or theirs or clash or aside:
-            for piece in rated:
+        clash = any(seen.get(label, value) != value for label, value in own.items())
+        clash &= other or head.role != "heading"
+        other = stranger or (head.role == "heading" and head.sense.is_about_others)
+        twin = name is not None and name.text == name.value and _is_like(head, name)
+        stats = all(any(sense(label).is_stat for label in each) for each in (seen, own))
+        astray |= stats and (other or twin or clash)
+        odd = NOT_IN_A_TITLE & {*head.sense.bare.split()} or any(sense(x).is_measure for x in own)
+        forums = above and not any(sense(label).is_trait for label in own)
+        if astray or stranger or clash or forums or (seen and head.role == "title" and odd):
+            for piece in (piece for piece in block if piece.pairs and not piece.under):
                 piece.doubt = "it may not be this character's"
         else:
             seen |= own
-        other = other and not rated
+        other &= not own
 
 
-def _is_a_second_title(head: Piece, name: Piece) -> bool:
-    alike = head.role == "title" and head.style == name.style and (head.ruled or head.apart)
-    return alike and bool(as_title(name.text) and as_title(head.text))
+def _blocks(pieces: list[Piece], is_head: Callable[[Piece], bool]) -> list[list[Piece]]:
+    starts = [at for at, piece in enumerate(pieces) if is_head(piece)]
+    return [pieces[start:stop] for start, stop in pairwise([0, *starts, len(pieces)])]
 
 
-def _is_someone(piece: Piece) -> bool:
-    if piece.role == "heading":
-        return is_about_others(piece)
-    return piece.role == "field" and bare(piece.label) in words().others
+def _ratings(pieces: list[Piece]) -> dict[str, str]:
+    free = [piece for piece in pieces if not piece.under and piece.role != "row"]
+    found = [(sense(pair.label), pair.value) for piece in free for pair in piece.pairs]
+    found += [(p.sense, p.value) for p in free if p.role == "field" and p.sense.is_number]
+    return {label.bare: value for label, value in found if label.bare and not label.is_note}
+
+
+def _names(pieces: list[Piece]) -> list[Piece]:
+    return [piece for piece in pieces if piece.role == "name" and not piece.under]
+
+
+def _titles(sheet: list[Piece]) -> list[Piece]:
+    """A rule outranks bold letters, and those plain ones. Only a rule counts below a field."""
+    top = list(takewhile(lambda piece: not _ratings([piece]), sheet))
+    told = len(top) < len(sheet) or any(p.role == "field" and p.sense.is_note for p in sheet)
+    start = next((at for at, piece in enumerate(top) if piece.role == "field"), len(top))
+    titles = [p for at, p in enumerate(top) if p.role == "title" and (p.rule or at < start)]
+    titles = [p for p in titles if told and not p.under and _is_a_title(p.text)]
+    titles = [p for p in titles if p.rule] or [p for p in titles if p.bold] or titles
+    return [piece for piece in titles if piece.rule == titles[0].rule]
+
+
+def _is_a_title(text: str) -> bool:
+    """Whether it is a name and nothing else."""
+    name = _SHEET_OF.sub("", text).strip()
+    wordy = any(word[0].islower() and word not in PARTICLES for word in name.split()[1:])
+    about_the_post = sense(name).is_known or NOT_IN_A_TITLE & set(fold(name).split())
+    return not (wordy or about_the_post or _NO_TITLE.search(name))
+
+
+def _is_like(piece: Piece, first: Piece) -> bool:
+    """Whether it names someone in the way that the first character is named."""
+    if piece is first or piece.role != "title":
+        return piece is first or (piece.role == first.role == "name" and not piece.under)
+    styled = (piece.rule, piece.bold) == (first.rule, first.bold) and (piece.apart or piece.rule)
+    return bool(styled) and not piece.under and all(_is_a_title(p.text) for p in (piece, first))

@@ -24,6 +24,7 @@ _TAGS = (
     "b|i|u|s|color|colour|size|font|center|centre|left|right|align|justify|indent|quote|code|"
     "spoiler|list|ul|ol|url|table|span|sub|sup|strong|em|blockquote|tbody|thead|img"
 )
+_BREAKS, _TAG = r"br|hr|tr|li|\*|div|p|h[1-6]", r"[\[<]/?%s(?:[= ][^\]>\r\n]{0,200})?/?[\]>]"
 _ORNAMENTS = "«»·•‣‹›←-∑∓-⓿▀-⯿⸀-⹿、-〿\ufe0f\u200d\U0001f000-\U0001faff"
 _DRAWN = str.maketrans("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ│┃║═\xa0", "abcdeffghijklmnopqrstuvwyz|||= ")
 _CODES = {"%r": "\n", "%b": " ", "%t": "\t"}
@@ -33,18 +34,15 @@ _STEPS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"^@emit (.*)", lambda m: re.sub(r"\\(.)|%[rbt]", lambda c: c[1] or _CODES[c[0]], m[1])),
     # Full-width and decorative letters
     (r"[！-～\U0001d400-\U0001d7ff…]+", lambda fancy: unicodedata.normalize("NFKC", fancy[0])),
-    # Box drawing
-    (r"[─-╿]", "-"),
-    (r"(?:~~|\[s\])[-+]?\d+(?:~~|\[/s\]) *(?=[-+]?\d)", ""),  # struck out, and replaced
-    (
-        r"(?:~~|\[s\]|<s>|<del>)([^~\[<\n]{0,80}\d)(?:~~|\[/s\]|</s>|</del>)",
-        r"\1 if not struck out",
-    ),
-    # Tags that break a line, those that part cells, then all others
-    (r"[\[<]/?(?:br|hr|tr|li|\*|div|p|h[1-6])(?:[= ][^\]>\n]{0,200})?/?[\]>]", "\n"),
-    (r"(?:[\[<]/t[dh][\]>] *)?[\[<]/?t[dh](?:[= ][^\]>\n]{0,200})?[\]>]", " | "),
-    (r"(?<=\w)(?:\[/[bu]\]|</(?:b|strong)>|\*\*)(?= )", " "),  # a bold label needs no colon
-    (rf"[\[<]/?(?:{_TAGS})(?:[= ][^\]>\n]{{0,200}})?[\]>]", ""),
+    (r"[─-╿]", "-"),  # box drawing
+    # A number that is struck out, with its replacement or without
+    (r"(?:~~|\[s\])[-+]?\d+(?:~~|\[/s\]) *(?=[-+]?\d)", ""),
+    (r"(?:~~|\[s\]|<s>|<del>)([^~\[<\n]{0,80}\d)(?:~~|\[/s\]|</\w+>)", r"\1 if not struck out"),
+    # Tags that break a line, those that part cells, a bold label with no colon, then all others
+    (_TAG % f"(?:{_BREAKS})", "\n"),
+    (r"(?:[\[<]/t[dh][\]>] *)?" + _TAG % "t[dh]", " | "),
+    (r"(?<=\w)(?:\[/[bu]\]|</(?:b|strong)>|\*\*)(?= )", " "),
+    (_TAG % f"(?:{_TAGS})", ""),
     # A wiki's links, bold and italics, and the end of a template
     (r"\[\[(?:[^\]|\n]{0,99}\|)?([^\]\n]{1,99})\]\]|'{2,5}(?=\w)|(?<=[^\d'])'{2,5}|\}\}$", r"\1"),
     # Entities; code fences, quotes and spoilers
@@ -53,13 +51,9 @@ _STEPS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # Leaders: "Luck____6"
     (r"(?<=[\w)])(?<!_)( ?)(?:[_·]{3,}+|(?: ?\.){3,}+)(?= ?[-+]?\d)", r"\1... "),
     # Ratings in dots or stars
-    (
-        r"(?<=[\w:.])[ \t]++(?:(●++)○*+|(★++)☆++)(?! ?\d)",
-        lambda dots: f" {len(dots[1] or dots[2])}",
-    ),
+    (r"(?<=[\w:.])[ \t]++(?:(●++)○*+|(★++)☆++)(?! ?\d)", lambda m: f" {len(m[1] or m[2])}"),
     (r"(?<=:) *([★•]{2,})\s*$", lambda stars: f" {len(stars[1])} marks"),  # or an ornament
-    # An arrow between numbers is two readings, and no ornament
-    (r"(?<=\d) ?[→⇒➔] ?(?=[-+]?\d)", " -> "),
+    (r"(?<=\d) ?[→⇒➔] ?(?=[-+]?\d)", " -> "),  # between numbers, an arrow is no ornament
     # Emoji and ornaments; a [label] in brackets
     (rf"<a?:\w+:\d+>|(?<!\S):[a-z_]\w+:(?!\S)|(?:[{_ORNAMENTS}]|\*?~(?!\d)\*?)+", "\t"),
     (r"^[ \t]*\[([^\]\d\n]{1,40})\]", r"\1\t"),
@@ -80,13 +74,8 @@ def plain_lines(text: str) -> list[SheetLine]:
     """Each line that has words or numbers on it. An ornament leaves a tab."""
     text = _UNSEEN.sub(lambda unseen: "\n" * unseen[0].count("\n"), text).translate(_DRAWN)
     # Every forum has tags of its own. Whatever is closed somewhere is one.
-    closed = {tag.lower() for tag in re.findall(r"[\[<]/(\w+)[\]>]", text)}
-    closed -= set(f"{_TAGS}|div|p|li|tr|td|th|h1|h2|h3|h4|h5|h6".split("|"))
-    text = re.sub(
-        r"[\[<]/?(\w+)(?:[= ][^\]>\r\n]{0,200})?[\]>]",
-        lambda tag: "" if tag[1].lower() in closed else tag[0],
-        text,
-    )
+    closed = {*re.findall(rf"[\[<]/(?!(?:{_TAGS}|{_BREAKS}|t[dh])\b)(\w+)[\]>]", text.lower())}
+    text = re.sub(_TAG % r"(\w+)", lambda tag: "" if tag[1].lower() in closed else tag[0], text)
     written, lines, last = split_lines(text), [], -1
     if len(written) > MOST_LINES:
         raise Refusal("limit", f"Written sheets have at most {MOST_LINES:,} lines. Split them.")

@@ -3,23 +3,21 @@
 import re
 from typing import NamedTuple
 
-from rollbook.core.names import LONGEST_NAME, tidy
-from rollbook.importing import labels
+from rollbook.core.names import tidy
+from rollbook.importing.labels import LONGEST_ROW, sense
 from rollbook.importing.numbers import FIGURE, RANK, REMARK, SECOND, SIGN
 
-LONGEST_ROW = 1_000  # any longer line is prose
 MOST_WORDS = 5  # in a trait's name
-
-_PAIR = (
-    r"(?:[\s,;|/&:]|[-–—]\s|and\s)*+"
-    r"(?i:(?:(?:KINDS) #?(?:\d+|[IVX]+) ?[-–—:]\s*(?=[^\W\d_]))?)"
-    rf"(?P<label>[^\W\d_](?:\([^()]*\)|\B\d|(?<!:)(?!\s\s+\w|\t\w)[^,;|\d(]|(?<=:)\s++|(?<=:)[^\W\d]){{0,{LONGEST_NAME}}}?)"
+_PAIR = re.compile(
+    r"(?:[\s,;|/&:]|[-–—]\s|and\s)*+(?P<label>[^\W\d_]"
+    r"(?:\([^()]*\)|\B\d|(?<!:)(?!\s\s+\w|\t\w)[^,;|\d(]|(?<=:)\s++|(?<=:)[^\W\d]){0,80}?)"
     r"(?:\s*+(?P<mark>:-\s|[:=|]|\.{2,}|(?<=\D)\.(?=\d)|[-_]{2,}|[-–]\s|—)[\s.:|>]*+|\s++|(?=[+(\[]))"
     rf"(?:[(\[]{RANK}?(?P<bracketed>{FIGURE})[)\]]:?"
     rf"|{RANK}?(?P<value>{SIGN}? ?{FIGURE}(?:{SECOND})*+(?:{REMARK})?))"
     r"(?=[\s,;|]|/[^\W\d_]|\.?$)(?!\s*:)"
 )
-_NUMBER_FIRST = rf"[\s,;|]*+(?P<value>{SIGN}?\d++)\s++(?P<label>[^\W\d_][^\d:,;|+]*+)"
+_NUMBER_FIRST = re.compile(rf"[\s,;|]*+(?P<value>{SIGN}?\d++)\s++(?P<label>[^\W\d_][^\d:,;|+]*+)")
+_SLOT = re.compile(r"\b(\w++) #?(?:\d+|[IVX]+) ?[-–—:]\s*(?=[^\W\d_])")  # "Skill 2: Sneak 3"
 _PROSE = re.compile(
     r"(?i)\b(?:am|is|was|are|were|has|had|have|he|she|they|my|his|her|with|when|if|vs|against)\b"
     r"|\b(?:at|in|on|to|by|of|for|since|the|aged)$|\bon \w{3}\b|^(?:to|i|in|on|at|for|per) "
@@ -39,22 +37,21 @@ class Pair(NamedTuple):
 def pairs_in(text: str) -> list[Pair]:
     """Each trait and its value, if the text is nothing but traits."""
     pairs, at, text = [], 0, text.strip(" \t,;|.") * (len(text) <= LONGEST_ROW)
-    turned = re.match(_NUMBER_FIRST, text)
-    pattern = re.compile(_NUMBER_FIRST if turned else _PAIR.replace("KINDS", labels.words().kinds))
+    text = _SLOT.sub(lambda slot: "" if sense(slot[1]).is_slot else slot[0], text)
+    turned = _NUMBER_FIRST.match(text)
     while at < len(text):
-        if (pair := pattern.match(text, at)) is None:
+        if (pair := (_NUMBER_FIRST if turned else _PAIR).match(text, at)) is None:
             return []
         label, parts = tidy(pair["label"]).strip(" .:"), pair.groupdict()
         value = tidy(parts.get("bracketed") or pair["value"])
         first, _, rest = label.partition(" ")
-        if rest[:1].isupper() and labels.bare(first) in labels.words().trait_lists:
-            label = rest  # a heading has run into it
-        unsigned = not parts.get("mark") and value[0].isdigit()
-        remark = label[0].islower() and not text[0].islower()
-        prose = (turned or unsigned) and (remark or _PROSE.search(label) or (turned and unsigned))
-        if label.split()[MOST_WORDS:] or (prose and not labels.is_trait(label)):
+        label = rest if rest[:1].isupper() and sense(first).lists_traits else label  # a heading
+        unmarked = not parts.get("mark") and value[0].isdigit()
+        wordy = (label[0].islower() and not text[0].islower()) or _PROSE.search(label)
+        prose = (wordy or unmarked) if turned else (wordy and unmarked)
+        if label.split()[MOST_WORDS:] or (prose and not sense(label).is_trait):
             return []
-        pairs += apart(Pair(label, value, pair[0].strip(" \t,;|/&")))
+        pairs += unpaired(Pair(label, value, pair[0].strip(" \t,;|/&")))
         at = pair.end()
     return pairs
 
@@ -65,16 +62,13 @@ def pairs_among(text: str, *, listed: bool) -> list[Pair]:
         return whole
     parts = filter(None, map(str.strip, _GAP.split(text)))
     pairs = [pair for part in parts for pair in pairs_in(part) or [Pair("", "", part)]]
-    good = [pair.label for pair in pairs if pair.label]
-    listed = listed or len(good) > 1 or text.endswith(" -") or any(map(labels.is_trait, good))
-    return pairs if good and listed else []
+    good = [sense(pair.label).is_trait for pair in pairs if pair.label]
+    return pairs if good and (listed or good[1:] or any(good)) else []
 
 
-def apart(pair: Pair) -> list[Pair]:
+def unpaired(pair: Pair) -> list[Pair]:
     """Two for "Str/Dex: 3/1", though not for "HP/Max" or "Craft/Wood: 2"."""
     names, values = pair.label.split("/"), pair.value.split("/")
-    if len(names) == len(values) > 1 and not re.search(
-        r"(?i)\b(max|cur|mod|base|temp)", pair.label
-    ):
-        return [Pair(tidy(a), tidy(b), pair.text) for a, b in zip(names, values, strict=True)]
-    return [pair]
+    if len(names) != len(values) or (names[1:] and any(sense(n).is_measure for n in names)):
+        return [pair]
+    return [Pair(tidy(a), b.strip(), pair.text) for a, b in zip(names, values, strict=True)]

@@ -7,20 +7,17 @@ from typing import Literal
 from msgspec import Struct
 
 from rollbook.core.names import LONGEST_NAME, tidy
-from rollbook.importing import labels
 from rollbook.importing.fields import cells_of, fields_of, labelled
-from rollbook.importing.labels import bare, words
+from rollbook.importing.labels import LONGEST_ROW, Sense, sense
 from rollbook.importing.markup import SheetLine
 from rollbook.importing.numbers import looks_numeric
-from rollbook.importing.pairs import LONGEST_ROW, MOST_WORDS, Pair, pairs_among, pairs_in
+from rollbook.importing.pairs import MOST_WORDS, Pair, pairs_among, pairs_in
 
-UNSAVED = "(a formula with no saved result)"
 _BANNER = re.compile(r"(#{1,6} |=+ |[-=#*+_.<]{2})[-=#*+_.<>|\[\]\s]*+(.*?)[-=#*+_.<>|\[\]\s]*")
-
 # A "field" is a label and a value, "rated" is one that is meant as a number, and a "row" is a label
-# before a list of numbers. A "trait" or a "note" is known to be one, and "nothing" is layout.
+# before a list of numbers. A "trait" or a "note" is known to be one, and "blank" is layout.
 Role = Literal[
-    "name", "heading", "title", "text", "field", "rated", "row", "trait", "note", "nothing"
+    "name", "heading", "title", "text", "field", "rated", "row", "trait", "note", "blank", "skipped"
 ]
 
 
@@ -34,88 +31,68 @@ class Piece(Struct):
     under: str = ""  # the note or list that it is part of
     doubt: str = ""
     apart: bool = False  # whether a blank line or a rule is above it
-    style: str = ""  # how a title's rule starts, or "b" for bold
+    rule: str = ""  # how the line that is drawn around a title starts
+    bold: bool = False
     column: str = ""
 
     @property
-    def ruled(self) -> bool:
-        return self.style not in ("", "b")
-
-
-class Found(Struct):
-    sheets: list[list[Piece]] = []
-    skipped: list[Piece] = []
-
-    def skip(self, place: str, text: str) -> None:
-        self.skipped.append(Piece(place, tidy(text)))
+    def sense(self) -> Sense:
+        return sense(self.label)
 
 
 def pieces_of(lines: Iterable[SheetLine]) -> Iterator[Piece]:
-    for line in lines:
-        text = line.text.strip("| \t")
+    for place, text, apart, bold, used in lines:
+        text = text.strip("| \t")
         banner = _BANNER.fullmatch(text) if len(text) <= LONGEST_ROW else None
-        text, style = (banner[2], banner[1]) if banner else (text, "b" * line.bold)
-        heading = tidy(text).strip("[]: ")
-        whole = Piece(line.place, tidy(text), "title", heading, apart=line.apart, style=style)
-        if line.used or _is_layout(text):
-            whole.role = "nothing" if line.used else "heading"
-            whole.label = ""
-        elif is_heading(heading):
+        rule, text = banner.groups() if banner else ("", text)
+        head, known = tidy(text).strip("[]: "), [sense(cell) for cell in cells_of(text)]
+        whole = Piece(place, tidy(text), "title", head, apart=apart, rule=rule, bold=bold)
+        side_by_side = known[1:] and not re.search(r"[:\d]", text) and not known[0].is_trait
+        if used or (side_by_side and all(cell.is_known or cell.is_rating for cell in known)):
+            whole.role, whole.label = "blank" if used else "heading", ""
+        elif is_heading(head):
             whole.role = "heading"
-        elif not banner or labelled(text)[1] or any(labels.is_trait(p[0]) for p in pairs_in(text)):
-            for field in fields_of(text):
-                yield _shaped(Piece(line.place, field.strip(), apart=line.apart, style=style))
+        elif not rule or labelled(text)[1] or any(sense(p.label).is_trait for p in pairs_in(text)):
+            parts = map(str.strip, fields_of(text))
+            yield from (_shaped(Piece(place, t, apart=apart, rule=rule, bold=bold)) for t in parts)
             continue
         yield whole
 
 
-def _is_layout(text: str) -> bool:
-    """Headings side by side, or the header of a table within the sheet."""
-    cells = cells_of(text)
-    valued = ":" in text or len(cells) < 2 or labels.is_trait(cells[0])
-    return not valued and all(map(labels.is_known, cells)) and not re.search(r"\d", text)
-
-
 def is_heading(text: str) -> bool:
-    if len(text.split()) > MOST_WORDS or re.search(r"\d|:", bare(text)) or labelled(text)[1]:
+    label = sense(text)
+    if text.split()[MOST_WORDS:] or re.search(r"\d|:", label.bare) or labelled(text)[1]:
         return False
-    known = bare(text) in words().lists | words().others
-    return (
-        known
-        or labels.is_story(text)
-        or (labels.is_section(text) and not re.search("['’]s ", text))
-    )
+    section = label.is_section and not re.search("['’]s ", text)
+    return section or label.is_list or label.is_other or label.is_story
 
 
 def _shaped(piece: Piece) -> Piece:
-    text = piece.text
-    label, value = piece.label, piece.value = labelled(text)
-    first, _, rest = text.partition(" ")
-    listed = labels.is_section(label) and not pairs_in(text * looks_numeric(value))
-    worded = labels.is_story(label) and not looks_numeric(value)
-    if value and (
-        labels.is_name(label) or re.fullmatch("(character )?(sheet|application)", bare(label))
-    ):
+    text, (first, _, rest) = piece.text, piece.text.partition(" ")
+    piece.label, piece.value = _, value = labelled(text)
+    label, numeric = piece.sense, looks_numeric(value)
+    if value and (label.is_name or re.fullmatch("(character )?(sheet|application)", label.bare)):
         piece.role = "name"
-    elif listed and (pairs := pairs_among(value, listed=True)):
-        known = not labels.is_note(label) or any(labels.is_trait(pair.label) for pair in pairs)
+    elif label.is_section and not numeric and (pairs := pairs_among(value, listed=True)):
+        known = not label.is_note or any(sense(pair.label).is_trait for pair in pairs)
         piece.role, piece.pairs = ("rated", pairs) if known else ("field", [])
-    elif worded or bare(label) in words().lists or labels.is_note(label):
+    elif (label.is_story and not numeric) or label.is_list or label.is_note:
         piece.role = "field"
     elif pairs := pairs_among(text, listed=False):
-        later = (p.label for p in pairs[1:] if not p.label.startswith(label))
-        own = bare(label) in words().families and all(map(labels.is_trait, later))
-        own = (
-            own or labels.is_trait(label) or bare(pairs[0].label.split(": ")[-1]) in words().styles
-        )
-        row = label and not own and value[:1].isalpha() and not looks_numeric(value)
-        row = row and pairs[0].label.startswith(label) and not re.search(r"\d", label)
+        row = value[:1].isalpha() and not numeric and _is_a_row(piece.label, pairs)
         piece.role, piece.pairs = ("row", pairs_in(value)) if row else ("rated", pairs)
-    elif bare(first) in words().particulars and rest[:1].isdigit():
+    elif sense(first).is_particular and rest[:1].isdigit():
         piece.role, piece.label, piece.value = "field", first, rest
-    elif label and value:
+    elif value:
         piece.role = "field"
     elif len(text) <= LONGEST_NAME and not re.search(r"(?<![\w#-])\d", text):
-        piece.role = "nothing" if labels.is_known(label) else "title"
-        piece.label = label or text
+        piece.role, piece.label = "blank" if label.is_known else "title", piece.label or text
     return piece
+
+
+def _is_a_row(label: str, pairs: list[Pair]) -> bool:
+    """As in "Sabre: Reach 2, Harm 5", and unlike "Lore: Stars 2, Charm 3"."""
+    later = (sense(pair.label) for pair in pairs[1:] if not pair.label.startswith(label))
+    own = sense(label).is_family and all(each.is_trait for each in later)
+    own = own or sense(label).is_trait or sense(pairs[0].label.split(": ")[-1]).is_style
+    return not own and pairs[0].label.startswith(label) and not re.search(r"\d", label)

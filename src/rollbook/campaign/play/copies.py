@@ -6,9 +6,8 @@ from msgspec.structs import asdict, replace
 
 from rollbook.campaign.access.character_lookup import CharacterLookup
 from rollbook.campaign.access.context import SeatContext
-from rollbook.core.command import Command, Enrolling
+from rollbook.core.command import Command, Enrolling, sheet_keys
 from rollbook.core.renaming import Names, swapped
-from rollbook.core.sheet_verbs import sheet_keys
 from rollbook.core.traits import NEW
 from rollbook.core.values import NAME
 from rollbook.language.catalogue import verbs

@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
 from rollbook.core.book import Book
-from rollbook.core.names import LONGEST_NAME, fold, look_of, tidy
-from rollbook.core.readings import UNREAD, Draft, Field, Meaning, Reading
+from rollbook.core.names import LONGEST_NAME, fold, tidy
+from rollbook.core.readings import UNREAD, UNSAVED, Draft, Field, Meaning, Reading
 from rollbook.core.refusal import Refusal
-from rollbook.core.traits import stats_named
-from rollbook.core.values import ListOf, Number, Switch
+from rollbook.core.traits import trait_key
+from rollbook.core.values import SWITCH, ListOf, Number, Switch, Value
 from rollbook.core.vocabulary import MEASURES, PARTICLES
-from rollbook.importing import find_sheets, labels
+from rollbook.importing import find_sheets
 from rollbook.importing.fields import cells_of, labelled
-from rollbook.importing.labels import bare, words
+from rollbook.importing.labels import LONGEST_ROW, sense, words_of
 from rollbook.importing.numbers import is_blank, looks_numeric, number_in
-from rollbook.importing.pairs import LONGEST_ROW, MOST_WORDS
-from rollbook.importing.pieces import UNSAVED, Piece
+from rollbook.importing.pairs import MOST_WORDS
+from rollbook.importing.pieces import Piece
 
 _SWITCHED = {"true": "yes", "y": "yes", "1": "yes", "false": "no", "n": "no", "0": "no"}
 _FULL = re.compile(r"(?i)(?<![a-z])(?:max|maximum|full)(?![a-z])")
@@ -26,10 +27,12 @@ _DATE = re.compile(r"\d{4}-0?(\d\d?)-0?(\d\d?)")
 
 
 def read_sheets(content: bytes, name: str, book: Book) -> Reading:
-    with labels.words_of(book):
-        found = find_sheets(content, name, book)
-        drafts = [_draft(sheet, book) for sheet in found.sheets]
-    skipped = tuple(Field(piece.place, piece.text) for piece in found.skipped)
+    with words_of(book):
+        found = [sheet for sheet in find_sheets(content, name, book) if sheet]
+        drafts = [_draft(sheet, book) for sheet in found if sheet[0].role != "skipped"]
+    skipped = tuple(
+        Field(first.place, first.text) for first, *_ in found if first.role == "skipped"
+    )
     if not any(draft.name or any(map(_could_count, draft.fields)) for draft in drafts):
         left = f" Left out: {skipped[-1].place}." if skipped else ""
         raise Refusal(
@@ -45,15 +48,15 @@ def _could_count(field: Field) -> bool:
 
 
 def _draft(sheet: list[Piece], book: Book) -> Draft:
-    fields = [(piece, field) for piece in sheet for field in _fields(piece, book)]
+    fields = [field for piece in sheet for field in _fields(piece, book)]
     return Draft(tuple(_without_clashes(fields, book)))
 
 
 def _fields(piece: Piece, book: Book) -> Iterator[Field]:
     field = Field(piece.place, piece.text, column=piece.column)
     if piece.under:
-        yield _within(piece, field)
-    elif piece.role in ("heading", "nothing") or (
+        yield _within(piece, field, book)
+    elif piece.role in ("heading", "blank") or (
         piece.role == "title" and piece.label in book.sheet.stats
     ):
         yield replace(field, meaning=Meaning("nothing", piece.label, piece.value))
@@ -98,10 +101,10 @@ def _pairs(piece: Piece, book: Book) -> Iterator[Field]:
         yield field if sure or field.meaning.label == "hidden" else field.doubted(piece.doubt)
 
 
-def _within(piece: Piece, field: Field) -> Field:
+def _within(piece: Piece, field: Field, book: Book) -> Field:
     """A line of a list, or of a note such as a biography."""
-    if bare(piece.under) in words().lists:
-        return _entries(field, bare(piece.under), piece.text)
+    if (head := sense(piece.under)).is_list:
+        return _entries(field, head.bare, book.sheet_keys[head.bare], piece.text)
     others = _as_traits(piece)
     likely = others and (len(others[0].label.split()) < 3 or piece.label or "+" in piece.text)
     doubt = f"it is under {piece.under}" if likely or piece.role == "name" else ""
@@ -128,7 +131,10 @@ def _unread(field: Field, piece: Piece) -> Field:
 
 def _valued(field: Field, written: str, text: str, book: Book, *, rated: bool) -> Field:
     """A label and its value, as a key, a trait or a note."""
-    label, key = book.vocabulary.label(_trait_name(written)), book.vocabulary.label(bare(written))
+    label, key = (
+        book.vocabulary.label(_trait_name(written)),
+        book.vocabulary.label(sense(written).bare),
+    )
     note = replace(field, meaning=Meaning("note", label, text))
     if key == "hidden":
         return _hidden(field, text)
@@ -138,12 +144,12 @@ def _valued(field: Field, written: str, text: str, book: Book, *, rated: bool) -
         return replace(note, doubt="open the workbook in a spreadsheet program, and save it")
     if len(text) > LONGEST_ROW:
         return note
-    taken = _as_key(note, key) or _as_trait(note, rated)
+    taken = _as_key(note, key, book.sheet_keys.get(key)) or _as_trait(note, rated)
     stem, *aside = re.split(r" ?\(|: ", fold(written), maxsplit=1)
     said = set(re.findall(r"[a-z]+|\d", "".join(aside))) - (
-        {"max", "base"} if key in words().keys else set()
+        {"max", "base"} if key in book.sheet_keys else set()
     )
-    qualified = labels.is_number(stem) and any(w in _QUALIFIERS or w.isdigit() for w in said)
+    qualified = sense(stem).is_number and any(w in _QUALIFIERS or w.isdigit() for w in said)
     measured = taken.meaning.kind == "key" and rated and key in MEASURES and not field.column
     if taken.meaning.kind in ("key", "trait") and (qualified or measured):
         return taken.doubted("it may not be the sheet's own value", written)
@@ -155,33 +161,36 @@ def _hidden(field: Field, text: str) -> Field:
     if is_blank(text) and fold(text) not in ("?", "tbd"):
         return field
     taken = replace(field, meaning=Meaning("key", "hidden", _SWITCHED.get(fold(text), text)))
-    if _takes("hidden", taken.meaning.value):
+    if _takes(SWITCH, taken.meaning.value):
         return taken
     answers = tuple(Meaning("key", "hidden", answer) for answer in ("yes", "no"))
     return replace(taken, others=answers, doubt="it is neither yes nor no")
 
 
-def _as_key(note: Field, key: str) -> Field | None:
-    kind, text = words().options.get(key), note.meaning.value
+def _as_key(note: Field, key: str, kind: Value[Any] | None) -> Field | None:
+    text = note.meaning.value
     if isinstance(kind, Number):
-        return _numbered(note, Meaning("key", key), number_in(text, grouped=True))
+        number = number_in(text, grouped=True)
+        if number is not None and (number < 0 or not _takes(kind, str(number))):
+            return replace(note, doubt="it looks like a wound, and not the full value")
+        return _numbered(note, Meaning("key", key), number)
     if isinstance(kind, ListOf):
-        return _entries(note, key, text)
+        return _entries(note, key, kind, text)
     value = _SWITCHED.get(fold(text), text) if isinstance(kind, Switch) else text
     return (
-        replace(note, meaning=Meaning("key", key, value)) if kind and _takes(key, value) else None
+        replace(note, meaning=Meaning("key", key, value)) if kind and _takes(kind, value) else None
     )
 
 
 def _as_trait(note: Field, rated: bool) -> Field:
     label, text = note.meaning.label, note.meaning.value
-    if labels.is_note(label):
+    if sense(label).is_note:
         return note
-    if not (rated or looks_numeric(text) or labels.is_number(label)):
+    if not (rated or looks_numeric(text) or sense(label).is_number):
         return _numbered(note, Meaning("trait", label), None) if _is_counted(label, text) else note
     number = number_in(text, grouped=not re.fullmatch(r"\d,000", text))  # or three decimal places
     taken = _numbered(note, Meaning("trait", label), number)
-    if taken.doubt or labels.is_trait(label):
+    if taken.doubt or sense(label).is_trait:
         return taken
     if (number or 0) >= 1000:
         return taken.doubted("it may be a year, a count or a price")
@@ -189,16 +198,13 @@ def _as_trait(note: Field, rated: bool) -> Field:
 
 
 def _is_counted(label: str, text: str) -> bool:
-    return not labels.is_story(label) and bool(re.search(r"(?<![\w-])[-+]?\d|[●•★]", text))
+    return not sense(label).is_story and bool(re.search(r"(?<![\w-])[-+]?\d|[●•★]", text))
 
 
 def _numbered(note: Field, meaning: Meaning, number: int | None) -> Field:
     text = note.meaning.value
     if number is not None:
-        taken = replace(note, meaning=replace(meaning, value=str(number)))
-        if meaning.kind == "key" and (number < 0 or not _takes(meaning.label, str(number))):
-            return replace(note, doubt="it looks like a wound, and not the full value")
-        return taken
+        return replace(note, meaning=replace(meaning, value=str(number)))
     date = _DATE.fullmatch(text)
     figures = date.groups() if date else re.findall(r"(?:(?<!\w)-)?\d{1,9}", fold(text))[:4]
     others = tuple(replace(meaning, value=figure) for figure in dict.fromkeys(figures))
@@ -206,15 +212,15 @@ def _numbered(note: Field, meaning: Meaning, number: int | None) -> Field:
     return replace(note, others=others, doubt="a spreadsheet made it a date" if date else doubt)
 
 
-def _takes(key: str, text: str) -> bool:
+def _takes(kind: Value[Any], text: str) -> bool:
     try:
-        words().options[key].read(text)
+        kind.read(text)
     except Refusal:
         return False
     return True
 
 
-def _entries(field: Field, key: str, text: str) -> Field:
+def _entries(field: Field, key: str, kind: Value[Any], text: str) -> Field:
     """A list with commas, and without what its entries do: "Brave (+2 Will)"."""
     text = text if "\n" in text else ", ".join(cells_of(text))
     text = re.sub(
@@ -230,7 +236,7 @@ def _entries(field: Field, key: str, text: str) -> Field:
         e.split()[MOST_WORDS:] or fold(e).startswith("none ") or e.count("(") != e.count(")")
         for e in entries
     )
-    if odd or not _takes(key, taken.meaning.value):
+    if odd or not _takes(kind, taken.meaning.value):
         taken = taken.doubted("it may not be a list of names")
         return replace(taken, meaning=Meaning("note", UNREAD, field.text))
     return taken
@@ -239,10 +245,10 @@ def _entries(field: Field, key: str, text: str) -> Field:
 def _trait_name(label: str) -> str:
     """Without what only explains a well-known name: "Strength (STR)", "School II (Crane)"."""
     name, aside = [*re.split(r" ?[()]|: ", label), ""][:2]
-    if bare(name) in words().stats | words().styles and not labels.is_rating(aside):
-        same = not labels.is_trait(aside) or fold(name)[:3] == fold(aside)[:3]
-        return name if same or bare(name) in words().styles else label
-    return aside if bare(aside) in words().styles else label
+    if (sense(name).is_stat or sense(name).is_style) and not sense(aside).is_rating:
+        same = not sense(aside).is_trait or fold(name)[:3] == fold(aside)[:3]
+        return name if same or sense(name).is_style else label
+    return aside if sense(aside).is_style else label
 
 
 def _is_one_name(label: str) -> bool:
@@ -254,22 +260,21 @@ def _is_one_name(label: str) -> bool:
     if re.search(r"\s[-–—]\s|[-−–‑‐]$|[=?!|()\[\]{}<>\"]|\.\.|\b\d", outside):
         return False
     if colon:
-        return not labels.is_known(family) or bare(family) in words().families
+        return not sense(family).is_known or sense(family).is_family
     if {"x", "n/a", "none"} & set(fold(outside).split()[1:-1]):  # a blank, and the next label
         return False
     sentence = parts[3:] and sum(part.islower() and part not in PARTICLES for part in parts)
-    joined = parts[1:] and labels.is_trait(parts[0]) and labels.is_trait(parts[-1])
-    return not (sentence or joined or labels.last_word(label) in words().measures)
+    joined = parts[1:] and sense(parts[0]).is_trait and sense(parts[-1]).is_trait
+    return not (sentence or joined or sense(label).is_measure)
 
 
-def _without_clashes(found: list[tuple[Piece, Field]], book: Book) -> list[Field]:
+def _without_clashes(fields: list[Field], book: Book) -> list[Field]:
     """Of two values for one thing neither is sure, unless just one is called its maximum."""
-    fields = [field for _, field in found]
     given: dict[tuple[str, str], list[int]] = {}
     for at, field in enumerate(fields):
         kind, label = field.meaning.kind, field.meaning.label
-        if kind == "trait" or (kind == "key" and label not in words().lists | {"hidden"}):
-            given.setdefault((kind, trait_key(label, book)), []).append(at)
+        if kind == "trait" or (kind == "key" and label != "hidden" and not sense(label).is_list):
+            given.setdefault((kind, trait_key(label, book.sheet.stats)), []).append(at)
     for places in given.values():
         full = [
             at for at in places if places[1:] and _FULL.search(fields[at].column or fields[at].text)
@@ -278,9 +283,3 @@ def _without_clashes(found: list[tuple[Piece, Field]], book: Book) -> list[Field
             for at in set(places) - set(full if len(full) == 1 else ()):
                 fields[at] = fields[at].doubted("it is given twice, with different values")
     return fields
-
-
-def trait_key(label: str, book: Book) -> str:
-    """The same for every spelling that a sheet takes as one trait."""
-    stats = stats_named(label, book.sheet.stats)
-    return look_of(stats[0] if len(stats) == 1 else label)

@@ -8,9 +8,8 @@ from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
 from rollbook.campaign.access.context import SeatContext
-from rollbook.campaign.play.import_meanings import trait_key
 from rollbook.core.book import Book
-from rollbook.core.command import Command
+from rollbook.core.command import Command, sheet_keys
 from rollbook.core.context import CommandContext
 from rollbook.core.hints import Hint
 from rollbook.core.names import distinct, fold, look_of, quote, tidy
@@ -27,10 +26,9 @@ from rollbook.core.readings import (
 from rollbook.core.records import Character, Data, ImportNotes
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact, Line
-from rollbook.core.sheet_verbs import sheet_keys
 from rollbook.core.sheets import changed_rows, notes_of, rated, under
 from rollbook.core.slots import Slot
-from rollbook.core.traits import NEW
+from rollbook.core.traits import NEW, trait_key
 from rollbook.core.values import NAME, NUMBER, ListOf, Number, Text
 from rollbook.core.wording import counted, listed
 from rollbook.language.catalogue import verbs
@@ -99,7 +97,10 @@ def tried(ctx: SeatContext, reading: Reading) -> Reading:
         known = ctx.namesake(ctx.book.sheet, draft.name) if draft.name else None
         traits = known.traits if known and (ctx.by_gm or ctx.seat.acts_for(known.name)) else {}
         own = {m.label: int(m.value) for f in draft.fields if (m := f.meaning).kind == "trait"}
-        both = {trait_key(name, ctx.book): (NEW + name, n) for name, n in (own | traits).items()}
+        both = {
+            trait_key(name, ctx.book.sheet.stats): (NEW + name, n)
+            for name, n in (own | traits).items()
+        }
         given = {texts[each.meaning.label]: each.meaning.value}
         order = add(name=f"{token}{next(spare)}", traits=tuple(both.values()), **given)
         try:
@@ -154,7 +155,7 @@ def _understood(book: Book, reserved: dict[str, Slot], draft: Draft) -> _Underst
                 notes.setdefault(tidy(meaning.label) or UNREAD, []).append(meaning.value)
             elif meaning.kind == "trait":
                 label = NAME.read(tidy(meaning.label))
-                label = spellings.setdefault(trait_key(label, book), label)
+                label = spellings.setdefault(trait_key(label, book.sheet.stats), label)
                 _settle(sheet.traits, label, NUMBER.read(_short(meaning)))
             elif meaning.kind == "key":
                 _take_key(reserved, meaning, sheet)

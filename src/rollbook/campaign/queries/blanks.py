@@ -5,8 +5,6 @@ import io
 
 from rollbook.core.book import Book
 from rollbook.core.report import Line, Report
-from rollbook.core.sheet_verbs import sheet_keys
-from rollbook.core.slots import Option
 from rollbook.core.values import ListOf, Number
 from rollbook.core.vocabulary import word_set
 from rollbook.render.spreadsheet import as_text
@@ -24,13 +22,11 @@ def blank_roster(book: Book, *, for_gm: bool) -> str:
 
 
 def _labels(book: Book) -> list[str]:
-    add = next(kind for kind in book.handlers if kind.verb() == "add")
     own = book.vocabulary
     keys = [
-        slot.key
-        for slot in sheet_keys(add)
-        if isinstance(slot.spec, Option) and isinstance(slot.spec.value, Number | ListOf)
-        if slot.key not in word_set(own.everyday)
+        key
+        for key, value in book.sheet_keys.items()
+        if isinstance(value, Number | ListOf) and key not in word_set(own.everyday)
     ]
     others = f"{own.kinds.partition(',')[0] or 'skill'}s"
     stats = book.sheet.usual_stats or book.sheet.stats
