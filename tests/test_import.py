@@ -124,8 +124,8 @@ def test_a_workbook_laid_out_as_a_form(force):
 
 
 def test_what_might_be_a_trait_is_listed_when_it_is_kept_as_a_note(force):
-    result = force.run(saved("Name: Kira\nSokan: 2 of late\nHistory\nExiled.\nKills: 12"))
-    assert [doubt["text"] for doubt in result["doubts"]] == ["Sokan: 2 of late", "Kills: 12"]
+    result = force.run(saved("Name: Kira\nSokan: 2 of late\nHistory\nExiled.\nDuels: 12"))
+    assert [doubt["text"] for doubt in result["doubts"]] == ["Sokan: 2 of late", "Duels: 12"]
 
 
 def test_a_spreadsheet_writes_true_and_false(force):
@@ -156,6 +156,7 @@ def test_notes_are_kept_and_the_rest_is_listed(force):
         ("Name: Kira\nStrength: high", "not a whole number"),
         ("Name: Kira\nHealth: -2", "looks like a wound"),
         ("Name: Kira\nStr: 1\nStrength: 2", "twice"),
+        ("Name: Kira\nStr: 2\nShip: Gull\nEngines: 2", "not be this character"),
         ("Name,Ataru\nKira,2\nTam,2.5", 'Row 3, Tam, Ataru: "2.5"'),
         ("Name,Ataru\nKira,2\nTam,l", 'Row 3, Tam, Ataru: "l"'),
         ("Name,Str,Dex\nKira,1,1\n,3,2", "Skipped: Row 3: 3 2"),

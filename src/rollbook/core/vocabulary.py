@@ -68,7 +68,8 @@ PARTICULARS = (OTHERS - {"armor", "armour"}) | word_set(
     joined, created, updated, approved, date, status, total, sum, points, brothers, sisters,
     location, timestamp, timezone, time zone, email, phone, discord, version, chapter, episode,
     part, messages, reputation points, reaction score, threads, views, replies, died, idle,
-    mass, limbs, votes, pay, wage, salary, income"""
+    mass, limbs, votes, upvote, upvotes, pay, wage, salary, income, bounty, debt, kills, deaths,
+    wins, losses, seed"""
 )
 SECTIONS = word_set(
     """stat, attribute, trait, skill, power, ability scores, combat, body, mind, spirit, physical,
@@ -100,7 +101,7 @@ MEASURES = word_set(
     """range, duration, dmg, cost, costs, price, ammo, shots, uses, charges, qty, length,
     size, width, minimum, maximum, min, max, cur, current, base, temp, mod, modifier, bonus, misc,
     value, score, rating, ranks, tier, round, turn, session, mission, played, connected, mail,
-    modified, effective, wounded, now, quantity, crew, cargo"""
+    modified, effective, wounded, now, quantity, crew, cargo, hull, fee"""
 )
 PARTICLES = word_set("of, the, de, del, der, den, di, da, du, la, le, van, von, al, el, ibn, bin")
 HIT_POINTS = r"(?:(?:base|max) )*hp(?: points)?"
@@ -116,5 +117,6 @@ PARTICULAR_LABEL = re.compile(
     r"(?:age (?:at|in|of|when)|(?:height|weight) (?:in|cm|m|ft|kg|lbs)|years|number of|current)\b.*"
     r"|(?!lore\b)[^:]*\b(?:age|height|weight|birth|name|id|year|years|old|date|count|colou?r|xp"
     r"|total|spent|unspent|remaining|left|available|earned|received|updated|edited|revision)"
+    r"|.* (?:this|per|a) (?:week|month)"
     r"|total (?:points|stats|skills)|(?:skill|stat|attribute|experience|character|build) points"
 )

@@ -18,6 +18,7 @@ _GLOSS = re.compile(
     r"\s+[-–—/|]\s|[—;\t]|,? \(?(?i:a\.?k\.?a)\b|, (?![Tt]he )(?=[a-z\d]|\w+ \w)"
     r"| [(\[](?=[^\s)\]]+ )|(?<=\w\w\w)\. (?=\S+ (?!of |the )[a-z])| (?=[Aa]ged? \d)"
 )
+_HEADS = ("name", "title", "heading")
 _NO_NAME = re.compile(r"(?i)^[^\w\"“'](?!\w+\W \w)|\bname\b|[:=?]|\w{5}\. |(?:\S+ ){7}")
 _NO_TITLE = re.compile(r"^(?![^\W\d_])|\s[-–/]\s|[—:,|!?(\[={]|\w{4}\.$|(?:\S+ ){6}")
 
@@ -51,6 +52,7 @@ def divided(pieces: list[Piece]) -> Iterator[list[Piece]]:
 def choose_name(sheet: list[Piece]) -> Piece | None:
     """Leave at most one piece as the name. Of two with an equal claim, neither is."""
     names, early = _names(sheet), _names(list(takewhile(lambda p: not _ratings([p]), sheet)))
+    early = [name for name in early if "name" in name.sense.bare or _is_a_title(name.value)]
     likely = [name for name in early if "char" in name.sense.bare] or early or names[:1]
     likely = [name for name in likely if name.sense.bare == likely[0].sense.bare] or _titles(sheet)
     chosen = likely[0] if len({fold(piece.value or piece.text) for piece in likely}) == 1 else None
@@ -68,8 +70,7 @@ def choose_name(sheet: list[Piece]) -> Piece | None:
 def doubt_strays(sheet: list[Piece], name: Piece | None) -> None:
     """Numbers above the name may be the forum's, and those under a later name someone else's."""
     seen, above, other, astray = dict[str, str](), name is not None, False, False
-    heads = ("name", "title", "heading")
-    for block in filter(None, _blocks(sheet, lambda p: p.role in heads or p.sense.is_other)):
+    for block in filter(None, _blocks(sheet, lambda p: p.role in _HEADS or p.sense.is_other)):
         head, own = block[0], _ratings(block)
         above &= head is not name
         stranger = head is not name and head.role == "name" and bool(seen or head.under)
@@ -81,8 +82,9 @@ def doubt_strays(sheet: list[Piece], name: Piece | None) -> None:
         stats = all(any(sense(label).is_stat for label in each) for each in (seen, own))
         astray |= stats and (other or twin or clash)
         odd = NOT_IN_A_TITLE & {*head.sense.bare.split()} or any(sense(x).is_measure for x in own)
-        forums = above and not any(sense(label).is_trait for label in own)
-        if astray or stranger or clash or forums or (seen and head.role == "title" and odd):
+        aside = above or (seen and head.role == "field" and head.sense.is_other)
+        aside = aside and not any(sense(label).is_trait for label in own)
+        if astray or stranger or clash or aside or (seen and head.role == "title" and odd):
             for piece in (piece for piece in block if piece.pairs and not piece.under):
                 piece.doubt = "it may not be this character's"
         else:

@@ -12,10 +12,8 @@ def nest(pieces: list[Piece]) -> None:
     """Set `under` on each piece that belongs to the note or list above it."""
     head, named, held = None, False, False  # whether that has a name in it, and anything at all
     for at, piece in enumerate(pieces := [each for each in pieces if each.role != "blank"]):
-        if head is None:
-            inside = False
-        elif head.sense.is_list:
-            inside = _in_list(piece, head, held)
+        if head is None or head.sense.is_list:
+            inside = head is not None and _in_list(piece, head, held)
         elif piece.role == "name":
             theirs = piece.sense.bare == "name" and (named or not held or not piece.apart)
             done = named and head.sense.bare.startswith(("player", "ooc"))

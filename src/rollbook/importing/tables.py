@@ -15,6 +15,7 @@ from rollbook.importing.pairs import pairs_in
 
 Row = tuple[str, list[str]]  # its place, such as "Row 4", and its cells
 HEADER_WITHIN = 30  # rows, not counting empty ones
+_TELLING = ("age", "height", "species")
 
 
 class Top:
@@ -78,7 +79,7 @@ def name_column(header: list[str]) -> int:
 def _has_a_corner(header: list[str], *below: list[str]) -> bool:
     """Whether traits stand beside or under a cell that could have said Name."""
     at = name_column(header)
-    column = [cells[at] for cells in below if cells[at:]]
+    column = [cells[at] for cells in below if any(cells[at + 1 :])]
     beside = _traits(header) > 1 and any(map(str.isalpha, "".join(column)))
     under = _traits(column) > 1 and not any(sense(c).is_known for c in header[at + 1 :])
     free = not header[at] or sense(header[at]).is_slot
@@ -87,8 +88,7 @@ def _has_a_corner(header: list[str], *below: list[str]) -> bool:
 
 def _traits(cells: Iterable[str]) -> int:
     """How many could never be a character's name."""
-    senses = map(sense, cells)
-    return sum(s.is_trait or s.is_list or s.bare in ("age", "height", "species") for s in senses)
+    return sum(s.is_trait or s.is_list or s.bare in _TELLING for s in map(sense, cells))
 
 
 def _split(text: str, separator: str) -> Iterator[Row]:

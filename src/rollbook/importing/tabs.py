@@ -73,8 +73,7 @@ def _layout(xml: IO[bytes]) -> tuple[set[int], bytearray, dict[tuple[int, int], 
             cells = CellRange(given["ref"])
             merged[cells.min_col, cells.min_row] = cells.max_row
         elif tag == "row":
-            row = int(float(given.get("r", row + 1)))
-            rows.update([row] * hidden)
+            rows.update([row := int(float(given.get("r", row + 1)))] * hidden)
         element.clear()
     return rows, columns, merged
 
