@@ -91,4 +91,4 @@ def test_a_blank_roster_holds_no_formula():
         stats = ("=1+1", "@home")
 
     roster = blank_roster(replace(open_book("force"), sheet=Odd), for_gm=False)
-    assert roster.startswith("Name,'=1+1,'@home,")
+    assert roster.startswith('"Name","\'=1+1","\'@home",')

@@ -11,13 +11,13 @@ from markdown_it import MarkdownIt
 
 from rollbook import as_text
 from rollbook.render import posts
-from rollbook.web import copy_pages, results
+from rollbook.web import copy_pages, forum_text
 from rollbook.web.addresses import is_public
 from tests import random_play
 from tests.helpers import BOOKS, Game
 from tests.test_render import HOSTILE, evaluated
 
-FORMATS = list(results.POSTING_FORMATS)
+FORMATS = list(forum_text.POSTING_FORMATS)
 
 
 @pytest.fixture
@@ -100,7 +100,7 @@ def test_an_export_keeps_each_seats_place(served, gm):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit", "value"), [(results, "LONGEST_COPY", 300), (copy_pages, "MOST_POSTS", 3)]
+    ("module", "limit", "value"), [(forum_text, "LONGEST_COPY", 300), (copy_pages, "MOST_POSTS", 3)]
 )
 def test_a_long_stretch_comes_in_parts(served, gm, monkeypatch, module, limit, value):
     monkeypatch.setattr(module, limit, value)

@@ -292,7 +292,7 @@ class Gritty(Character):
 )
 def test_a_book_without_a_vocabulary_knows_its_stats_and_keys(text):
     book = replace(open_book("force"), sheet=Gritty, vocabulary=Vocabulary())
-    mo, *_ = read_sheets(text.encode(), "sheet.txt", book).drafts
+    mo, *_ = read_sheets(text.encode(), "sheet.txt", book).candidates
     assert [
         str(field.meaning).lower() for field in sorted(mo.fields, key=lambda f: f.meaning.label)
     ] == ["mo", "grit 2", "stamina 1"]

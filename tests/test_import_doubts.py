@@ -14,7 +14,7 @@ from openpyxl import Workbook
 
 from rollbook.books import open_book
 from rollbook.campaign.play.import_meanings import read_sheets
-from rollbook.core.readings import Draft, Meaning, Reading
+from rollbook.core.readings import Candidate, Meaning, Reading
 from rollbook.core.refusal import Refusal
 from rollbook.language.general import ImportSheets
 from tests.helpers import Game
@@ -115,11 +115,11 @@ def test_a_corrected_reading_is_saved_as_it_stands(force):
     read = session.read_sheets(b"Str: 14 (+2)\nAge: 24\nSokan 3", "post.txt").reading
     assert pickle.loads(pickle.dumps(read)) == read
     strength, age, sokan = (
-        msgspec.json.decode(msgspec.json.encode(read), type=Reading).drafts[0].fields
+        msgspec.json.decode(msgspec.json.encode(read), type=Reading).candidates[0].fields
     )
     fields = strength.meant(strength.others[1]), age.meant(Meaning("trait", "Age", "25"))
-    draft = Draft((*fields, sokan.meant(Meaning()))).named("Kira")
-    assert session.submit(ImportSheets("post.txt", Reading((draft,)))).result["doubts"] == []
+    candidate = Candidate((*fields, sokan.meant(Meaning()))).named("Kira")
+    assert session.submit(ImportSheets("post.txt", Reading((candidate,)))).result["doubts"] == []
     assert force.sheet("Kira")["traits"] == {"Strength": 2, "Age": 25}
 
 
@@ -135,9 +135,9 @@ def test_a_corrected_reading_is_saved_as_it_stands(force):
 )
 def test_a_bad_correction_is_refused(force, meaning):
     session = force.session()
-    name, age = session.read_sheets(b"Name: Kira\nAge: 24", "post.txt").reading.drafts[0].fields
+    name, age = session.read_sheets(b"Name: Kira\nAge: 24", "post.txt").reading.candidates[0].fields
     with pytest.raises(Refusal):
-        session.submit(ImportSheets("post.txt", Reading((Draft((name, age.meant(meaning))),))))
+        session.submit(ImportSheets("post.txt", Reading((Candidate((name, age.meant(meaning))),))))
 
 
 def test_a_roster_is_corrected_by_column(force):
@@ -190,7 +190,10 @@ def test_each_line_ends_up_in_a_value_a_note_or_the_list(lines, book):
     """Headings, blank fields and bare markup have no figure or word of their own to keep."""
     lines = ["Name: Mo", "Str: 1", *lines]
     reading = read_sheets("\n".join(lines).encode(), "sheet.txt", open_book(book))
-    fields = [*reading.skipped, *(field for draft in reading.drafts for field in draft.fields)]
+    fields = [
+        *reading.skipped,
+        *(field for candidate in reading.candidates for field in candidate.fields),
+    ]
     places = {field.place for field in fields}
     for number, line in enumerate(lines, 1):
         worded = re.search(r"[^\W_]", re.sub(r"\[/?\w+(=[^\]]*)?\]", "", line))

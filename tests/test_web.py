@@ -14,7 +14,7 @@ import pytest
 
 from rollbook.books import open_book
 from rollbook.web import rate_limit
-from rollbook.web.requests import LARGEST_REQUEST
+from rollbook.web.page_requests import LARGEST_REQUEST
 from tests.helpers import BOOKS
 from tests.serving import eventually, serving
 

@@ -14,8 +14,8 @@ import pytest
 
 from rollbook import Refusal
 from rollbook.campaign.processes import PROCESSES, Processes
+from rollbook.campaign.runtime import Job
 from rollbook.campaign.service import CampaignService
-from rollbook.campaign.session import Task
 from rollbook.campaign.worker_process import WorkerProcess
 from tests.held_tasks import broken, held
 from tests.helpers import Game
@@ -53,7 +53,7 @@ def processes(tmp_path):
 
 
 def ask(processes, name, seat, **more):
-    return asyncio.create_task(processes.outcome(Task(held, (name,), seat, **more)))
+    return asyncio.create_task(processes.outcome(Job(held, (name,), seat, **more)))
 
 
 def test_a_seat_with_many_tasks_holds_up_no_other(processes):
@@ -109,7 +109,7 @@ def test_a_task_is_dropped_only_when_nobody_awaits_it(processes):
 def test_hanging_up_ends_the_work(tmp_path):
     async def play(service):
         def work(lobby):
-            return lobby._runtime.offload(Task(held, ("slow",), "Ana"))
+            return lobby._runtime.offload(Job(held, ("slow",), "Ana"))
 
         with pytest.raises(Refusal, match="Nobody is waiting"):
             await service.run(work, gone=lambda: begun("slow"))
@@ -130,7 +130,7 @@ def test_a_process_is_used_again_unless_its_task_was_bulky_or_it_was_killed(proc
     async def play():
         usual = await pid_of("a")
         assert has_ended(await pid_of("b", bulky=True))
-        assert "ZeroDivisionError" in str(await processes.outcome(Task(broken, (), "Ana")))
+        assert "ZeroDivisionError" in str(await processes.outcome(Job(broken, (), "Ana")))
         doomed = ask(processes, "c", "Ana")
         assert await begun("c") == usual
         os.kill(usual, signal.SIGKILL)

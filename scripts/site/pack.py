@@ -78,7 +78,7 @@ def is_always_needed(name: Path) -> bool:
 def draw_pages() -> None:
     """Compile every template, and draw the page that is shown before Python runs."""
     from rollbook.browser.app import COMPILED_TEMPLATES
-    from rollbook.web.requests import TEMPLATES
+    from rollbook.web.page_requests import TEMPLATES
 
     COMPILED_TEMPLATES.mkdir()
     for name in TEMPLATES.list_templates():

@@ -9,7 +9,7 @@ from rollbook.browser import safe_home
 from rollbook.browser.site import BrowserSite
 from rollbook.web import front_page, manual_pages
 from rollbook.web.assembly import assemble
-from rollbook.web.requests import TEMPLATES
+from rollbook.web.page_requests import TEMPLATES
 
 COMPILED_TEMPLATES = Path(__file__).with_name("compiled")  # filled as the site is built
 TEMPLATES.bytecode_cache = FileSystemBytecodeCache(str(COMPILED_TEMPLATES))

@@ -7,7 +7,7 @@ from litestar import HttpMethod
 from rollbook.campaign.owner import Rollbook
 from rollbook.core.names import fold
 from rollbook.core.refusal import Refusal
-from rollbook.web.requests import AnyRequest, Page, PageRequest, page
+from rollbook.web.page_requests import AnyRequest, Page, PageRequest, page
 
 LARGEST_FILE = 200_000_000  # bytes
 

@@ -8,7 +8,7 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from rollbook.campaign.session import Clock
+from rollbook.campaign.runtime import Clock
 from rollbook.campaign.storage.database import Database
 from rollbook.core import files
 from rollbook.core.refusal import Refusal

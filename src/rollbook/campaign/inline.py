@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from rollbook.campaign.lobby import Lobby
-from rollbook.campaign.session import Runtime, Task
+from rollbook.campaign.runtime import Job, Runtime
 from rollbook.campaign.storage.database import Database
 
 T = TypeVar("T")
@@ -38,12 +38,12 @@ class InlineService:
     def close(self) -> None:
         self._database.close()
 
-    def _outcome(self, task: Task) -> object:
-        if task.key in self._kept:
-            return self._kept[task.key]
-        outcome = task.function(self._database, *task.arguments)
-        if task.key:
-            self._kept[task.key] = outcome
+    def _outcome(self, job: Job) -> object:
+        if job.key in self._kept:
+            return self._kept[job.key]
+        outcome = job.function(self._database, *job.arguments)
+        if job.key:
+            self._kept[job.key] = outcome
             if len(self._kept) > MOST_KEPT:
                 del self._kept[next(iter(self._kept))]
         return outcome

@@ -7,7 +7,8 @@ from io import BytesIO
 from rollbook.books import installed, open_book
 from rollbook.campaign.model import DEADLINE, OWNER, PUBLIC, Campaign, Seat, Submission
 from rollbook.campaign.queries import deadlines, receipts
-from rollbook.campaign.session import Runtime, Session, Task
+from rollbook.campaign.runtime import Job, Runtime
+from rollbook.campaign.session import Session
 from rollbook.campaign.storage import arrivals, campaigns, listeners, members, seats
 from rollbook.campaign.storage.channels import Channels, Excerpts
 from rollbook.campaign.storage.database import Database
@@ -76,7 +77,7 @@ class Lobby:
 
         assert self._runtime.offload
         made: Campaign = self._runtime.offload(
-            Task(restore, (BytesIO(content), source, name, unwatched), "host", bulky=True)
+            Job(restore, (BytesIO(content), source, name, unwatched), "host", bulky=True)
         )
         return made
 

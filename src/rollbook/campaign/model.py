@@ -165,18 +165,6 @@ class Request(Record):
         return str(self.number)
 
 
-class Difference(Struct, frozen=True):
-    """A row of a sheet, before and after."""
-
-    character: str
-    label: str
-    before: str
-    after: str
-
-    def __str__(self) -> str:
-        return f"{self.after or 'none'} (was {self.before})" if self.before else self.after
-
-
 class Opening(Struct, frozen=True):
     """What a form is opened for."""
 

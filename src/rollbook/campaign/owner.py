@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Self
 
 from rollbook.campaign.handlers import handler_for
 from rollbook.campaign.model import OWNER, Campaign
-from rollbook.campaign.session import Runtime, Session, system_die
+from rollbook.campaign.runtime import Runtime, system_die
+from rollbook.campaign.session import Session
 from rollbook.campaign.storage import campaigns
 from rollbook.campaign.storage.database import Database
 from rollbook.core.context import Progress, unwatched

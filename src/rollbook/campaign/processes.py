@@ -6,17 +6,17 @@ from contextlib import nullcontext
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from rollbook.campaign.session import Task
+from rollbook.campaign.runtime import Job
 from rollbook.campaign.worker_process import WorkerProcess
 from rollbook.core.refusal import FileFault
 
-PROCESSES = 3  # of which one at a time may have a bulky task
+PROCESSES = 3  # of which one at a time may have a bulky job
 NICENESS = 10  # pages and rolls come first, but a busy machine does not starve the rest
 MOST_KEPT = 2_000  # outcomes
 
 
 class Processes:
-    """Each seat has one task done at a time, in turn, and a task that nobody awaits is ended."""
+    """Each seat has one job done at a time, in turn, and a job that nobody awaits is ended."""
 
     def __init__(self, path: Path) -> None:
         self.kept = OrderedDict[str, object]()
@@ -27,11 +27,11 @@ class Processes:
         self._running: dict[object, asyncio.Task[object]] = {}
         self._waiting = Counter[object]()
 
-    async def outcome(self, task: Task) -> object:
-        """What the task returns, or the error that it raises."""
-        key = task.key or object()
+    async def outcome(self, job: Job) -> object:
+        """What the job returns, or the error that it raises."""
+        key = job.key or object()
         if key not in self._running:
-            self._running[key] = asyncio.create_task(self._run(task))
+            self._running[key] = asyncio.create_task(self._run(job))
         self._waiting[key] += 1
         try:
             return await asyncio.shield(self._running[key])
@@ -45,26 +45,26 @@ class Processes:
         for process in (*self._idle, *self._busy):
             process.end()
 
-    async def _run(self, task: Task) -> object:
-        turn = self._turns.setdefault(task.owner, asyncio.Lock())
-        async with turn, self._room if task.bulky else nullcontext(), self._free:
-            self._busy.add(process := self._process_for(task))
+    async def _run(self, job: Job) -> object:
+        turn = self._turns.setdefault(job.owner, asyncio.Lock())
+        async with turn, self._room if job.bulky else nullcontext(), self._free:
+            self._busy.add(process := self._process_for(job))
             try:
-                outcome = await asyncio.to_thread(process.outcome, task)
-                if not task.bulky:
+                outcome = await asyncio.to_thread(process.outcome, job)
+                if not job.bulky:
                     self._idle.append(process)
             finally:
                 self._busy.remove(process)
                 if process not in self._idle:
                     process.end()
-        if task.key and not isinstance(outcome, FileFault):
-            self.kept[task.key] = outcome
+        if job.key and not isinstance(outcome, FileFault):
+            self.kept[job.key] = outcome
             if len(self.kept) > MOST_KEPT:
                 self.kept.popitem(last=False)
         return outcome
 
-    def _process_for(self, task: Task) -> WorkerProcess:
-        if task.bulky:
+    def _process_for(self, job: Job) -> WorkerProcess:
+        if job.bulky:
             if len(self._idle) + len(self._busy) == PROCESSES:
                 self._idle.pop().end()
             # It may take the write lock, and must not be kept waiting while it has it.

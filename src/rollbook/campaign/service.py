@@ -16,7 +16,7 @@ from typing import TypeVar, cast
 
 from rollbook.campaign.lobby import Lobby
 from rollbook.campaign.processes import Processes
-from rollbook.campaign.session import Clock, Runtime, Task, system_clock, system_die
+from rollbook.campaign.runtime import Clock, Job, Runtime, system_clock, system_die
 from rollbook.campaign.storage.database import Database, NeedsWriter
 from rollbook.campaign.worker import DatabaseWorker
 from rollbook.core.dice import Source
@@ -27,7 +27,7 @@ _CLEARING_TICK = 5  # seconds
 
 
 class _Offloaded(BaseException):
-    """Work has come to the slow task that is its argument."""
+    """Work has come to the slow job that is its argument."""
 
 
 class CampaignService:
@@ -46,7 +46,7 @@ class CampaignService:
         *,
         writes: bool = False,
     ) -> T:
-        """`gone` returns once nobody awaits the answer, and then any slow task is dropped.
+        """`gone` returns once nobody awaits the answer, and then any slow job is dropped.
 
         Work that most likely `writes` is spared its start on the reader.
         """
@@ -55,8 +55,8 @@ class CampaignService:
             match await worker.run(partial(self._attempt, work, done)):
                 case NeedsWriter():
                     worker = self._writer
-                case _Offloaded(args=(place, task)):
-                    done[place] = await _unless(gone, self._processes.outcome(task))
+                case _Offloaded(args=(place, job)):
+                    done[place] = await _unless(gone, self._processes.outcome(job))
                 case BaseException() as error:
                     raise error
                 case outcome:
@@ -95,9 +95,9 @@ class CampaignService:
     ) -> T:
         places = count()
 
-        def offload(task: Task) -> object:
-            place = task.key or next(places)
-            outcome = done.get(place, self._processes.kept.get(task.key, _Offloaded(place, task)))
+        def offload(job: Job) -> object:
+            place = job.key or next(places)
+            outcome = done.get(place, self._processes.kept.get(job.key, _Offloaded(place, job)))
             if isinstance(outcome, BaseException):
                 raise outcome.with_traceback(None)
             return outcome

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime
 from pathlib import Path
-from random import SystemRandom
 from typing import Any, Generic, TypeVar, cast
 
 from msgspec import Struct
@@ -20,6 +18,7 @@ from rollbook.campaign.play.recording import judged
 from rollbook.campaign.play.scenes import open_scene
 from rollbook.campaign.play.submissions import receive
 from rollbook.campaign.queries import blanks, scenes
+from rollbook.campaign.runtime import Job, Runtime
 from rollbook.campaign.storage import arrivals, campaigns
 from rollbook.campaign.storage.database import Database
 from rollbook.campaign.storage.posts import checked_prose
@@ -28,7 +27,7 @@ from rollbook.campaign.view import SeatView, require_open
 from rollbook.core.boards import Board
 from rollbook.core.command import Command
 from rollbook.core.context import Progress, unwatched
-from rollbook.core.dice import Source, no_dice
+from rollbook.core.dice import no_dice
 from rollbook.core.moves import Move
 from rollbook.core.names import fold, tidy
 from rollbook.core.readings import Reading
@@ -41,26 +40,6 @@ from rollbook.language.parser import parse
 from rollbook.language.words import require_readable
 
 T = TypeVar("T")
-Clock = Callable[[], datetime]
-_RANDOM = SystemRandom()
-
-
-def system_die(sides: int) -> int:
-    return _RANDOM.randint(1, sides)
-
-
-def system_clock() -> datetime:
-    return datetime.now(UTC).replace(microsecond=0)
-
-
-class Task(Struct, frozen=True):
-    """Slow work that another process can do: a function of a database and these arguments."""
-
-    function: Callable[..., object]
-    arguments: tuple[object, ...]
-    owner: object  # whose turn it takes
-    key: str = ""  # if it has one, its outcome is kept and shared
-    bulky: bool = False  # it needs much memory, so its process does nothing else and then ends
 
 
 class SheetFile(Struct, Generic[T], frozen=True):
@@ -72,16 +51,6 @@ class SheetFile(Struct, Generic[T], frozen=True):
     content: bytes
     name: str
     correct: Callable[[Reading], tuple[Reading, T]]
-
-
-class Runtime(Struct):
-    """What a campaign takes from the program that runs it."""
-
-    dice: Source = system_die
-    clock: Clock = system_clock
-    progress: Progress = unwatched
-    offload: Callable[[Task], Any] | None = None  # how a server has slow work done elsewhere
-    has_seats: bool = True  # in a browser alone there is nobody to invite
 
 
 class Session(SeatView):
@@ -156,7 +125,7 @@ class Session(SeatView):
     def save_file(self, file: SheetFile[T], request: str) -> Post:
         if offload := self._runtime.offload:
             given = (self.campaign, self.seat, self.now, file, request)
-            return cast(Post, offload(Task(_save_file, given, self._owner, bulky=True)))
+            return cast(Post, offload(Job(_save_file, given, self._owner, bulky=True)))
         with self._database.transaction(write=False):
             sheets, _ = self._corrected(file)
         permissions.require_verb(self.seat, sheets)
@@ -282,7 +251,7 @@ class Session(SeatView):
     ) -> T:
         given = (self.campaign, seat or self.seat, self.now, read, *arguments)
         if offload := self._runtime.offload:
-            return cast(T, offload(Task(_in_session, given, self._owner, key, bulky)))
+            return cast(T, offload(Job(_in_session, given, self._owner, key, bulky)))
         return cast(T, _in_session(self._database, *given, progress=self._runtime.progress))
 
     # These go through `_slowly`, and import what they need only when they run.
@@ -337,13 +306,13 @@ class Session(SeatView):
         return self.last_entry()
 
 
-def _save_file(database: Database, *task: Any) -> Post:
-    campaign, seat, now, file, request = task
+def _save_file(database: Database, *job: Any) -> Post:
+    campaign, seat, now, file, request = job
     return Session(database, campaign, seat, Runtime(clock=lambda: now)).save_file(file, request)
 
 
-def _in_session(database: Database, *task: Any, progress: Progress = unwatched) -> object:
-    campaign, seat, now, read, *arguments = task
+def _in_session(database: Database, *job: Any, progress: Progress = unwatched) -> object:
+    campaign, seat, now, read, *arguments = job
     with database.transaction(write=False):
         return read(
             Session(database, campaign, seat, Runtime(no_dice, lambda: now, progress)), *arguments

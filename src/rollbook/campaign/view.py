@@ -99,7 +99,7 @@ class SeatView:
 
     def last_page(self, scene: int, size: int) -> int:
         """The post with which a page must start, to end with the scene's latest."""
-        return min(self._store.posts.numbers(scene, before=2**62, most=size), default=1)
+        return min(self._store.posts.numbers(scene, most=size), default=1)
 
     def version(self, scene: int | None, name: str = "") -> object:
         """It changes when a page of this scene, or of this sheet, would look different."""

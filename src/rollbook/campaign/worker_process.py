@@ -1,4 +1,4 @@
-"""Another process that does tasks: the server's end of it, and its own."""
+"""Another process that does jobs: the server's end of it, and its own."""
 
 import os
 import pickle
@@ -10,7 +10,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 
-from rollbook.campaign.session import Task
+from rollbook.campaign.runtime import Job
 from rollbook.campaign.storage.database import Database
 from rollbook.core.refusal import FileFault, Refusal
 
@@ -31,14 +31,14 @@ class WorkerProcess:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def outcome(self, task: Task) -> object:
-        """What the task returns or raises. It blocks until then, or until the process is ended."""
-        tasks, outcomes = self._process.stdin, self._process.stdout
-        assert tasks
+    def outcome(self, job: Job) -> object:
+        """What the job returns or raises. It blocks until then, or until the process is ended."""
+        jobs, outcomes = self._process.stdin, self._process.stdout
+        assert jobs
         assert outcomes
         try:
-            pickle.dump(task, tasks)
-            tasks.flush()
+            pickle.dump(job, jobs)
+            jobs.flush()
             return pickle.load(outcomes)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError) as error:
             raise FileFault("file", "That was stopped before it was worked out.") from error
@@ -53,30 +53,30 @@ def _serve(path: Path, niceness: int) -> None:
     if hasattr(os, "nice"):
         os.nice(niceness)
     outcomes, sys.stdout = sys.stdout.buffer, sys.stderr  # in case a book prints
-    tasks = SimpleQueue[Task]()
-    Thread(target=_listen, args=(tasks,), daemon=True).start()
+    jobs = SimpleQueue[Job]()
+    Thread(target=_listen, args=(jobs,), daemon=True).start()
     while True:
-        outcomes.write(_pickled_outcome(path, tasks.get()))
+        outcomes.write(_pickled_outcome(path, jobs.get()))
         outcomes.flush()
 
 
-def _listen(tasks: SimpleQueue[Task]) -> None:
-    """The pipe closes even if the server is killed, and then this process ends in mid-task."""
+def _listen(jobs: SimpleQueue[Job]) -> None:
+    """The pipe closes even if the server is killed, and then this process ends in mid-job."""
     try:
         while True:
-            tasks.put(pickle.load(sys.stdin.buffer))
+            jobs.put(pickle.load(sys.stdin.buffer))
     finally:
         os._exit(0)
 
 
-def _pickled_outcome(path: Path, task: Task) -> bytes:
+def _pickled_outcome(path: Path, job: Job) -> bytes:
     try:
         with closing(Database(path)) as database:
-            return pickle.dumps(task.function(database, *task.arguments))
+            return pickle.dumps(job.function(database, *job.arguments))
     except Refusal as refusal:
         return pickle.dumps(refusal)
     except Exception:
-        return pickle.dumps(RuntimeError(f"A task failed.\n{traceback.format_exc()}"))
+        return pickle.dumps(RuntimeError(f"A job failed.\n{traceback.format_exc()}"))
 
 
 if __name__ == "__main__":

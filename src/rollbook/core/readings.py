@@ -50,8 +50,8 @@ class Field(Struct, frozen=True, omit_defaults=True):
         return replace(self, meaning=note, others=(was, *self.others), doubt=why)
 
 
-class Draft(Struct, frozen=True):
-    """One character's fields, in the order of the file."""
+class Candidate(Struct, frozen=True):
+    """A character who is yet to be saved: their fields, in the order of the file."""
 
     fields: tuple[Field, ...]
 
@@ -64,7 +64,7 @@ class Draft(Struct, frozen=True):
         named = (field for field in self.fields if field.meaning.kind == "name")
         return next((field.place for field in (*named, *self.fields)), "The sheet")
 
-    def named(self, name: str) -> "Draft":
+    def named(self, name: str) -> "Candidate":
         """A line that was taken for the name, or might have been it, is no longer in doubt."""
         meaning = Meaning("name", "", name)
         fields = (
@@ -73,25 +73,32 @@ class Draft(Struct, frozen=True):
             else field
             for field in self.fields
         )
-        return Draft((Field("The name given", name, meaning), *fields))
+        return Candidate((Field("The name given", name, meaning), *fields))
 
 
 class Reading(Struct, frozen=True):
-    drafts: tuple[Draft, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
     skipped: tuple[Field, ...] = ()  # what belongs to no character
 
     def named(self, name: str) -> "Reading":
         """With a name for the only sheet, or for the only one that lacks it."""
-        wanting = [draft for draft in self.drafts if not draft.name] or self.drafts
+        wanting = [
+            candidate for candidate in self.candidates if not candidate.name
+        ] or self.candidates
         if len(wanting) != 1:
             raise Refusal("ambiguous", "name= names one sheet, and the file has several.")
-        drafts = (draft.named(name) if draft is wanting[0] else draft for draft in self.drafts)
-        return replace(self, drafts=tuple(drafts))
+        candidates = (
+            candidate.named(name) if candidate is wanting[0] else candidate
+            for candidate in self.candidates
+        )
+        return replace(self, candidates=tuple(candidates))
 
     def columns(self) -> dict[str, list[Field]]:
         """A roster's cells by their heading. Written sheets have none."""
         columns: dict[str, list[Field]] = {}
-        for field in (field for draft in self.drafts for field in draft.fields if field.column):
+        for field in (
+            field for candidate in self.candidates for field in candidate.fields if field.column
+        ):
             columns.setdefault(field.column, []).append(field)
         return columns
 
@@ -108,5 +115,7 @@ class Reading(Struct, frozen=True):
                 return replace(field, meaning=replace(was, label=label), others=others)
             return field.meant(Meaning(kind, label, field.text if as_written else was.value))
 
-        drafts = (Draft(tuple(map(corrected, draft.fields))) for draft in self.drafts)
-        return replace(self, drafts=tuple(drafts))
+        candidates = (
+            Candidate(tuple(map(corrected, candidate.fields))) for candidate in self.candidates
+        )
+        return replace(self, candidates=tuple(candidates))

@@ -74,10 +74,10 @@ class Character(Record):
         return list(self.traits)
 
 
-class ImportNotes(Record):
+class Notes(Record):
     """Notes, written or imported. They are apart from the sheet, which every wound rewrites."""
 
-    kind = "papers"
+    kind = "papers"  # as format 1 calls them
     own_words = ("notes", "imported")
 
     name: str

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from rollbook.core.context import CommandContext
 from rollbook.core.hints import Hint
 from rollbook.core.names import quote, tidy
-from rollbook.core.records import Character, Data, ImportNotes
+from rollbook.core.records import Character, Data, Notes
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Block, Fact, Heading
 
@@ -107,6 +107,10 @@ def notes_of(ctx: CommandContext, sheet: Character, prefix: str = "") -> list[Fa
     return [Fact(prefix + label, tidy(text)) for label, text in _notes(ctx, sheet).items()]
 
 
+def rows_and_notes(ctx: CommandContext, sheet: Character) -> list[Fact]:
+    return [*ctx.book.rows(ctx, sheet), *notes_of(ctx, sheet, "Note: ")]
+
+
 def show_sheet(ctx: CommandContext, sheet: Character, *more: Fact) -> None:
     ctx.title, ctx.result = sheet.name, ctx.book.data(sheet) | {"notes": _notes(ctx, sheet)}
     ctx.result["retired"] = sheet.retired
@@ -115,4 +119,4 @@ def show_sheet(ctx: CommandContext, sheet: Character, *more: Fact) -> None:
 
 
 def _notes(ctx: CommandContext, sheet: Character) -> dict[str, str]:
-    return (ctx.find(ImportNotes, sheet.id) or ImportNotes(sheet.name)).notes
+    return (ctx.find(Notes, sheet.id) or Notes(sheet.name)).notes

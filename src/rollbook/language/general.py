@@ -95,7 +95,7 @@ class ImportSheets(Enrolling, frozen=True, tag="import"):
 
     @property
     def claims(self) -> list[str]:
-        return [draft.name for draft in self.reading.drafts if draft.name]
+        return [candidate.name for candidate in self.reading.candidates if candidate.name]
 
     def __str__(self) -> str:
         return f"import {quote(self.source)}"

@@ -19,7 +19,7 @@ from rollbook.core.values import NAME
 from rollbook.language.completion import Completions, complete
 from rollbook.language.words import require_readable, verb_of
 from rollbook.render import data as as_data
-from rollbook.web.requests import AnyRequest, Page, hung_up, rendered
+from rollbook.web.page_requests import AnyRequest, Page, hung_up, rendered
 from rollbook.web.site import Site
 
 OPENAPI = OpenAPIConfig(

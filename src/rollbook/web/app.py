@@ -20,8 +20,8 @@ from rollbook.web import (
 )
 from rollbook.web.assembly import assemble
 from rollbook.web.notifier import Notifier
+from rollbook.web.page_requests import AnyRequest
 from rollbook.web.rate_limit import Rates
-from rollbook.web.requests import AnyRequest
 from rollbook.web.site import Site
 
 

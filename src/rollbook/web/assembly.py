@@ -13,38 +13,38 @@ from litestar.types import ControllerRouterHandler, Message, Scope
 from rollbook.core.refusal import Kind, Refusal
 from rollbook.render import data
 from rollbook.web import (
+    approval_pages,
     campaign_pages,
-    cast_and_log,
-    composing,
+    composer_buttons,
     copy_pages,
     form_pages,
     home_page,
     import_pages,
+    log_pages,
     post_pages,
-    request_queue,
     scene_page,
     sheet_pages,
     transfer_pages,
-    whole_round,
+    whole_round_page,
 )
+from rollbook.web.page_requests import LARGEST_REQUEST, STATUS, AnyRequest, Page, rendered
 from rollbook.web.request_bodies import CheckedRequest
-from rollbook.web.requests import LARGEST_REQUEST, STATUS, AnyRequest, Page, rendered
 from rollbook.web.venue import Venue
 
 _PAGES = (
     campaign_pages,
     home_page,
     scene_page,
-    composing,
+    composer_buttons,
     post_pages,
     copy_pages,
     form_pages,
-    cast_and_log,
-    request_queue,
+    log_pages,
+    approval_pages,
     import_pages,
     sheet_pages,
     transfer_pages,
-    whole_round,
+    whole_round_page,
 )
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "

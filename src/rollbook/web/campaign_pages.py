@@ -5,7 +5,7 @@ from litestar import HttpMethod
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.values import NAME
-from rollbook.web.requests import Page, PageRequest, page
+from rollbook.web.page_requests import Page, PageRequest, page
 
 
 def _groups(visit: PageRequest) -> list[str]:

@@ -9,8 +9,8 @@ from rollbook.campaign.model import Post
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import counted
 from rollbook.render import FORMATS
-from rollbook.web.requests import Page, PageRequest, page
-from rollbook.web.results import POSTING_FORMATS, nudge, stretch
+from rollbook.web.forum_text import POSTING_FORMATS, nudge, stretch
+from rollbook.web.page_requests import Page, PageRequest, page
 
 MOST_POSTS = 100  # in one copy
 

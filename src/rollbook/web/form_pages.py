@@ -8,7 +8,7 @@ from rollbook.core.report import Report
 from rollbook.language.general import Invite, SetScene
 from rollbook.web.forms import Form
 from rollbook.web.offers import has_form, is_in_a_post, opening_of
-from rollbook.web.requests import Page, PageRequest, page
+from rollbook.web.page_requests import Page, PageRequest, page
 from rollbook.web.sending import send_alone
 
 

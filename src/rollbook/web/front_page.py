@@ -10,7 +10,7 @@ from rollbook.core.values import NAME
 from rollbook.language.general import Configure
 from rollbook.web import host_keys
 from rollbook.web.keyring import seat_cookie, slugs_in
-from rollbook.web.requests import Page, PageRequest, page
+from rollbook.web.page_requests import Page, PageRequest, page
 
 
 def show_front(visit: PageRequest, refusal: Refusal | None = None) -> Page:

@@ -6,7 +6,7 @@ from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Line, Link, Report
 from rollbook.core.values import NAME
-from rollbook.web.requests import Page, PageRequest, page
+from rollbook.web.page_requests import Page, PageRequest, page
 
 
 def _require_host(visit: PageRequest) -> None:

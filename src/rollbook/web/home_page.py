@@ -1,13 +1,14 @@
 """A campaign's home: its scenes, and a search of their prose."""
 
 import re
+from math import inf
 
 from litestar import HttpMethod
 
 from rollbook.campaign.composer import Composer
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
-from rollbook.web.requests import Page, PageRequest, page
+from rollbook.web.page_requests import Page, PageRequest, page
 
 FOUND_A_PAGE = 20
 _AROUND = 120  # characters on either side of a word that was found
@@ -18,7 +19,7 @@ def _show(visit: PageRequest, refusal: Refusal | None = None) -> Page:
         visit.session.summaries(),
         key=lambda each: (
             not any(wait.falls_to(visit.seat) for wait in each.waits),
-            -(each.latest.number if each.latest else 2**62),
+            -(each.latest.number if each.latest else inf),
         ),
     )
     drafted = {draft.scene for draft in Composer(visit.session).unsent()}

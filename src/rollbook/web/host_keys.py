@@ -32,12 +32,14 @@ class Badge(NamedTuple):
             return ""
         return lobby.groups.holder_of(self.group_token) if self.group_token else None
 
-    def seat_at(self, lobby: Lobby, campaign: Campaign) -> Seat | None:
-        if not lobby.at_address(campaign.slug):
+    def holding(self, lobby: Lobby, slug: str) -> tuple[Campaign, Seat] | None:
+        """The seat that it gives at a campaign, if any."""
+        if not (any(self) and (campaign := lobby.at_address(slug))):
             return None
         if campaign.group and lobby.groups.holder_of(self.group_token) == campaign.group:
-            return OWNER
-        return (VISITING_HOST if campaign.group else OWNER) if self.is_host(lobby) else None
+            return campaign, OWNER
+        seat = VISITING_HOST if campaign.group else OWNER
+        return (campaign, seat) if self.is_host(lobby) else None
 
 
 def new_link(lobby: Lobby, *, sign_out: bool = False) -> str:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook.core.names import tidy
-from rollbook.core.readings import UNREAD, Draft, Field, Meaning, Reading
+from rollbook.core.readings import UNREAD, Candidate, Field, Meaning, Reading
 
 MOST_LINES = 400  # past which only the doubts are shown
 _RATED = re.compile(r"([^\d:]{1,80}?)[\s:.]*([+-]?\d{1,9})\b")
@@ -50,7 +50,9 @@ class Shown(Struct, frozen=True):
 
 def corrected(sent: dict[str, str], read: Reading) -> tuple[Reading, Shown]:
     form = ImportForm(read, lambda key: sent.get(key, ""))
-    nameless = next((draft.place for draft in form.reading.drafts if not draft.name), "")
+    nameless = next(
+        (candidate.place for candidate in form.reading.candidates if not candidate.name), ""
+    )
     return form.reading, Shown(form.columns, form.sheets, nameless)
 
 
@@ -67,28 +69,32 @@ class ImportForm:
         for column in (column for column in self.columns if column.is_changed):
             meaning = column.meaning
             reading = reading.with_column(column.field.column, meaning.kind, meaning.label)
-        self.is_whole = not self.columns and sum(len(d.fields) for d in read.drafts) <= MOST_LINES
+        self.is_whole = (
+            not self.columns and sum(len(d.fields) for d in read.candidates) <= MOST_LINES
+        )
         self.sheets: list[SheetForm] = []
-        drafts = (self._corrected(f"s{at}", draft) for at, draft in enumerate(reading.drafts))
-        self.reading = replace(reading, drafts=tuple(drafts))
+        candidates = (
+            self._corrected(f"s{at}", candidate) for at, candidate in enumerate(reading.candidates)
+        )
+        self.reading = replace(reading, candidates=tuple(candidates))
 
-    def _corrected(self, key: str, draft: Draft) -> Draft:
+    def _corrected(self, key: str, candidate: Candidate) -> Candidate:
         lines = {
             at: self._choice(f"{key}.{at}", field, _options(field))
-            for at, field in enumerate(draft.fields)
+            for at, field in enumerate(candidate.fields)
             if field.meaning.kind != "name" and (self.is_whole or field.doubt)
             if next(self._shown) < MOST_LINES
         }
-        if not (lines or self.is_whole or not draft.name):
-            return draft
-        fields = list(draft.fields)
+        if not (lines or self.is_whole or not candidate.name):
+            return candidate
+        fields = list(candidate.fields)
         for at, line in lines.items():
             if line.is_changed:
                 fields[at] = fields[at].meant(line.meaning)
-        name, draft = tidy(self._sent(key)) or draft.name, Draft(tuple(fields))
+        name, candidate = tidy(self._sent(key)) or candidate.name, Candidate(tuple(fields))
         likely = [m.value for field in fields for m in field.others if m.kind == "name"]
         self.sheets.append(SheetForm(key, name, likely, list(lines.values())))
-        return draft if name == draft.name else draft.named(name)
+        return candidate if name == candidate.name else candidate.named(name)
 
     def _choice(self, key: str, field: Field, options: list[Meaning]) -> Choice:
         places = {str(at): at for at in range(len(options))}

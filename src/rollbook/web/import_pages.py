@@ -5,16 +5,16 @@ from base64 import b64decode, b64encode
 from functools import partial
 from hashlib import sha256
 
-from litestar import HttpMethod, Response
+from litestar import HttpMethod
 from msgspec import json
 
 from rollbook.campaign.session import SheetFile
 from rollbook.core.names import fold, tidy
 from rollbook.core.readings import LARGEST_FILE
 from rollbook.core.refusal import Refusal
+from rollbook.web.forum_text import copies_of
 from rollbook.web.import_form import corrected
-from rollbook.web.requests import Page, PageRequest, page
-from rollbook.web.results import copies_of
+from rollbook.web.page_requests import Page, PageRequest, page
 
 _PASTED = "the pasted text"
 _CORRECTION = re.compile(r"[cs]\d")  # the key of a column or a sheet
@@ -81,9 +81,7 @@ def _file(visit: PageRequest) -> tuple[bytes, str, bool]:
 
 @page("/c/{slug:str}/roster.csv")
 def blank_roster(visit: PageRequest) -> Page:
-    headers = {"Content-Disposition": "attachment; filename=roster.csv"}
-    roster = visit.session.blank_roster().encode("utf-8-sig")  # or Excel garbles accents
-    return Response(roster, media_type="text/csv", headers=headers)
+    return visit.csv("roster.csv", visit.session.blank_roster())
 
 
 ROUTES = [start, read, blank_roster]

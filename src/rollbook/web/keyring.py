@@ -29,6 +29,11 @@ def slugs_in(cookies: Iterable[str]) -> list[str]:
     return [name.removeprefix("seat-") for name in cookies if name.startswith("seat-")]
 
 
+def held_by(lobby: Lobby, slug: str, token: str, badge: Badge) -> tuple[Campaign, Seat] | None:
+    held = badge.holding(lobby, slug) if token == AS_HOST else lobby.holder_of(token)
+    return held if held and held[0].slug == slug else None
+
+
 class Keyring:
     """Its cookie lists tokens, with the one in use first."""
 
@@ -36,13 +41,7 @@ class Keyring:
         self._tokens = list(dict.fromkeys([*tokens_in(cookie), AS_HOST]))
         self.keys: list[Key] = []
         for token in self._tokens:
-            if token == AS_HOST:
-                campaign = lobby.at_address(slug) if any(badge) else None
-                seat = badge.seat_at(lobby, campaign) if campaign else None
-                held = (campaign, seat) if campaign and seat else None
-            else:
-                held = lobby.holder_of(token)
-            if held and held[0].slug == slug:
+            if held := held_by(lobby, slug, token, badge):
                 self.keys.append(Key(token, *held))
 
     def key(self, seat: str = "") -> Key | None:

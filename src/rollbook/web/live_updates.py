@@ -21,8 +21,8 @@ from rollbook.campaign.model import Campaign
 from rollbook.campaign.service import surviving_faults
 from rollbook.core.refusal import Refusal
 from rollbook.web.host_keys import Badge
-from rollbook.web.keyring import AS_HOST
-from rollbook.web.requests import AnyRequest, PageRequest
+from rollbook.web.keyring import held_by
+from rollbook.web.page_requests import AnyRequest, PageRequest
 from rollbook.web.site import Site
 
 TICK = 0.5  # seconds between looks at the file
@@ -43,12 +43,7 @@ class Subject(NamedTuple):
 
     def version(self, lobby: Lobby) -> object:
         """None once its seat has ended."""
-        if self.token == AS_HOST:
-            seat = self.badge.seat_at(lobby, self.campaign)
-            held = (self.campaign, seat) if seat else None
-        else:
-            held = lobby.holder_of(self.token)
-        if held is None:
+        if (held := held_by(lobby, self.campaign.slug, self.token, self.badge)) is None:
             return None
         session = lobby.sit(*held)
         narrow = self.scene or self.name

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from rollbook.books import installed
 from rollbook.core.refusal import Refusal
-from rollbook.web.requests import Page, PageRequest, page
+from rollbook.web.page_requests import Page, PageRequest, page
 
 _GUIDE = Path(__file__).with_name("players-guide.md")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")

@@ -3,18 +3,18 @@
 from litestar import HttpMethod, Response
 
 from rollbook.campaign.model import Device
-from rollbook.campaign.outbox import Outbox
+from rollbook.campaign.notice_outbox import NoticeOutbox
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Report
 from rollbook.core.tokens import digest
 from rollbook.language.general import Feed
 from rollbook.web import push
 from rollbook.web.notifier import address_of
-from rollbook.web.requests import TEMPLATES, Page, PageRequest, page
+from rollbook.web.page_requests import TEMPLATES, Page, PageRequest, page
 
 
 def _show(visit: PageRequest, refusal: Refusal | None = None, answer: Report | None = None) -> Page:
-    listener = Outbox(visit.session).listener()
+    listener = NoticeOutbox(visit.session).listener()
     return visit.show(
         "notices.html",
         refusal,
@@ -32,7 +32,7 @@ def notices(visit: PageRequest) -> Page:
 
 @page("/c/{slug:str}/notices", method=HttpMethod.POST)
 def change(visit: PageRequest) -> Page:
-    outbox, endpoint = Outbox(visit.session), visit.value("endpoint")
+    outbox, endpoint = NoticeOutbox(visit.session), visit.value("endpoint")
     try:
         match visit.value("press"):
             case "on":
@@ -56,7 +56,7 @@ def feed(visit: PageRequest) -> Page:
     atom = TEMPLATES.get_template("feed.xml").render(
         session=session,
         site=visit.site.url,
-        notices=Outbox(session).listener().notices[::-1],
+        notices=NoticeOutbox(session).listener().notices[::-1],
         address_of=address_of,
     )
     return Response(atom, media_type="application/atom+xml")

@@ -8,7 +8,7 @@ import httpx
 
 from rollbook.campaign.lobby import Lobby
 from rollbook.campaign.model import Campaign, Device, Notice
-from rollbook.campaign.outbox import Outbox
+from rollbook.campaign.notice_outbox import NoticeOutbox
 from rollbook.campaign.service import surviving_faults
 from rollbook.web import push
 from rollbook.web.site import Site
@@ -53,10 +53,12 @@ class Notifier:
                 await self._client.aclose()
 
     async def _take(self, campaign: Campaign, seat: int) -> list[tuple[Device, list[Notice]]]:
-        take = partial(Outbox.take, is_looking=self._is_looking(campaign, seat))
+        take = partial(NoticeOutbox.take, is_looking=self._is_looking(campaign, seat))
         with surviving_faults():
             return await self._site.run(
-                lambda lobby: take(Outbox(s)) if (s := lobby.listening(campaign, seat)) else []
+                lambda lobby: (
+                    take(NoticeOutbox(s)) if (s := lobby.listening(campaign, seat)) else []
+                )
             )
         return []
 
@@ -67,9 +69,11 @@ class Notifier:
             if (session := lobby.listening(campaign, seat)) is None:
                 return
             if outcome is push.Outcome.ENDED:
-                Outbox(session).unsubscribe(device.endpoint)
+                NoticeOutbox(session).unsubscribe(device.endpoint)
             else:
-                Outbox(session).settle(device.endpoint, told * (outcome is push.Outcome.REFUSED))
+                NoticeOutbox(session).settle(
+                    device.endpoint, told * (outcome is push.Outcome.REFUSED)
+                )
 
         with surviving_faults():
             self._client = self._client or httpx.AsyncClient(

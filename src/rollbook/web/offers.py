@@ -9,7 +9,7 @@ from rollbook.core.hints import Hint
 from rollbook.core.sheet_verbs import ShowSheet
 from rollbook.core.slots import slots
 from rollbook.language.general import GENERAL, FreeRoll
-from rollbook.web.requests import TEMPLATES, PageRequest
+from rollbook.web.page_requests import TEMPLATES, PageRequest
 
 GIVEN = "v."  # before a key in an address, for what its field starts as
 

@@ -3,8 +3,8 @@
 from litestar import HttpMethod, Response
 
 from rollbook.core.refusal import Refusal
-from rollbook.web.composing import LARGEST_DRAFT
-from rollbook.web.requests import Page, PageRequest, page
+from rollbook.web.composer_buttons import LARGEST_DRAFT
+from rollbook.web.page_requests import Page, PageRequest, page
 
 
 @page("/c/{slug:str}/p/{post:str}")

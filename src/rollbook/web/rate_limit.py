@@ -10,7 +10,7 @@ from litestar.exceptions import TooManyRequestsException
 from rollbook.campaign.lobby import Lobby
 from rollbook.web.host_keys import Badge
 from rollbook.web.keyring import seat_cookie, tokens_in
-from rollbook.web.requests import AnyRequest
+from rollbook.web.page_requests import AnyRequest
 from rollbook.web.site import Site
 
 REQUESTS_A_MINUTE = 3_000  # for one link, or for one address without a link that works

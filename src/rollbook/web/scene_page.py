@@ -12,7 +12,7 @@ from rollbook.core.slots import Pairs, slots
 from rollbook.core.values import SWITCH
 from rollbook.web.forms import Form
 from rollbook.web.offers import is_in_a_post, opening_of
-from rollbook.web.requests import Page, PageRequest, page, rendered
+from rollbook.web.page_requests import Page, PageRequest, page, rendered
 
 PAGE_SIZE, LONGEST_PAGE = 20, 100  # posts; an open page grows as they arrive
 MOST_CARDS = 12

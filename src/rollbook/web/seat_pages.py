@@ -6,7 +6,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Report
 from rollbook.language.general import Invite, Revoke
 from rollbook.web.keyring import seat_cookie
-from rollbook.web.requests import Page, PageRequest, page
+from rollbook.web.page_requests import Page, PageRequest, page
 
 
 def _show(visit: PageRequest, refusal: Refusal | None = None, answer: Report | None = None) -> Page:

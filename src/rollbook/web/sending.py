@@ -5,7 +5,7 @@ from hashlib import sha256
 from rollbook.campaign.model import Submission
 from rollbook.core.command import Command, SheetCommand
 from rollbook.language.general import Correction
-from rollbook.web.requests import Page, PageRequest
+from rollbook.web.page_requests import Page, PageRequest
 
 
 def send_alone(visit: PageRequest, command: Command, scene: int | None = None) -> Page:

@@ -1,10 +1,8 @@
-"""A character's sheet and its history, and the overview of them all."""
+"""The characters: as cards, in one table, and each with a sheet and its history."""
 
 import re
 from collections.abc import Callable
 from typing import Any
-
-from litestar import Response
 
 from rollbook.campaign.model import Overview, OverviewRow
 from rollbook.core.names import look_of
@@ -12,11 +10,23 @@ from rollbook.core.refusal import Refusal
 from rollbook.language.staff import Retire
 from rollbook.language.upkeep import History
 from rollbook.render.spreadsheet import as_csv
-from rollbook.web.requests import Page, PageRequest, page
-from rollbook.web.results import copies_of
+from rollbook.web.forum_text import copies_of
+from rollbook.web.page_requests import Page, PageRequest, page
 
-HISTORY_PAGE = 50
+CAST_PAGE, HISTORY_PAGE = 60, 50
 NAME, LAST_POST = "Name", "Last post"
+
+
+@page("/c/{slug:str}/cast")
+def cast(visit: PageRequest) -> Page:
+    sheets, number = visit.session.cast(), visit.number("page") or 1
+    shown = sheets[(number - 1) * CAST_PAGE : number * CAST_PAGE]
+    return visit.show(
+        "cast.html",
+        cast=shown,
+        retired=visit.session.retired(),
+        next_page=len(sheets) > number * CAST_PAGE and number + 1,
+    )
 
 
 @page("/c/{slug:str}/sheet")
@@ -68,12 +78,7 @@ def overview_csv(visit: PageRequest) -> Page:
         ]
         for row in table.rows
     )
-    # Without the byte-order mark, Excel misreads accents.
-    return Response(
-        as_csv([[NAME, f"{LAST_POST} (UTC)", *table.columns], *rows]).encode("utf-8-sig"),
-        media_type="text/csv",
-        headers={"Content-Disposition": 'attachment; filename="overview.csv"'},
-    )
+    return visit.csv("overview.csv", as_csv([[NAME, f"{LAST_POST} (UTC)", *table.columns], *rows]))
 
 
 def _sorted(visit: PageRequest) -> Overview:
@@ -100,4 +105,4 @@ def _order(cell: str | float) -> list[Any]:
     return [int(part) if at % 2 else part for at, part in enumerate(parts)]
 
 
-ROUTES = [sheet, history, overview, overview_csv]
+ROUTES = [cast, sheet, history, overview, overview_csv]

@@ -5,8 +5,8 @@ from tempfile import TemporaryDirectory
 
 from rollbook.campaign.backups import Backups
 from rollbook.campaign.lobby import Lobby
+from rollbook.campaign.runtime import Clock, system_clock, system_die
 from rollbook.campaign.service import CampaignService
-from rollbook.campaign.session import Clock, system_clock, system_die
 from rollbook.core.dice import Source
 from rollbook.core.tokens import digest, new_token
 from rollbook.web import host_keys

@@ -7,7 +7,7 @@ from litestar import HttpMethod, Response, route
 from litestar.exceptions import NotFoundException
 
 from rollbook.render.html import STYLES
-from rollbook.web.requests import AnyRequest, Page
+from rollbook.web.page_requests import AnyRequest, Page
 
 # Not from `mimetypes`, which on Windows believes the registry.
 _TYPES = {

@@ -1,4 +1,4 @@
-"""Campaigns out and in, and checks on the log."""
+"""Downloading a campaign, and restoring one."""
 
 from collections.abc import Iterator
 from urllib.parse import quote
@@ -9,9 +9,8 @@ from litestar.response import Stream
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.values import NAME
-from rollbook.language.general import Luck, Verify
 from rollbook.web.front_page import show_front
-from rollbook.web.requests import Page, PageRequest, page
+from rollbook.web.page_requests import Page, PageRequest, page
 
 LARGEST_UPLOAD = 25_000_000  # bytes; a larger export is restored on the terminal
 
@@ -54,16 +53,4 @@ def restore(visit: PageRequest) -> Page:
     return visit.go(visit.at(f"/c/{campaign.slug}{'/seats' * visit.site.is_served}"))
 
 
-@page("/c/{slug:str}/luck")
-def luck(visit: PageRequest) -> Page:
-    answer = visit.session.submit(Luck(visit.value("name") or None))
-    return visit.show("answer.html", title="Luck", answer=answer.report)
-
-
-@page("/c/{slug:str}/verify")
-def verify(visit: PageRequest) -> Page:
-    answer = visit.session.submit(Verify())
-    return visit.show("answer.html", title="Checking the log", answer=answer.report)
-
-
-ROUTES = [record, export, restore, luck, verify]
+ROUTES = [record, export, restore]

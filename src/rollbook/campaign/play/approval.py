@@ -7,14 +7,14 @@ command then, so it changes only what was asked, whatever has happened since.
 from collections.abc import Iterator
 from itertools import islice
 
-from msgspec import convert
+from msgspec import Struct, convert
 from msgspec.structs import asdict, replace
 
 from rollbook.campaign.access import permissions
 from rollbook.campaign.access.context import SeatContext
 from rollbook.campaign.access.secrecy import SecrecyFilter
 from rollbook.campaign.access.settings import settings_at
-from rollbook.campaign.model import Difference, Request, Seat
+from rollbook.campaign.model import Request, Seat
 from rollbook.campaign.play.corrections import command_of
 from rollbook.campaign.play.judging import Judging, judge
 from rollbook.campaign.play.naming import make_way
@@ -25,13 +25,25 @@ from rollbook.core.names import fold
 from rollbook.core.records import Character, Data, is_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Fact, Heading
-from rollbook.core.sheets import notes_of
+from rollbook.core.sheets import rows_and_notes
 from rollbook.language.general import ImportSheets
 from rollbook.language.staff import Approve, Decline, Requests
 
 MOST_WAITING = 20  # from one seat
 _MOST_ANSWERS, _LATELY = 5, 300  # those listed, and the entries searched for them
 _MOST_IN_A_MOVE = 20  # differences
+
+
+class AskedChange(Struct, frozen=True):
+    """A row of a sheet, before and after."""
+
+    character: str
+    label: str
+    before: str
+    after: str
+
+    def __str__(self) -> str:
+        return f"{self.after or 'none'} (was {self.before})" if self.before else self.after
 
 
 def is_needed(ctx: SeatContext, command: Command) -> bool:
@@ -43,7 +55,7 @@ def ask(ctx: Judging, command: Command) -> None:
     seat = ctx.seat
     if len(_waiting(ctx)) >= MOST_WAITING:
         raise Refusal("limit", f"You have {MOST_WAITING} requests waiting, which is the most.")
-    if not (rows := _differences(ctx, seat, command)):
+    if not (rows := _asked_changes(ctx, seat, command)):
         raise Refusal("illegal", "That would change nothing, so there is nothing to approve.")
     names = list(dict.fromkeys(row.character for row in rows))
     own = tuple(filter(seat.acts_for, names))
@@ -83,7 +95,7 @@ def list_requests(ctx: SeatContext, command: Requests) -> Answer:
     for request in _waiting(ctx):
         rows, obstacle = [], ""
         try:
-            rows = _differences(ctx, *_as_asked(ctx, request))
+            rows = _asked_changes(ctx, *_as_asked(ctx, request))
         except Refusal as refusal:
             obstacle = refusal.cause
         ctx.tell(Heading(request.what), *_facts(rows))
@@ -160,13 +172,15 @@ def _as_asked(ctx: SeatContext, request: Request) -> tuple[Seat, Command]:
         raise Refusal("illegal", f"{request.person} is no longer a player.")
     if entry.verb == ImportSheets.verb():
         sheets, today = convert(entry.command, ImportSheets), store.log.renames.today(entry.number)
-        drafts = (
+        candidates = (
             each.named(now)
             if (now := today(each.name)) != each.name and now in seat.plays
             else each
-            for each in sheets.reading.drafts
+            for each in sheets.reading.candidates
         )
-        command: Command = replace(sheets, reading=replace(sheets.reading, drafts=tuple(drafts)))
+        command: Command = replace(
+            sheets, reading=replace(sheets.reading, candidates=tuple(candidates))
+        )
     else:
         command = command_of(store, entry)
     theirs = SecrecyFilter(store, seat)
@@ -178,7 +192,7 @@ def _as_asked(ctx: SeatContext, request: Request) -> tuple[Seat, Command]:
     return seat, command
 
 
-def _differences(ctx: SeatContext, seat: Seat, command: Command) -> list[Difference]:
+def _asked_changes(ctx: SeatContext, seat: Seat, command: Command) -> list[AskedChange]:
     """Every row of a sheet that the command would change. It is judged, and thrown away."""
     after = Judging(ctx.store, SecrecyFilter(ctx.store, seat), ctx.now)
     after.preview, after.plays = True, seat.acts_for
@@ -191,7 +205,7 @@ def _differences(ctx: SeatContext, seat: Seat, command: Command) -> list[Differe
         name = was.get(sheet.name, sheet.name)
         old, new = _rows(before, before.find(type(sheet), fold(name))), _rows(after, sheet)
         found += [
-            Difference(name, label, old.get(label, ""), new.get(label, ""))
+            AskedChange(name, label, old.get(label, ""), new.get(label, ""))
             for label in new | old
             if old.get(label) != new.get(label)
         ]
@@ -201,10 +215,9 @@ def _differences(ctx: SeatContext, seat: Seat, command: Command) -> list[Differe
 def _rows(ctx: CommandContext, sheet: Character | None) -> dict[str, str]:
     if sheet is None:
         return {}
-    facts = [*ctx.book.rows(ctx, sheet), *notes_of(ctx, sheet, "Note: ")]
-    return {"Name": sheet.name} | {fact.label: fact.text for fact in facts}
+    return {"Name": sheet.name} | {row.label: row.text for row in rows_and_notes(ctx, sheet)}
 
 
-def _facts(rows: list[Difference]) -> list[Fact]:
+def _facts(rows: list[AskedChange]) -> list[Fact]:
     several = len({row.character for row in rows}) > 1
     return [Fact(f"{row.character}: " * several + row.label, str(row)) for row in rows]

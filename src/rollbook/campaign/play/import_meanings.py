@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rollbook.core.book import Book
 from rollbook.core.names import LONGEST_NAME, fold, tidy
-from rollbook.core.readings import UNREAD, UNSAVED, Draft, Field, Meaning, Reading
+from rollbook.core.readings import UNREAD, UNSAVED, Candidate, Field, Meaning, Reading
 from rollbook.core.refusal import Refusal
 from rollbook.core.traits import trait_key
 from rollbook.core.values import SWITCH, ListOf, Number, Switch, Value
@@ -29,27 +29,29 @@ _DATE = re.compile(r"\d{4}-0?(\d\d?)-0?(\d\d?)")
 def read_sheets(content: bytes, name: str, book: Book) -> Reading:
     with words_of(book):
         found = [sheet for sheet in find_sheets(content, name, book) if sheet]
-        drafts = [_draft(sheet, book) for sheet in found if sheet[0].role != "skipped"]
+        candidates = [_candidate(sheet, book) for sheet in found if sheet[0].role != "skipped"]
     skipped = tuple(
         Field(first.place, first.text) for first, *_ in found if first.role == "skipped"
     )
-    if not any(draft.name or any(map(_could_count, draft.fields)) for draft in drafts):
+    if not any(
+        candidate.name or any(map(_could_count, candidate.fields)) for candidate in candidates
+    ):
         left = f" Left out: {skipped[-1].place}." if skipped else ""
         raise Refusal(
             "malformed",
             f'There is no character in {name}. A sheet needs a line such as "Name: Kira", and a '
             f"roster a Name column with a row under it.{left}",
         )
-    return Reading(tuple(drafts), skipped)
+    return Reading(tuple(candidates), skipped)
 
 
 def _could_count(field: Field) -> bool:
     return any(each.kind in ("name", "trait", "key") for each in (field.meaning, *field.others))
 
 
-def _draft(sheet: list[Piece], book: Book) -> Draft:
+def _candidate(sheet: list[Piece], book: Book) -> Candidate:
     fields = [field for piece in sheet for field in _fields(piece, book)]
-    return Draft(tuple(_without_clashes(fields, book)))
+    return Candidate(tuple(_without_clashes(fields, book)))
 
 
 def _fields(piece: Piece, book: Book) -> Iterator[Field]:

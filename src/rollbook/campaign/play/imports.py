@@ -18,15 +18,15 @@ from rollbook.core.readings import (
     MOST_CHARACTERS,
     MOST_VALUES,
     UNREAD,
-    Draft,
+    Candidate,
     Field,
     Meaning,
     Reading,
 )
-from rollbook.core.records import Character, Data, ImportNotes
+from rollbook.core.records import Character, Data, Notes
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact, Line
-from rollbook.core.sheets import changed_rows, notes_of, rated, under
+from rollbook.core.sheets import changed_rows, rated, rows_and_notes, under
 from rollbook.core.slots import Slot
 from rollbook.core.traits import NEW, trait_key
 from rollbook.core.values import NAME, NUMBER, ListOf, Number, Text
@@ -48,13 +48,13 @@ def import_sheets(ctx: SeatContext, command: ImportSheets) -> None:
     book, kinds, names, shown, unlisted = ctx.book, verbs(ctx.store.campaign.book), [], [], []
     reserved = _reserved(kinds["add"])
     _require_names(command)
-    for draft in command.reading.drafts:
-        sheet = _understood(book, reserved, draft)
+    for candidate in command.reading.candidates:
+        sheet = _understood(book, reserved, candidate)
         if "hidden" in sheet.keys and not ctx.by_gm:
-            raise Refusal("forbidden", f"{draft.place}: only the GM hides or reveals a sheet.")
-        known = ctx.namesake(book.sheet, tidy(draft.name))
-        names.append(name := known.name if known else tidy(draft.name))
-        before = _rows(book, ctx, known) if known else []
+            raise Refusal("forbidden", f"{candidate.place}: only the GM hides or reveals a sheet.")
+        known = ctx.namesake(book.sheet, tidy(candidate.name))
+        names.append(name := known.name if known else tidy(candidate.name))
+        before = rows_and_notes(ctx, known) if known else []
         kept = _keep_progress(book, ctx, name, sheet, known)
         traits = tuple((NEW + trait, value) for trait, value in sheet.traits.items())
         writing: Callable[..., Command] = kinds["set" if known else "add"]
@@ -62,10 +62,10 @@ def import_sheets(ctx: SeatContext, command: ImportSheets) -> None:
             order = writing(name=name, traits=traits, **sheet.keys)
             book.handlers[type(order)](ctx, order)
         except Refusal as refusal:
-            raise refusal.at(f"{draft.place}, {name}") from None
+            raise refusal.at(f"{candidate.place}, {name}") from None
         ctx.blocks.clear()
-        ctx.progress(len(names) / len(command.reading.drafts))
-        rows = changed_rows(before, _rows(book, ctx, known)) + kept if known else []
+        ctx.progress(len(names) / len(command.reading.candidates))
+        rows = changed_rows(before, rows_and_notes(ctx, known)) + kept if known else []
         if rows:
             shown += under(f"{name} (updated)", name, rows)
         elif len(names) > _MOST_SHOWN:
@@ -91,12 +91,12 @@ def tried(ctx: SeatContext, reading: Reading) -> Reading:
     texts = {key: s.field for key, s in _reserved(kind).items() if isinstance(s.spec.value, Text)}
     spare = count()
 
-    def checked(each: Field, draft: Draft) -> Field:
+    def checked(each: Field, candidate: Candidate) -> Field:
         if each.meaning.kind != "key" or each.meaning.label not in texts:
             return each
-        known = ctx.namesake(ctx.book.sheet, draft.name) if draft.name else None
+        known = ctx.namesake(ctx.book.sheet, candidate.name) if candidate.name else None
         traits = known.traits if known and (ctx.by_gm or ctx.seat.acts_for(known.name)) else {}
-        own = {m.label: int(m.value) for f in draft.fields if (m := f.meaning).kind == "trait"}
+        own = {m.label: int(m.value) for f in candidate.fields if (m := f.meaning).kind == "trait"}
         both = {
             trait_key(name, ctx.book.sheet.stats): (NEW + name, n)
             for name, n in (own | traits).items()
@@ -111,8 +111,11 @@ def tried(ctx: SeatContext, reading: Reading) -> Reading:
         return each
 
     token = token_hex(8)
-    drafts = (Draft(tuple(checked(f, draft) for f in draft.fields)) for draft in reading.drafts)
-    return replace(reading, drafts=tuple(drafts))
+    candidates = (
+        Candidate(tuple(checked(f, candidate) for f in candidate.fields))
+        for candidate in reading.candidates
+    )
+    return replace(reading, candidates=tuple(candidates))
 
 
 def _reserved(add: type[Command]) -> dict[str, Slot]:
@@ -120,35 +123,38 @@ def _reserved(add: type[Command]) -> dict[str, Slot]:
 
 
 def _require_names(command: ImportSheets) -> None:
-    if not 0 < len(command.reading.drafts) <= MOST_CHARACTERS:
+    if not 0 < len(command.reading.candidates) <= MOST_CHARACTERS:
         raise Refusal("limit", f"A file has from 1 to {MOST_CHARACTERS:,} characters.")
-    first: dict[str, Draft] = {}
-    for draft in command.reading.drafts:
-        if not draft.name:
-            likely = [m.value for f in draft.fields for m in f.others if m.kind == "name"]
+    first: dict[str, Candidate] = {}
+    for candidate in command.reading.candidates:
+        if not candidate.name:
+            likely = [m.value for f in candidate.fields for m in f.others if m.kind == "name"]
             guess = f" It may be {listed(distinct(likely), 'or', most=4)}." if likely else ""
             raise Refusal(
                 "ambiguous",
-                f'{draft.place}: whose sheet is this?{guess} Put "Name: ..." above it.',
+                f'{candidate.place}: whose sheet is this?{guess} Put "Name: ..." above it.',
                 Hint("import", f"{quote(command.source)} name=NAME", "Or, on the terminal"),
             )
-        if sum(each.meaning.kind == "name" for each in draft.fields) > 1:
-            raise Refusal("ambiguous", f"{draft.place}: {draft.name} has two names. Choose one.")
+        if sum(each.meaning.kind == "name" for each in candidate.fields) > 1:
+            raise Refusal(
+                "ambiguous", f"{candidate.place}: {candidate.name} has two names. Choose one."
+            )
         try:
-            NAME.read(tidy(draft.name))
+            NAME.read(tidy(candidate.name))
         except Refusal as refusal:
-            raise refusal.at(draft.place) from None
-        if (twin := first.setdefault(look_of(draft.name), draft)) is not draft:
+            raise refusal.at(candidate.place) from None
+        if (twin := first.setdefault(look_of(candidate.name), candidate)) is not candidate:
             raise Refusal(
                 "ambiguous",
-                f"{draft.place}: {draft.name} is there twice, first at {twin.place.lower()}.",
+                f"{candidate.place}: {candidate.name} is there twice, "
+                f"first at {twin.place.lower()}.",
             )
 
 
-def _understood(book: Book, reserved: dict[str, Slot], draft: Draft) -> _Understood:
+def _understood(book: Book, reserved: dict[str, Slot], candidate: Candidate) -> _Understood:
     """Nothing is read again here, and nothing is trusted: a form may have sent it."""
     sheet, spellings, notes = _Understood(), dict[str, str](), dict[str, list[str]]()
-    for each in draft.fields:
+    for each in candidate.fields:
         meaning = each.meaning
         try:
             if meaning.kind == "note":
@@ -160,12 +166,12 @@ def _understood(book: Book, reserved: dict[str, Slot], draft: Draft) -> _Underst
             elif meaning.kind == "key":
                 _take_key(reserved, meaning, sheet)
         except Refusal as refusal:
-            raise refusal.at(f"{each.place}, {draft.name}'s {meaning.label[:80]}") from None
+            raise refusal.at(f"{each.place}, {candidate.name}'s {meaning.label[:80]}") from None
     sheet.notes = {label: "\n".join(lines) for label, lines in notes.items()}
     if len(sheet.traits) + len(notes) > MOST_VALUES:
-        raise Refusal("limit", f"{draft.place}: a sheet has at most {MOST_VALUES} values.")
+        raise Refusal("limit", f"{candidate.place}: a sheet has at most {MOST_VALUES} values.")
     if sum(len(label) + len(text) for label, text in sheet.notes.items()) > LONGEST_NOTES:
-        raise Refusal("limit", f"{draft.name}'s notes are over {LONGEST_NOTES:,} characters.")
+        raise Refusal("limit", f"{candidate.name}'s notes are over {LONGEST_NOTES:,} characters.")
     return sheet
 
 
@@ -193,7 +199,11 @@ def _settle(values: Data, key: str, value: object) -> None:
 
 
 def _tell_what_is_left(ctx: SeatContext, reading: Reading, names: list[str]) -> Data:
-    fields = [(n, f) for n, draft in zip(names, reading.drafts, strict=True) for f in draft.fields]
+    fields = [
+        (n, f)
+        for n, candidate in zip(names, reading.candidates, strict=True)
+        for f in candidate.fields
+    ]
     doubts = [(name, each) for name, each in fields if each.doubt]
     left = [f for _, f in fields if f.meaning.kind == "nothing" and f.meaning.value]
     skipped = [f"{each.place}: {_cut(each.text)}" for each in (*reading.skipped, *left)]
@@ -222,7 +232,7 @@ def _keep_progress(
     book: Book, ctx: CommandContext, name: str, sheet: _Understood, known: Character | None
 ) -> list[Fact]:
     """Leave out of `sheet` what would undo play, and say what was kept."""
-    notes = ctx.find(ImportNotes, fold(name)) or ImportNotes(name)
+    notes = ctx.find(Notes, fold(name)) or Notes(name)
     earned = {key: sheet.keys[key] for key in book.earned if key in sheet.keys}
     now, kept = book.as_written(known) if known else {}, []
     for key, value in earned.items():
@@ -256,10 +266,6 @@ def _merged_notes(old: dict[str, str], sheet: _Understood) -> dict[str, str]:
     }
     # A sheet shows a note without its line breaks, and reading that back must not lose them.
     return notes | {k: text for k, text in sheet.notes.items() if tidy(notes.get(k, "")) != text}
-
-
-def _rows(book: Book, ctx: CommandContext, sheet: Character) -> list[Fact]:
-    return [*book.rows(ctx, sheet), *notes_of(ctx, sheet, "Note: ")]
 
 
 def _facts(sheet: _Understood, reserved: dict[str, Slot]) -> list[Fact]:

@@ -9,7 +9,7 @@ from rollbook.core.context import CommandContext
 from rollbook.core.hints import Blank
 from rollbook.core.names import exactly, fitting, fold, pick, unknown
 from rollbook.core.readings import LONGEST_NOTES, MOST_VALUES
-from rollbook.core.records import Character, Condition, ImportNotes, Supply
+from rollbook.core.records import Character, Condition, Notes, Supply
 from rollbook.core.refusal import Refusal
 from rollbook.core.sheets import changed_rows, editing, notes_of
 from rollbook.core.tasks import traits_asked_of
@@ -18,8 +18,8 @@ from rollbook.language.upkeep import NO_MAXIMUM, Gain, SetCondition, SetNote, Se
 
 def note(ctx: CommandContext, command: SetNote) -> None:
     sheet = ctx.character(ctx.book.sheet, command.name)
-    papers = ctx.find(ImportNotes, sheet.id) or ImportNotes(sheet.name)
-    before, notes = notes_of(ctx, sheet, "Note: "), papers.notes
+    record = ctx.find(Notes, sheet.id) or Notes(sheet.name)
+    before, notes = notes_of(ctx, sheet, "Note: "), record.notes
     if command.text is None:
         del notes[pick(command.item, notes, f"{sheet.name} has no note")]
     elif fold(command.item) == "hidden":  # an import would take it for the sheet's own row
@@ -28,7 +28,7 @@ def note(ctx: CommandContext, command: SetNote) -> None:
         notes[_place_for(command.item, notes, "notes")] = command.text
         if sum(len(label) + len(text) for label, text in notes.items()) > LONGEST_NOTES:
             raise Refusal("limit", f"A sheet's notes have at most {LONGEST_NOTES:,} characters.")
-    ctx.put(papers)
+    ctx.put(record)
     ctx.title, ctx.result = f"{sheet.name}'s notes change", ctx.book.data(sheet) | {"notes": notes}
     ctx.tell(*changed_rows(before, notes_of(ctx, sheet, "Note: ")))
     if not ctx.blocks:

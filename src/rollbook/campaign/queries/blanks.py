@@ -1,13 +1,10 @@
 """An empty sheet and an empty roster, which import once they are filled in."""
 
-import csv
-import io
-
 from rollbook.core.book import Book
 from rollbook.core.report import Line, Report
 from rollbook.core.values import ListOf, Number
 from rollbook.core.vocabulary import word_set
-from rollbook.render.spreadsheet import as_text
+from rollbook.render.spreadsheet import as_csv
 
 
 def blank_sheet(book: Book) -> Report:
@@ -15,10 +12,7 @@ def blank_sheet(book: Book) -> Report:
 
 
 def blank_roster(book: Book, *, for_gm: bool) -> str:
-    labels = [*_labels(book), *["Hidden"] * for_gm]
-    text = io.StringIO()
-    csv.writer(text).writerow(map(as_text, labels))
-    return text.getvalue()
+    return as_csv([[*_labels(book), *["Hidden"] * for_gm]])
 
 
 def _labels(book: Book) -> list[str]:

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from rollbook.campaign.access.context import SeatContext
 from rollbook.campaign.storage.entry import Entry
 from rollbook.core.names import fold, tidy
-from rollbook.core.records import Change, Character, Data, ImportNotes, key_of
+from rollbook.core.records import Change, Character, Data, Notes, key_of
 from rollbook.core.report import Fact, Heading
 from rollbook.language.upkeep import History
 
@@ -60,14 +60,14 @@ def _entries(ctx: SeatContext, name: str) -> Iterator[Entry]:
             return
 
 
-def _change(entry: Entry, kind: type[Character | ImportNotes], name: str) -> Change | None:
+def _change(entry: Entry, kind: type[Character | Notes], name: str) -> Change | None:
     return next((c for c in entry.changes if c.key == key_of(kind, fold(name))), None)
 
 
 def _seen(ctx: SeatContext, entry: Entry, name: str) -> list[Difference]:
     """Only what the seat could have learnt by looking at the sheet before and after."""
     today = ctx.store.log.renames.applied(entry)
-    sheet, papers = _change(today, Character, name), _change(today, ImportNotes, name)
+    sheet, record = _change(today, Character, name), _change(today, Notes, name)
     sides = (sheet.before, sheet.after) if sheet else (None, None)
     was_hidden = name in today.hidden or any(side and side.get("hidden") for side in sides)
     if (was_hidden and not ctx.seat.acts_for(name)) or not ctx.secrecy.sees_part_of(entry, name):
@@ -75,7 +75,7 @@ def _seen(ctx: SeatContext, entry: Entry, name: str) -> list[Difference]:
     old, new = (_rows(ctx, side) for side in sides)
     found = list(_renamed(ctx, entry, name))
     found += [_narrowed(label, old.get(label, ""), new.get(label, "")) for label in new | old]
-    old, new = map(_notes, (papers.before, papers.after) if papers else (None, None))
+    old, new = map(_notes, (record.before, record.after) if record else (None, None))
     found += [Difference(f"Note: {label}", old.get(label), new.get(label)) for label in new | old]
     return [each for each in found if each.before != each.after]
 
@@ -94,7 +94,7 @@ def _rows(ctx: SeatContext, stored: Data | None) -> dict[str, str]:
 
 
 def _notes(stored: Data | None) -> dict[str, str]:
-    notes = convert(stored, ImportNotes).notes if stored else {}
+    notes = convert(stored, Notes).notes if stored else {}
     return {label: tidy(text) for label, text in notes.items()}
 
 

@@ -77,7 +77,7 @@ def _chosen(ctx: SeatContext, command: Log) -> Iterator[Entry]:
     before = min(command.before or ctx.entry, ctx.entry)
     entries = log.earlier(before, name)
     if command.scene:
-        posts = ctx.store.posts.latest_first(ctx.store.scenes.titled(command.scene).number, 2**62)
+        posts = ctx.store.posts.latest_first(ctx.store.scenes.titled(command.scene).number)
         numbers = (
             n for post in posts for n in range(min(post.last, before - 1), post.first - 1, -1)
         )

@@ -47,7 +47,7 @@ def catch_up(ctx: SeatContext, listener: Listener) -> list[datetime]:
         # Not its wording or its time, which a new name or a new deadline would change.
         counts[move.since, move.verb] += 1
         standing.append(key := f"{move.since} {move.verb} {counts[move.since, move.verb]}")
-        latest = max(ctx.store.posts.numbers(wait.scene, before=2**62, most=1), default=0)
+        latest = max(ctx.store.posts.numbers(wait.scene, most=1), default=0)
         note(key, "Your move", f"{move.what}.", wait.scene, latest * (latest > listener.last_post))
         if wait.due and wait.due - warning > ctx.now:
             times.append(wait.due - warning)

@@ -11,7 +11,6 @@ from rollbook.core.wording import counted, listed
 from rollbook.language.general import ListScenes
 
 _CONTEXT = 2  # posts before the first unread one
-_END = 2**62
 
 
 def unread(ctx: SeatContext, scene: int, most: int) -> list[int]:
@@ -26,7 +25,7 @@ def summaries(ctx: SeatContext) -> list[SceneSummary]:
             scene,
             len(unread(ctx, scene.number, MOST_UNREAD)),
             [wait for wait in awaited if wait.scene == scene.number],
-            next(ctx.store.posts.latest_first(scene.number, _END), None),
+            next(ctx.store.posts.latest_first(scene.number), None),
         )
         for scene in ctx.store.scenes.every()
     ]
@@ -56,7 +55,7 @@ def list_scenes(ctx: SeatContext, command: ListScenes) -> None:
 def thread(ctx: SeatContext, scene: int, start: int | None, size: int) -> Thread:
     """With no start, it opens at the first unread post, or else ends with the latest."""
     posts, first_unread = ctx.store.posts, next(iter(unread(ctx, scene, 1)), None)
-    last_page = min(posts.numbers(scene, before=_END, most=size), default=1)
+    last_page = min(posts.numbers(scene, most=size), default=1)
     if start is None and first_unread:
         start = min(posts.numbers(scene, before=first_unread + 1, most=_CONTEXT + 1))
         start = min(start, last_page)
@@ -69,5 +68,5 @@ def thread(ctx: SeatContext, scene: int, start: int | None, size: int) -> Thread
 def search(ctx: SeatContext, text: str, before: int | None, most: int) -> list[Post]:
     """The latest posts that have every word."""
     words = fold(text).split()
-    prose = ((post, fold(post.prose)) for post in ctx.store.posts.with_prose(before or _END))
+    prose = ((post, fold(post.prose)) for post in ctx.store.posts.with_prose(before))
     return list(islice((post for post, has in prose if all(w in has for w in words)), most))

@@ -69,8 +69,7 @@ def _read(connection: Connection) -> Stamp:
     row = connection.execute("SELECT CAST(value AS BLOB) FROM server WHERE key = 'stamp'")
     for (value,) in row.fetchall():
         for stamp in _within(value):
-            rest = value[len(_MARK) + _LAYOUT.size :]  # empty in an earlier release's stamp
-            commits, *ancestors = _ANCESTRY.unpack_from(rest.ljust(_ANCESTRY.size, b"\0"))
+            commits, *ancestors = _ANCESTRY.unpack_from(value, len(_MARK) + _LAYOUT.size)
             return Stamp(stamp.lineage, stamp.previous, stamp.current, commits, tuple(ancestors))
     return Stamp()
 

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 
 from rollbook.campaign.model import Request
 from rollbook.core.dice import Die
-from rollbook.core.records import Calls, Change, Character, Data, ImportNotes, is_of
+from rollbook.core.records import Calls, Change, Character, Data, Notes, is_of
 from rollbook.core.renaming import texts_in
 from rollbook.core.report import Ask, Fact, Report, Roll
 
@@ -138,7 +138,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def shared(self) -> list[Change]:
         """Its changes to what is no one character's own, such as an encounter."""
-        own = (Character, ImportNotes, Request, Calls)
+        own = (Character, Notes, Request, Calls)
         return [change for change in self.changes if not is_of(change.key, *own)]
 
     def acted_openly(self) -> set[str]:

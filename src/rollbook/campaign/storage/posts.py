@@ -16,6 +16,8 @@ from rollbook.campaign.storage.scenes import Scenes
 from rollbook.core.names import fold
 from rollbook.core.refusal import Refusal
 
+END = 2**62  # past any post's number
+
 
 def checked_prose(prose: str) -> str:
     prose = prose.replace("\r\n", "\n").strip()
@@ -84,7 +86,7 @@ class PostStore(CampaignRows):
     def requested(self, request: str) -> Post | None:
         return next(self._posts("request = ?", request, index="by_request"), None)
 
-    def numbers(self, scene: int, *, before: int, most: int) -> list[int]:
+    def numbers(self, scene: int, *, most: int, before: int = END) -> list[int]:
         """Of a scene's posts, the latest first."""
         sql = """SELECT number FROM posts INDEXED BY by_scene
             WHERE campaign = ? AND scene = ? AND number < ? ORDER BY number DESC LIMIT ?"""
@@ -105,14 +107,14 @@ class PostStore(CampaignRows):
         where = "scene = ? AND number >= ? ORDER BY number LIMIT ?"
         return list(self._posts(where, scene, start, most, index="by_scene"))
 
-    def latest_first(self, scene: int, before: int) -> Iterator[Post]:
-        where = "scene = ? AND number < ? ORDER BY number DESC"
-        return self._posts(where, scene, before, index="by_scene")
+    def latest_first(self, scene: int) -> Iterator[Post]:
+        where = "scene = ? ORDER BY number DESC"
+        return self._posts(where, scene, index="by_scene")
 
-    def with_prose(self, before: int) -> Iterator[Post]:
+    def with_prose(self, before: int | None) -> Iterator[Post]:
         """The latest first."""
         return self._posts(
-            """number < ? AND instr(body, '"prose":') ORDER BY number DESC""", before
+            """number < ? AND instr(body, '"prose":') ORDER BY number DESC""", before or END
         )
 
     def whole(self, scene: int) -> Iterator[Post]:

@@ -144,4 +144,4 @@ def _visits(mass: Floats, strikes: Strikes) -> Floats:
     visits = mass + strikes.bonus_for_a.T @ mass.swapaxes(2, 3) @ strikes.bonus_for_b
     for of_a, of_b in strikes.doublings:
         visits += of_a @ visits @ of_b
-    return visits
+    return np.asarray(visits)

@@ -117,7 +117,7 @@ class _Stand:
         tally.rounds += np.inf if descent.rounds is None else float(mass @ descent.rounds)
         if self._may_escape:
             tally.endless += max(0.0, mass.sum() - landed.sum())
-        return landed
+        return np.asarray(landed)
 
 
 class _Tally(Struct):

@@ -6,7 +6,7 @@ from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.language.staff import Approve, Decline, Requests
 from rollbook.language.words import require_readable
-from rollbook.web.requests import Page, PageRequest, page
+from rollbook.web.page_requests import Page, PageRequest, page
 from rollbook.web.sending import send_alone
 
 

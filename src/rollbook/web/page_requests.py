@@ -160,6 +160,11 @@ class PageRequest:
             **context,
         )
 
+    def csv(self, name: str, text: str) -> Page:
+        """Without the byte-order mark, Excel misreads accents."""
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return Response(text.encode("utf-8-sig"), media_type="text/csv", headers=headers)
+
     def cookie(self, name: str, value: str) -> Cookie:
         """One with no value is deleted."""
         life = _COOKIE_LIFE if value else 0

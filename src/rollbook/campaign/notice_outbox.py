@@ -12,7 +12,7 @@ GATHERING = timedelta(seconds=20)  # in which notices become one
 MOST_DEVICES, MOST_REFUSALS = 10, 12
 
 
-class Outbox:
+class NoticeOutbox:
     def __init__(self, session: Session) -> None:
         self._session, self._ctx = session, session._context()
 

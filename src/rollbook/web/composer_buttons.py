@@ -15,7 +15,7 @@ from rollbook.language.general import Odds
 from rollbook.language.scripts import commands_in
 from rollbook.render.html import prose
 from rollbook.web.forms import Form
-from rollbook.web.requests import Page, PageRequest, page, rendered
+from rollbook.web.page_requests import Page, PageRequest, page, rendered
 from rollbook.web.scene_page import character_of, panel_of, show_scene, voice_of
 from rollbook.web.sending import send_alone
 

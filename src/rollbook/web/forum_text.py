@@ -9,7 +9,7 @@ from rollbook.core.report import Ask, Block, Fact, Line, Link, Report, State
 from rollbook.core.wording import listed
 from rollbook.render import FORMATS, posts
 from rollbook.web.addresses import is_public
-from rollbook.web.requests import TEMPLATES, PageRequest
+from rollbook.web.page_requests import TEMPLATES, PageRequest
 
 POSTING_FORMATS = {"bbcode": "BBCode", "markdown": "Markdown", "mush": "MUSH"}
 LONGEST_COPY = 50_000  # characters; phpBB takes 60,000 in a post

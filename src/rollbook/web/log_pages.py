@@ -1,27 +1,14 @@
-"""The pages of characters, and of the log."""
+"""The log, its entries, and the checks on it."""
 
 from litestar import HttpMethod
 
 from rollbook.core.refusal import Refusal
-from rollbook.language.general import Log, Undo
-from rollbook.web.requests import Page, PageRequest, page
-from rollbook.web.results import copies_of, pasted
+from rollbook.language.general import Log, Luck, Undo, Verify
+from rollbook.web.forum_text import copies_of, pasted
+from rollbook.web.page_requests import Page, PageRequest, page
 from rollbook.web.sending import send_alone
 
 LOG_PAGE = 50
-CAST_PAGE = 60
-
-
-@page("/c/{slug:str}/cast")
-def cast(visit: PageRequest) -> Page:
-    sheets, number = visit.session.cast(), visit.number("page") or 1
-    shown = sheets[(number - 1) * CAST_PAGE : number * CAST_PAGE]
-    return visit.show(
-        "cast.html",
-        cast=shown,
-        retired=visit.session.retired(),
-        next_page=len(sheets) > number * CAST_PAGE and number + 1,
-    )
 
 
 @page("/c/{slug:str}/log")
@@ -66,4 +53,16 @@ def undo(visit: PageRequest) -> Page:
         return _entry(visit, refusal)
 
 
-ROUTES = [cast, log, entry, undo]
+@page("/c/{slug:str}/luck")
+def luck(visit: PageRequest) -> Page:
+    answer = visit.session.submit(Luck(visit.value("name") or None))
+    return visit.show("answer.html", title="Luck", answer=answer.report)
+
+
+@page("/c/{slug:str}/verify")
+def verify(visit: PageRequest) -> Page:
+    answer = visit.session.submit(Verify())
+    return visit.show("answer.html", title="Checking the log", answer=answer.report)
+
+
+ROUTES = [log, entry, undo, luck, verify]

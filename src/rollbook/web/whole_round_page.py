@@ -10,7 +10,7 @@ from rollbook.core.command import Command
 from rollbook.core.refusal import Refusal
 from rollbook.core.values import CHARACTER
 from rollbook.web.forms import Form
-from rollbook.web.requests import Page, PageRequest, page
+from rollbook.web.page_requests import Page, PageRequest, page
 from rollbook.web.sending import send_alone
 
 _LEFT_OUT = ("also", "secret")  # a part is one character's, and is played in the open
