@@ -35,7 +35,7 @@ pin:
 	$(PIN) --constraint requirements-dev.txt --no-annotate -o requirements.txt
 
 .venv/installed: pyproject.toml requirements.txt
-	$(PYTHON) start.py --help >/dev/null
+	$(PYTHON) start.py --version >/dev/null
 
 .venv/installed-dev: .venv/installed requirements-dev.txt
 	$(BIN)/pip install --quiet --require-hashes -r requirements-dev.txt

@@ -39,6 +39,10 @@ if __name__ == "__main__":
         install()
     except (OSError, subprocess.CalledProcessError):
         sys.exit("Rollbook could not be installed. The lines above say why.")
+    if sys.argv[1:] in (["-h"], ["--help"]):
+        sys.stderr.write(
+            "By itself, start.py runs `rollbook serve`. With words, it is `rollbook`:\n\n"
+        )
     command = [PYTHON, "-m", "rollbook"] + (sys.argv[1:] or ["serve"])
     if os.name != "nt":
         os.execv(PYTHON, command)

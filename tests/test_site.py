@@ -157,6 +157,7 @@ def test_both_books_are_played_offline_after_one_visit(gm, host, tmp_path):
     gm.sample("Force d20")
     gm.press("Attack Vorn$")
     gm.sees("Kira attacks")
+    gm.sees("need one more download")
     gm.type("odds fight Kira vs Vorn")
     gm.press("Enter")
     expect(gm.page.get_by_role("status")).to_contain_text("need one more download")
@@ -299,25 +300,82 @@ def test_a_campaign_moves_to_a_server_and_back(gm, served, tmp_path):
 
 
 def test_the_gms_file_is_kept_current_and_outlasts_the_browsers_storage(gm, host, tmp_path):
-    gm.press("Keep my campaigns in a file")
-    gm.sees("Where your campaigns are kept")
+    gm.press("Keep my campaigns in a new file")
+    gm.sees("your file chosen.db, which is up to date")
     gm.sample("Star Crusade")
     gm.play("roll 1d333")
-    kept = eventually(lambda: b"1d333" in (kept := bytes(gm.page.evaluate(CHOSEN))) and kept)
+    gm.page.get_by_label("Your post").fill("Half a thought")
+    kept = eventually(
+        lambda: b"Half a thought" in (kept := bytes(gm.page.evaluate(CHOSEN))) and kept
+    )
     (path := tmp_path / "kept.db").write_bytes(kept)
     with Game(path=path) as game:
         assert "1d333" in game.text("log")
 
     gm.tools("Storage.clearDataForOrigin", storageTypes="all")
     gm.page.goto(host.url)
-    gm.sees("needs a safe home")
+    gm.sees("need a safe home")
     gm.page.evaluate(CHOOSE, list(b"Not a campaign." * 100))
     gm.press("Go on from a file")
     expect(gm.page.get_by_role("status")).to_contain_text("chosen.db is not a Rollbook file")
     gm.page.evaluate(CHOOSE, list(kept))
-    gm.press("Go on from a file")
-    gm.follow("The Stolen Letter", "Log")
+    gm.press("Keep my campaigns in a new file")  # by mistake, where the dialog leaves it whole
+    gm.follow("The Stolen Letter", "Opening scene")
     gm.sees("1d333")
+    expect(gm.page.get_by_label("Your post")).to_have_value("Half a thought")
+
+    gm.play("roll 1d444")
+    eventually(lambda: b"1d444" in bytes(gm.page.evaluate(CHOSEN)))
+    with Game(path=path) as game:
+        game.run("roll 1d555")
+    for content, tables in (
+        (kept, 1),
+        (path.read_bytes(), 2),
+    ):  # an older copy, and a different one
+        gm.follow("Rollbook: all your tables")
+        gm.sees("which is up to date")
+        gm.page.evaluate(CHOOSE, list(content))
+        with gm.page.expect_navigation():
+            gm.press("Go on from a file")
+        expect(gm.page.locator("a.tile")).to_have_count(tables)
+    gm.follow(r"The Stolen Letter \(sample\) \(from the file", "Log")
+    gm.sees("1d555")
+
+
+def test_a_forums_dice_and_a_pasted_sheet_outlast_a_slip(gm):
+    gm.sample("Force d20")
+    gm.follow("Cast", "Import")
+    gm.page.get_by_label("Paste a sheet").fill("Name: Tam\nStr: 14 (+2)")
+    gm.press("Read it")
+    gm.page.get_by_label("Strength 2").check()
+    gm.page.reload()
+    gm.press("Read it")
+    gm.press("Save it")
+    gm.sees("Strength 2")
+    gm.follow("Cast", "Import")
+    expect(gm.page.get_by_label("Paste a sheet")).to_have_value("")
+
+    gm.sample("Force d20")
+    gm.play("join Tam with=Kira")
+    gm.follow("Enter the whole round")
+    gm.sees("Attack: Strength + Ataru.")
+    tam = gm.page.get_by_role("group", name="Tam", exact=True)
+    tam.get_by_label("Dice rolled elsewhere").first.fill("13 12")
+    gm.press("Play the round")
+    gm.follow("Declare a round")
+    gm.page.go_back()
+    gm.page.reload()
+    expect(tam.get_by_label("Dice rolled elsewhere").first).to_have_value("13 12")
+    for roll in ("Attack", "Defense"):
+        tam.get_by_role("group", name=roll).get_by_label("Strength").check()
+    gm.press("Play the round")
+    gm.sees("Tam attacks")
+
+    gm.play("stop Tam\ntask Vault using=str dc=10\ncall Tam task=Vault")
+    gm.press("Enter dice")
+    gm.page.get_by_label("Dice rolled elsewhere").fill("20")
+    gm.press("Roll$")
+    gm.sees("Vault is done")
 
 
 def test_a_new_version_takes_over_and_keeps_a_draft(gm, host):

@@ -101,6 +101,10 @@ class Composer:
         actions = draft.actions | other.actions
         return self._save(replace(draft, prose=prose, lines=lines, actions=actions))
 
+    def adopt(self, draft: Draft) -> Draft:
+        """A draft from another copy of this campaign, which none of this one's pages holds."""
+        return self._save(replace(draft, heard={}))
+
     def posted(self, writing: Writing) -> Post | None:
         return drafts.post_of(self._store, self._seat, writing)
 

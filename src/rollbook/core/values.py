@@ -279,6 +279,11 @@ class ListOf(Value[tuple[T, ...]]):
         return self.item.spaced or left.endswith(",") or right.startswith(",")
 
 
+class Faces(ListOf[int]):
+    def read(self, text: str) -> tuple[int, ...]:
+        return super().read(re.sub(r"(?<=\d) (?=-?\d)", ",", text))
+
+
 NUMBER = Number()
 AMOUNT = Number(least=0)
 STATED = Stated()
@@ -288,7 +293,7 @@ ENTRIES = Entries("ENTRY|FROM..TO")
 RATING = Rating("N")
 DURATION = Duration("TIME", spaced=True)
 SWITCH = Switch("yes|no")
-FACES = ListOf(NUMBER, "FACES")
+FACES = Faces(NUMBER, "FACES")
 TEXT = Text("TEXT", spaced=True)
 VERBATIM = Verbatim("VALUE", spaced=True)
 SUM = SumText("SUM", spaced=True)

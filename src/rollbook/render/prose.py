@@ -19,7 +19,7 @@ LONGEST_RUN, LONGEST_ADDRESS = 150, 700  # together, escaped, they fit a chat's 
 GAP = "\u200b"  # keeps the marks of two runs apart, and an empty line inside its quote
 
 _MARKS = {"em": "*", "strong": "**", "s": "~~"}
-_ADDRESS = re.compile(rf"(https?://[^\s<>\\]{{1,{LONGEST_ADDRESS}}}(?<![.,;:!?)'\"]))")
+_ADDRESS = re.compile(rf"(https?://[^\s<>\\\[\]]{{1,{LONGEST_ADDRESS}}}(?<![.,;:!?)'\"]))")
 
 
 class Run(NamedTuple):

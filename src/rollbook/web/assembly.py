@@ -1,6 +1,7 @@
 """The pages of a table and what keeps them safe, whether a server or a browser runs them."""
 
 import logging
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -106,9 +107,9 @@ def _explain(request: AnyRequest, error: Exception) -> Page:
         return Response(body, status_code=status, media_type=MediaType.JSON, headers=headers)
     if refusal.kind == "unknown":
         status = 404
-    return rendered(
-        "refused.html", status, refusal=refusal, visit=None, site=request.app.state.site
-    )
+    within = re.match(r"/c/\w+(?:/s/\d+)?(?=/.)", request.scope["path"])
+    context = {"refusal": refusal, "site": request.app.state.site, "back": within and within[0]}
+    return rendered("refused.html", status, visit=None, **context)
 
 
 def _detail(error: HTTPException) -> str:

@@ -99,7 +99,7 @@ class _Press:
     def open(self, query: str) -> Page:
         draft, seen = self.write(), self.visit.session.last_entry()
         opened = {"draft": draft.id, "_place": draft.queued, "_seen": seen}
-        return self._back("panel", {**dict(parse_qsl(query)), **opened})
+        return self._back("panel", {**dict(parse_qsl(query, keep_blank_values=True)), **opened})
 
     def close(self, _: str) -> Page:
         self.write()

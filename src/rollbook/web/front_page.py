@@ -24,6 +24,7 @@ def show_front(visit: PageRequest, refusal: Refusal | None = None) -> Page:
         places=[(key.campaign, key.seat) for key in keys if key],
         books=installed(),
         group=group,
+        restoring="file" in visit.form,
         typed=visit.value("name"),
     )
 

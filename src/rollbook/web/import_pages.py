@@ -57,6 +57,7 @@ def read(visit: PageRequest) -> Page:
         form=form,
         checked=None if cause else checked,
         fold=fold,
+        digest=sha256(content).hexdigest()[:16],
         marks=marks | {"source": source},
         is_pasted=source == _PASTED,
         reread="content" in visit.form and not is_as_shown,

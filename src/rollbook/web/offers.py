@@ -24,8 +24,8 @@ def is_in_a_post(kind: type[Command]) -> bool:
 
 
 def form_query(verb: str, who: str = "", given: Iterable[tuple[str, str]] = ()) -> str:
-    pairs = {"do": verb, "who": who} | {GIVEN + key: text for key, text in given}
-    return urlencode({key: text for key, text in pairs.items() if text})
+    pairs = {key: text for key, text in (("do", verb), ("who", who)) if text}
+    return urlencode(pairs | {GIVEN + key: text for key, text in given})
 
 
 def opening_of(visit: PageRequest, subject: str, scene: int | None) -> Opening:

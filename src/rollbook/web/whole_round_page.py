@@ -8,7 +8,7 @@ from rollbook.campaign.model import FieldPlan, FormPlan, Opening
 from rollbook.core.boards import Board
 from rollbook.core.command import Command
 from rollbook.core.refusal import Refusal
-from rollbook.core.values import CHARACTER
+from rollbook.core.values import CHARACTER, SUM
 from rollbook.web.forms import Form
 from rollbook.web.page_requests import Page, PageRequest, page
 from rollbook.web.sending import send_alone
@@ -51,18 +51,23 @@ class Part:
 
 
 def _set_apart(plan: FormPlan, prefix: str) -> FormPlan:
-    """With keys of its own, and only the faces and whom they are against on show."""
+    """With keys of its own, and on show only the faces, the target and any sum that is missing."""
 
     def keyed(field: FieldPlan) -> FieldPlan:
         slot = field.slot
         spec = replace(slot.spec, label=slot.label, help="")
+        missing = spec.value is SUM and not field.start
         return replace(
             field,
             slot=replace(slot, key=f"{prefix}.{slot.key}", spec=spec),
-            up_front=slot.field == "dice" or spec.value is CHARACTER,
+            up_front=slot.field == "dice" or spec.value is CHARACTER or missing,
         )
 
-    return replace(plan, fields=[keyed(f) for f in plan.fields if f.slot.field not in _LEFT_OUT])
+    sums = (
+        f"{f.slot.label}: {f.start}." for f in plan.fields if f.slot.spec.value is SUM and f.start
+    )
+    fields = [keyed(each) for each in plan.fields if each.slot.field not in _LEFT_OUT]
+    return replace(plan, fields=fields, note=" ".join([*sums, plan.note]).strip())
 
 
 def _opened(visit: PageRequest) -> tuple[Board, Command, list[Part]]:

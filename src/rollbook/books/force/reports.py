@@ -37,7 +37,8 @@ def condition(sheet: Sheet) -> str:
 
 
 def _out_of(now: int, full: int) -> str:
-    return f"{now}/{full}" if full else str(now)
+    """Most sheets count down from 0, which alone would read as dead."""
+    return f"{now}/{full}" if full else str(now) if now else "full"
 
 
 def _attunement(sheet: Sheet) -> str:
@@ -204,7 +205,7 @@ def card(sheet: Sheet) -> Card:
 
 def _pool(label: str, now: int, full: int, colour: Colour) -> Gauge:
     share = (max(now, FALLEN) - FALLEN) / (full - FALLEN)
-    return Gauge(label, _out_of(now, full) if now or full else "full", share, colour)
+    return Gauge(label, _out_of(now, full), share, colour)
 
 
 def with_fractions(data: Data) -> Data:

@@ -36,7 +36,7 @@ def _read_back(rows: Mapping[str, str]) -> dict[str, dict[str, str]]:
     keys: dict[str, dict[str, str]] = {}
     trained = re.match(r"\d+(?= points? trained)", rows.get("Training", ""))
     for row in ("Health", "Stamina", "Attunement"):
-        if pool := re.fullmatch(r"-?\d+/(\d+)(?: \(surplus.*)?|(?:0|-\d+)", rows.get(row, "")):
+        if pool := re.fullmatch(r"-?\d+/(\d+)(?: \(surplus.*)?|full|0|-\d+", rows.get(row, "")):
             full = int(pool[1] or 0) - (int(trained[0]) if trained and row == "Attunement" else 0)
             keys[row] = {row.lower(): str(full)}
     if "Lost" in rows:  # they lowered the maximum, and the sheet does not say how far

@@ -1,4 +1,5 @@
 // What every page does when there is no server: keep the referee awake, and the GM's file current.
+import { refusalIn, toast } from "./static/dom.js";
 import { news, read, write } from "./store.js";
 
 const AWAKE = 20_000; // milliseconds; a browser stops a service worker that is idle for 30 s
@@ -22,13 +23,23 @@ function updateCopy() {
         await write({ copied: version });
       }
       byId("behind").hidden = true;
+      if (copy && byId("kept")) byId("kept").textContent = `They are in this browser, and in your file ${copy.name}, which is up to date.`;
     } catch {
       byId("behind").hidden = false;
     }
   });
 }
 
+// Whatever the file has that this browser lacks is taken in, before anything is written to it.
 async function keepIn(copy) {
+  const file = await copy.getFile();
+  if (file.size) {
+    const body = new FormData();
+    body.set("_csrf_token", document.body.dataset.csrf);
+    body.set("file", file);
+    const reply = await fetch(`${news.name}recover`, { method: "POST", body });
+    if (!reply.ok) throw await refusalIn(reply);
+  }
   await write({ copy, copied: null });
   await updateCopy();
   location.assign(news.name);
@@ -40,17 +51,13 @@ const STEPS = {
     byId("declined").hidden = false;
   },
   async pick() {
-    await keepIn(await showSaveFilePicker({ suggestedName: "rollbook.db", types: TYPES }));
+    // The dialog itself empties the file that is chosen, so it must not suggest an earlier one.
+    const suggestedName = `rollbook-${new Date().toISOString().slice(0, 19).replace(/\D/g, "-")}.db`;
+    await keepIn(await showSaveFilePicker({ suggestedName, types: TYPES }));
   },
   async recover() {
     const [copy] = await showOpenFilePicker({ types: TYPES });
-    if ((await copy.requestPermission({ mode: "readwrite" })) !== "granted") return;
-    const body = new FormData();
-    body.set("_csrf_token", document.body.dataset.csrf);
-    body.set("file", await copy.getFile());
-    const reply = await fetch(`${news.name}recover`, { method: "POST", body });
-    if (reply.ok) return keepIn(copy);
-    throw new Error(new DOMParser().parseFromString(await reply.text(), "text/html").querySelector(".alert").textContent);
+    if ((await copy.requestPermission({ mode: "readwrite" })) === "granted") await keepIn(copy);
   },
   async allow() {
     const [copy] = await read("copy");
@@ -63,11 +70,15 @@ for (const button of document.querySelectorAll("[data-step]")) {
   button.hidden = button.dataset.step !== "persist" && !window.showSaveFilePicker;
   button.addEventListener("click", () =>
     STEPS[button.dataset.step]().catch((error) => {
-      if (error.name !== "AbortError") byId("toast").textContent = error.message;
+      if (error.name !== "AbortError") toast(error.message);
     }),
   );
 }
-news.onmessage = ({ data }) => data.stored && updateCopy();
+news.onmessage = ({ data }) => {
+  if (!data.stored) return;
+  updateCopy();
+  if (!document.hasFocus() && !document.hidden) dispatchEvent(new Event("stored"));
+};
 document.addEventListener("visibilitychange", wake);
 setInterval(wake, AWAKE);
 updateCopy();

@@ -52,7 +52,7 @@ def plan_form(
         prefill = replace(prefill, only={"task": _open_tasks(ctx)})
     elif issubclass(kind, TaskCommand):  # or it could overwrite a task of another scene
         fixed["new"] = True
-    given = {s.key: s.read([opening.given[s.key]]) for s in offered if s.key in opening.given}
+    given = {s.key: s.read([opening.given[s.key]]) for s in offered if opening.given.get(s.key)}
     prefill = replace(prefill, starts={**prefill.starts, **given})
     asks_for_names = any(
         s.spec.value is CHARACTER or lists_characters(s.spec.value) for s in offered
@@ -63,6 +63,8 @@ def plan_form(
         for slot in offered
         if prefill.only.get(slot.key, True)
     ]
+    # A key that is given with no value is one that the form was opened to fill in.
+    fields = [replace(f, up_front=True) if f.slot.key in opening.given else f for f in fields]
     edits = issubclass(kind, SheetCommand | Rule | Configure | Reseat | SetScene)
     traits: dict[str, int | None] | None = None
     if issubclass(kind, SheetCommand):

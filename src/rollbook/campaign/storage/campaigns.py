@@ -134,8 +134,10 @@ def revisions(database: Database) -> dict[str, int]:
 
 def due(database: Database, now: int) -> list[Campaign]:
     """Those whose deadlines need a look. One that was looked at in the future needs another."""
-    sql = f"SELECT {COLUMNS} FROM campaigns WHERE"
-    rows = database.run(f"{sql} due <= ? UNION {sql} checked > ?", now, now)
+    # Unless it is given the indexes, a newer SQLite scans the table for a UNION.
+    sql = f"""SELECT {COLUMNS} FROM campaigns INDEXED BY by_due WHERE due <= ?1
+        UNION SELECT {COLUMNS} FROM campaigns INDEXED BY by_checked WHERE checked > ?1"""
+    rows = database.run(sql, now)
     return [Campaign(*row) for row in rows]
 
 

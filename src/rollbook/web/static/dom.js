@@ -27,6 +27,12 @@ export function post(address, fields = {}, options = {}) {
 
 export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
+// An error with the words of a page that refused.
+export async function refusalIn(reply) {
+  const cause = parse(await reply.text()).querySelector(".alert")?.textContent;
+  return Object.assign(new Error(cause ?? "That did not work."), { name: "Refusal" });
+}
+
 // Runs `work` once at a time, and once more if it was asked for meanwhile.
 export function oneAtATime(work) {
   let running = false;

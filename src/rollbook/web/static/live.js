@@ -26,7 +26,7 @@ export function follow(main, address) {
 
   // With no server, only another tab can have changed anything.
   if (!main.dataset.stream) {
-    addEventListener("focus", refresh);
+    for (const event of ["focus", "stored"]) addEventListener(event, refresh);
     return refresh;
   }
 

@@ -1,7 +1,7 @@
 // Every page works without scripts. They add copying, odds, saving as you type, and live updates.
 import { compose } from "./composer.js";
 import { copy, copyFetched } from "./copying.js";
-import { all } from "./dom.js";
+import { all, toast } from "./dom.js";
 import { forgetWhatWasSent, keep } from "./forms.js";
 import { follow } from "./live.js";
 import "./push.js";
@@ -22,7 +22,10 @@ document.addEventListener("click", (event) => {
     event.preventDefault();
     const label = target.textContent;
     target.textContent = "Working it out…";
-    fill(target.parentElement, target.href).catch(() => (target.textContent = label));
+    fill(target.parentElement, target.href).catch(({ name, message }) => {
+      target.textContent = label;
+      toast(name === "Refusal" ? message : "No answer came.");
+    });
   }
 });
 

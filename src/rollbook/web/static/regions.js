@@ -1,5 +1,5 @@
 // Bringing parts of the page up to date, without moving what is being read or typed.
-import { all, asThisSeat } from "./dom.js";
+import { all, asThisSeat, refusalIn } from "./dom.js";
 
 // What the server last sent for each node. Only nodes that differ are replaced, so that what is
 // open, selected or focused stays so.
@@ -51,7 +51,7 @@ export function update(page, selector) {
 
 export async function fill(box, address) {
   const reply = await fetch(asThisSeat(address));
-  if (!reply.ok) throw new Error(reply.status);
+  if (!reply.ok) throw await refusalIn(reply);
   const html = await reply.text();
   keepingPlace(() => (box.innerHTML = html));
 }
@@ -63,7 +63,7 @@ export function dress() {
     time.dataset.local = "";
   }
   for (const box of all("[data-load]")) {
-    fill(box, box.dataset.load).catch(() => {});
+    fill(box, box.dataset.load).catch(({ name, message }) => name === "Refusal" && (box.textContent = message));
     delete box.dataset.load;
   }
 }

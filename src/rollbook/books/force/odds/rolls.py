@@ -96,6 +96,8 @@ def tempt(ctx: CommandContext, command: Tempt) -> None:
     taint = f", plus {counted(sheet.taint, 'd100')} of taint" if sheet.taint else ""
     ctx.title = f"Odds: {sheet.name} faces temptation"
     ctx.say(f"Light {points.light} against dark {points.dark}{taint}.")
+    if points.total and not sheet.taint:
+        ctx.say(f"The die is a d{points.total}.", "aside")
     ctx.tell(bar("a free choice", passed), bar("forced to the dark", 1 - passed))
     ctx.say(f"The chance that {sheet.name} keeps the choice: {likelihood(passed)}.")
     ctx.result = {"passed": exact(passed)}

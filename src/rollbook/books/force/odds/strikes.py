@@ -37,7 +37,11 @@ def known_stance(sheet: Sheet, fight: Fight, house: House) -> Stance:
     """How someone fights on their tactics. A sealed declaration is never looked at."""
     if not sheet.tactics.complete:
         line = Set(sheet.name, attack=Blank("SUM"), defense=Blank("SUM"))
-        raise Refusal("illegal", f"{sheet.name} has no tactics to work from.", line.hint())
+        raise Refusal(
+            "illegal",
+            f"{sheet.name} has no tactics yet: their sheet needs an attack and a defense.",
+            line.hint(),
+        )
     return stance_of(sheet, fight, on_tactics(sheet), house)
 
 
