@@ -63,6 +63,13 @@ def test_a_post_is_copied_with_its_prose_and_results(served, ana):
     assert "[quote]" not in ana.get("/s/1").text
 
 
+def test_an_address_ends_at_a_bracket_that_a_forum_habit_put_after_it():
+    typed = "See [url=https://maps.example.org/a]the map[/url]."
+    shown = bbcode.Parser().format(posts.render("bbcode", "Kira", typed, []))
+    assert re.findall(r'href="(.*?)"', shown) == ["https://maps.example.org/a"]
+    assert "the map" in shown
+
+
 PROSE = st.lists(st.sampled_from([*HOSTILE, *"\n *_>", "[quote]", "http://a.example/[b]x"])).map(
     lambda pieces: "x" + "".join(pieces)
 )

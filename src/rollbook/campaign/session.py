@@ -86,7 +86,7 @@ class Session(SeatView):
             submission = Submission([command], scene=scene, request=request, seen=seen)
             foreseen = self._foresee(command) if isinstance(command, ImportSheets) else None
             with self._database.transaction(write=True):
-                post = self._send(submission, foreseen)
+                post = self._receive(submission, foreseen)
                 return self._audience(public).answer(self._store.log.entry(post.first))
         if isinstance(command, Arrangement):
             with self._database.transaction(write=True):
@@ -102,7 +102,8 @@ class Session(SeatView):
             raise Refusal("illegal", "Seats need a server. An export moves this campaign to one.")
 
     def send(self, submission: Submission) -> Post:
-        return self._send(submission, None)
+        with self._database.transaction(write=True):
+            return self._receive(submission, None)
 
     def read_sheets(self, content: bytes, name: str) -> ImportSheets:
         return self._slowly(Session._read_sheets, content, name, bulky=True)
@@ -129,7 +130,9 @@ class Session(SeatView):
         with self._database.transaction(write=False):
             sheets, _ = self._corrected(file)
         permissions.require_verb(self.seat, sheets)
-        return self._send(Submission([sheets], request=request), self._foresee(sheets))
+        foreseen = self._foresee(sheets)
+        with self._database.transaction(write=True):
+            return self._receive(Submission([sheets], request=request), foreseen)
 
     def rewrite(self, number: int, prose: str) -> Post:
         """Change a post's prose. Its author may; a GM may only erase it."""
@@ -225,10 +228,9 @@ class Session(SeatView):
         with self._database.transaction(write=False):
             return foresee(Judging(self._store, self._secrecy, self.now), sheets)
 
-    def _send(self, submission: Submission, foreseen: Foreseen | None) -> Post:
-        with self._database.transaction(write=True):
-            entry = foreseen.entry_now(self._store.log) if foreseen else None
-            return receive(self._store, self.seat, submission, self._runtime.dice, self.now, entry)
+    def _receive(self, submission: Submission, foreseen: Foreseen | None) -> Post:
+        entry = foreseen.entry_now(self._store.log) if foreseen else None
+        return receive(self._store, self.seat, submission, self._runtime.dice, self.now, entry)
 
     def _audience(self, public: bool) -> SecrecyFilter:
         return SecrecyFilter(self._store, PUBLIC) if public else self._secrecy

@@ -55,6 +55,8 @@ class DatabaseWorker:
             for (_, answer), outcome in zip(batch, outcomes, strict=True):
                 if not answer.cancelled():
                     answer.set_result(outcome)
+            # Those answers go out first, or they would contend with the next batch for the GIL.
+            await asyncio.sleep(0)
 
     def _together(self, batch: list[tuple[Work[Any], Any]]) -> list[Any]:
         database, outcomes = self._database, []

@@ -5,6 +5,7 @@ all drawn from the docstring, the examples and the slots.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Annotated, Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from msgspec import Struct
@@ -191,13 +192,18 @@ def renamed(
 ) -> C:
     """The command with each character, and each list of them, swapped."""
     names: dict[str, object] = {}
-    for slot in slots(type(command)):
-        typed = getattr(command, slot.field)
-        if typed and slot.spec.value is CHARACTER:
-            names[slot.field] = one(typed)
-        elif typed and lists_characters(slot.spec.value):
-            names[slot.field] = several(typed)
+    for slot in character_slots(type(command)):
+        if typed := getattr(command, slot.field):
+            names[slot.field] = one(typed) if slot.spec.value is CHARACTER else several(typed)
     return replace(command, **names)
+
+
+@cache
+def character_slots(kind: type[Command]) -> tuple[Slot, ...]:
+    """Those that take a character, or a list of them."""
+    return tuple(
+        s for s in slots(kind) if s.spec.value is CHARACTER or lists_characters(s.spec.value)
+    )
 
 
 def sheet_keys(kind: type[Command]) -> list[Slot]:

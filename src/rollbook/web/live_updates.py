@@ -104,7 +104,8 @@ class Live:
             yield ServerSentEventMessage(data=str(stream.revision))
             while not self._closed and stream.version is not None:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(stream.changed.wait(), HEARTBEAT)
+                    async with asyncio.timeout(HEARTBEAT):
+                        await stream.changed.wait()
                 if stream.changed.is_set():
                     stream.changed.clear()
                     yield ServerSentEventMessage(data=str(stream.revision))

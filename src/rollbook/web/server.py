@@ -1,5 +1,6 @@
 """`rollbook serve`."""
 
+import gc
 import socket
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing, nullcontext, suppress
@@ -58,6 +59,7 @@ def run(
             server = Server(create_app(site, hosts))
             signals.on_stop(server.stop)
             greet(site.new_host_link)
+            gc.freeze()  # the routes and templates last for ever, so no collection need visit them
             server.run([listener])
 
 

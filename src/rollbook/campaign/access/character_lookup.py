@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
-from rollbook.core.command import Command, renamed
+from rollbook.core.command import Command, character_slots, renamed
 from rollbook.core.hints import ADD_SOMEONE
 from rollbook.core.names import exactly, fold, pick, rejoined
 from rollbook.core.records import Character, Data, RecordSource, key_of
 from rollbook.core.refusal import Refusal
-from rollbook.core.slots import Slot, slots
-from rollbook.core.values import CHARACTER, CHARACTERS, lists_characters
+from rollbook.core.slots import Slot
+from rollbook.core.values import CHARACTER, CHARACTERS
 
 C = TypeVar("C", bound=Command)
 ALL_COPIES = "*"  # after a name in a list
@@ -31,10 +31,14 @@ class CharacterLookup:
         return [s["name"] for s in sheets if self._known(s) and (retired or not s.get("retired"))]
 
     def exactly(self, typed: str) -> str | None:
-        sheet = self._source.get(key_of(Character, fold(typed)))
-        if sheet and self._known(sheet):
+        if sheet := self._sheet(typed):
             return str(sheet["name"])
         return exactly(typed, self.names(typed, retired=True))
+
+    def _sheet(self, name: str) -> Data:
+        """Empty if the seat knows nobody of that name."""
+        sheet = self._source.get(key_of(Character, fold(name)))
+        return sheet if sheet and self._known(sheet) else {}
 
     def copies(self, stem: str) -> dict[int, str]:
         """The numbered copies of a name, in order, whether or not they are in play."""
@@ -50,13 +54,13 @@ class CharacterLookup:
         return not sheet.get("hidden") or self._knows(sheet["name"])
 
     def is_retired(self, name: str) -> bool:
-        return bool((self._source.get(key_of(Character, fold(name))) or {}).get("retired"))
+        return bool(self._sheet(name).get("retired"))
 
     def full_name(self, typed: str, *, retired: bool = False) -> str:
-        name = self.exactly(typed) or self._completed(typed)
-        if not retired and self.is_retired(name):
-            raise Refusal("illegal", f"{name} is retired. The GM can bring them back.")
-        return name
+        sheet = self._sheet(typed) or self._sheet(self.exactly(typed) or self._completed(typed))
+        if not retired and sheet.get("retired"):
+            raise Refusal("illegal", f"{sheet['name']} is retired. The GM can bring them back.")
+        return str(sheet["name"])
 
     def _completed(self, typed: str) -> str:
         candidates = self.names(typed) or self.names(typed, retired=True) or self.names()
@@ -99,9 +103,7 @@ class CharacterLookup:
 
 def named_in(command: Command) -> Iterator[tuple[Slot, str]]:
     """Each character whom a command names, with the slot."""
-    for slot in slots(type(command)):
-        value = getattr(command, slot.field)
-        if value and slot.spec.value is CHARACTER:
-            yield slot, value
-        elif value and lists_characters(slot.spec.value):
-            yield from ((slot, name) for name in value)
+    for slot in character_slots(type(command)):
+        if value := getattr(command, slot.field):
+            names = [value] if slot.spec.value is CHARACTER else value
+            yield from ((slot, name) for name in names)

@@ -3,6 +3,7 @@
 import os
 import re
 import struct
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from sqlite3 import SQLITE_CANTOPEN, Connection, DatabaseError, connect
@@ -55,14 +56,16 @@ def of_file(path: Path) -> Stamp:
         return Stamp()
 
 
-def in_wal(wal: Path) -> list[Stamp]:
-    found: list[Stamp] = []
+def in_wal(wal: Path) -> Iterator[Stamp]:
+    """The latest first, because a checkpoint has most likely just put that one in the file."""
     with suppress(FileNotFoundError, struct.error), wal.open("rb") as file:
         page_size, salt = _WAL_HEAD.unpack(file.read(_WAL_HEAD.size))
-        # Frames with another salt are left over from before the last checkpoint.
-        while _FRAME_HEAD.unpack(file.read(_FRAME_HEAD.size)) == (salt,):
-            found += _within(file.read(min(page_size, 65_536)))
-    return found
+        page_size, last = min(page_size, 65_536), file.seek(0, os.SEEK_END) - _FRAME_HEAD.size
+        for start in reversed(range(_WAL_HEAD.size, last + 1, _FRAME_HEAD.size + page_size)):
+            file.seek(start)
+            # Frames with another salt are left over from before the last checkpoint.
+            if _FRAME_HEAD.unpack(file.read(_FRAME_HEAD.size)) == (salt,):
+                yield from _within(file.read(page_size))
 
 
 def _read(connection: Connection) -> Stamp:

@@ -1,6 +1,7 @@
 """Noticing what other programs do to a campaign file and its -wal."""
 
 import os
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -44,7 +45,7 @@ class FileWatch:
 
     def owns_wal(self) -> bool:
         """Whether the open -wal is still the old file's. One that takes the name shares it."""
-        last = [stamp.current for stamp in commit_stamps.in_wal(self.wal)[-1:]]
+        last = [stamp.current for stamp in islice(commit_stamps.in_wal(self.wal), 1)]
         return (
             not _same(self._wal, _stat(self.wal))
             or self.written.current in last
@@ -54,8 +55,10 @@ class FileWatch:
     def _is_foreign(self) -> bool:
         if not self.wal_version():
             return False
-        file, logged = commit_stamps.of_file(self._path), commit_stamps.in_wal(self.wal)
-        apart = bool(logged) and all(file.current not in (s.previous, s.current) for s in logged)
+        file, apart = commit_stamps.of_file(self._path), False
+        for logged in commit_stamps.in_wal(self.wal):
+            if not (apart := file.current not in (logged.previous, logged.current)):
+                break
         return apart and file == commit_stamps.of_file(self._path)  # or a checkpoint came between
 
     def _follows(self) -> bool:
