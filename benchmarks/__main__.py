@@ -6,7 +6,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("commands", "odds", "fights", "serving", "guild", "hosting", "files", "browser")
+from benchmarks import PARTS
 
 missed = False
 print(f"Python {platform.python_version()}, {platform.platform()}")

@@ -3,9 +3,9 @@
 import functools
 import random
 import time
+from fractions import Fraction
 
 import icepool
-from rollbook.core.notation import read_dice
 
 from benchmarks.measuring import ROLLBOOK, Figure, medians, peak_megabytes, ratio
 from rollbook import Rollbook
@@ -21,7 +21,8 @@ from rollbook.books.force.rules.checks import outcome_of
 from rollbook.campaign.storage.log import LogStore
 from rollbook.core.context import CommandContext
 from rollbook.core.dice import Dice
-from rollbook.core.pools import totals
+from rollbook.core.formula_odds import spread_of
+from rollbook.core.formulas import Pool
 
 
 def measure(folder):
@@ -59,6 +60,10 @@ def single_rolls():
     def score(face):
         return crusade.judge(face, 10, 20, False, False).score
 
+    def our_pool():
+        ways, total = spread_of(Pool(8, 10, rule="kh", some=3))
+        return {outcome: Fraction(count, total) for outcome, count in ways.items()}
+
     def their_contest():
         side = icepool.d20.map(score)
         return (side > side).probability(True)
@@ -82,7 +87,7 @@ def single_rolls():
         ),
         "temptation with 3 taint": (lambda: chance_to_pass(Points(60, 20), 3), their_taint),
         "8d10kh3": (
-            lambda: ours(totals(read_dice("8d10kh3"))),
+            our_pool,
             lambda: theirs(icepool.Die(range(1, 11)).highest(8, 3)),
         ),
     }

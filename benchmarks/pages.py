@@ -54,9 +54,15 @@ class Page:
             thread = {key: _data(key, self._page)[0] for key in ("from", "unread")}
             size = len(_data("post", self._page)) + ROOM
             self._page = await self._get(self.address, **thread, size=size)
-            draft = {f"draft.{key}": self._fields[f"draft.{key}"] for key in ("voice", "id")}
-            await asyncio.gather(self._dress(), self._post(f"{self.address}/draft", draft))
+            await asyncio.gather(self._dress(), self._sync_draft())
             self.refreshes, self.busy = self.refreshes + 1, False
+
+    async def _sync_draft(self):
+        """As draft.js does for boxes that nobody has typed in."""
+        draft = {key: self._fields[f"draft.{key}"] for key in ("voice", "id")}
+        draft |= dict.fromkeys(("prose", "lines", "prose_was", "lines_was"), "")
+        draft |= {"writer": id(self), "edits": 0, "edits_was": 0}
+        await self._post(f"{self.address}/draft", {f"draft.{k}": v for k, v in draft.items()})
 
     async def _dress(self):
         """Load advice and outlooks that are new, and mark the last post as read."""

@@ -9,11 +9,15 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from tests.helpers import Game, install_books, program
+from tests.people import Person
 from tests.serving import serving
 from tests.tinymux import running_mux
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# These are made of POSIX signals, forks and limits.
+collect_ignore = ["test_faults.py", "test_stopping.py"] if sys.platform == "win32" else []
 
 
 def pytest_configure(config):
@@ -76,3 +80,17 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
         browser.close()
+
+
+@pytest.fixture
+def arrive(chromium):
+    people, faults = [], []
+
+    def arrive(link):
+        people.append(Person(chromium, link, faults))
+        return people[-1]
+
+    yield arrive
+    for person in people:
+        person.context.close()
+    assert faults == []

@@ -87,7 +87,7 @@ class Guild:
         with Game(path=self.path) as game:
             game.session().rewrite(post, prose)
 
-    def json_export(self, thread, **more):
+    def archive(self, thread, **more):
         self.env.backend.edit_channel(thread.id, {}, thread_metadata={"archived": True, **more})
 
     def is_archived(self, thread):

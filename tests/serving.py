@@ -92,6 +92,11 @@ def serving(path):
             thread.join()
 
 
+def free_port():
+    with listen("127.0.0.1", 0) as probe:
+        return probe.getsockname()[1]
+
+
 def eventually(holds, seconds=20):
     deadline = time.monotonic() + seconds
     while not (found := holds()):

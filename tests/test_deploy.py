@@ -2,7 +2,6 @@
 
 import os
 import re
-import socket
 import ssl
 import subprocess
 import sys
@@ -12,7 +11,7 @@ from pathlib import Path
 import httpx
 
 from tests.helpers import Game, program
-from tests.serving import Guest, eventually
+from tests.serving import Guest, eventually, free_port
 
 DEPLOY = Path(__file__).parents[1] / "deploy"
 ROLLBOOK = [sys.executable, "-m", "rollbook"]
@@ -20,11 +19,6 @@ ROLLBOOK = [sys.executable, "-m", "rollbook"]
 CONFINED = (
     "{\nadmin off\ndefault_bind 127.0.0.1\nskip_install_trust\nauto_https disable_redirects\n"
 )
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 @contextmanager

@@ -306,7 +306,7 @@ async def test_a_locked_file_delays_neither_the_acknowledgement_nor_autocomplete
 
 @in_a_guild
 async def test_a_round_of_twelve_long_names_is_split_between_lines(guild):
-    names = [f"{outgoing}_*{'x' * 37}" for outgoing in "ABCDEFGHIJKL"]
+    names = [f"{letter}_*{'x' * 37}" for letter in "ABCDEFGHIJKL"]
     await start(guild, "force")
     guild.terminal(
         *(f"add {name} str=3 Ataru=5 attack=str+ataru defense=str auto=yes" for name in names),
@@ -673,13 +673,13 @@ async def test_a_thread_is_unarchived_while_its_question_is_open(guild):
     vault = guild.thread("The vault")
     await guild.rb(guild.ana, "contest me wits against=Guard", room=vault)
     for _ in range(2):
-        guild.json_export(vault)
+        guild.archive(vault)
         await guild.wait(2)
         assert not guild.is_archived(vault)
         await guild.restart()
     guild.faces.extend([10, 9])
     await guild.rb(guild.ben, "resist me wits")
-    guild.json_export(vault)
+    guild.archive(vault)
     await guild.wait(2)
     assert guild.is_archived(vault)
 

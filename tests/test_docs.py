@@ -39,8 +39,9 @@ def test_the_library_example_runs(capsys):
 
 
 def test_the_command_reference_is_current():
-    script = [sys.executable, ROOT / "scripts" / "command_reference.py"]
-    assert subprocess.check_output(script) == (DOCS / "commands.md").read_bytes(), "run: make docs"
+    script = [sys.executable, "-Xutf8", ROOT / "scripts" / "command_reference.py"]
+    written = subprocess.check_output(script, encoding="utf-8")
+    assert written == (DOCS / "commands.md").read_text("utf-8"), "run: make docs"
 
 
 @pytest.mark.parametrize("book", BOOKS)

@@ -146,7 +146,7 @@ def test_a_migration_takes_a_copy_first_and_is_all_or_nothing(path, monkeypatch)
             assert game.run("verify")["entries"] == 1
 
 
-def test_a_chore_outlives_a_fault_and_logs_what_was_unforeseen(caplog):
+def test_background_work_outlives_a_fault_and_logs_what_was_unforeseen(caplog):
     for fault in (Refusal("file", "Locked."), KeyError("bug")):
         with surviving_faults():
             raise fault

@@ -8,8 +8,8 @@ from rollbook.campaign.composer import Composer
 from rollbook.campaign.model import Opening
 from rollbook.language.general import Amend
 from tests.helpers import BOOKS
+from tests.seating import send, table_of
 from tests.serving import serving
-from tests.test_seats import send, table_of
 
 PINNED = "peril Tam pinned dc=12"
 

@@ -35,6 +35,10 @@ def imported(game, lines, *hidden):
         (ACROSS, [3]),
         (ACROSS, ["A3", "B3"]),
         (["Name,Assassin,Kira", "Hidden,yes,no", "Str,9,3"], [2]),
+        (["First name,Luck,Hidden", "Assassin,9,yes", "Kira,3,no"], ["C"]),
+        (["Name,Str,Hidden?", "Assassin,9,yes", "Kira,3,no"], ["C"]),
+        (["Name,Stats,,Hidden", ",Str,Dex,GM only", "Assassin,9,1,yes", "Kira,3,1,no"], []),
+        (["Name: Assassin", "Str: 9", "Hidden: yes", "Name: Kira", "Str: 3"], [3]),
     ],
 )
 def test_a_hidden_field_that_is_itself_hidden(force, lines, hidden):
@@ -58,6 +62,11 @@ def test_nothing_else_that_is_hidden_comes_with_it(force, lines, hidden):
     imported(force, lines, *hidden)
     force.run("export all.json")
     assert "Assassin" not in Path("all.json").read_text("utf-8")
+
+
+def test_a_hidden_row_is_no_field_where_characters_run_down(force):
+    imported(force, ["Name,Str,Dex", "Hidden,7,8", "Kira,3,1"], 2)
+    assert force.run("characters")["characters"] == ["Kira"]
 
 
 def test_blanked_cells_are_left_out(force):

@@ -78,6 +78,14 @@ def test_all_doubts_come_at_once_with_their_readings(force):
     assert force.sheet("Kira")["notes"] == {}
 
 
+def test_what_stands_left_of_the_labels_is_listed(force):
+    result = force.run(saved("Set,Name,Kira,Vorn\nBody,Str,1,2\n,Dex,3,4", "a.csv"))
+    assert (result["characters"], result["skipped"]) == (
+        ["Kira", "Vorn"],
+        ["Row 1: Set", "Row 2: Body"],
+    )
+
+
 def test_a_biography_keeps_its_sub_headings(force):
     force.run(saved("Name: Kira\nBio\nBorn.\n\nCombat\nShe fights.\n\n== Exile ==\nShe left."))
     assert force.sheet("Kira")["notes"] == {"Bio": "Born.\nCombat\nShe fights.\nExile\nShe left."}

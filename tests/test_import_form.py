@@ -54,7 +54,7 @@ def test_text_that_was_edited_after_the_preview_is_shown_before_it_is_saved(serv
 
 def test_a_roster_is_corrected_by_column(served, gm):
     blank = gm.get("/roster.csv").content
-    assert blank.decode("utf-8-sig").startswith("Name,Strength")
+    assert blank.decode("utf-8-sig").startswith('"Name","Strength"')
     roster = {"file": ("a.csv", b"Name,Str,Dex,Age,Seat\nAsh,1,2,30,7\nBo,3,4 (+1),40,8\n")}
     page = gm.client.post(gm.table + "/import", data=gm.load(), files=roster)
     changes = {"c3": option(page, "c3", "trait"), "c4": option(page, "c4", "nothing")}

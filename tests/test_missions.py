@@ -3,7 +3,7 @@
 import pytest
 
 from rollbook import Refusal
-from tests.test_seats import send, table_of
+from tests.seating import send, table_of
 
 
 def refusal(game, line):

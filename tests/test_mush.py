@@ -22,7 +22,8 @@ from rollbook.mush.bot import waits
 from rollbook.mush.handler import MushHandler
 from rollbook.mush.relay import Relay
 from tests.helpers import Game, rollbook
-from tests.tinymux import PASSWORD, free_port
+from tests.serving import free_port
+from tests.tinymux import PASSWORD
 
 # The one line of the softcode that has changed since it was released.
 FIRST_RELAY = (

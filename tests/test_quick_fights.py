@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.helpers import Game, seeded
-from tests.test_seats import send, table_of
+from tests.seating import send, table_of
 
 HEROES, TROOPERS = ["Kira", "Tam", "Obi"], [f"T{number}" for number in range(1, 7)]
 SKIRMISH = [
@@ -66,17 +66,18 @@ def test_bloodless_rounds_are_a_line_each_and_keep_their_dice_when_amended(duel)
 
 
 def test_the_short_forms_tell_only_a_hidden_fighters_totals():
-    game = table_of("force", "set Vorn hidden=yes attack=7", "fight Kira vs Vorn")
-    game.run("declare Vorn until=hit")
-    faces(game, 3, 4, 5, 6, 20, 10, 10, 1)
-    played = send(game, "own", "declare Kira deal=stamina until=hit").report
-    for report in (played, send(game, "spectator", "show brief=yes").report):
-        lines = [getattr(block, "text", "") for block in report.blocks]
-        assert (
-            lines[0] == "Round 1: Kira does not hit Vorn, 4 to 7; Vorn does not hit Kira, 12 to 5."
-        )
-        assert not any("to rolls" in line for line in lines)
-    assert "Vorn: unconscious, stamina -5" in game.text("show brief=yes")
+    with table_of("force", "set Vorn hidden=yes attack=7", "fight Kira vs Vorn") as game:
+        game.run("declare Vorn until=hit")
+        faces(game, 3, 4, 5, 6, 20, 10, 10, 1)
+        played = send(game, "own", "declare Kira deal=stamina until=hit").report
+        for report in (played, send(game, "spectator", "show brief=yes").report):
+            lines = [getattr(block, "text", "") for block in report.blocks]
+            assert (
+                lines[0]
+                == "Round 1: Kira does not hit Vorn, 4 to 7; Vorn does not hit Kira, 12 to 5."
+            )
+            assert not any("to rolls" in line for line in lines)
+        assert "Vorn: unconscious, stamina -5" in game.text("show brief=yes")
 
 
 def buttons(page):

@@ -9,7 +9,8 @@ from rollbook.campaign.lobby import Lobby
 from rollbook.campaign.model import Submission
 from rollbook.campaign.storage.seats import holder_of
 from rollbook.language.catalogue import verbs
-from tests.helpers import BOOKS, Game
+from tests.helpers import BOOKS
+from tests.seating import PEOPLE, seat, send, table_of
 
 ALL, PLAYERS, OWN, GM, NOBODY = "gm own other spectator", "gm own other", "gm own", "gm", ""
 FIGHT = ["fight Kira vs Vorn"]
@@ -19,7 +20,7 @@ CONTEST = ["contest Vorn 1 against=Kira"]
 HAMPERED = ["check Kira 1 dice=1", "mishap Kira hamper"]
 ASKED = "table approval=yes"  # and then a player asks for something
 
-# A line, what comes before it, and who may send it. "own" plays Kira, and "other" plays Tam.
+# A line, what comes before it, and who may send it.
 GENERAL = [
     *((line, [], NOBODY) for line in ("new X rules=force", "use Test", "campaigns")),
     *((line, [], ALL) for line in ("characters", "status", "rules", "log", "show", "help")),
@@ -114,32 +115,12 @@ TABLE = {
 }
 
 
-def table_of(book, *lines, **options):
-    game = Game(book, **options)
-    keys = "attack=1 defense=1 attunement=5 light=9" if book == "force" else ""
-    game.run(*(f"add {name} {keys}" for name in ("Kira", "Tam", "Vorn")), *lines)
-    roles = {"gm": "gm", "own": "player plays=Kira", "other": "player plays=Tam"}
-    game.tokens = {
-        person: game.run(f"invite {person} role={roles.get(person, person)}")["token"]
-        for person in ALL.split()
-    }
-    return game
-
-
-def seat(game, person):
-    return holder_of(game.database, game.tokens[person])[1]
-
-
-def send(game, person, line, **options):
-    return game.sit(seat(game, person)).submit(game.session().parse(line), **options)
-
-
 def post(game, *lines, **options):
     submission = Submission([*map(game.session().parse, lines)], **options)
     return game.sit(seat(game, "own")).send(submission)
 
 
-@pytest.mark.parametrize("person", ALL.split())
+@pytest.mark.parametrize("person", PEOPLE)
 @pytest.mark.parametrize(
     ("book", "line", "before", "allowed"),
     [(book, *row) for book in BOOKS for row in GENERAL + TABLE[book]],

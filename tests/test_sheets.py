@@ -11,7 +11,7 @@ from rollbook.render import data
 from rollbook.render.spreadsheet import as_text
 from tests.guild import in_a_guild
 from tests.helpers import Game
-from tests.test_seats import send, table_of
+from tests.seating import send, table_of
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from rollbook.core.renaming import texts_in
 from rollbook.render import data
 from tests.helpers import BOOKS, Game, seeded
 from tests.random_play import NAMES, attempt, script
+from tests.seating import seat, send, table_of
 from tests.serving import serving
-from tests.test_seats import seat, send, table_of
 
 each_book = pytest.mark.parametrize("book", BOOKS)
 

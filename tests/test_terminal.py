@@ -1,7 +1,6 @@
 import itertools
 import json
 import os
-import pty
 import subprocess
 import sys
 
@@ -70,7 +69,7 @@ def test_bad_arguments_get_a_message(arguments, says):
 
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
 def test_colour_is_for_a_terminal_that_wants_it(no_color, coloured):
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty").openpty()
     env = os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}
     subprocess.run([sys.executable, "-m", "rollbook", "help", "undo"], stdout=theirs, env=env)
     shown = os.read(ours, 4096)

@@ -17,7 +17,7 @@ from rollbook.campaign.processes import PROCESSES, Processes
 from rollbook.campaign.runtime import Job
 from rollbook.campaign.service import CampaignService
 from rollbook.campaign.worker_process import WorkerProcess
-from tests.held_tasks import broken, held
+from tests.held_jobs import broken, held
 from tests.helpers import Game
 from tests.serving import eventually
 
@@ -56,7 +56,7 @@ def ask(processes, name, seat, **more):
     return asyncio.create_task(processes.outcome(Job(held, (name,), seat, **more)))
 
 
-def test_a_seat_with_many_tasks_holds_up_no_other(processes):
+def test_a_seat_with_many_jobs_holds_up_no_other(processes):
     async def play():
         names = [f"ana{n}" for n in range(PROCESSES + 1)]
         anas, bens = [ask(processes, name, "Ana") for name in names], ask(processes, "ben", "Ben")
@@ -86,7 +86,7 @@ def test_a_seat_that_has_had_its_turn_goes_to_the_back(processes):
 
 
 @linux
-def test_a_task_is_dropped_only_when_nobody_awaits_it(processes):
+def test_a_job_is_dropped_only_when_nobody_awaits_it(processes):
     async def play():
         first, second = (ask(processes, "shared", seat, key="k") for seat in ("Ana", "Ben"))
         queued = ask(processes, "queued", "Ana")
@@ -121,7 +121,7 @@ def test_hanging_up_ends_the_work(tmp_path):
 
 
 @linux
-def test_a_process_is_used_again_unless_its_task_was_bulky_or_it_was_killed(processes):
+def test_a_process_is_used_again_unless_its_job_was_bulky_or_it_was_killed(processes):
     async def pid_of(name, **more):
         let_go(name)
         await ask(processes, name, "Ana", **more)
@@ -169,12 +169,12 @@ def test_workers_serve_however_the_server_starts_and_end_with_it(tmp_path, start
 
 @pytest.fixture
 def worked_out(monkeypatch):
-    """The tasks that have been sent to a worker."""
-    tasks, outcome = [], WorkerProcess.outcome
+    """The jobs that have been sent to a worker."""
+    jobs, outcome = [], WorkerProcess.outcome
     monkeypatch.setattr(
-        WorkerProcess, "outcome", lambda self, task: tasks.append(task) or outcome(self, task)
+        WorkerProcess, "outcome", lambda self, job: jobs.append(job) or outcome(self, job)
     )
-    return tasks
+    return jobs
 
 
 DUEL = "add Kira attack=5 defense=5", "add Vorn attack=4 defense=4", "fight Kira vs Vorn"

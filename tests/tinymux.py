@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from tests.helpers import program
-from tests.serving import eventually
+from tests.serving import eventually, free_port
 
 PASSWORD = "Xq7-hunter2"
 MANUAL = Path(__file__).parents[1] / "docs" / "mush.md"
@@ -96,11 +96,6 @@ class Mux:
             finally:
                 process.terminate()
         eventually(lambda: self.wizard.do("think hasflag(*Rollbook,connected)").endswith("0\n"))
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def _is_listening(port):

@@ -12,6 +12,7 @@ MOST_CHARACTERS = 5_000
 LONGEST_NOTES = 50_000  # characters on one sheet
 MOST_VALUES = 500  # on one sheet
 MOST_CELLS = 200_000  # filled in, in one roster
+MOST_COLUMNS = 16_384  # as in a spreadsheet program
 UNSAVED = "(a formula with no saved result)"  # in place of such a cell
 UNREAD = "Not read"  # the note that keeps what has no label of its own
 

@@ -8,11 +8,10 @@ from rollbook.core.readings import LARGEST_FILE
 from rollbook.core.refusal import Refusal
 from rollbook.core.text import decode
 from rollbook.importing.markup import plain_lines
-from rollbook.importing.own_copy import read_own_copy
 from rollbook.importing.pieces import Piece
 from rollbook.importing.rosters import read_roster
 from rollbook.importing.tables import drawn, tabulated
-from rollbook.importing.written import read_written
+from rollbook.importing.written import read_own_copy, read_written
 
 # Pictures, PDF, RTF, and old or locked Office files.
 _BINARY = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|II\*\0|MM\0\*|....ftyp|%PDF|{\\rtf|\xd0\xcf")

@@ -24,13 +24,8 @@ _NO_TITLE = re.compile(r"^(?![^\W\d_])|\s[-–/]\s|[—:,|!?(\[={]|\w{4}\.$|(?:\
 
 
 def divided(pieces: list[Piece]) -> Iterator[list[Piece]]:
-    """A sheet for each character: by its Name line, or else its title, or else a line each."""
-    heads = _names(pieces) or _titles(pieces)
-    for row in () if heads or _ratings(pieces) else pieces:
-        stats = row.role == "row" and row.pairs[1:] and sense(row.pairs[0].label).is_stat
-        if stats and not row.under and _is_a_title(row.label):
-            row.role, row.label, row.value = "name", "Name", row.label
-    first = next(iter(_names(pieces) or heads), Piece("", ""))
+    """A sheet for each character. A new one starts only where the ratings come round again."""
+    first = _first_head(pieces)
     sheet, *blocks = _blocks(pieces, lambda piece: _is_like(piece, first))
     lead = fold(sheet[-1].text) if sheet else ""  # what may stand above each name
     had, of_parts, unrated = _ratings(sheet).keys() | (), set[str](), not _ratings(pieces)
@@ -38,15 +33,25 @@ def divided(pieces: list[Piece]) -> Iterator[list[Piece]]:
         head, above, own = block[0], (sheet or block)[-1], _ratings(block).keys()
         headed = head.role == "name" and above.role in ("title", "heading") and not above.under
         announces = fold(above.text) == lead or {*above.text.split()} & {*head.value.split()}
-        claims = headed and not announces and (_is_a_title(above.label) or above.sense.lists_traits)
-        fresh = any(sense(label).is_trait for label in had & own)  # they come round again
-        fresh |= head.role == "name" and bool(had & own or (head.apart and (own or unrated)))
-        if fresh and (had or unrated) and head is not first and not claims and not own & of_parts:
-            yield sheet[: len(sheet) - headed]
-            sheet, had, of_parts = sheet[len(sheet) - headed :], set(), set()
+        a_part = headed and not announces and (_is_a_title(above.label) or above.sense.lists_traits)
+        by_name = head.role == "name" and (had & own or (head.apart and (own or unrated)))
+        again = by_name or any(sense(label).is_trait for label in had & own)
+        if again and (had or unrated) and head is not first and not (a_part or own & of_parts):
+            yield sheet[:-1] if headed else sheet
+            sheet, had, of_parts = [above] if headed else [], set(), set()
         (of_parts if had and head.role == "name" else had).update(own)
         sheet += block
     yield sheet
+
+
+def _first_head(pieces: list[Piece]) -> Piece:
+    """A Name line, or else a title, or else a row of stats, where each has a line of their own."""
+    heads = _names(pieces) or _titles(pieces)
+    for row in () if heads or _ratings(pieces) else pieces:
+        stats = row.role == "row" and row.pairs[1:] and sense(row.pairs[0].label).is_stat
+        if stats and not row.under and _is_a_title(row.label):
+            row.role, row.label, row.value = "name", "Name", row.label
+    return next(iter(heads or _names(pieces)), Piece("", ""))
 
 
 def choose_name(sheet: list[Piece]) -> Piece | None:
@@ -69,7 +74,8 @@ def choose_name(sheet: list[Piece]) -> Piece | None:
 
 def doubt_strays(sheet: list[Piece], name: Piece | None) -> None:
     """Numbers above the name may be the forum's, and those under a later name someone else's."""
-    seen, above, other, astray = dict[str, str](), name is not None, False, False
+    seen, above = dict[str, str](), name is not None
+    had_stats = other = astray = False  # `other`: within what is about someone else
     for block in filter(None, _blocks(sheet, lambda p: p.role in _HEADS or p.sense.is_other)):
         head, own = block[0], _ratings(block)
         above &= head is not name
@@ -79,8 +85,8 @@ def doubt_strays(sheet: list[Piece], name: Piece | None) -> None:
         clash &= other or head.role != "heading"
         other = stranger or (head.role == "heading" and head.sense.is_about_others)
         twin = name is not None and name.text == name.value and _is_like(head, name)
-        stats = all(any(sense(label).is_stat for label in each) for each in (seen, own))
-        astray |= stats and (other or twin or clash)
+        stats = any(sense(label).is_stat for label in own)
+        astray |= had_stats and stats and (other or twin or clash)  # and so is all that follows
         odd = NOT_IN_A_TITLE & {*head.sense.bare.split()} or any(sense(x).is_measure for x in own)
         aside = above or (seen and head.role == "field" and head.sense.is_other)
         aside = aside and not any(sense(label).is_trait for label in own)
@@ -89,6 +95,7 @@ def doubt_strays(sheet: list[Piece], name: Piece | None) -> None:
                 piece.doubt = "it may not be this character's"
         else:
             seen |= own
+            had_stats |= stats
         other &= not own
 
 

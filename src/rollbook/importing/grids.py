@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise, zip_longest
 
 from rollbook.core.readings import UNREAD
-from rollbook.importing.fields import cells_of, labelled
 from rollbook.importing.labels import LONGEST_ROW, sense
 from rollbook.importing.markup import SheetLine
 from rollbook.importing.numbers import is_blank, looks_numeric
 from rollbook.importing.pairs import pairs_in
-from rollbook.importing.pieces import is_heading
+from rollbook.importing.pieces import cells_of, is_heading, labelled
 
 
 def straightened(lines: list[SheetLine]) -> Iterator[SheetLine]:
@@ -18,21 +17,22 @@ def straightened(lines: list[SheetLine]) -> Iterator[SheetLine]:
     for line, below in pairwise([*lines, SheetLine("", "")]):
         if lists and not re.search(r"[\d:]|[-=#]{2}", line.text):
             indented = line.text.lstrip("|").startswith(" " * 8)
-            entries = zip_longest(lists[indented:], cells_of(line.text))
+            entries = zip_longest(lists[1:] if indented else lists, cells_of(line.text))
             fields = [(label or UNREAD, entry) for label, entry in entries if entry]
         if fields:
             yield from (SheetLine(line.place, f"{label}: {text}", apart) for label, text in fields)
             fields = []
         else:
             words = re.findall(r"\w+|[&/]", line.text)  # the headings of two lists, side by side?
-            lists = words * (len(words) == 2 and all(sense(word).is_list for word in words))
+            lists = words if len(words) == 2 and all(sense(w).is_list for w in words) else []
             fields, apart = _stacked(line.text, below.text), line.apart
             yield line._replace(used=bool(lists or fields))
 
 
 def _stacked(above: str, below: str) -> list[tuple[str, str]]:
     """Labels, with their values on the next line."""
-    if not 0 < len(below) < LONGEST_ROW or re.search(r"\d|:\s*\w", above):
+    bullet = re.fullmatch(r"\s*[-–—] \d+", below)  # or a minus sign
+    if bullet or not 0 < len(below) < LONGEST_ROW or re.search(r"\d|:\s*\w", above):
         return []
     heads, values = cells_of(above.rstrip(":").lstrip("# ")), cells_of(below)
     if all(sense(word).is_trait for word in above.split()) and below.split()[1:]:
@@ -41,7 +41,7 @@ def _stacked(above: str, below: str) -> list[tuple[str, str]]:
         head = sense(heads[0])
         worded = (head.is_name or head.is_note) and not is_heading(heads[0])
         worded &= not (re.search("[:+]", below) or sense(below.split()[0]).is_known)
-        return [(heads[0], below.strip())] * (worded or looks_numeric(below.strip()))
+        return [(heads[0], below.strip())] if worded or looks_numeric(below.strip()) else []
     if not all(looks_numeric(value) or is_blank(value) for value in values):
         return []
     even = len(heads) == len(values)

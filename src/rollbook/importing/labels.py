@@ -21,7 +21,7 @@ class Sense:
     def __init__(self, label: str, book: Book, keys: Mapping[str, object]) -> None:
         own, kinds = book.vocabulary, word_set(book.vocabulary.kinds)
         bare = fold(label).replace("_", " ").replace("&", "and").strip(" :.*")
-        bare = re.sub(r" ?\([^()]*\)$", "", bare)  # an aside, such as "(cm)" or "(up to three)"
+        bare = re.sub(r" ?\([^()]*\)$|(?<=^hidden)\?", "", bare)  # an aside, such as "(cm)"
         stem = re.sub(r" ?#?(?<!\d)\d\d?$", "", bare)  # "Flaw 2" belongs to the list of flaws
         lists = [key for key in (stem, f"{stem}s") if isinstance(keys.get(key), ListOf)]
         self.bare = bare = lists[0] if lists else bare

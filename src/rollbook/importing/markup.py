@@ -22,7 +22,7 @@ class SheetLine(NamedTuple):
 
 _TAGS = (
     "b|i|u|s|color|colour|size|font|center|centre|left|right|align|justify|indent|quote|code|"
-    "spoiler|list|ul|ol|url|table|span|sub|sup|strong|em|blockquote|tbody|thead|img"
+    "spoiler|list|ul|ol|url|table|span|sub|sup|strong|em|blockquote|tbody|thead|img|strike|del"
 )
 _BREAKS, _TAG = r"br|hr|tr|li|\*|div|p|h[1-6]", r"[\[<]/?%s(?:[= ][^\]>\r\n]{0,200})?/?[\]>]"
 _ORNAMENTS = "«»·•‣‹›←-∑∓-⓿▀-⯿⸀-⹿、-〿\ufe0f\u200d\U0001f000-\U0001faff"
@@ -36,8 +36,9 @@ _STEPS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"[！-～\U0001d400-\U0001d7ff…]+", lambda fancy: unicodedata.normalize("NFKC", fancy[0])),
     (r"[─-╿]", "-"),  # box drawing
     # A number that is struck out, with its replacement or without
-    (r"(?:~~|\[s\])[-+]?\d+(?:~~|\[/s\]) *(?=[-+]?\d)", ""),
-    (r"(?:~~|\[s\]|<s>|<del>)([^~\[<\n]{0,80}\d)(?:~~|\[/s\]|</\w+>)", r"\1 if not struck out"),
+    (r"[\[<]/?(?:s|strike|del)[\]>]", "~~"),
+    (r"~~[-+]?\d+~~ *(?=[-+]?\d)", ""),
+    (r"~~([^~\[<\n]{0,80}\d)~~", r"\1 if not struck out"),
     # Tags that break a line, those that part cells, a bold label with no colon, then all others
     (_TAG % f"(?:{_BREAKS})", "\n"),
     (r"(?:[\[<]/t[dh][\]>] *)?" + _TAG % "t[dh]", " | "),

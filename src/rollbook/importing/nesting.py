@@ -19,7 +19,7 @@ def nest(pieces: list[Piece]) -> None:
             done = named and head.sense.bare.startswith(("player", "ooc"))
             inside = theirs and head.sense.is_about_others and not done
         elif piece.role == "field" and piece.sense.is_note and not _opens(piece):
-            piece.under = head.label * named  # an age after a biography is still the character's
+            piece.under = head.label if named else ""  # an age after a biography is their own
             continue
         elif piece.role in ("heading", "title"):
             inside = not _ends_story(piece, pieces[at + 1 : at + 4], head)

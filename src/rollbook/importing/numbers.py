@@ -7,9 +7,8 @@ from rollbook.core.names import MINUS_SIGNS, fold
 SIGN = f"[+{re.escape(MINUS_SIGNS)}]"
 FIGURE = rf"{SIGN}?\d++(?:[.,]\d++)*+(?:[Ee][-+]\d\d\b)?%?"
 # What makes a second reading: 14 (+2), 8/10, 8 of 10, 3-5, 3 + 1, 14 | +2.
-SECOND = (
-    rf"\s*[(\[][^()\[\]]*\d[^()\[\]]*[)\]]|[\s|]*+(?:(?:/|of|out of|or|->|→|{SIGN})\s*)?{FIGURE}"
-)
+_BRACKETED = r"\s*+[(\[][^()\[\]\d]*+\d[^()\[\]]*+[)\]]"
+SECOND = rf"{_BRACKETED}|[\s|]*+(?:(?:/|of|out of|or|->|→|{SIGN})\s*)?{FIGURE}"
 RANK = r"(?i:(?:rank|level|lvl|lv)\.? ?)"
 REMARK = r"\s*\([^()\d]*\)|\s*\[[^\]\d]*\]|\s+(?:points?|pts\.?|ranks?)\b|\s+[-–—]\s+[^\W\d_]\D*$"
 _WRAPPED = rf"'?[(\[]?{RANK}?({SIGN}? ?{FIGURE})[)\]]?"

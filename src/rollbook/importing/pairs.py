@@ -36,7 +36,7 @@ class Pair(NamedTuple):
 
 def pairs_in(text: str) -> list[Pair]:
     """Each trait and its value, if the text is nothing but traits."""
-    pairs, at, text = [], 0, text.strip(" \t,;|.") * (len(text) <= LONGEST_ROW)
+    pairs, at, text = [], 0, text.strip(" \t,;|.") if len(text) <= LONGEST_ROW else ""
     text = _SLOT.sub(lambda slot: "" if sense(slot[1]).is_slot else slot[0], text)
     turned = _NUMBER_FIRST.match(text)
     while at < len(text):

@@ -1,4 +1,4 @@
-"""What each piece of a sheet is by its own shape, whatever stands around it."""
+"""A line cut into pieces, and what each is by its own shape, whatever stands around it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,12 +7,15 @@ from typing import Literal
 from msgspec import Struct
 
 from rollbook.core.names import LONGEST_NAME, tidy
-from rollbook.importing.fields import cells_of, fields_of, labelled
 from rollbook.importing.labels import LONGEST_ROW, Sense, sense
 from rollbook.importing.markup import SheetLine
 from rollbook.importing.numbers import looks_numeric
 from rollbook.importing.pairs import MOST_WORDS, Pair, pairs_among, pairs_in
 
+_MARKED = re.compile(r"([^\W\d_][^:=|]{0,60}?)\s*+(?::-\s|[:=|—]|\.\.|[-–]\s)[\s.:|>]*+")
+_SPACED = re.compile(r"([^\W\d_][^:=|\d]{0,40}?)(?:\s\s|\t|(?<=[Nn]ame) is )\s*+(?![:=|–—-])")
+# Where a field may start: after room or a mark, and before what could be a label.
+_START = re.compile(r"(\s\s|[|;\s])\s*+(?=([^\W\d_][^:|,\d\t]{0,40}?)(?:(:|\.\.)|\s+[-+]?\d))")
 _BANNER = re.compile(r"(#{1,6} |=+ |[-=#*+_.<]{2})[-=#*+_.<>|\[\]\s]*+(.*?)[-=#*+_.<>|\[\]\s]*")
 # A "field" is a label and a value, "rated" is one that is meant as a number, and a "row" is a label
 # before a list of numbers. A "trait" or a "note" is known to be one, and "blank" is layout.
@@ -53,10 +56,50 @@ def pieces_of(lines: Iterable[SheetLine]) -> Iterator[Piece]:
         elif is_heading(head):
             whole.role = "heading"
         elif not rule or labelled(text)[1] or any(sense(p.label).is_trait for p in pairs_in(text)):
-            parts = map(str.strip, fields_of(text))
+            parts = map(str.strip, _fields_of(text))
             yield from (_shaped(Piece(place, t, apart=apart, rule=rule, bold=bold)) for t in parts)
             continue
         yield whole
+
+
+def cells_of(text: str) -> list[str]:
+    if "|" not in text:
+        return re.split(r"\s\s+|\t", text.strip())
+    return [cell.strip() for cell in text.strip().removeprefix("|").removesuffix("|").split("|")]
+
+
+def labelled(text: str) -> tuple[str, str]:
+    """A field's label and value, or two empty texts. A well-known label needs only room."""
+    match = _SPACED.match(text[:LONGEST_ROW])
+    match = match if match and sense(match[1]).is_known else _MARKED.match(text[:LONGEST_ROW])
+    return (tidy(match[1]), text[match.end() :].strip(" \t,|")) if match else ("", "")
+
+
+def _fields_of(text: str) -> Iterator[str]:
+    start = 0
+    for gap in _START.finditer(text) if len(text) <= LONGEST_ROW else ():
+        before = re.sub(r"^([^:]*:.*)\s[-–—/]$", r"\1", text[start : gap.start()]).rstrip()
+        if _starts_a_field(gap, before, text[gap.end() :]):
+            yield before
+            start = gap.end()
+    yield text[start:]
+
+
+def _starts_a_field(gap: re.Match[str], before: str, after: str) -> bool:
+    (label, value), roomy, marked = labelled(before), gap[1] != " ", bool(gap[3])
+    last, new, counted = sense(label), sense(gap[2]), bool(re.search(r"\d,?$", before))
+    if not (value or (counted and before.lstrip()[:1].isalpha())):
+        return False
+    if last.is_story and not looks_numeric(value):
+        return roomy and marked and new.is_known
+    if (last.is_note or last.is_name) and (roomy or looks_numeric(value)) and pairs_in(after):
+        return True
+    if roomy:
+        return marked or new.is_known
+    if counted or before.endswith(","):
+        return new.is_known and (marked or not (new.is_section or pairs_in(value)))
+    # One space is room enough between well-known labels, as in "Name: Kira Age: 24".
+    return gap[3] == ":" and last.is_known and (new.is_particular or new.is_stat)
 
 
 def is_heading(text: str) -> bool:
@@ -71,7 +114,8 @@ def _shaped(piece: Piece) -> Piece:
     text, (first, _, rest) = piece.text, piece.text.partition(" ")
     piece.label, piece.value = _, value = labelled(text)
     label, numeric = piece.sense, looks_numeric(value)
-    if value and (label.is_name or re.fullmatch("(character )?(sheet|application)", label.bare)):
+    names = label.is_name or re.fullmatch("(character )?(sheet|application)", label.bare)
+    if names and 0 < len(value) <= LONGEST_ROW:
         piece.role = "name"
     elif label.is_section and not numeric and (pairs := pairs_among(value, listed=True)):
         known = not label.is_note or any(sense(pair.label).is_trait for pair in pairs)

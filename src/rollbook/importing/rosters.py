@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
 
 from rollbook.core.names import fold, tidy
-from rollbook.core.readings import MOST_CELLS, MOST_CHARACTERS, MOST_VALUES, UNSAVED
+from rollbook.core.readings import MOST_CELLS, MOST_CHARACTERS, MOST_COLUMNS, MOST_VALUES, UNSAVED
 from rollbook.core.refusal import Refusal
 from rollbook.core.vocabulary import GIVEN_NAMES, SURNAMES
 from rollbook.importing.labels import sense
@@ -17,8 +17,8 @@ from rollbook.importing.tables import Row, Top, filled, name_column
 from rollbook.importing.written import read_written
 
 _NOBODY = re.compile(
-    r"(?:(?:party|group|grand) )?(?:totals?|sum|averages?|avg|mean|median|example|template)"
-    r"|points \w+|(?:gm|notes?|key): .*|#.*|vacant|"
+    r"(?:(?:party|group|grand) )?(?:(?:sub-?)?totals?|sum|averages?|avg|mean|median|example)"
+    r"|template|points \w+|(?:gm|notes?|key): .*|#.*|vacant|\W*"
 )
 
 
@@ -28,6 +28,8 @@ def read_roster(rows: Iterable[Row], *, aligned: bool = False) -> Iterator[list[
     body = list(chain(top.rows, rest)) if top.is_a_form or any(top.header) else []
     if sum(sum(map(bool, cells)) for _, cells in body) > MOST_CELLS:
         raise Refusal("limit", f"A roster has at most {MOST_CELLS:,} filled cells. Split it up.")
+    if any(cells[MOST_COLUMNS:] for _, cells in body):
+        raise Refusal("limit", f"A roster has at most {MOST_COLUMNS:,} columns.")
     if top.is_a_form:
         texts = ((place, " | ".join(filter(None, cells))) for place, cells in body)
         yield from read_written([SheetLine(at, t) for at, text in texts for t in text.split("\n")])
@@ -35,6 +37,7 @@ def read_roster(rows: Iterable[Row], *, aligned: bool = False) -> Iterator[list[
     yield from (skipped(place, " ".join(cells)) for place, cells in body[: top.at])
     body, corner = body[top.at :], name_column(top.header)
     if top.runs_across:
+        yield from (skipped(at, " ".join(row[:corner])) for at, row in body if any(row[:corner]))
         across = (cells[corner:] for _, cells in body[: MOST_VALUES + 2])
         labels, *columns = map(list, zip_longest(*across, fillvalue=""))
         turned = enumerate([["Name", *labels[1:]], *columns], corner + 1)
@@ -56,8 +59,8 @@ def _sheets(body: list[Row], aligned: bool) -> list[list[Piece]]:
             header, at = [*map(tidy, cells)], name_column(cells)
             if sum(map(bool, header)) > MOST_VALUES:
                 raise Refusal("limit", f"{place}: a sheet has at most {MOST_VALUES} values.")
-        elif wordy and not name and not by_name:  # the lower half of a header with merged cells
-            header = [tidy(low) or high for high, low in zip_longest(header, cells, fillvalue="")]
+        elif wordy and not name and cells is body[1][1] and (both := _joined(header, cells)):
+            header = both
         elif not aligned and (any(cells[len(header) :]) or cells[max(narrowest, len(header)) :]):
             found += [skipped(f"{place}, which has more cells than the header", ", ".join(cells))]
         elif lone or is_blank(name) or name == UNSAVED or _NOBODY.fullmatch(sense(name).bare):
@@ -75,17 +78,24 @@ def _sheets(body: list[Row], aligned: bool) -> list[list[Piece]]:
     return found
 
 
+def _joined(upper: list[str], lower: list[str]) -> list[str]:
+    """A header of two rows, with merged cells. Empty if the lower is only a row of hints."""
+    halves = list(zip_longest(upper, map(tidy, lower), fillvalue=""))
+    heads = [high if sense(high).bare == "hidden" else low or high for high, low in halves]
+    return heads if any(low and (not high or sense(low).is_trait) for high, low in halves) else []
+
+
 def _pieces(header: list[str], names_at: int, place: str, cells: list[str]) -> Iterator[Piece]:
     name = Piece(place, cells[names_at], "name", "", tidy(cells[names_at]), column=header[names_at])
     yield name
-    row = list(zip_longest(header, cells, fillvalue=""))
+    row = list(zip_longest(header[: len(cells)], cells, fillvalue=""))
     for at, (column, text) in enumerate(row):
         label = column.rstrip(": ").removeprefix("'")
         if at and sense(row[at - 1][0]).is_slot and sense(label).is_rating:
             label = tidy(row[at - 1][1])
         rated_next = any(sense(head).is_rating and cell for head, cell in row[at + 1 : at + 2])
         if sense(label).bare in SURNAMES and sense(name.column).bare in GIVEN_NAMES:
-            name.value += f" {text}" * (not is_blank(text))
+            name.value += "" if is_blank(text) else f" {text}"
         elif text and at != names_at and not (rated_next and sense(column).is_slot):
             listed = sense(label).is_section and pairs_among(text.replace("\n", ";"), listed=True)
             for own, value, part in listed or unpaired(Pair(label, text, text)):

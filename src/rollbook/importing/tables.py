@@ -8,10 +8,10 @@ from itertools import islice
 
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
-from rollbook.importing.fields import cells_of, labelled
 from rollbook.importing.labels import sense
 from rollbook.importing.markup import SheetLine, plain
 from rollbook.importing.pairs import pairs_in
+from rollbook.importing.pieces import cells_of, labelled
 
 Row = tuple[str, list[str]]  # its place, such as "Row 4", and its cells
 HEADER_WITHIN = 30  # rows, not counting empty ones

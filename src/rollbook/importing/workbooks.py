@@ -1,19 +1,28 @@
-"""Rosters in xlsx workbooks."""
+"""An xlsx workbook as a spreadsheet program shows it, without what is hidden there."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
 from io import BytesIO
+from itertools import groupby
+from typing import IO, Any
 from zipfile import ZipFile
 
 from openpyxl import load_workbook
+from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.xml.functions import iterparse
 
+from rollbook.core.readings import MOST_CELLS, MOST_COLUMNS, UNSAVED
 from rollbook.core.refusal import Refusal
+from rollbook.importing.labels import sense
 from rollbook.importing.pieces import Piece
 from rollbook.importing.rosters import read_roster, skipped
-from rollbook.importing.tabs import Tab
+from rollbook.importing.tables import Row, Top, filled
 
+Cells = dict[tuple[int, int], str]  # by row and column
 LARGEST_UNPACKED = 50_000_000  # bytes
+_LEAST = 0.5  # points of height or letters of width; nothing can be read in less
 
 
 def read_workbook(content: bytes, name: str) -> Iterator[list[Piece]]:
@@ -38,3 +47,83 @@ def read_workbook(content: bytes, name: str) -> Iterator[list[Piece]]:
         hidden |= tab.left_out
     # Everyone sees this, so it has no names and no count.
     yield from (skipped(f"Hidden {kind}", "left out") for kind in sorted(hidden))
+
+
+class Tab:
+    def __init__(self, values: Any, formulas: Any) -> None:
+        self.title, self.left_out = values.title, set[str]()
+        self._shown, unseen = Cells(), Cells()
+        with values._get_source() as xml:
+            rows, columns, merged = _layout(xml)
+        for sheet in (values, formulas):
+            sheet.reset_dimensions()  # a workbook may claim to be far larger than it is
+        above: dict[int, tuple[int, Any]] = {}  # by column, a merged cell and its last row
+        for row, both in enumerate(zip(values.iter_rows(), formulas.values, strict=True), 1):
+            cells = dict(enumerate(zip(*both, strict=True), 1))
+            above |= {n: (merged[n, row], cells[n]) for n in cells if (n, row) in merged}
+            cells |= {n: cell for n, (last, cell) in above.items() if row <= last}
+            for n, text in ((n, text) for n in cells if (text := _text(*cells[n]))):
+                hides = {
+                    "rows": rows.get(row),
+                    "columns": columns[n],
+                    "cells": _blanked(cells[n][0]),
+                }
+                self.left_out.update([kind for kind in hides if hides[kind]][:1])
+                (unseen if any(hides.values()) else self._shown)[row, n] = text
+            if len(self._shown) + len(unseen) > 2 * MOST_CELLS:
+                raise Refusal("limit", f"A tab has at most {2 * MOST_CELLS:,} filled cells.")
+        self._shown |= _hidden_field(self._shown, unseen, Top(filled(self.rows(""))))
+
+    def rows(self, place: str) -> Iterator[Row]:
+        columns = sorted({column for _, column in self._shown})
+        for row, cells in groupby(sorted(self._shown), lambda at: at[0]):
+            last = max(cells)[1]
+            yield f"{place} {row}", [self._shown.get((row, n), "") for n in columns if n <= last]
+
+
+def _hidden_field(shown: Cells, unseen: Cells, top: Top) -> Iterator[tuple[tuple[int, int], str]]:
+    """To leave out the column or row labelled Hidden would publish its characters."""
+    yield from (c for c in unseen.items() if re.fullmatch("(?i)hidden: *(y|yes|true|1)", c[1]))
+    heads = [at for at, text in (shown | unseen).items() if sense(text).bare == "hidden"]
+    ways = [(0, 1), (1, 0)] if top.runs_across or top.is_a_form else [(0, 1)]
+    for way, across in ways if heads and unseen else ():
+        lines = {at[way] for at in shown}
+        labels = {at[way] for at, t in shown.items() if sense(t).heads_names or sense(t).is_trait}
+        fields = {at[across]: at for at in heads if at[way] in labels}
+        for at, text in unseen.items():
+            if at[across] in fields and at[way] in lines:
+                answer = "no" if text.casefold() in ("no", "n", "0", "false", "-") else "yes"
+                yield at, text if at == fields[at[across]] else answer
+
+
+def _layout(xml: IO[bytes]) -> tuple[dict[int, bool], bytearray, dict[tuple[int, int], int]]:
+    """Hidden rows and columns, and where merged cells end. openpyxl's quick reader lacks them."""
+    rows, row, columns, merged = dict[int, bool](), 0, bytearray(MOST_COLUMNS + 1), {}
+    for _, element in iterparse(xml):
+        tag, given = element.tag.rpartition("}")[2], element.attrib
+        size = float(given.get("ht") or given.get("width") or given.get("defaultColWidth") or 1)
+        hidden = given.get("hidden", "").strip().lower() in ("1", "true") or size < _LEAST
+        if tag in ("sheetFormatPr", "col"):
+            span = slice(int(given.get("min", 0)), int(given.get("max", MOST_COLUMNS)) + 1)
+            columns[span] = bytes([hidden]) * len(columns[span])
+        elif tag == "mergeCell":
+            cells = CellRange(given["ref"])
+            merged[cells.min_col, cells.min_row] = cells.max_row
+        elif tag == "row":
+            rows[row := int(float(given.get("r", row + 1)))] = hidden
+        element.clear()
+    return rows, columns, merged
+
+
+def _blanked(cell: Any) -> bool:
+    """By a number format such as ;;; whose parts are for positives, negatives, zero and text."""
+    parts = re.sub(r'["\\ ]', "", cell.number_format or "General").split(";")
+    return parts[3:] == [""] if isinstance(cell.value, str | bool) else not any(parts[:3])
+
+
+def _text(cell: Any, formula: object) -> str:
+    if cell.value is None:  # a formula that gives "" is typed as text; one never worked out is not
+        return UNSAVED if formula is not None and cell.data_type == "n" else ""
+    if isinstance(cell.value, bool):
+        return "yes" if cell.value else "no"
+    return str(cell.value).removesuffix(" 00:00:00")

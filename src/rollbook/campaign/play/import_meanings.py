@@ -14,11 +14,10 @@ from rollbook.core.traits import trait_key
 from rollbook.core.values import SWITCH, ListOf, Number, Switch, Value
 from rollbook.core.vocabulary import MEASURES, PARTICLES
 from rollbook.importing import find_sheets
-from rollbook.importing.fields import cells_of, labelled
 from rollbook.importing.labels import LONGEST_ROW, sense, words_of
 from rollbook.importing.numbers import is_blank, looks_numeric, number_in
 from rollbook.importing.pairs import MOST_WORDS
-from rollbook.importing.pieces import Piece
+from rollbook.importing.pieces import Piece, cells_of, labelled
 
 _SWITCHED = {"true": "yes", "y": "yes", "1": "yes", "false": "no", "n": "no", "0": "no"}
 _FULL = re.compile(r"(?i)(?<![a-z])(?:max|maximum|full)(?![a-z])")

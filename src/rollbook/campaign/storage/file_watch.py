@@ -57,8 +57,9 @@ class FileWatch:
             return False
         file, apart = commit_stamps.of_file(self._path), False
         for logged in commit_stamps.in_wal(self.wal):
-            if not (apart := file.current not in (logged.previous, logged.current)):
-                break
+            if file.current in (logged.previous, logged.current):
+                return False
+            apart = True
         return apart and file == commit_stamps.of_file(self._path)  # or a checkpoint came between
 
     def _follows(self) -> bool:

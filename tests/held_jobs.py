@@ -1,4 +1,4 @@
-"""Tasks for a worker process, which imports this file and so should find little in it."""
+"""Jobs for a worker process, which imports this file and so should find little in it."""
 
 import os
 import time

@@ -1,0 +1,115 @@
+"""Someone at the table in real Chromium, on a phone. SCREENSHOTS=DIR saves each screen."""
+
+import os
+import re
+import time
+from importlib.resources import files
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+AXE = files("axe_playwright_python").joinpath("axe.min.js").read_text("utf-8")
+
+
+class Person:
+    def __init__(self, chromium, link, faults):
+        self.context = chromium.new_context(
+            viewport={"width": 360, "height": 740},
+            permissions=["clipboard-read", "clipboard-write"],
+        )
+        self.context.set_default_timeout(15_000)
+        self.page = page = self.context.new_page()
+        self.pressed = 0
+        site = re.match(r"http://[^/]+", link)[0]
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda note: "Security Policy" in note.text and faults.append(note.text))
+        page.on("request", lambda request: request.url.startswith(site) or faults.append(request))
+        page.goto(link)
+
+    def press(self, name, role="button"):
+        time.sleep(max(0, self.pressed + 0.8 - time.monotonic()))  # or it is a double tap
+        self.page.get_by_role(role, name=name, exact=True).last.click()
+        self.pressed = time.monotonic() * (role == "button")
+        expect(self.page.locator("main[aria-busy]")).to_have_count(0, timeout=15_000)
+        self.page.wait_for_load_state()
+
+    def enter(self, scene="Opening scene"):
+        self.follow("Scenes")
+        self.follow(scene)
+
+    def follow(self, name):
+        self.press(name, "link")
+
+    def fill(self, **fields):
+        for label, value in fields.items():
+            self.page.get_by_label(re.compile(rf"^\s*{label.replace('_', ' ')}")).first.fill(
+                str(value)
+            )
+
+    def pick(self, group, *chips):
+        fieldset = self.page.get_by_role("group", name=re.compile(f"^{group}"))
+        for chip in chips:
+            fieldset.get_by_label(re.compile(rf"^\s*{chip}\b")).first.check()
+
+    def unfold(self, summary):
+        self.page.get_by_text(summary, exact=True).click()
+
+    def sees(self, text, within="main"):
+        expect(self.page.locator(within)).to_contain_text(text, timeout=15_000)
+
+    def copied(self):
+        expect(self.page.get_by_role("status")).to_contain_text("Copied")
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def receipt(self):
+        self.page.get_by_role("link", name="More about entry").last.click()
+        return self.page.get_by_role("link", name="its receipt").evaluate("link => link.href")
+
+    def add(self, name, traits, **fields):
+        self.follow("Cast")
+        self.follow("Add a character")
+        self.fill(Name=name, **fields)
+        spare = iter(self.page.get_by_placeholder("Another trait").all())
+        for trait, value in traits.items():
+            box = self.page.get_by_label(trait, exact=True)
+            if not box.count():
+                (row := next(spare)).fill(trait)
+                box = row.locator("+ input")
+            box.fill(str(value))
+        self.inspect("new-character")
+        self.press("Add the character")
+        self.sees(f"{name} joins the campaign")
+
+    def invite(self, person, *plays):
+        self.follow("Seats")
+        self.follow("Invite someone")
+        self.fill(Their_name=person)
+        self.pick("Plays", *plays)
+        self.press("Make a link")
+        self.inspect("invitation")
+        self.press("Copy the link")
+        return self.copied()
+
+    inspected = set()  # noqa: RUF012
+
+    def inspect(self, screen):
+        """Run axe at both widths, light and dark, and see that nothing runs off the side."""
+        if screen in self.inspected:
+            return
+        self.inspected.add(screen)
+        self.page.evaluate("document.activeElement.blur()")  # or resizing scrolls back to it
+        self.page.evaluate(AXE)
+        for width, scheme in [(1280, "dark"), (1280, "light"), (360, "dark"), (360, "light")]:
+            self.page.set_viewport_size({"width": width, "height": 740})
+            self.page.emulate_media(color_scheme=scheme)
+            found = self.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+            serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+            assert [(f["id"], f["nodes"][0]["html"]) for f in serious] == [], (
+                screen,
+                width,
+                scheme,
+            )
+            assert self.page.evaluate("document.documentElement.scrollWidth") <= width, screen
+            if folder := os.environ.get("SCREENSHOTS"):
+                path = Path(folder, f"{screen}-{width}-{scheme}.png")
+                self.page.screenshot(path=path, full_page=not screen.startswith("move"))

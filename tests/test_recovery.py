@@ -1,0 +1,90 @@
+"""A browser goes on from a kept file: nothing is lost, and nothing is plainly there twice."""
+
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from rollbook.browser.recovery import take_in
+from rollbook.browser.site import BrowserSite
+from rollbook.campaign.composer import Composer
+from rollbook.campaign.lobby import Lobby
+from rollbook.campaign.model import NARRATOR, Draft, Submission
+from tests.helpers import Game
+
+BOTH = {"Test", "Test (from the file)"}
+
+
+def draft(prose):
+    def write(game):
+        with game.database.transaction(write=True):
+            Composer(game.session()).adopt(Draft(1, NARRATOR, prose=prose))
+
+    return write
+
+
+def post(prose):
+    return lambda game: game.session().send(Submission(prose=prose))
+
+
+def edit(prose):
+    return lambda game: game.session().rewrite(2, prose)
+
+
+def play(*lines):
+    return lambda game: game.run(*lines)
+
+
+def recovered(path):
+    with closing(BrowserSite(Path(path), "")) as site:
+        site.run_now(lambda lobby: take_in(lobby, Path("kept.db")))
+        return {campaign.name for campaign in site.run_now(Lobby.campaigns)}
+
+
+@pytest.fixture
+def browser():
+    """With a kept file that is the same as what it has."""
+    with Game("force", Path("browser.db")) as game:
+        game.run("add Kira")
+        post("Hello")(game)
+    shutil.copy("browser.db", "kept.db")
+    with Game(path=Path("browser.db")) as game:
+        yield game
+
+
+@pytest.mark.parametrize(
+    ("here", "there", "names"),
+    [
+        (play("status"), play("status"), {"Test"}),
+        (play("roll d6", "scene Docks"), play("status"), {"Test"}),
+        (edit("Goodbye"), play("status"), {"Test"}),
+        (edit(""), edit("Goodbye"), {"Test"}),
+        (draft("Half a thought"), draft("Half a"), {"Test"}),
+        (post("Half a thought"), draft("Half a"), {"Test"}),
+        (play("roll d6"), play("roll d8"), BOTH),
+        (play("status"), play("roll d8"), BOTH),
+        (play("status"), play("scene Docks"), BOTH),
+        (play("status"), play("invite Ana role=player"), BOTH),
+        (play("status"), edit("Goodbye"), BOTH),
+        (edit("Farewell"), edit("Goodbye"), BOTH),
+        (draft("Another thought"), draft("Half a"), BOTH),
+        (play("roll d6"), play("export a.json", "restore a.json name=Twin"), {"Test", "Twin"}),
+        (
+            play("new B rules=force"),
+            play("new B rules=crusade"),
+            {"Test", "B", "B (from the file)"},
+        ),
+    ],
+)
+def test_only_what_the_browser_lacks_is_taken_in_and_only_once(browser, here, there, names):
+    here(browser)
+    with Game(path=Path("kept.db")) as kept:
+        there(kept)
+    assert recovered("browser.db") == recovered("browser.db") == names
+
+
+def test_an_empty_browser_gets_a_campaign_and_its_earlier_copy(browser):
+    with Game(path=Path("kept.db")) as kept:
+        kept.run("export a.json", "roll d6", "restore a.json name=Twin", "use Test")
+    assert recovered("empty.db") == {"Test", "Twin"}
