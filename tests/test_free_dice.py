@@ -62,7 +62,7 @@ DOUBTFUL = """
     4d6ro<3; 4d6mi2; 5d10 t8 f1; 6d10>=8f1; d20+5>=15; d20+5 >= 15; {4d6,3d8}kh1; (1d4)d6; 2d6**2;
     d20+1.5; floor(d6/2); 4d6 d1; d6 d8; d20 attack 1d6 damage; d20 [1d6]; d20 attack +5; 2d6+3 x2;
     4d6 drop lowest; 4d6 keep 3; d20 stealth adv; 2d6 adv; d20 adv dis; d20 vs 15; d20 as Kira;
-    d20 private; d20 sneak secret; d20 dice 5; 10d6 s; 0x d6; (d6; d6+"""
+    adv d20+5; d20 ea; d20 private; d20 sneak secret; d20 dice 5; 10d6 s; 0x d6; (d6; d6+"""
 
 
 @pytest.mark.parametrize("typed", [each.strip() for each in DOUBTFUL.split(";")])
@@ -71,6 +71,21 @@ def test_what_is_refused_offers_lines_that_work_and_stay_secret(force, typed):
     hints = force.refusal(f"roll {typed} secret=yes").hints
     assert hints
     assert all("secret" in force.play(hint.line).report.marks for hint in hints)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("roll d20+5 stealth adv", 'roll "d20+5 adv stealth"'),
+        ("odds roll d20+5 vs 15", 'odds roll d20+5 for="vs 15"'),
+        ("roll will at 15 as=Kira secret=yes", "check Kira will at 15 secret=yes"),
+        ("roll Kira/will at 15", "check Kira will at 15"),
+    ],
+)
+def test_the_first_hint_is_what_was_meant(force, typed, offered):
+    force.run(KIRA)
+    assert force.refusal(typed).hints[0].line == offered
+    force.run(offered)
 
 
 def test_a_label_is_no_part_of_a_trait_or_an_option(force):

@@ -86,6 +86,29 @@ def test_what_stands_left_of_the_labels_is_listed(force):
     )
 
 
+def test_what_a_blessing_does_is_kept_as_a_note(crusade):
+    crusade.run(saved("Name: Irena\nBlessings: Bold (+2 in combat), Tall\nCurse 1: Short"))
+    assert crusade.sheet("Irena")["notes"] == {"About the blessings": "Bold (+2 in combat), Tall"}
+
+
+def test_an_underscore_outlasts_a_copy_in_markdown(force):
+    force.run("add Kira str=1", "note Kira Player xX_Moon_Xx")
+    assert "unchanged" in force.text(saved(force.text("sheet Kira", "markdown")))
+
+
+def test_a_tab_of_weapons_is_no_cast_and_a_stats_two_columns_are_told_apart(force):
+    book = Workbook()
+    for row in (["Name", "Str", None, "Dex"], [None, "Score", "Mod"], ["Kira", 14, 2, 3]):
+        book.active.append(row)
+    weapons = book.create_sheet("Weapons")
+    for row in (["Name", "Damage", "Cost"], ["Blaster", 3, 500]):
+        weapons.append(row)
+    book.save("a.xlsx")
+    result = force.run("import a.xlsx")
+    assert result["characters"] == ["Kira"]
+    assert [doubt["label"] for doubt in result["doubts"]] == ["Str (Score)", "Str (Mod)"]
+
+
 def test_a_biography_keeps_its_sub_headings(force):
     force.run(saved("Name: Kira\nBio\nBorn.\n\nCombat\nShe fights.\n\n== Exile ==\nShe left."))
     assert force.sheet("Kira")["notes"] == {"Bio": "Born.\nCombat\nShe fights.\nExile\nShe left."}

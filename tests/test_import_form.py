@@ -3,6 +3,8 @@
 import pytest
 from bs4 import BeautifulSoup
 
+TICKED = ("radio", "checkbox")
+
 
 @pytest.fixture
 def gm(served):
@@ -13,7 +15,7 @@ def gm(served):
 def shown(reply):
     """The fields that a browser would send for the form on that page."""
     form = BeautifulSoup(reply.text, "html.parser").find(id="readings")
-    inputs = (i for i in form("input") if i.get("type") != "radio" or i.has_attr("checked"))
+    inputs = (i for i in form("input") if i.get("type") not in TICKED or i.has_attr("checked"))
     boxes = {box["name"]: box.text.removeprefix("\n") for box in form("textarea")}
     return {each["name"]: each["value"] for each in inputs} | boxes
 
@@ -61,6 +63,22 @@ def test_a_roster_is_corrected_by_column(served, gm):
     gm.post("/import", shown(page) | changes | {"c1.label": "Might", "s1.2": "1"}, save="yes")
     assert served.terminal("sheet Ash")["traits"] == {"Might": 1, "Dexterity": 2, "Age": 30}
     assert served.terminal("sheet Bo")["traits"] == {"Might": 3, "Dexterity": 4, "Age": 40}
+
+
+def test_a_sparse_column_shows_as_what_is_saved_and_can_be_dropped(served, gm):
+    page = gm.post("/import", text="Name,Str,Ataru\nAsh,1,4\nBo,2,-\nCy,3,-")
+    assert shown(page)["c2"] == option(page, "c2", "trait")
+    gm.post("/import", shown(page) | {"c2": option(page, "c2", "nothing")}, save="yes")
+    assert served.terminal("sheet Ash")["traits"] == {"Strength": 1}
+
+
+def test_a_row_that_was_sent_in_twice_can_be_left_out(served, gm):
+    page = gm.post("/import", text="Name,Str,Dex\nAsh,1,4\nBo,2,1\nAsh,3,4")
+    assert "Ash is there twice" in page.text
+    again = gm.post("/import", shown(page) | {"s0.out": "yes"})
+    assert "Row 2: left out" in again.text
+    gm.post("/import", shown(again), save="yes")
+    assert served.terminal("sheet Ash")["traits"] == {"Strength": 3, "Dexterity": 4}
 
 
 def test_a_cells_correction_outlasts_a_change_of_its_column(served, gm):

@@ -94,7 +94,8 @@ NOT_IN_A_TITLE = word_set(
     party, roster, cast, npc, npcs, pc, pcs, campaign, forum, wiki, contents, edit, spoiler, code,
     new, my, form, mode, base, current, bonus, bonuses, modifiers, overview, summary, introduction,
     basic, data, dossier, record, file, infobox, member, moderator, admin, offline, online, when,
-    while, with, after, before, if, in, advancement, log, progress, signature, example"""
+    while, with, after, before, if, in, advancement, log, progress, signature, example,
+    phase, stage, tier"""
 )
 # With a number, these more often describe a weapon, a power or the page than rate a character.
 MEASURES = word_set(

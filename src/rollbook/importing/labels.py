@@ -49,9 +49,8 @@ class Sense:
         # A table may name a trait in one column, which is its slot, and rate it in the next.
         self.is_slot = stem.removesuffix(" name") in common.SLOTS | kinds
         self.is_rating = bool(common.RATING_LABEL.fullmatch(bare))
-        self.is_known = (telling and bare in keys and bare != "hidden") or any(
-            (self.is_name, self.is_story, self.is_section, self.is_trait, self.is_note)
-        )
+        self.is_known = self.is_name or self.is_story or self.is_section or self.is_trait
+        self.is_known |= self.is_note or (telling and bare in keys and bare != "hidden")
 
 
 _SENSES = ContextVar[Callable[[str], Sense]]("senses")

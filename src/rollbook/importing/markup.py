@@ -25,10 +25,11 @@ _TAGS = (
     "spoiler|list|ul|ol|url|table|span|sub|sup|strong|em|blockquote|tbody|thead|img|strike|del"
 )
 _BREAKS, _TAG = r"br|hr|tr|li|\*|div|p|h[1-6]", r"[\[<]/?%s(?:[= ][^\]>\r\n]{0,200})?/?[\]>]"
-_ORNAMENTS = "«»·•‣‹›←-∑∓-⓿▀-⯿⸀-⹿、-〿\ufe0f\u200d\U0001f000-\U0001faff"
+_ORNAMENTS = "«»·•‣‹›←-∑∓-⓿▀-⯿⸀-⹿、-〿\u200d\U0001f000-\U0001faff"
 _DRAWN = str.maketrans("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ│┃║═\xa0", "abcdeffghijklmnopqrstuvwyz|||= ")
 _CODES = {"%r": "\n", "%b": " ", "%t": "\t"}
 _BOLD = re.compile(r"\*\*|'''|[\[<](?:b|strong|size|h\d)\b", re.IGNORECASE)
+_MARKS = r"^( *\w[^:\d\n]{0,40}?:?) *+(?=\W\W)([★•▰■◆█⭐🔵⬤]++)[▱□◇░⚪◯]*+\s*+$"
 _STEPS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # A line of softcode, as Rollbook writes one for a MUSH
     (r"^@emit (.*)", lambda m: re.sub(r"\\(.)|%[rbt]", lambda c: c[1] or _CODES[c[0]], m[1])),
@@ -53,19 +54,19 @@ _STEPS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?<=[\w)])(?<!_)( ?)(?:[_·]{3,}+|(?: ?\.){3,}+)(?= ?[-+]?\d)", r"\1... "),
     # Ratings in dots or stars
     (r"(?<=[\w:.])[ \t]++(?:(●++)○*+|(★++)☆++)(?! ?\d)", lambda m: f" {len(m[1] or m[2])}"),
-    (r"(?<=:) *([★•]{2,})\s*$", lambda stars: f" {len(stars[1])} marks"),  # or an ornament
+    (_MARKS, lambda m: f"{m[1]} {len(m[2])} marks"),  # or they are an ornament
     (r"(?<=\d) ?[→⇒➔] ?(?=[-+]?\d)", " -> "),  # between numbers, an arrow is no ornament
     # Emoji and ornaments; a [label] in brackets
     (rf"<a?:\w+:\d+>|(?<!\S):[a-z_]\w+:(?!\S)|(?:[{_ORNAMENTS}]|\*?~(?!\d)\*?)+", "\t"),
     (r"^[ \t]*\[([^\]\d\n]{1,40})\]", r"\1\t"),
     # Bullets; Markdown marks and escapes; s p a c e d letters
     (r"^[ \t]*(?:[-*+–—]|\d{1,2}[.)])[ \t]+(?!\d)", ""),
-    (r"\*{2,}|__|`|(?<![\w*])[*_](?=\w)|(?<=[\w:)])[*_](?![\w*])|\\(?=[^\w\s])", ""),
+    (r"\*{2,}|__|`|(?<![\w*\\])[*_](?=\w)|(?<=[\w:)])[*_](?![\w*])|\\(?=_|[^\w\s])", ""),
     (r"(?<!\S)(?:[a-z] ){2,}[a-z](?![\w'’-])", lambda spaced: spaced[0].replace(" ", "")),
 ]
 _PATTERNS = [(re.compile(step, re.IGNORECASE | re.MULTILINE), to) for step, to in _STEPS]
 _UNSEEN = re.compile(
-    r"\x1b\[[0-9;]*m|(?<!\d)%[cx][hnrgybmcwxu]|[\0\u2060\u200b\ufeff]|\[img[^\]\n]{0,80}\][^\[\n]{0,999}\[/img\w*\]"
+    r"\x1b\[[0-9;]*m|(?<!\d)%[cx][hnrgybmcwxu]|[\0\u2060\u200b\ufeff\ufe0f]|\[img[^\]\n]{0,80}\][^\[\n]{0,999}\[/img\w*\]"
     r"|<style[^<]*+</style>",
     re.IGNORECASE,
 )

@@ -51,7 +51,7 @@ def _in_list(piece: Piece, head: Piece, held: bool) -> bool:
     rated = _is_well_known(piece) or (piece.role == "rated" and piece.pairs[0].value[:1].isdigit())
     entry = re.split(r"[,;:(|\t]|\s[-–—+\s]", piece.text)[0]
     prose = entry.split()[MOST_WORDS:] or piece.text.endswith(("!", "?"))
-    return not (foreign or rated or prose or (held and (piece.apart or (head.value and marked))))
+    return not (foreign or rated or prose or head.value or (held and piece.apart))
 
 
 def _ends_story(piece: Piece, below: list[Piece], head: Piece) -> bool:

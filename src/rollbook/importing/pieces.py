@@ -123,7 +123,7 @@ def _shaped(piece: Piece) -> Piece:
     elif (label.is_story and not numeric) or label.is_list or label.is_note:
         piece.role = "field"
     elif pairs := pairs_among(text, listed=False):
-        row = value[:1].isalpha() and not numeric and _is_a_row(piece.label, pairs)
+        row = value[:1].isalpha() and not numeric and _is_a_row(piece.label, value, pairs)
         piece.role, piece.pairs = ("row", pairs_in(value)) if row else ("rated", pairs)
     elif sense(first).is_particular and rest[:1].isdigit():
         piece.role, piece.label, piece.value = "field", first, rest
@@ -134,9 +134,10 @@ def _shaped(piece: Piece) -> Piece:
     return piece
 
 
-def _is_a_row(label: str, pairs: list[Pair]) -> bool:
+def _is_a_row(label: str, value: str, pairs: list[Pair]) -> bool:
     """As in "Sabre: Reach 2, Harm 5", and unlike "Lore: Stars 2, Charm 3"."""
     later = (sense(pair.label) for pair in pairs[1:] if not pair.label.startswith(label))
     own = sense(label).is_family and all(each.is_trait for each in later)
     own = own or sense(label).is_trait or sense(pairs[0].label.split(": ")[-1]).is_style
-    return not own and pairs[0].label.startswith(label) and not re.search(r"\d", label)
+    plain = pairs[0].label.startswith(label) and not re.search(r"\d", label)
+    return not own and (plain or sum(sense(pair.label).is_stat for pair in pairs_in(value)) > 1)

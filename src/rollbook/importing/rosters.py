@@ -18,7 +18,7 @@ from rollbook.importing.written import read_written
 
 _NOBODY = re.compile(
     r"(?:(?:party|group|grand) )?(?:(?:sub-?)?totals?|sum|averages?|avg|mean|median|example)"
-    r"|template|points \w+|(?:gm|notes?|key): .*|#.*|vacant|\W*"
+    r"|template|(?:max|min)(?:imum| allowed| value)|points \w+|(?:gm|notes?|key): .*|#.*|vacant|\W*"
 )
 
 
@@ -80,14 +80,16 @@ def _sheets(body: list[Row], aligned: bool) -> list[list[Piece]]:
 
 def _joined(upper: list[str], lower: list[str]) -> list[str]:
     """A header of two rows, with merged cells. Empty if the lower is only a row of hints."""
-    halves = list(zip_longest(upper, map(tidy, lower), fillvalue=""))
-    heads = [high if sense(high).bare == "hidden" else low or high for high, low in halves]
+    halves, heads, group = list(zip_longest(upper, map(tidy, lower), fillvalue="")), [], ""
+    for high, low in halves:
+        group = high or group
+        own = f"{group} ({low})" if sense(group).is_trait and sense(low).is_measure else low
+        heads.append(high if sense(high).bare == "hidden" else own or high)
     return heads if any(low and (not high or sense(low).is_trait) for high, low in halves) else []
 
 
-def _pieces(header: list[str], names_at: int, place: str, cells: list[str]) -> Iterator[Piece]:
-    name = Piece(place, cells[names_at], "name", "", tidy(cells[names_at]), column=header[names_at])
-    yield name
+def _pieces(header: list[str], who: int, place: str, cells: list[str]) -> Iterator[Piece]:
+    yield (name := Piece(place, cells[who], "name", "", tidy(cells[who]), column=header[who]))
     row = list(zip_longest(header[: len(cells)], cells, fillvalue=""))
     for at, (column, text) in enumerate(row):
         label = column.rstrip(": ").removeprefix("'")
@@ -96,7 +98,7 @@ def _pieces(header: list[str], names_at: int, place: str, cells: list[str]) -> I
         rated_next = any(sense(head).is_rating and cell for head, cell in row[at + 1 : at + 2])
         if sense(label).bare in SURNAMES and sense(name.column).bare in GIVEN_NAMES:
             name.value += "" if is_blank(text) else f" {text}"
-        elif text and at != names_at and not (rated_next and sense(column).is_slot):
+        elif text and at != who and not (rated_next and sense(column).is_slot):
             listed = sense(label).is_section and pairs_among(text.replace("\n", ";"), listed=True)
             for own, value, part in listed or unpaired(Pair(label, text, text)):
                 yield Piece(place, part, "field" if own else "text", own, value, column=column)

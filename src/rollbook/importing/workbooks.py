@@ -42,8 +42,11 @@ def read_workbook(content: bytes, name: str) -> Iterator[list[Piece]]:
         raise Refusal("file", f"{name} is not an xlsx workbook, or is damaged: {error}") from error
     hidden = {"tabs"} if len(tabs) < len(values.worksheets) else set()
     for tab in tabs:
-        sheets = read_roster(tab.rows(f"{tab.title}, row" if tabs[1:] else "Row"), aligned=True)
-        yield from list(sheets) or [skipped(f"Tab {tab.title}", "without a Name column")]
+        rows = list(tab.rows(f"{tab.title}, row" if tabs[1:] else "Row"))
+        has_stats = any(sense(cell).is_stat for _, cells in rows for cell in cells)
+        of_things = tabs[1:] and sense(tab.title).is_about_others and not has_stats
+        sheets = [] if of_things else list(read_roster(rows, aligned=True))
+        yield from sheets or [skipped(f"Tab {tab.title}", "no characters were found there")]
         hidden |= tab.left_out
     # Everyone sees this, so it has no names and no count.
     yield from (skipped(f"Hidden {kind}", "left out") for kind in sorted(hidden))
@@ -63,11 +66,7 @@ class Tab:
             above |= {n: (merged[n, row], cells[n]) for n in cells if (n, row) in merged}
             cells |= {n: cell for n, (last, cell) in above.items() if row <= last}
             for n, text in ((n, text) for n in cells if (text := _text(*cells[n]))):
-                hides = {
-                    "rows": rows.get(row),
-                    "columns": columns[n],
-                    "cells": _blanked(cells[n][0]),
-                }
+                hides = {"rows": row in rows, "columns": columns[n], "cells": _blanked(cells[n][0])}
                 self.left_out.update([kind for kind in hides if hides[kind]][:1])
                 (unseen if any(hides.values()) else self._shown)[row, n] = text
             if len(self._shown) + len(unseen) > 2 * MOST_CELLS:
@@ -96,9 +95,9 @@ def _hidden_field(shown: Cells, unseen: Cells, top: Top) -> Iterator[tuple[tuple
                 yield at, text if at == fields[at[across]] else answer
 
 
-def _layout(xml: IO[bytes]) -> tuple[dict[int, bool], bytearray, dict[tuple[int, int], int]]:
+def _layout(xml: IO[bytes]) -> tuple[set[int], bytearray, dict[tuple[int, int], int]]:
     """Hidden rows and columns, and where merged cells end. openpyxl's quick reader lacks them."""
-    rows, row, columns, merged = dict[int, bool](), 0, bytearray(MOST_COLUMNS + 1), {}
+    rows, row, columns, merged = set[int](), 0, bytearray(MOST_COLUMNS + 1), {}
     for _, element in iterparse(xml):
         tag, given = element.tag.rpartition("}")[2], element.attrib
         size = float(given.get("ht") or given.get("width") or given.get("defaultColWidth") or 1)
@@ -106,11 +105,11 @@ def _layout(xml: IO[bytes]) -> tuple[dict[int, bool], bytearray, dict[tuple[int,
         if tag in ("sheetFormatPr", "col"):
             span = slice(int(given.get("min", 0)), int(given.get("max", MOST_COLUMNS)) + 1)
             columns[span] = bytes([hidden]) * len(columns[span])
-        elif tag == "mergeCell":
-            cells = CellRange(given["ref"])
+        elif tag == "mergeCell" and (cells := CellRange(given["ref"])):
             merged[cells.min_col, cells.min_row] = cells.max_row
         elif tag == "row":
-            rows[row := int(float(given.get("r", row + 1)))] = hidden
+            row = int(float(given.get("r", row + 1)))
+            rows |= {row} if hidden else set()
         element.clear()
     return rows, columns, merged
 

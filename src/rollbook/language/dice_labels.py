@@ -13,7 +13,7 @@ _NOTATION = "|".join(
     (
         r"^[^\w#\[('\"]|^\W*\d",  # it starts as no word does
         r"[-*/<>] ?\d|[+=]| -[a-z]",  # arithmetic, an option or a flag
-        r"^(?:[a-z]{1,3}\d|(?:[b-hj-z]|sa|sd|ul|nr)(?: |$))|\b[a-z]{1,2}\d+$",  # a modifier
+        r"^(?:[a-z]{1,3}\d|(?:[b-hj-z]|ea|sa|sd|ul|nr)(?: |$))|\b[a-z]{1,2}\d+$",  # a modifier
         r"^\w+:? \d|\bdice:? ?\d|^as\b",  # an option without its =
         r"^(?:plus|minus|times|twice|doubled?|halved?|half)(?: |$)|\b(?:highest|lowest)\b",
         r"^(?:keep|drop|take) (?:the )?(?:high|low|best|worst|top|bottom|one|two|three)\b",
@@ -46,6 +46,9 @@ def read_label(text: DiceText) -> str:
     if match := re.fullmatch(r"as\b:? ?(.*)", label, re.IGNORECASE):
         for_them = text.hint("To roll for a character", dice, name=match[1] or Blank("NAME"))
         raise Refusal("ambiguous", f'"{label}" could be an option.', for_them, as_reason)
+    if edge := re.fullmatch(r"(.+?) (?:with )?(adv|dis)(?:adv)?(?:antage)?", label, re.IGNORECASE):
+        before = text.hint("To roll it so", f"{dice} {edge[2]} {edge[1]}")
+        raise Refusal("ambiguous", f"{edge[2]} goes straight after the dice.", before, as_reason)
     if re.search(_NOTATION, label, re.IGNORECASE):
         raise text.unreadable(as_reason)
     return label

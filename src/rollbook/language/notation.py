@@ -37,6 +37,9 @@ class Notation(Struct, frozen=True):
 
 def read_roll(command: FreeRoll, sheet: Character | None) -> Notation:
     text = DiceText(command)
+    if (edge := text.sees(rf"{_EDGE} (.+)")) and has_dice(edge[2]):
+        mended = text.hint("", f"{edge[2]} {'adv' if edge[1] else 'dis'}")
+        raise Refusal("malformed", "adv or dis goes after the dice.", mended)
     repeats, reader = _repeats(text), _Reader(text, sheet)
     formula = reader.sum()
     if not any(pools_in(formula)):

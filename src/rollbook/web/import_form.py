@@ -42,9 +42,17 @@ class SheetForm(Struct, frozen=True):
     lines: list[Choice]
 
 
+class Listed(Struct, frozen=True):
+    key: str
+    name: str
+    place: str
+    is_left_out: bool
+
+
 class Shown(Struct, frozen=True):
     columns: list[Choice]
     sheets: list[SheetForm]
+    cast: list[Listed]  # none if there is only one, or there are too many to list
     nameless: str  # the place of the first sheet that has no name
 
 
@@ -53,7 +61,7 @@ def corrected(sent: dict[str, str], read: Reading) -> tuple[Reading, Shown]:
     nameless = next(
         (candidate.place for candidate in form.reading.candidates if not candidate.name), ""
     )
-    return form.reading, Shown(form.columns, form.sheets, nameless)
+    return form.reading, Shown(form.columns, form.sheets, form.cast, nameless)
 
 
 class ImportForm:
@@ -73,10 +81,18 @@ class ImportForm:
             not self.columns and sum(len(d.fields) for d in read.candidates) <= MOST_LINES
         )
         self.sheets: list[SheetForm] = []
+        cast = [
+            Listed(f"s{at}.out", each.name, each.place, bool(sent(f"s{at}.out")))
+            for at, each in enumerate(reading.candidates)
+        ]
+        self.cast = cast if 1 < len(cast) <= MOST_LINES else []
         candidates = (
-            self._corrected(f"s{at}", candidate) for at, candidate in enumerate(reading.candidates)
+            self._corrected(f"s{at}", candidate)
+            for at, candidate in enumerate(reading.candidates)
+            if not cast[at].is_left_out
         )
-        self.reading = replace(reading, candidates=tuple(candidates))
+        left = (Field(each.place, "left out") for each in cast if each.is_left_out)
+        self.reading = Reading(tuple(candidates), (*reading.skipped, *left))
 
     def _corrected(self, key: str, candidate: Candidate) -> Candidate:
         lines = {
@@ -127,7 +143,7 @@ def _options(field: Field) -> list[Meaning]:
 
 def _column(heading: str, cells: list[Field]) -> tuple[Field, list[Meaning]]:
     """A column stands as most of its cells were read. One that lists traits has no one label."""
-    filled = [cell for cell in cells if cell.text] or cells
+    filled = [c for c in cells if c.meaning.kind != "nothing" or c.meaning.value] or cells
     kind = Counter(cell.meaning.kind for cell in filled).most_common(1)[0][0]
     labels = {cell.meaning.label for cell in filled if cell.meaning.kind == kind}
     now = Meaning(kind, labels.pop() if len(labels) == 1 else "")

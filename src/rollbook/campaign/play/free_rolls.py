@@ -4,12 +4,17 @@ from msgspec.structs import replace
 
 from rollbook.core.context import CommandContext
 from rollbook.core.formulas import MOST_DICE, Amount, Formula, Pool, apply
+from rollbook.core.hints import Hint
+from rollbook.core.names import quote
+from rollbook.core.refusal import Refusal
 from rollbook.core.report import Roll, Term, total_of
+from rollbook.language.dice_labels import has_dice
 from rollbook.language.general import FreeRoll
 from rollbook.language.notation import read_roll
 
 
 def roll(ctx: CommandContext, command: FreeRoll) -> None:
+    _require_dice(ctx, command)
     who = command.name or ""
     notation = read_roll(command, ctx.character(ctx.book.sheet, who) if who else None)
     ctx.title = f"{who} rolls {notation.written}" if who else f"Roll {notation.written}"
@@ -23,6 +28,16 @@ def roll(ctx: CommandContext, command: FreeRoll) -> None:
     if roller.spare < 0:
         ctx.say(f"The dice stopped exploding at the limit of {MOST_DICE:,}.", "aside")
     ctx.result = {"totals": totals} if notation.repeats else {"total": totals[0]}
+
+
+def _require_dice(ctx: CommandContext, command: FreeRoll) -> None:
+    """Traits alone are meant for the book's own roll."""
+    usual = next((kind for kind in ctx.book.handlers if kind.habits), None)
+    if usual and command.using[:1].isalpha() and not has_dice(command.using):
+        who, _, traits = command.using.rpartition("/")
+        line = f"{quote(who or command.name or 'NAME')} {traits}{' secret=yes' * command.secret}"
+        hints = Hint(usual.verb(), line, "To roll traits"), replace(command, using="d20").hint("Or")
+        raise Refusal("malformed", f'"{command.using}" has no dice in it.', *hints)
 
 
 def _signed(sign: str, term: Term) -> Term:

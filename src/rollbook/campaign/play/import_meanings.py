@@ -50,7 +50,17 @@ def _could_count(field: Field) -> bool:
 
 def _candidate(sheet: list[Piece], book: Book) -> Candidate:
     fields = [field for piece in sheet for field in _fields(piece, book)]
-    return Candidate(tuple(_without_clashes(fields, book)))
+    return Candidate((*_without_clashes(fields, book), *_effects(fields)))
+
+
+def _effects(fields: list[Field]) -> Iterator[Field]:
+    """A list holds only names, so a line that says what its entries do is a note as well."""
+    for field in fields:
+        label = field.meaning.label
+        if field.meaning.kind == "key" and sense(label).is_list and re.search(r"\d", field.text):
+            text = labelled(field.text)[1] if sense(labelled(field.text)[0]).is_list else field.text
+            if re.search(r"\d", text):
+                yield Field(field.place, text, Meaning("note", f"About the {label}", text))
 
 
 def _fields(piece: Piece, book: Book) -> Iterator[Field]:

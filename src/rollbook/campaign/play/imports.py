@@ -206,7 +206,10 @@ def _tell_what_is_left(ctx: SeatContext, reading: Reading, names: list[str]) -> 
     ]
     doubts = [(name, each) for name, each in fields if each.doubt]
     left = [f for _, f in fields if f.meaning.kind == "nothing" and f.meaning.value]
-    skipped = [f"{each.place}: {_cut(each.text)}" for each in (*reading.skipped, *left)]
+    skipped = [
+        f"{', '.join(filter(None, (each.place, each.column)))}: {_cut(each.text)}"
+        for each in (*reading.skipped, *left)
+    ]
     if doubts:
         ctx.say("Not sure of these, so they are kept as notes:", "aside")
     for name, each in doubts:

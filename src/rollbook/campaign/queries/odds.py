@@ -10,6 +10,7 @@ from rollbook.core.chances import exact, percent
 from rollbook.core.command import Command
 from rollbook.core.context import CommandContext
 from rollbook.core.formula_odds import spread_of
+from rollbook.core.hints import Hint
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Bar
 from rollbook.core.wording import listed
@@ -25,7 +26,13 @@ def weigh(ctx: SeatContext, odds: Odds) -> None:
     if type(command) not in handlers:
         verbs = listed(kind.verb() for kind in handlers)
         raise Refusal("illegal", f"{command.verb()} has no odds. There are odds for {verbs}.")
-    handlers[type(command)](ctx, command)
+    try:
+        handlers[type(command)](ctx, command)
+    except Refusal as refusal:  # a mended line must not turn a question into a roll
+        hints = (
+            Hint("odds", h.line, h.why) if h.verb == command.verb() else h for h in refusal.hints
+        )
+        raise type(refusal)(refusal.kind, refusal.cause, *hints) from refusal
 
 
 def _free_roll(ctx: CommandContext, command: FreeRoll) -> None:
