@@ -68,7 +68,7 @@ PARTICULARS = (OTHERS - {"armor", "armour"}) | word_set(
     joined, created, updated, approved, date, status, total, sum, points, brothers, sisters,
     location, timestamp, timezone, time zone, email, phone, discord, version, chapter, episode,
     part, messages, reputation points, reaction score, threads, views, replies, died, idle,
-    mass, limbs, votes, upvote, upvotes, pay, wage, salary, income, bounty, debt, kills, deaths,
+    mass, votes, upvote, upvotes, pay, wage, salary, income, bounty, debt, kills, deaths,
     wins, losses, seed"""
 )
 SECTIONS = word_set(

@@ -135,7 +135,7 @@ def _shaped(piece: Piece) -> Piece:
 
 
 def _is_a_row(label: str, value: str, pairs: list[Pair]) -> bool:
-    """As in "Sabre: Reach 2, Harm 5", and unlike "Lore: Stars 2, Charm 3"."""
+    """As in "Sword: Reach 2, Edge 5", and unlike "Lore: Stars 2, Charm 3"."""
     later = (sense(pair.label) for pair in pairs[1:] if not pair.label.startswith(label))
     own = sense(label).is_family and all(each.is_trait for each in later)
     own = own or sense(label).is_trait or sense(pairs[0].label.split(": ")[-1]).is_style

@@ -44,14 +44,12 @@ class Top:
 
 def tabulated(text: str, name: str) -> Iterator[Row] | None:
     """The text as a table, under whichever separator gives it the widest header."""
-    saved_as_one = name.casefold().endswith((".csv", ".tsv"))
+    as_one = name.casefold().endswith((".csv", ".tsv"))
     tops = {separator: Top(filled(_split(text, separator))) for separator in "\t;,|"}
-    tables = {s: top.header for s, top in tops.items() if saved_as_one or not top.is_a_form}
-    if any(map(any, tables.values())):
-        return _split(text, max(tables, key=lambda separator: sum(map(bool, tables[separator]))))
-    if saved_as_one:
+    widths = {s: sum(map(bool, t.header)) for s, t in tops.items() if as_one or not t.is_a_form}
+    if as_one and not any(widths.values()):
         raise Refusal("malformed", f"{name} has no header: a row with Name and the traits.")
-    return None
+    return _split(text, max(widths, key=widths.__getitem__)) if any(widths.values()) else None
 
 
 def drawn(lines: list[SheetLine]) -> list[Row]:

@@ -83,9 +83,8 @@ class Tab:
 def _hidden_field(shown: Cells, unseen: Cells, top: Top) -> Iterator[tuple[tuple[int, int], str]]:
     """To leave out the column or row labelled Hidden would publish its characters."""
     yield from (c for c in unseen.items() if re.fullmatch("(?i)hidden: *(y|yes|true|1)", c[1]))
-    heads = [at for at, text in (shown | unseen).items() if sense(text).bare == "hidden"]
-    ways = [(0, 1), (1, 0)] if top.runs_across or top.is_a_form else [(0, 1)]
-    for way, across in ways if heads and unseen else ():
+    heads = [at for at, text in (shown | unseen).items() if unseen and sense(text).bare == "hidden"]
+    for way, across in [(0, 1), (1, 0)] if top.runs_across or top.is_a_form else [(0, 1)]:
         lines = {at[way] for at in shown}
         labels = {at[way] for at, t in shown.items() if sense(t).heads_names or sense(t).is_trait}
         fields = {at[across]: at for at in heads if at[way] in labels}

@@ -24,19 +24,18 @@ def read_written(lines: list[SheetLine]) -> Iterator[list[Piece]]:
 def read_own_copy(lines: list[SheetLine], book: Book) -> list[Piece]:
     """A name, the book's rows down to State, and then notes. Empty for any other text."""
     split = [re.fullmatch(r"(.+?)(?::\s+|\s\s+)(.*)", line.text.strip()) for line in lines[1:]]
-    heads = [row[1] if row else "" for row in split]
-    facts = heads[: heads.index("State") + 1] if "State" in heads else []
-    told = {row[1]: row[2] for row in split[: len(facts)] if row}
+    facts = next((at for at, row in enumerate(split, 1) if row and row[1] == "State"), 0)
+    told = {row[1]: row[2] for row in split[:facts] if row}
     keys = book.vocabulary.read_back(told)
     strange = any(s.is_name or s.is_note or s.is_stat for s in map(sense, told.keys() - keys))
-    titled = facts and "" not in facts and not re.search(r":\s|\s\s", lines[0].text.strip())
+    titled = facts and all(split[:facts]) and not re.search(r":\s|\s\s", lines[0].text.strip())
     if not titled or strange or told["State"].istitle():  # a state such as Ohio
         return []
     pieces = [Piece(lines[0].place, lines[0].text, "name", value=lines[0].text.strip())]
     for at, (line, row) in enumerate(zip(lines[1:], split, strict=True)):
         label, value = row.groups() if row else ("", line.text)
         rated = [re.fullmatch(r"(.+) (-?\d+)", part) for part in re.split(r"(?<=\d), ", value)]
-        fact, plain = at < len(facts), re.fullmatch(r"-?\d+", value) or sense(label).is_known
+        fact, plain = at < facts, re.fullmatch(r"-?\d+", value) or sense(label).is_known
         if fact and keys.get(label):
             pieces += [Piece(line.place, line.text, "field", *key) for key in keys[label].items()]
         elif fact and sense(label).is_section and all(rated):

@@ -64,7 +64,7 @@ VOCABULARY = Vocabulary(
     sections="force, force alignment",
     parts="lightsaber, droid, enemies",
     measures="damage, dc",
-    notes="droid",
+    notes="droid, limbs",
     everyday="trained, living, disarmed, attack, defense, arms, cost, deal, auto",
     numbers=r"(?:(?:base|max|force) )*(?:attunement|health|stamina|hp|hit points"
     r"|(?:light|dark)(?: ?side)?)(?: points)?|[ld]sp",
