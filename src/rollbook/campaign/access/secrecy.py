@@ -43,9 +43,7 @@ class SecrecyFilter:
 
     def hides(self, name: str) -> bool:
         """Whether this character's sheet is kept from the seat."""
-        if self.seat.acts_for(name):
-            return False
-        return bool((self._log.get(key_of(Character, fold(name))) or {}).get("hidden"))
+        return not self.seat.acts_for(name) and self._log.is_hidden(name)
 
     def knows(self, name: str) -> bool:
         """A hidden character's very name is unknown until they act in the open."""

@@ -38,6 +38,11 @@ class LogStore(CampaignRows):
         body = self._database.value(sql, self._campaign.id, key)
         return None if body is None else load(body)
 
+    def is_hidden(self, name: str) -> bool:
+        """A page asks this many times of each fighter, so the rest of the sheet is not read."""
+        sql = "SELECT json_extract(body, '$.hidden') FROM records WHERE campaign = ? AND key = ?"
+        return bool(self._database.value(sql, self._campaign.id, key_of(Character, fold(name))))
+
     def starting(self, prefix: str) -> Iterator[Data]:
         return (data for _, data in self.keyed(prefix))
 
