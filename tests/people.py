@@ -34,11 +34,11 @@ class Person:
         self.page.wait_for_load_state()
 
     def enter(self, scene="Opening scene"):
-        self.follow("Scenes")
-        self.follow(scene)
+        self.follow("Scenes", scene)
 
-    def follow(self, name):
-        self.press(name, "link")
+    def follow(self, *links):
+        for name in links:
+            self.press(name, "link")
 
     def fill(self, **fields):
         for label, value in fields.items():
@@ -66,8 +66,7 @@ class Person:
         return self.page.get_by_role("link", name="its receipt").evaluate("link => link.href")
 
     def add(self, name, traits, **fields):
-        self.follow("Cast")
-        self.follow("Add a character")
+        self.follow("Cast", "Add a character")
         self.fill(Name=name, **fields)
         spare = iter(self.page.get_by_placeholder("Another trait").all())
         for trait, value in traits.items():
@@ -81,8 +80,7 @@ class Person:
         self.sees(f"{name} joins the campaign")
 
     def invite(self, person, *plays):
-        self.follow("Seats")
-        self.follow("Invite someone")
+        self.follow("Seats", "Invite someone")
         self.fill(Their_name=person)
         self.pick("Plays", *plays)
         self.press("Make a link")
