@@ -77,6 +77,8 @@ def test_what_is_refused_offers_lines_that_work_and_stay_secret(force, typed):
     ("typed", "offered"),
     [
         ("roll d20+5 stealth adv", 'roll "d20+5 adv stealth"'),
+        ("roll adv d20+5 to hit", 'roll "d20+5 adv to hit"'),
+        ("roll d20 without advantage", 'roll d20 for="without advantage"'),
         ("odds roll d20+5 vs 15", 'odds roll d20+5 for="vs 15"'),
         ("roll will at 15 as=Kira secret=yes", "check Kira will at 15 secret=yes"),
         ("roll Kira/will at 15", "check Kira will at 15"),

@@ -86,6 +86,17 @@ def test_what_stands_left_of_the_labels_is_listed(force):
     )
 
 
+def test_a_tab_of_changes_is_no_cast(force):
+    book = Workbook()
+    for row in (["Name", "Str"], ["Kira", 2]):
+        book.active.append(row)
+    changes = book.create_sheet("Changelog")
+    for row in (["Name", "Change"], ["Kira", "+1 Ataru"]):
+        changes.append(row)
+    book.save("a.xlsx")
+    assert force.run("import a.xlsx")["characters"] == ["Kira"]
+
+
 def test_what_a_blessing_does_is_kept_as_a_note(crusade):
     crusade.run(saved("Name: Irena\nBlessings: Bold (+2 in combat), Tall\nCurse 1: Short"))
     assert crusade.sheet("Irena")["notes"] == {"About the blessings": "Bold (+2 in combat), Tall"}

@@ -3,6 +3,9 @@
 import pytest
 from bs4 import BeautifulSoup
 
+from rollbook.campaign.model import PUBLIC
+from tests.helpers import Game
+
 TICKED = ("radio", "checkbox")
 
 
@@ -79,6 +82,30 @@ def test_a_row_that_was_sent_in_twice_can_be_left_out(served, gm):
     assert "Row 2: left out" in again.text
     gm.post("/import", shown(again), save="yes")
     assert served.terminal("sheet Ash")["traits"] == {"Strength": 3, "Dexterity": 4}
+
+
+def test_what_blessings_do_is_a_column_of_its_own(served):
+    served.terminal("new Manor rules=crusade")
+    gm = served.guest("Cy role=gm")
+    page = gm.post("/import", text="Name,Wits,Blessings\nAsh,4,Bold (+2 Passion)\nBo,3,Tall")
+    assert shown(page)["c3.label"] == "About the blessings"
+    gm.post("/import", shown(page) | {"c3": option(page, "c3", "nothing")}, save="yes")
+    assert served.terminal("sheet Ash")["notes"] == {}
+
+
+def test_only_the_sender_and_the_gm_see_what_was_skipped(served, gm):
+    ana, bo = served.guest("Ana role=player"), served.guest("Bo role=player")
+    for sender, text in ((gm, "Ash,3,no\nVex,5,a traitor,yes"), (ana, "Dov,3\nTotal,333")):
+        page = sender.post("/import", text=f"Name,Str,Hidden\n{text}")
+        sender.post("/import", shown(page), save="yes")
+
+    def seen_by(guest):
+        pages = "".join(guest.get(path).text for path in ("/s/1", "/log", "/log/2", "/log/3"))
+        return "traitor" in pages, "Total 333" in pages
+
+    assert [*map(seen_by, (gm, ana, bo))] == [(True, True), (False, True), (False, False)]
+    with Game(path=served.path) as game:
+        assert "Vex" not in str(game.sit(PUBLIC).result(2))
 
 
 def test_a_cells_correction_outlasts_a_change_of_its_column(served, gm):

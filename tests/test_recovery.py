@@ -11,15 +11,16 @@ from rollbook.browser.site import BrowserSite
 from rollbook.campaign.composer import Composer
 from rollbook.campaign.lobby import Lobby
 from rollbook.campaign.model import NARRATOR, Draft, Submission
+from rollbook.core.refusal import Refusal
 from tests.helpers import Game
 
 BOTH = {"Test", "Test (from the file)"}
 
 
-def draft(prose):
+def draft(prose, lines=""):
     def write(game):
         with game.database.transaction(write=True):
-            Composer(game.session()).adopt(Draft(1, NARRATOR, prose=prose))
+            Composer(game.session()).adopt(Draft(1, NARRATOR, prose=prose, lines=lines))
 
     return write
 
@@ -65,7 +66,9 @@ def browser():
         (play("roll d6"), play("roll d8"), BOTH),
         (play("status"), play("roll d8"), BOTH),
         (play("status"), play("scene Docks"), BOTH),
-        (play("status"), play("invite Ana role=player"), BOTH),
+        (play("status"), play("invite Ana role=player", "revoke Ana"), {"Test"}),
+        (play("scene Docks"), play("scene Docks", "scene Docks closed=yes"), BOTH),
+        (post("Unrelated"), draft("", "add Boss"), BOTH),
         (play("status"), edit("Goodbye"), BOTH),
         (edit("Farewell"), edit("Goodbye"), BOTH),
         (draft("Another thought"), draft("Half a"), BOTH),
@@ -88,3 +91,32 @@ def test_an_empty_browser_gets_a_campaign_and_its_earlier_copy(browser):
     with Game(path=Path("kept.db")) as kept:
         kept.run("export a.json", "roll d6", "restore a.json name=Twin", "use Test")
     assert recovered("empty.db") == {"Test", "Twin"}
+
+
+def test_a_long_name_is_taken_in_only_once(browser):
+    name = "L" * 60
+    browser.run(f"new {name} rules=force")
+    with Game(path=Path("kept.db")) as kept:
+        kept.run(f"new {name} rules=crusade")
+    assert recovered("browser.db") == recovered("browser.db")
+    assert len(recovered("browser.db")) == 3
+
+
+def test_a_file_with_players_links_is_refused_whole(browser):
+    with Game(path=Path("kept.db")) as kept:
+        kept.run("roll d6", "new Guild rules=force", "invite Ana role=player")
+    with pytest.raises(Refusal, match="Guild has players' links"):
+        recovered("browser.db")
+    assert [campaign.name for campaign in browser.campaigns()] == ["Test"]
+
+
+def test_damage_is_put_down_to_the_kept_file(browser):
+    whole, causes = Path("kept.db").read_bytes(), []
+    for start in range(4096, len(whole), 4096):
+        Path("kept.db").write_bytes(whole[:start] + bytes(4096) + whole[start + 4096 :])
+        try:
+            recovered("browser.db")
+        except Refusal as refusal:
+            causes.append(refusal.cause)
+    assert causes
+    assert [cause for cause in causes if "browser.db" in cause] == []

@@ -29,6 +29,10 @@ window.showOpenFilePicker = async () => [await chosen()];
 """
 CHOSEN = """async () => [...new Uint8Array(
   await (await (await showSaveFilePicker()).getFile()).arrayBuffer())]"""
+IS_COPIED = """async () => {
+  const [copied, version] = await (await import("/our-table/store.js")).read("copied", "version");
+  return copied === version;
+}"""
 CHOOSE = """async (bytes) => {
   const stream = await (await showSaveFilePicker()).createWritable();
   await stream.write(new Uint8Array(bytes));
@@ -340,6 +344,31 @@ def test_the_gms_file_is_kept_current_and_outlasts_the_browsers_storage(gm, host
         expect(gm.page.locator("a.tile")).to_have_count(tables)
     gm.follow(r"The Stolen Letter \(sample\) \(from the file", "Log")
     gm.sees("1d555")
+
+
+def test_a_file_that_was_changed_elsewhere_is_not_written_over(gm, tmp_path):
+    def change_it(line):
+        (path := tmp_path / "kept.db").write_bytes(bytes(gm.page.evaluate(CHOSEN)))
+        with Game(path=path) as game:
+            game.run(line)
+        gm.page.evaluate(CHOOSE, list(path.read_bytes()))
+        return path.read_bytes()
+
+    gm.press("Keep my campaigns in a new file")
+    gm.sees("which is up to date")
+    gm.sample("Star Crusade")
+    gm.play("roll 1d333")
+    eventually(lambda: gm.page.evaluate(IS_COPIED))
+    change_it("new Elsewhere rules=force")
+    gm.play("roll 1d444")
+    kept = eventually(lambda: b"1d444" in (kept := bytes(gm.page.evaluate(CHOSEN))) and kept)
+    assert b"Elsewhere" in kept
+
+    eventually(lambda: gm.page.evaluate(IS_COPIED))
+    served = change_it("invite Ana role=player")
+    gm.play("roll 1d555")
+    expect(gm.page.locator("#behind")).to_contain_text("has players' links")
+    assert bytes(gm.page.evaluate(CHOSEN)) == served
 
 
 def test_a_forums_dice_and_a_pasted_sheet_outlast_a_slip(gm):

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from rollbook.campaign.composer import Composer
 from rollbook.campaign.lobby import Lobby
-from rollbook.campaign.model import OWNER, Draft, Post, Scene
+from rollbook.campaign.model import OWNER, Campaign, Draft, Post, Scene
 from rollbook.campaign.owner import Rollbook
 from rollbook.campaign.session import Session
-from rollbook.core.names import exactly, unused
+from rollbook.core.names import LONGEST_NAME, exactly, unused
+from rollbook.core.refusal import Refusal
 
 _MARK = " (from the file)"
 
@@ -20,34 +21,51 @@ _MARK = " (from the file)"
 def take_in(lobby: Lobby, path: Path) -> None:
     """Nothing that is here is replaced."""
     here = [lobby.sit(campaign, OWNER) for campaign in lobby.campaigns()]
-    with Rollbook(path) as file:
-        for campaign in file.campaigns():
-            file.use(campaign)
-            if not any(_has_all_of(session, file.session()) for session in here):
-                _add(lobby, file.session(), path.with_suffix(".json"))
+    # The transaction is there so that a fault in reading is put down to this file.
+    with Rollbook(path) as file, file.database.transaction(write=True):
+        for kept in [_opened(file, campaign) for campaign in file.campaigns()]:
+            if not any(_has_all_of(session, kept) for session in here):
+                _add(lobby, kept, path.with_suffix(".json"))
+
+
+def _opened(file: Rollbook, campaign: Campaign) -> Session:
+    """Players' links and drafts cannot be kept in a browser, so their file is not overwritten."""
+    file.use(campaign)
+    if file.session().has_links():
+        raise Refusal(
+            "file",
+            f"{campaign.name} has players' links in that file, so the file is left as it is. "
+            "Export the campaign from there, and restore it here.",
+        )
+    return file.session()
 
 
 def _add(lobby: Lobby, kept: Session, export: Path) -> None:
     name, taken = kept.campaign.name, [campaign.name for campaign in lobby.campaigns()]
     if exactly(name, taken):
-        name = unused(name + _MARK, taken)
+        name = unused(_marked(name), taken)
     kept.export(export, whole=True)
     composer = Composer(lobby.sit(lobby.restore(export.read_bytes(), name, name), OWNER))
     for draft in Composer(kept).unsent():  # an export has none
         composer.adopt(draft)
 
 
+def _marked(name: str) -> str:
+    """With room left for the mark, and for a number after it."""
+    return name[: LONGEST_NAME - 2 * len(_MARK)].strip() + _MARK
+
+
 def _has_all_of(ours: Session, kept: Session) -> bool:
     """Whether it is the same campaign, as it was or played on from there."""
     name, posts, entries = kept.campaign.name, kept.last_post()[0], kept.last_entry()
     return (
-        (ours.campaign.name == name or ours.campaign.name.startswith(name + _MARK))
+        (ours.campaign.name == name or ours.campaign.name.startswith(_marked(name)))
         and ours.campaign.book == kept.campaign.book
         and ours.last_post()[0] >= posts
         and all(_is_same_post(ours.post(n), kept.post(n)) for n in range(1, posts + 1))
         and all(_rolled(ours, n) == _rolled(kept, n) for n in range(1, entries + 1))
-        and {*map(_setting, ours.scenes())} >= {*map(_setting, kept.scenes())}
-        and {seat.person for seat in ours.seats()} >= {seat.person for seat in kept.seats()}
+        and all(any(_is_same_scene(s, scene) for s in ours.scenes()) for scene in kept.scenes())
+        and ours.seats() == kept.seats()
         and all(_has_draft(ours, draft, posts) for draft in Composer(kept).unsent())
     )
 
@@ -62,14 +80,15 @@ def _rolled(session: Session, entry: int) -> object:
     return session.result(entry).report.blocks
 
 
-def _setting(scene: Scene) -> object:
-    return scene.title, scene.named, scene.thread
+def _is_same_scene(ours: Scene, kept: Scene) -> bool:
+    copied = all(ours.copied_by(each.seat).last >= each.last for each in kept.copied)
+    return copied and ours == replace(kept, edits=ours.edits, copied=ours.copied)
 
 
 def _has_draft(ours: Session, kept: Draft, posts: int) -> bool:
-    """As a draft still, or in one of the posts that have been sent since."""
+    """As a draft still. Its prose may also be in one of the posts that have been sent since."""
     draft = Composer(ours).draft(kept.scene, kept.voice)
     since = (ours.post(n).prose for n in range(posts + 1, ours.last_post()[0] + 1))
     queued = kept.lines in draft.lines and kept.actions.keys() <= draft.actions.keys()
     written = any(kept.prose.strip() in prose for prose in (draft.prose, *since))
-    return written and (queued or draft.id > kept.id)
+    return written and queued

@@ -227,6 +227,9 @@ class SeatView:
     def _known_part(self, scene: Scene) -> Scene:
         return replace(scene, named=tuple(filter(self._secrecy.knows, scene.named)))
 
+    def has_links(self) -> bool:
+        return bool(self._store.seats.linked())
+
     def linked_seats(self) -> set[int]:
         """Those that someone can sit in: by a link, or from a chat."""
         return self._store.seats.linked() | {each.seat for each in self._store.members.uninvited()}

@@ -73,6 +73,7 @@ class Line(Shape, frozen=True):
     # Whose sheet it could give away: a name, EVERYONE's to read, or by default anyone's involved.
     about: str | None = None
     hints: tuple[Hint, ...] = ()
+    for_sender: bool = False  # and the GM, since nobody can tell whose secret it may be
 
 
 class Heading(Shape, frozen=True):

@@ -36,7 +36,9 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(label.strip() for label in text.split(",") if label.strip())
 
 
-GEAR = word_set("equipment, inventory, gear, possessions, items, belongings, holdings, assets")
+GEAR = word_set(
+    "equipment, inventory, gear, possessions, items, belongings, holdings, assets, loadout"
+)
 LIVES = word_set("bio, biography, history, background, backstory, back story, story, timeline")
 # As headings, these open a part that may have a name of its own.
 KIN = word_set("family, relationships, relatives, relations, allies, contacts, rivals, friends")
@@ -44,7 +46,8 @@ AROUND = KIN | GEAR
 OTHERS = word_set(
     """player, ooc, master, weapon, weapons, armor, armour, ship, starship, vehicle, pet, pets,
     companion, companions, mount, familiar, sidekick, retainer, retainers, followers, parents,
-    father, mother, brother, sister, siblings, spouse, children, mentor, apprentice"""
+    father, mother, brother, sister, siblings, spouse, children, mentor, apprentice, retinue,
+    entourage, bodyguard, henchmen, minions, servants, ships, starships, vehicles, mounts"""
 )
 # The numbers under these are not the character's yet.
 WISHES = word_set("goals, wishlist, wish list, plans, planned, next level, to learn, to buy")
@@ -69,7 +72,7 @@ PARTICULARS = (OTHERS - {"armor", "armour"}) | word_set(
     location, timestamp, timezone, time zone, email, phone, discord, version, chapter, episode,
     part, messages, reputation points, reaction score, threads, views, replies, died, idle,
     mass, votes, upvote, upvotes, pay, wage, salary, income, bounty, debt, kills, deaths,
-    wins, losses, seed"""
+    wins, losses, seed, connects, logins, changelog"""
 )
 SECTIONS = word_set(
     """stat, attribute, trait, skill, power, ability scores, combat, body, mind, spirit, physical,
@@ -78,7 +81,7 @@ SECTIONS = word_set(
 )
 TRAIT_LISTS = word_set(
     """stats, statistics, attributes, characteristics, abilities, skills, traits, powers, lores,
-    vitals, proficiencies, talents, senses, saves"""
+    vitals, proficiencies, talents, senses, saves, arts, disciplines, specialties, specialities"""
 )
 SLOTS = word_set("trait, stat, attribute, skill, power")
 PREFACES = word_set("basics, info, information, details")
@@ -113,11 +116,17 @@ NAME_LABEL = re.compile(
     r"(?:what is )?(?:your |my )?(?:(?:full|ic) )?"
     r"(?:name(?: of character)?|(?:character|char|pc|npc|hero)(?:'s)?(?:(?: full)? name)?)\??"
 )
+# In a roster's column of names, these are no character.
+NOBODY = re.compile(
+    r"(?:(?:party|group|grand) )?(?:(?:sub-?)?totals?|sum|averages?|avg|mean|median|example)"
+    r"|(?:party|group) (?:best|worst|highest|lowest)|(?:max|min)(?:imum| allowed| value)"
+    r"|template|points \w+|(?:gm|notes?|key): .*|#.*|vacant|\W*"
+)
 RATING_LABEL = re.compile(r"(?:.* )?(?:value|score|rating|rank|level|bonus)(?: ?#?\d+)?")
 PARTICULAR_LABEL = re.compile(
     r"(?:age (?:at|in|of|when)|(?:height|weight) (?:in|cm|m|ft|kg|lbs)|years|number of|current)\b.*"
     r"|(?!lore\b)[^:]*\b(?:age|height|weight|birth|name|id|year|years|old|date|count|colou?r|xp"
     r"|total|spent|unspent|remaining|left|available|earned|received|updated|edited|revision)"
-    r"|.* (?:this|per|a) (?:week|month)"
+    r"|.* (?:this|per|a) (?:week|month)|(?:image|img|box) ?(?:width|height|size)"
     r"|total (?:points|stats|skills)|(?:skill|stat|attribute|experience|character|build) points"
 )

@@ -1,6 +1,7 @@
 """Whose sheet each piece is on. A name or a second character is sure, or is left in doubt."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise, takewhile
 
@@ -74,23 +75,26 @@ def choose_name(sheet: list[Piece]) -> Piece | None:
 
 def doubt_strays(sheet: list[Piece], name: Piece | None) -> None:
     """Numbers above the name may be the forum's, and those under a later name someone else's."""
-    seen, above = dict[str, str](), name is not None
-    had_stats = other = astray = False  # `other`: within what is about someone else
+    seen, above, widths = dict[str, str](), name is not None, Counter(p.place for p in sheet)
+    had_stats = other = astray = doubted = False  # `other`: within what is about someone else
     for block in filter(None, _blocks(sheet, lambda p: p.role in _HEADS or p.sense.is_other)):
-        head, own = block[0], _ratings(block)
+        head, own, titled = block[0], _ratings(block), bool(seen) and block[0].role == "title"
         above &= head is not name
         stranger = head is not name and head.role == "name" and bool(seen or head.under)
         # A second set of stats under a heading may be the same character's, and is doubted later.
         clash = any(seen.get(label, value) != value for label, value in own.items())
         clash &= other or head.role != "heading"
-        other = stranger or (head.role == "heading" and head.sense.is_about_others)
+        theirs = head.role == "field" and head.sense.is_other
+        opens = head.role == "heading" or (theirs and widths[head.place] == 1)
+        other = stranger or (opens and head.sense.is_about_others) or (other and titled)
         twin = name is not None and name.text == name.value and _is_like(head, name)
         stats = any(sense(label).is_stat for label in own)
         astray |= had_stats and stats and (other or twin or clash)  # and so is all that follows
-        odd = NOT_IN_A_TITLE & {*head.sense.bare.split()} or any(sense(x).is_measure for x in own)
-        aside = above or (seen and head.role == "field" and head.sense.is_other)
+        aside = above or (seen and theirs) or (titled and doubted)
         aside = aside and not any(sense(label).is_trait for label in own)
-        if astray or stranger or clash or aside or (seen and head.role == "title" and odd):
+        odd = NOT_IN_A_TITLE & {*head.sense.bare.split()} or any(sense(x).is_measure for x in own)
+        odd = (titled and bool(odd or head.sense.is_note)) or "qty" in fold(head.text).split()
+        if doubted := bool(astray or stranger or clash or aside or odd):
             for piece in (piece for piece in block if piece.pairs and not piece.under):
                 piece.doubt = "it may not be this character's"
         else:

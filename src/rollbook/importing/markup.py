@@ -3,7 +3,8 @@
 import html
 import re
 import unicodedata
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 from rollbook.core.refusal import Refusal
 from rollbook.core.text import split_lines
@@ -29,7 +30,7 @@ _DRAWN = str.maketrans("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛ�
 _CODES = {"%r": "\n", "%b": " ", "%t": "\t"}
 _BOLD = re.compile(r"\*\*|'''|[\[<](?:b|strong|size|h\d)\b", re.IGNORECASE)
 _MARKS = r"^( *\w[^:\d\n]{0,40}?:?) *+(?=\W\W)([★•▰■◆█⭐🔵⬤]++)[▱□◇░⚪◯]*+\s*+$"
-_STEPS: list[tuple[str, Any]] = [
+_STEPS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # A line of softcode, as Rollbook writes one for a MUSH
     (r"^@emit (.*)", lambda m: re.sub(r"\\(.)|%[rbt]", lambda c: c[1] or _CODES[c[0]], m[1])),
     # Full-width and decorative letters

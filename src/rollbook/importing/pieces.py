@@ -51,7 +51,7 @@ def pieces_of(lines: Iterable[SheetLine]) -> Iterator[Piece]:
         head, known = tidy(text).strip("[]: "), [sense(cell) for cell in cells_of(text)]
         whole = Piece(place, tidy(text), "title", head, apart=apart, rule=rule, bold=bold)
         side_by_side = known[1:] and not re.search(r"[:\d]", text) and not known[0].is_trait
-        if used or (side_by_side and all(cell.is_known or cell.is_rating for cell in known)):
+        if used or (side_by_side and all(c.is_known or c.is_rating or c.is_measure for c in known)):
             whole.role, whole.label = "blank" if used else "heading", ""
         elif is_heading(head):
             whole.role = "heading"

@@ -1,13 +1,12 @@
 """Rosters: a table with a row for each character, or a column for each."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
 
 from rollbook.core.names import fold, tidy
 from rollbook.core.readings import MOST_CELLS, MOST_CHARACTERS, MOST_COLUMNS, MOST_VALUES, UNSAVED
 from rollbook.core.refusal import Refusal
-from rollbook.core.vocabulary import GIVEN_NAMES, SURNAMES
+from rollbook.core.vocabulary import GIVEN_NAMES, NOBODY, SURNAMES
 from rollbook.importing.labels import sense
 from rollbook.importing.markup import SheetLine
 from rollbook.importing.numbers import is_blank, looks_numeric
@@ -15,11 +14,6 @@ from rollbook.importing.pairs import Pair, pairs_among, unpaired
 from rollbook.importing.pieces import Piece
 from rollbook.importing.tables import Row, Top, filled, name_column
 from rollbook.importing.written import read_written
-
-_NOBODY = re.compile(
-    r"(?:(?:party|group|grand) )?(?:(?:sub-?)?totals?|sum|averages?|avg|mean|median|example)"
-    r"|template|(?:max|min)(?:imum| allowed| value)|points \w+|(?:gm|notes?|key): .*|#.*|vacant|\W*"
-)
 
 
 def read_roster(rows: Iterable[Row], *, aligned: bool = False) -> Iterator[list[Piece]]:
@@ -63,7 +57,7 @@ def _sheets(body: list[Row], aligned: bool) -> list[list[Piece]]:
             header = both
         elif not aligned and (any(cells[len(header) :]) or cells[max(narrowest, len(header)) :]):
             found += [skipped(f"{place}, which has more cells than the header", ", ".join(cells))]
-        elif lone or is_blank(name) or name == UNSAVED or _NOBODY.fullmatch(sense(name).bare):
+        elif lone or is_blank(name) or name == UNSAVED or NOBODY.fullmatch(sense(name).bare):
             found += [skipped(place, " ".join(cells))]
         elif fold(name) in by_name and sense("".join(header[at + 1 : at + 2])).is_slot:
             by_name[fold(name)] += islice(_pieces(header, at, place, cells), 1, None)

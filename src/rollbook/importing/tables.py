@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
@@ -38,6 +38,7 @@ class Top:
             any(value and sense(label).is_name for label, value in map(labelled, above))
             or (values and _traits(pair.label for line in above for pair in pairs_in(line)))
             or (corner.endswith(":") and answered)
+            or any(sense(a).is_trait and b.lstrip("+-").isdigit() for a, b in pairwise(values))
             or (down > along and (not values[1:] or any(sense(v).is_note for v in values[1::2])))
         )
 

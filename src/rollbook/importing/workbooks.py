@@ -44,8 +44,8 @@ def read_workbook(content: bytes, name: str) -> Iterator[list[Piece]]:
     for tab in tabs:
         rows = list(tab.rows(f"{tab.title}, row" if tabs[1:] else "Row"))
         has_stats = any(sense(cell).is_stat for _, cells in rows for cell in cells)
-        of_things = tabs[1:] and sense(tab.title).is_about_others and not has_stats
-        sheets = [] if of_things else list(read_roster(rows, aligned=True))
+        of_things = tabs[1:] and (sense(tab.title).is_about_others or sense(tab.title).is_note)
+        sheets = [] if of_things and not has_stats else list(read_roster(rows, aligned=True))
         yield from sheets or [skipped(f"Tab {tab.title}", "no characters were found there")]
         hidden |= tab.left_out
     # Everyone sees this, so it has no names and no count.

@@ -46,7 +46,8 @@ def read_label(text: DiceText) -> str:
     if match := re.fullmatch(r"as\b:? ?(.*)", label, re.IGNORECASE):
         for_them = text.hint("To roll for a character", dice, name=match[1] or Blank("NAME"))
         raise Refusal("ambiguous", f'"{label}" could be an option.', for_them, as_reason)
-    if edge := re.fullmatch(r"(.+?) (?:with )?(adv|dis)(?:adv)?(?:antage)?", label, re.IGNORECASE):
+    edge = re.fullmatch(r"(.+?) (?:with )?(adv|dis)(?:adv)?(?:antage)?", label, re.IGNORECASE)
+    if edge and not re.search(r"(?i)\b(?:no|not|without|the|an?)$", edge[1]):
         before = text.hint("To roll it so", f"{dice} {edge[2]} {edge[1]}")
         raise Refusal("ambiguous", f"{edge[2]} goes straight after the dice.", before, as_reason)
     if re.search(_NOTATION, label, re.IGNORECASE):

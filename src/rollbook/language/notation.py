@@ -38,7 +38,10 @@ class Notation(Struct, frozen=True):
 def read_roll(command: FreeRoll, sheet: Character | None) -> Notation:
     text = DiceText(command)
     if (edge := text.sees(rf"{_EDGE} (.+)")) and has_dice(edge[2]):
-        mended = text.hint("", f"{edge[2]} {'adv' if edge[1] else 'dis'}")
+        meant = read_roll(replace(command, using=edge[2]), sheet)
+        mended = text.hint(
+            "", f"{meant.written} {'adv' if edge[1] else 'dis'} {meant.label}".strip()
+        )
         raise Refusal("malformed", "adv or dis goes after the dice.", mended)
     repeats, reader = _repeats(text), _Reader(text, sheet)
     formula = reader.sum()

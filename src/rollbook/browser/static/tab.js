@@ -10,38 +10,49 @@ function wake() {
   if (!document.hidden) navigator.serviceWorker.controller?.postMessage("start");
 }
 
+const inTurn = (work) => navigator.locks.request(`${news.name} copy`, work);
+const digest = async (bytes) => new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)).join();
+
+async function takeIn(file) {
+  const body = new FormData();
+  body.set("_csrf_token", document.body.dataset.csrf);
+  body.set("file", file);
+  const reply = await fetch(`${news.name}recover`, { method: "POST", body });
+  if (!reply.ok) throw await refusalIn(reply);
+}
+
+// Unless the file is as this browser left it, whatever it has that is not here is taken in first.
+async function overwrite(copy) {
+  const [there, [left]] = [await copy.getFile(), await read("left")];
+  const changed = there.size > 0 && (await digest(await there.arrayBuffer())) !== left;
+  if (changed) await takeIn(there);
+  const [file, version] = await read("file", "version");
+  const stream = await copy.createWritable();
+  await stream.write(file);
+  await stream.close();
+  await write({ copy, copied: version, left: await digest(file) });
+  return changed;
+}
+
 // A browser may ask again, at each visit, before a site writes to a file. That needs a press.
 function updateCopy() {
-  return navigator.locks.request(`${news.name} copy`, async () => {
+  return inTurn(async () => {
     const [copy, copied, latest] = await read("copy", "copied", "version");
     try {
-      if (copy && copied !== latest) {
-        const [file, version] = await read("file", "version");
-        const stream = await copy.createWritable();
-        await stream.write(file);
-        await stream.close();
-        await write({ copied: version });
-      }
+      if (copy && copied !== latest && (await overwrite(copy))) toast("Your file was changed elsewhere. The front page has what was new in it.");
       byId("behind").hidden = true;
       if (copy && byId("kept")) byId("kept").textContent = `They are in this browser, and in your file ${copy.name}, which is up to date.`;
-    } catch {
+    } catch (error) {
+      const refused = error.name === "Refusal"; // and not a want of permission
+      byId("why-behind").textContent = refused ? error.message : "";
+      byId("behind").querySelector("button").hidden = refused;
       byId("behind").hidden = false;
     }
   });
 }
 
-// Whatever the file has that this browser lacks is taken in, before anything is written to it.
 async function keepIn(copy) {
-  const file = await copy.getFile();
-  if (file.size) {
-    const body = new FormData();
-    body.set("_csrf_token", document.body.dataset.csrf);
-    body.set("file", file);
-    const reply = await fetch(`${news.name}recover`, { method: "POST", body });
-    if (!reply.ok) throw await refusalIn(reply);
-  }
-  await write({ copy, copied: null });
-  await updateCopy();
+  await inTurn(() => overwrite(copy));
   location.assign(news.name);
 }
 

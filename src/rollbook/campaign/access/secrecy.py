@@ -140,6 +140,7 @@ class SecrecyFilter:
         return {name for name in involved if not self.seat.acts_for(today(name))}
 
     def _filtered(self, entry: Entry) -> tuple[Report, Data]:
+        entry = entry if entry.seat == self.seat.number else _for_others(entry)
         report, hidden = entry.report, self._hidden_in(entry)
         if not self.is_in_on(entry):
             shown = set(entry.visibly_changed) - hidden
@@ -193,6 +194,13 @@ class SecrecyFilter:
             yield replace(ask, what=_awaited(ask.who))
         else:
             yield ask
+
+
+def _for_others(entry: Entry) -> Entry:
+    """What an import skipped is the file's own text, which may tell of a hidden character."""
+    blocks = tuple(b for b in entry.report.blocks if not (isinstance(b, Line) and b.for_sender))
+    result = {key: value for key, value in entry.result.items() if key != "skipped"}
+    return replace(entry, report=replace(entry.report, blocks=blocks), result=result)
 
 
 def _awaited(name: str) -> str:

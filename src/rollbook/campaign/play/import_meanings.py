@@ -60,7 +60,8 @@ def _effects(fields: list[Field]) -> Iterator[Field]:
         if field.meaning.kind == "key" and sense(label).is_list and re.search(r"\d", field.text):
             text = labelled(field.text)[1] if sense(labelled(field.text)[0]).is_list else field.text
             if re.search(r"\d", text):
-                yield Field(field.place, text, Meaning("note", f"About the {label}", text))
+                note = Meaning("note", f"About the {label}", text)
+                yield Field(field.place, text, note, column=field.column and note.label)
 
 
 def _fields(piece: Piece, book: Book) -> Iterator[Field]:

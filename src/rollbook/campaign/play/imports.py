@@ -147,7 +147,7 @@ def _require_names(command: ImportSheets) -> None:
             raise Refusal(
                 "ambiguous",
                 f"{candidate.place}: {candidate.name} is there twice, "
-                f"first at {twin.place.lower()}.",
+                f"first at {twin.place.lower()}. Leave one out, or give it another name.",
             )
 
 
@@ -217,7 +217,7 @@ def _tell_what_is_left(ctx: SeatContext, reading: Reading, names: list[str]) -> 
         likely = f" It may be {listed(map(str, each.others), 'or')}." if each.others else ""
         ctx.tell(Line(f'{where}: "{_cut(each.text)}": {each.doubt}.{likely}', about=name))
     if skipped:
-        ctx.say(f"Skipped: {listed(skipped, most=_MOST_SHOWN)}", "aside")
+        ctx.tell(Line(f"Skipped: {listed(skipped, most=_MOST_SHOWN)}", "aside", for_sender=True))
     asked = [
         {"character": name, "place": f.place, "label": f.meaning.label, "text": f.text}
         | {"why": f.doubt, "readings": [asdict(other) for other in f.others]}

@@ -39,7 +39,7 @@ class LogStore(CampaignRows):
         return None if body is None else load(body)
 
     def is_hidden(self, name: str) -> bool:
-        """A page asks this many times of each fighter, so the rest of the sheet is not read."""
+        """A page asks this many times of each character, so the rest of the sheet is not read."""
         sql = "SELECT json_extract(body, '$.hidden') FROM records WHERE campaign = ? AND key = ?"
         return bool(self._database.value(sql, self._campaign.id, key_of(Character, fold(name))))
 
