@@ -120,6 +120,7 @@ NAME_LABEL = re.compile(
 NOBODY = re.compile(
     r"(?:(?:party|group|grand) )?(?:(?:sub-?)?totals?|sum|averages?|avg|mean|median|example)"
     r"|(?:party|group) (?:best|worst|highest|lowest)|(?:max|min)(?:imum| allowed| value)"
+    r"|(?:gm )?(?:note|remark|comment)s?|description|explanation|source|cost|formula"
     r"|template|points \w+|(?:gm|notes?|key): .*|#.*|vacant|\W*"
 )
 RATING_LABEL = re.compile(r"(?:.* )?(?:value|score|rating|rank|level|bonus)(?: ?#?\d+)?")
