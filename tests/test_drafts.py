@@ -125,6 +125,12 @@ def test_erased_prose_is_not_kept_with_the_draft(served, ana):
         assert "regret" not in str(game.database.run("SELECT body FROM drafts").fetchall())
 
 
+def test_a_half_filled_form_has_one_key_however_its_address_is_ordered(ana):
+    parts = ["_seen=1", "all=yes", "do=check", "entry=1", "who=Kira"]
+    for query in (parts, [*reversed(parts), "size=30", "draft=0"]):
+        assert f'data-keep="{"&amp;".join(parts)} 0"' in ana.get(f"/s/1?{'&'.join(query)}").text
+
+
 def test_without_scripts_an_action_is_chosen_added_and_posted(served, ana):
     opened = ana.write("She leaps.", press="open:do=roll")
     at = f"/s/1?{urlsplit(str(opened.url)).query}"
