@@ -159,12 +159,13 @@ def test_both_books_are_played_offline_after_one_visit(gm, host, tmp_path):
     gm.follow("Cast")
     gm.sees("Zoë")
     gm.sample("Force d20")
-    gm.press("Attack Vorn$")
-    gm.sees("Kira attacks")
     gm.sees("need one more download")
     gm.type("odds fight Kira vs Vorn")
     gm.press("Enter")
     expect(gm.page.get_by_role("status")).to_contain_text("need one more download")
+    gm.type("")
+    gm.press("Attack Vorn$")  # last, because its real dice may end the fight
+    gm.sees("Kira attacks")
 
     gm.page.get_by_label("Your post").fill("Kira waits.")
     gm.sees("Saved")
