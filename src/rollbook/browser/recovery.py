@@ -31,13 +31,13 @@ def take_in(lobby: Lobby, path: Path) -> None:
 def _opened(file: Rollbook, campaign: Campaign) -> Session:
     """Players' links and drafts cannot be kept in a browser, so their file is not overwritten."""
     file.use(campaign)
-    if file.session().has_links():
+    if (kept := file.session()).has_links():
         raise Refusal(
             "file",
             f"{campaign.name} has players' links in that file, so the file is left as it is. "
             "Export the campaign from there, and restore it here.",
         )
-    return file.session()
+    return kept
 
 
 def _add(lobby: Lobby, kept: Session, export: Path) -> None:
@@ -64,7 +64,7 @@ def _has_all_of(ours: Session, kept: Session) -> bool:
         and ours.last_post()[0] >= posts
         and all(_is_same_post(ours.post(n), kept.post(n)) for n in range(1, posts + 1))
         and all(_rolled(ours, n) == _rolled(kept, n) for n in range(1, entries + 1))
-        and all(any(_is_same_scene(s, scene) for s in ours.scenes()) for scene in kept.scenes())
+        and _has_scenes(ours.scenes(), kept.scenes())
         and ours.seats() == kept.seats()
         and all(_has_draft(ours, draft, posts) for draft in Composer(kept).unsent())
     )
@@ -78,6 +78,10 @@ def _is_same_post(ours: Post, kept: Post) -> bool:
 
 def _rolled(session: Session, entry: int) -> object:
     return session.result(entry).report.blocks
+
+
+def _has_scenes(ours: list[Scene], kept: list[Scene]) -> bool:
+    return all(any(_is_same_scene(each, scene) for each in ours) for scene in kept)
 
 
 def _is_same_scene(ours: Scene, kept: Scene) -> bool:

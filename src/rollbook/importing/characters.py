@@ -92,8 +92,7 @@ def doubt_strays(sheet: list[Piece], name: Piece | None) -> None:
         astray |= had_stats and stats and (other or twin or clash)  # and so is all that follows
         aside = above or (seen and theirs) or (titled and doubted)
         aside = aside and not any(sense(label).is_trait for label in own)
-        odd = NOT_IN_A_TITLE & {*head.sense.bare.split()} or any(sense(x).is_measure for x in own)
-        odd = (titled and bool(odd or head.sense.is_note)) or "qty" in fold(head.text).split()
+        odd = (titled and _describes_a_thing(head, own)) or "qty" in fold(head.text).split()
         if doubted := bool(astray or stranger or clash or aside or odd):
             for piece in (piece for piece in block if piece.pairs and not piece.under):
                 piece.doubt = "it may not be this character's"
@@ -101,6 +100,12 @@ def doubt_strays(sheet: list[Piece], name: Piece | None) -> None:
             seen |= own
             had_stats |= stats
         other &= not own
+
+
+def _describes_a_thing(title: Piece, ratings: dict[str, str]) -> bool:
+    """Whether the numbers under this title are likelier a weapon's, a tally's or the post's."""
+    about_the_post = bool(NOT_IN_A_TITLE & {*title.sense.bare.split()})
+    return about_the_post or title.sense.is_note or any(sense(x).is_measure for x in ratings)
 
 
 def _blocks(pieces: list[Piece], is_head: Callable[[Piece], bool]) -> list[list[Piece]]:

@@ -1,7 +1,8 @@
 """What a label says about its value, in the words of any game and of the book that is in use."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache, partial
 
@@ -59,6 +60,11 @@ def sense(label: str) -> Sense:
     return _SENSES.get()(label if len(label) <= LONGEST_ROW else "")
 
 
-def use_words_of(book: Book) -> None:
-    """Each reading starts with this. It saves passing the book to every function."""
-    _SENSES.set(lru_cache(4096)(partial(Sense, book=book, keys=book.sheet_keys)))
+@contextmanager
+def words_of(book: Book) -> Iterator[None]:
+    """Labels have a sense only within this. It saves passing the book to every function."""
+    token = _SENSES.set(lru_cache(4096)(partial(Sense, book=book, keys=book.sheet_keys)))
+    try:
+        yield
+    finally:
+        _SENSES.reset(token)

@@ -14,7 +14,7 @@ from rollbook.core.traits import trait_key
 from rollbook.core.values import SWITCH, ListOf, Number, Switch, Value
 from rollbook.core.vocabulary import MEASURES, PARTICLES
 from rollbook.importing import find_sheets
-from rollbook.importing.labels import LONGEST_ROW, sense, use_words_of
+from rollbook.importing.labels import LONGEST_ROW, sense, words_of
 from rollbook.importing.numbers import is_blank, looks_numeric, number_in
 from rollbook.importing.pairs import MOST_WORDS
 from rollbook.importing.pieces import Piece, cells_of, labelled
@@ -26,9 +26,9 @@ _DATE = re.compile(r"\d{4}-0?(\d\d?)-0?(\d\d?)")
 
 
 def read_sheets(content: bytes, name: str, book: Book) -> Reading:
-    use_words_of(book)
-    found = [sheet for sheet in find_sheets(content, name, book) if sheet]
-    candidates = [_candidate(sheet, book) for sheet in found if sheet[0].role != "skipped"]
+    with words_of(book):
+        found = [sheet for sheet in find_sheets(content, name, book) if sheet]
+        candidates = [_candidate(sheet, book) for sheet in found if sheet[0].role != "skipped"]
     skipped = tuple(
         Field(first.place, first.text) for first, *_ in found if first.role == "skipped"
     )
