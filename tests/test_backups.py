@@ -59,3 +59,16 @@ def test_a_copy_that_fails_its_check_is_reported_and_not_kept(tmp_path, monkeypa
             patch.undo()
             served.now = datetime.now(UTC) + timedelta(hours=2)
             eventually(lambda: "failed" not in host.get("/").text and copies(tmp_path))
+
+
+def test_copies_dated_in_the_future_crowd_out_no_real_one(tmp_path):
+    (folder := tmp_path / "backups").mkdir()
+    real = [folder / f"game.db-2020-01-{day:02}-120000.db" for day in range(1, 6)]
+    future = [folder / f"game.db-2999-01-{day:02}-120000.db" for day in range(1, 15)]
+    for file in (*real, *future):
+        file.touch()
+    with serving(tmp_path / "game.db") as served:
+        eventually(lambda: len(copies(tmp_path)) == 14)
+        assert served.site.backups.latest().year < 2999
+    assert copies(tmp_path)[:5] == real
+    assert copies(tmp_path)[6:] == future[6:]

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from secrets import token_hex
 from typing import IO
 
+from rollbook.core.draft_files import draft_in
 from rollbook.core.refusal import Refusal
 
 
@@ -41,12 +41,8 @@ def writing(name: str, *, overwrite: bool, spare: Path | None) -> Iterator[Path]
             raise Refusal("file", f"{name} is the campaign file itself. Choose another name.")
         if path.exists() and not (overwrite and path.is_file()):
             raise Refusal("file", f"{name} exists. Choose another name, or add overwrite=yes.")
-        draft = path.with_name(f".rollbook-{token_hex(4)}.part")
-        draft.touch(exist_ok=False)
-        try:
+        with draft_in(path.parent) as draft:
             yield draft
             with draft.open("rb+") as file:
                 os.fsync(file)
             draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)

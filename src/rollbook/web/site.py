@@ -1,13 +1,13 @@
 """One served campaign file."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from rollbook.campaign.backups import Backups
 from rollbook.campaign.lobby import Lobby
 from rollbook.campaign.runtime import Clock, system_clock, system_die
 from rollbook.campaign.service import CampaignService
 from rollbook.core.dice import Source
+from rollbook.core.draft_files import clear_abandoned
 from rollbook.core.tokens import digest, new_token
 from rollbook.web import host_keys
 
@@ -19,7 +19,8 @@ class Site(CampaignService):
         self, path: Path, url: str, dice: Source = system_die, clock: Clock = system_clock
     ) -> None:
         super().__init__(path, dice, clock)
-        self.scratch = Path(self._resources.enter_context(TemporaryDirectory(prefix="rollbook-")))
+        self.scratch = path.resolve().parent
+        clear_abandoned(self.scratch)
         self.url, self.backups = url, Backups(path, clock)
         # Those seen so far. A line's book is not known until its work has started.
         self.logged_verbs: set[str] = set()

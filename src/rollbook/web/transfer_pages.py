@@ -1,42 +1,71 @@
 """Downloading a campaign, and restoring one."""
 
-from collections.abc import Iterator
+import os
+from functools import partial
+from typing import IO
 from urllib.parse import quote
 
-from litestar import HttpMethod
+from litestar import HttpMethod, get
+from litestar.background_tasks import BackgroundTask
+from litestar.datastructures import FormMultiDict
 from litestar.response import Stream
 
+from rollbook.campaign.lobby import Lobby
+from rollbook.campaign.session import Session
+from rollbook.core import files
+from rollbook.core.draft_files import draft_in
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.values import NAME
 from rollbook.web.front_page import show_front
-from rollbook.web.page_requests import Page, PageRequest, page
+from rollbook.web.page_requests import AnyRequest, Page, PageRequest, hung_up, page
+from rollbook.web.venue import Venue
 
 LARGEST_UPLOAD = 25_000_000  # bytes; a larger export is restored on the terminal
+_CHUNK = 65_536  # bytes
+_DELETABLE = getattr(os, "O_TEMPORARY", 0)  # without this, Windows cannot delete an open file
 
 
-def _download(visit: PageRequest, ending: str, media_type: str) -> Page:
-    path = visit.site.scratch / visit.id
-    visit.session.export(path, whole=ending == "json")
-    saved_as = quote(f"{visit.session.campaign.name}.{ending}", safe="")
+async def _download(request: AnyRequest, ending: str, media_type: str) -> Page:
+    """The file is deleted before its first byte is sent, and is read through the open handle."""
+    site: Venue = request.app.state.site
 
-    def chunks() -> Iterator[bytes]:
-        with path.open("rb") as file:
-            yield from iter(lambda: file.read(1 << 16), b"")
-        path.unlink()
+    def session(lobby: Lobby) -> Session:
+        return PageRequest(site, lobby, request, FormMultiDict()).session
 
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{saved_as}"}
-    return Stream(chunks(), media_type=media_type, headers=headers)
+    name = await site.run(lambda lobby: session(lobby).campaign.name)
+    with files.faults("The export", "written"), draft_in(site.scratch) as path:
+        await site.run(
+            lambda lobby: session(lobby).export(path, whole=ending == "json"),
+            partial(hung_up, request),
+        )
+        file = open(path, "rb", opener=_open_deletable)  # noqa: SIM115 (it is closed once sent)
+    saved_as = quote(f"{name}.{ending}", safe="")
+    return Stream(
+        iter(partial(file.read, _CHUNK), b""),
+        media_type=media_type,
+        headers={"Content-Disposition": f"attachment; filename*=UTF-8''{saved_as}"},
+        background=BackgroundTask(_close, file),
+    )
 
 
-@page("/c/{slug:str}/record")
-def record(visit: PageRequest) -> Page:
-    return _download(visit, "html", "text/html")
+def _open_deletable(path: str, flags: int) -> int:
+    return os.open(path, flags | _DELETABLE)
 
 
-@page("/c/{slug:str}/export")
-def export(visit: PageRequest) -> Page:
-    return _download(visit, "json", "application/json")
+async def _close(file: IO[bytes]) -> None:
+    """Litestar would give a plain function to a thread, and a browser alone has none."""
+    file.close()
+
+
+@get("/c/{slug:str}/record", include_in_schema=False)
+async def record(request: AnyRequest) -> Page:
+    return await _download(request, "html", "text/html")
+
+
+@get("/c/{slug:str}/export", include_in_schema=False)
+async def export(request: AnyRequest) -> Page:
+    return await _download(request, "json", "application/json")
 
 
 @page("/restore", method=HttpMethod.POST, largest=LARGEST_UPLOAD)

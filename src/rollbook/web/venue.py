@@ -16,7 +16,7 @@ class Venue(Protocol):
     has_safe_home: bool  # whether a campaign that is started here will last
     secure: bool
     secret: str
-    scratch: Path
+    scratch: Path  # the folder in which files are written that are needed only for a moment
 
     def cookie(self, purpose: str) -> str: ...
 
