@@ -9,7 +9,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
+from litestar import Litestar
 
+from rollbook.web.server import Server
 from tests.helpers import Game, program
 from tests.serving import Guest, eventually, free_port
 
@@ -85,3 +87,9 @@ def test_the_unit_is_sound(tmp_path):
     command = [program("systemd-analyze"), "verify", "./rollbook.service"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, "rollbook.service" in done.stderr) == (0, False), done.stderr
+
+
+def test_caddy_lets_go_of_an_idle_connection_before_rollbook_does():
+    caddys_default = 120  # seconds
+    assert "keepalive" not in (DEPLOY / "Caddyfile").read_text()
+    assert Server(Litestar(logging_config=None)).config.timeout_keep_alive > caddys_default

@@ -16,6 +16,9 @@ from rollbook.web.app import create_app
 from rollbook.web.site import Site
 
 GRACE = 5  # seconds that requests have to finish once the server is told to stop
+# Seconds for which an idle connection stays open. Caddy reuses one for 120, and a post that it
+# sends down one that is just being closed gets a 502.
+KEEP_ALIVE = 150
 
 
 class Server(uvicorn.Server):
@@ -28,6 +31,7 @@ class Server(uvicorn.Server):
                 log_level="warning",
                 server_header=False,
                 timeout_graceful_shutdown=GRACE,
+                timeout_keep_alive=KEEP_ALIVE,
             )
         )
         self._app = app
