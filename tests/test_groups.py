@@ -5,7 +5,7 @@ import re
 import pytest
 
 from rollbook.campaign.storage import campaigns
-from rollbook.web import rate_limit
+from rollbook.web import host_keys, rate_limit
 from tests.helpers import Game
 from tests.serving import eventually
 
@@ -127,3 +127,84 @@ def test_the_host_visits_in_a_seat_of_their_own_and_can_give_a_campaign(served, 
     assert red.client.get(host.table).status_code == 403
     host.post("/campaign", group="Red").raise_for_status()
     assert red.client.get(host.table).is_success
+
+
+def started(guest, name, **fields):
+    made = press(guest, "/new", name=name, book="force", **fields).raise_for_status()
+    return made.url.path.partition("/s/")[0]
+
+
+def feed_of(guest):
+    return re.search(r"/feed/[\w-]+", guest.post("/notices", press="feed").text)[0]
+
+
+def test_a_campaign_is_given_without_the_hosts_seat(served, host):
+    red = founder(served, host, "Red")
+    host.table = red.table = started(host, "Yavin")
+    number = host.write("Host's words.", lines="roll d6 secret=yes").url.params["to"]
+    host.write("Unsent words.", press="close")
+    feed = feed_of(host)
+    host.post("/campaign", group="Red").raise_for_status()
+
+    assert "Unsent words." in host.get("/s/1").text
+    assert "Unsent words." not in red.get("/s/1").raise_for_status().text
+    assert "Unsent words." not in red.get("/export").raise_for_status().text
+    assert red.get("/s/1?_seat=0").status_code == 403
+    assert "1 unread" in red.get().text
+    edit = {"prose": "Other words.", "was": "Host's words."}
+    assert red.post(f"/posts/{number}", **edit).status_code == 403
+    assert host.post(f"/posts/{number}", **edit).is_success
+
+    reds_feed = feed_of(red)
+    assert host.client.get(feed).is_success
+    assert host.client.get(reds_feed).is_success
+    press(host, "/groups", name="Red", press="revoke")
+    assert host.client.get(feed).is_success
+    assert host.client.get(reds_feed).status_code == 404
+    served.site.run_now(lambda lobby: host_keys.new_link(lobby, sign_out=True))
+    assert host.client.get(feed).status_code == 404
+
+
+def test_a_host_who_opens_the_groups_link_keeps_their_draft(served, host):
+    link = re.search(r"/start/[\w-]+", press(host, "/groups", name="Red").text)[0]
+    host.table = started(host, "Yavin")
+    host.write("Unsent words.", press="close")
+    host.post("/campaign", group="Red").raise_for_status()
+    host.client.get(link)
+    assert "Unsent words." in host.get("/s/1").text
+    assert "Sit as Red" in host.get("/seats").text
+
+
+def test_only_the_host_can_give_a_campaign(served, host):
+    red = founder(served, host, "Red", "Ossus")
+    blue = founder(served, host, "Blue")
+    served.terminal("new Yavin rules=force")
+    gm = served.guest("Cy role=gm")
+    for giver in (gm, red):
+        assert "Give it" not in giver.get("/campaign").text
+        assert giver.post("/campaign", group="Blue").status_code == 403
+        assert blue.client.get(giver.table).status_code == 403
+
+
+def test_a_full_group_is_given_nothing(served, host, monkeypatch):
+    monkeypatch.setattr(campaigns, "MOST_GROUP_CAMPAIGNS", 1)
+    founder(served, host, "Red", "Ossus")
+    host.table = started(host, "Yavin")
+    assert "at most 1 campaigns" in host.post("/campaign", group="Red").text
+
+
+def test_one_browser_holds_several_groups_links(served, host):
+    both = founder(served, host, "Red", "Ossus")
+    founder(served, host, "Green")
+    both.client.get(re.search(r"/start/[\w-]+", press(host, "/groups", name="Blue").text)[0])
+    blues = started(both, "Yavin", group="Blue")
+    started(both, "Hoth", group="Red")
+    assert press(both, "/new", sample="force", group="Green").status_code == 403
+    names = {each["name"] for each in served.terminal("campaigns")["campaigns"]}
+    assert names == {"Ossus (Red)", "Hoth (Red)", "Yavin (Blue)"}
+    front = both.client.get("/").text
+    for table in (both.table, blues):
+        assert table in front
+        assert both.client.get(table).is_success
+    press(host, "/groups", name="Blue", press="revoke")
+    assert (both.get().status_code, both.client.get(blues).status_code) == (200, 403)

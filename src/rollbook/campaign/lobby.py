@@ -53,6 +53,12 @@ class Lobby:
         """By default, the host's own."""
         return campaigns.of_group(self._database, group)
 
+    def hosts_seat(self, campaign: Campaign) -> Seat:
+        return seats.Seats(self._database, campaign).of_host()
+
+    def groups_seat(self, campaign: Campaign) -> Seat | None:
+        return seats.Seats(self._database, campaign).of_group()
+
     def hand_over(self, campaign: Campaign, group: str) -> None:
         with self._database.transaction(write=True):
             campaigns.hand_over(self._database, campaign, group)
@@ -128,7 +134,9 @@ class Lobby:
         """That seat's session, if it still wants notices."""
         if listeners.Listeners(self._database, campaign).get(seat) is None:
             return None
-        held = seats.Seats(self._database, campaign).in_force(seat, None) if seat else OWNER
+        stored = seats.Seats(self._database, campaign)
+        unlisted = {each.number: each for each in stored.unlisted()}
+        held = stored.in_force(seat, None) if seat > 0 else unlisted.get(seat)
         return self.sit(campaign, held) if held else None
 
     def reader_of(self, feed: str) -> Session | None:

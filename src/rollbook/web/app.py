@@ -15,6 +15,7 @@ from rollbook.web import (
     live_updates,
     manual_pages,
     notice_pages,
+    pasted_links,
     seat_pages,
     static_files,
 )
@@ -41,7 +42,7 @@ def create_app(site: Site, hosts: list[str]) -> Litestar:
             task.cancel()
         await asyncio.wait(tasks)
 
-    pages = (front_page, group_pages, seat_pages, notice_pages, manual_pages, api)
+    pages = (front_page, pasted_links, group_pages, seat_pages, notice_pages, manual_pages, api)
     routes = [route for module in pages for route in module.ROUTES]
     app = assemble(
         site,

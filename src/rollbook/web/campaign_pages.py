@@ -14,6 +14,12 @@ def _groups(visit: PageRequest) -> list[str]:
     return list(visit.lobby.groups.every()) if own else []
 
 
+def _give(visit: PageRequest, group: str) -> None:
+    if group not in _groups(visit):
+        raise Refusal("forbidden", "Only the host can give a campaign, and only once, to a group.")
+    visit.lobby.hand_over(visit.session.campaign, group)
+
+
 def _show(visit: PageRequest, refusal: Refusal | None = None) -> Page:
     if not visit.seat.is_gm:
         raise Refusal("forbidden", "That page is the GM's.")
@@ -31,8 +37,8 @@ def change(visit: PageRequest) -> Page:
         if "delete" in visit.form:
             visit.session.delete_campaign(tidy(visit.value("delete")))
             return visit.go(visit.at("/"))
-        if (group := visit.value("group")) in _groups(visit):
-            visit.lobby.hand_over(visit.session.campaign, group)
+        if "group" in visit.form:
+            _give(visit, visit.value("group"))
             return visit.go("/groups")
         visit.session.rename_campaign(NAME.read(tidy(visit.value("name"))))
     except Refusal as refusal:

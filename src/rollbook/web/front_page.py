@@ -14,8 +14,8 @@ from rollbook.web.page_requests import Page, PageRequest, page
 
 
 def show_front(visit: PageRequest, refusal: Refusal | None = None) -> Page:
-    lobby, group = visit.lobby, visit.badge.group(visit.lobby)
-    own = [] if group is None else lobby.of_group(group)
+    groups = visit.badge.groups(visit.lobby)
+    own = [campaign for group in groups for campaign in visit.lobby.of_group(group)]
     slugs = dict.fromkeys([*(campaign.slug for campaign in own), *slugs_in(visit.request.cookies)])
     keys = (visit.keyring_at(slug).key() for slug in slugs)
     return visit.show(
@@ -23,13 +23,15 @@ def show_front(visit: PageRequest, refusal: Refusal | None = None) -> Page:
         refusal,
         places=[(key.campaign, key.seat) for key in keys if key],
         books=installed(),
-        group=group,
+        group=groups[0] if groups else None,
+        groups=groups,
+        chosen=visit.value("group"),
         restoring="file" in visit.form,
         typed=visit.value("name"),
     )
 
 
-@page("/", "/new", "/restore")
+@page("/", "/new", "/restore", "/open")
 def front(visit: PageRequest) -> Page:
     return show_front(visit)
 
@@ -59,10 +61,18 @@ def _way_in(visit: PageRequest, campaign: Campaign) -> str:
     return visit.at(f"/c/{campaign.slug}{'' if visit.lobby.sit(campaign).scenes()[1:] else '/s/1'}")
 
 
+def _group_to_start_for(visit: PageRequest) -> str:
+    groups = visit.badge.groups(visit.lobby)
+    if chosen := visit.value("group"):
+        groups = [group for group in groups if group == chosen]
+    if not groups:
+        raise Refusal("forbidden", "To start a campaign, ask the host for a link.")
+    return groups[0]
+
+
 @page("/new", method=HttpMethod.POST)
 def new(visit: PageRequest) -> Page:
-    if (group := visit.badge.group(visit.lobby)) is None:
-        raise Refusal("forbidden", "To start a campaign, ask the host for a link.")
+    group = _group_to_start_for(visit)
     try:
         if sample := visit.value("sample"):
             campaign = visit.lobby.open_sample(sample, group)

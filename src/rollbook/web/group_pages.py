@@ -48,7 +48,7 @@ def change(visit: PageRequest) -> Page:
 def start(visit: PageRequest) -> Page:
     if visit.lobby.groups.holder_of(token := visit.value("token")) is None:
         raise Refusal("forbidden", "That link no longer works. Ask the host for a new one.")
-    return visit.go("/", visit.site.cookie("group"), token)
+    return visit.go("/", visit.site.cookie("group"), visit.badge.cookie_with(visit.lobby, token))
 
 
 ROUTES = [groups, change, start]

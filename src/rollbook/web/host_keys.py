@@ -5,41 +5,39 @@ from secrets import compare_digest
 from typing import NamedTuple
 
 from rollbook.campaign.lobby import Lobby
-from rollbook.campaign.model import OWNER, VISITING_HOST, Campaign, Seat
 from rollbook.core.tokens import digest, new_token
 
 _LINK, _KEYS = "host link", "host keys"
 _MOST_KEYS = 20
+_MOST_GROUPS = 50  # in one browser, whose cookie holds 4 kB
 
 
 class Badge(NamedTuple):
-    """What a browser holds besides seats: the host's key, or a group's link."""
+    """What a browser holds besides seats: the host's key, and groups' links."""
 
     host_key: str
-    group_token: str
+    group_tokens: tuple[str, ...]
 
     @classmethod
     def among(cls, cookies: Mapping[str, str], named: Callable[[str], str]) -> "Badge":
         """`named` gives the site's name for a cookie."""
-        return cls(cookies.get(named("host"), ""), cookies.get(named("group"), ""))
+        tokens = cookies.get(named("group"), "").split(".")[:_MOST_GROUPS]
+        return cls(cookies.get(named("host"), ""), tuple(filter(None, tokens)))
 
     def is_host(self, lobby: Lobby) -> bool:
         return bool(self.host_key) and digest(self.host_key) in digests(lobby)
 
-    def group(self, lobby: Lobby) -> str | None:
-        """For which it may start campaigns. The host's has no name."""
-        if self.is_host(lobby):
-            return ""
-        return lobby.groups.holder_of(self.group_token) if self.group_token else None
+    def groups(self, lobby: Lobby) -> list[str]:
+        """Those that this browser may start campaigns for. The host's own group has no name."""
+        holders = map(lobby.groups.holder_of, self.group_tokens)
+        named = [group for group in holders if group]
+        return ["", *named] if self.is_host(lobby) else named
 
-    def holding(self, lobby: Lobby, slug: str) -> tuple[Campaign, Seat] | None:
-        """The seat that it gives at a campaign, if any."""
-        if not (any(self) and (campaign := lobby.at_address(slug))):
-            return None
-        if campaign.group and lobby.groups.holder_of(self.group_token) == campaign.group:
-            return campaign, OWNER
-        seat = VISITING_HOST if campaign.group else OWNER
-        return (campaign, seat) if self.is_host(lobby) else None
+    def cookie_with(self, lobby: Lobby, token: str) -> str:
+        """The groups' cookie with this link first, and without any that have ended."""
+        working = filter(lobby.groups.holder_of, self.group_tokens)
+        tokens = list(dict.fromkeys([token, *working]))
+        return ".".join(tokens[:_MOST_GROUPS])
 
 
 def new_link(lobby: Lobby, *, sign_out: bool = False) -> str:

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rollbook.campaign.lobby import Lobby
-from rollbook.campaign.model import Campaign, Seat
+from rollbook.campaign.model import OWNER, Campaign, Seat
 from rollbook.web.host_keys import Badge
 
-AS_HOST = "host"  # in place of a token, for the host or the group that started the campaign
+# These stand in place of a token, for the seats that a badge gives.
+AS_HOST = "host"
+AS_GROUP = "group"
 _MOST_KEYS = 8
 
 
@@ -30,25 +32,42 @@ def slugs_in(cookies: Iterable[str]) -> list[str]:
 
 
 def held_by(lobby: Lobby, slug: str, token: str, badge: Badge) -> tuple[Campaign, Seat] | None:
-    held = badge.holding(lobby, slug) if token == AS_HOST else lobby.holder_of(token)
+    if token in (AS_HOST, AS_GROUP):
+        return _held_by_badge(lobby, slug, token, badge)
+    held = lobby.holder_of(token)
     return held if held and held[0].slug == slug else None
+
+
+def _held_by_badge(
+    lobby: Lobby, slug: str, token: str, badge: Badge
+) -> tuple[Campaign, Seat] | None:
+    campaign = lobby.at_address(slug) if any(badge) else None
+    if campaign is None:
+        return None
+    if token == AS_HOST:
+        return (campaign, lobby.hosts_seat(campaign)) if badge.is_host(lobby) else None
+    seat = lobby.groups_seat(campaign)
+    return (campaign, seat) if seat and campaign.group in badge.groups(lobby) else None
 
 
 class Keyring:
     """Its cookie lists tokens, with the one in use first."""
 
     def __init__(self, lobby: Lobby, slug: str, cookie: str, badge: Badge) -> None:
-        self._tokens = list(dict.fromkeys([*tokens_in(cookie), AS_HOST]))
+        listed = tokens_in(cookie)
+        self._in_use = listed[0] if listed else None
         self.keys: list[Key] = []
-        for token in self._tokens:
+        for token in dict.fromkeys([*listed, AS_HOST, AS_GROUP]):
             if held := held_by(lobby, slug, token, badge):
                 self.keys.append(Key(token, *held))
+        # A host who also has the group's link starts in the seat that started the campaign.
+        self.keys.sort(key=lambda key: key.token not in listed and key.seat != OWNER)
 
     def key(self, seat: str = "") -> Key | None:
         """A page names its seat, since another tab may have switched. Only a GM's is a fallback."""
         if seat:
             return next((key for key in self.keys if str(key.seat.number) == seat), None)
-        return next((k for k in self.keys if k.token == self._tokens[0] or k.seat.is_gm), None)
+        return next((k for k in self.keys if k.token == self._in_use or k.seat.is_gm), None)
 
     def cookie(self, first: str = "", without: str = "") -> str:
         """A GM's key is the last to be pushed out."""

@@ -1,8 +1,8 @@
 """A request for a page: who makes it, and the ways to answer."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property, partial
-from secrets import token_hex
 from typing import Any
 from urllib.parse import urlencode
 
@@ -25,7 +25,7 @@ from rollbook.core.values import ENTRY, Number
 from rollbook.core.wording import lasting
 from rollbook.render.html import environment
 from rollbook.web.host_keys import Badge
-from rollbook.web.keyring import Key, Keyring, seat_cookie
+from rollbook.web.keyring import Key, Keyring, seat_cookie, slugs_in
 from rollbook.web.venue import Venue
 
 AnyRequest = Request[Any, Any, Any]
@@ -47,6 +47,7 @@ STATUS: dict[Kind, int] = {
 LARGEST_REQUEST = 500_000  # bytes
 _LONGEST_NUMBER = 100  # characters
 _COOKIE_LIFE = 400 * 86_400  # the most that browsers allow
+_COOKIE_VALUE = re.compile(r"[\w.-]+", re.ASCII)
 
 TEMPLATES = environment(__package__)
 TEMPLATES.globals |= {
@@ -66,11 +67,6 @@ def rendered(template: str, status: int = 200, **context: object) -> Page:
 class PageRequest:
     def __init__(self, site: Venue, lobby: Lobby, request: AnyRequest, form: FormMultiDict) -> None:
         self.site, self.lobby, self.request, self.form = site, lobby, request, form
-
-    @property
-    def id(self) -> str:
-        """The same, however often its work is started."""
-        return str(self.request.state.setdefault("id", token_hex(8)))
 
     def value(self, key: str) -> str:
         """From the path, the form or the query."""
@@ -122,7 +118,8 @@ class PageRequest:
             return key
         raise Refusal(
             "forbidden",
-            "You have no seat at this table. Open the link that your GM sent, or ask for another.",
+            "You have no seat at this table. Open the link that your GM sent, or paste it on the "
+            "page of your tables, or ask for another.",
         )
 
     @cached_property
@@ -150,7 +147,7 @@ class PageRequest:
         status = STATUS[refusal.kind] if refusal else 200
         if refusal and refusal.kind == "file" and not isinstance(refusal, FileFault):
             status = STATUS["damaged"]  # the file at fault is the one that was sent
-        return rendered(
+        shown = rendered(
             template,
             status,
             refusal=refusal,
@@ -159,6 +156,25 @@ class PageRequest:
             visit=self if at_table else None,
             **context,
         )
+        if self._is_visit():
+            shown.cookies.extend(self._renewed_cookies())
+        return shown
+
+    def _is_visit(self) -> bool:
+        """A script's late reply must not put back a cookie that the reader has since changed."""
+        by_reader = self.request.headers.get("sec-fetch-mode", "navigate") == "navigate"
+        return self.site.is_served and self.request.method == "GET" and by_reader
+
+    def _renewed_cookies(self) -> list[Cookie]:
+        """Browsers end a cookie 400 days after it was set, however often it is used."""
+        sent = self.request.cookies
+        if "slug" in self.request.path_params:
+            slugs = [self.value("slug")]
+        else:
+            slugs = [slug for slug in slugs_in(sent) if self.lobby.at_address(slug)]
+        names = [self.site.cookie("host"), self.site.cookie("group"), *map(seat_cookie, slugs)]
+        held = (name for name in names if _COOKIE_VALUE.fullmatch(sent.get(name, "")))
+        return [self.cookie(name, sent[name]) for name in held]
 
     def csv(self, name: str, text: str) -> Page:
         """Without the byte-order mark, Excel misreads accents."""

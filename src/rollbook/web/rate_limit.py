@@ -37,7 +37,8 @@ class Rates:
             claimed = [request.headers.get("authorization", "").partition(" ")[2].strip()]
         else:
             cookie = request.cookies.get(seat_cookie(request.path_params.get("slug", "")), "")
-            claimed = [*tokens_in(cookie), *Badge.among(request.cookies, self._site.cookie)]
+            badge = Badge.among(request.cookies, self._site.cookie)
+            claimed = [*tokens_in(cookie), badge.host_key, *badge.group_tokens]
         if not (keys := [key for key in claimed if key]):
             return None
         if known := next((f"key {key}" for key in keys if f"key {key}" in self._counts), None):
@@ -48,7 +49,7 @@ class Rates:
 
 
 def _works(lobby: Lobby, key: str) -> bool:
-    return bool(lobby.holder_of(key)) or Badge(key, key).group(lobby) is not None
+    return bool(lobby.holder_of(key) or Badge(key, (key,)).groups(lobby))
 
 
 def _address(request: AnyRequest) -> str:

@@ -21,7 +21,7 @@ NEAR = 0.25  # of a deadline, when that much is left
 
 
 def listener_of(ctx: SeatContext) -> Listener:
-    if ctx.seat.number < 0:
+    if ctx.seat.number < 0 and ctx.seat not in ctx.store.seats.unlisted():
         raise Refusal("forbidden", "Notices are for those who have a seat.")
     known = ctx.store.listeners.get(ctx.seat.number)
     return known or Listener(ctx.seat.number, last_post=ctx.store.posts.latest()[0])

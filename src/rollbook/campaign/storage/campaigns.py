@@ -8,6 +8,7 @@ from rollbook.campaign.model import (
     DEFAULT_PORT,
     LARGEST_GROUP_CAMPAIGN,
     MOST_GROUP_CAMPAIGNS,
+    VISITING_HOST,
     Campaign,
 )
 from rollbook.campaign.storage.database import Database
@@ -75,14 +76,25 @@ def rename(database: Database, campaign: Campaign, name: str) -> None:
 
 
 def hand_over(database: Database, campaign: Campaign, group: str) -> None:
+    """The host keeps the owner's seat with all that is in it, and the group gets a new one."""
     size = " + ".join(
         f"(SELECT coalesce(sum(length(body)), 0) FROM {table} WHERE campaign = ?1)"
         for table in ("entries", "posts")
     )
     if other := called(database, campaign.name, group):
         raise Refusal("illegal", f"{group} already has a campaign {other}. Rename one of them.")
-    sql = f"UPDATE campaigns SET key = ?2, of_group = ?3, size = {size} WHERE id = ?1"
-    database.write(sql, campaign.id, _key(campaign.name, group), group)
+    _require_place_in(database, group)
+    # A restored campaign may have posts from the seat of a group that it was given to before.
+    sql = "SELECT coalesce(min(seat), 0) FROM posts WHERE campaign = ?"
+    seat = min(database.value(sql, campaign.id), VISITING_HOST.number) - 1
+    sql = f"""UPDATE campaigns SET key = ?2, of_group = ?3, group_seat = ?4, size = {size},
+        revision = revision + 1 WHERE id = ?1"""
+    database.write(sql, campaign.id, _key(campaign.name, group), group, seat)
+
+
+def _require_place_in(database: Database, group: str) -> None:
+    if group and len(of_group(database, group)) >= MOST_GROUP_CAMPAIGNS:
+        raise Refusal("limit", f"A group has at most {MOST_GROUP_CAMPAIGNS} campaigns. Delete one.")
 
 
 def require_room(database: Database, campaign: Campaign) -> None:
@@ -99,8 +111,7 @@ def require_room(database: Database, campaign: Campaign) -> None:
 def create(database: Database, name: str, book: str, group: str = "") -> Campaign:
     if other := called(database, name, group):
         raise Refusal("illegal", f"There is already a campaign {other}.", Hint("use", quote(other)))
-    if group and len(of_group(database, group)) >= MOST_GROUP_CAMPAIGNS:
-        raise Refusal("limit", f"A group has at most {MOST_GROUP_CAMPAIGNS} campaigns. Delete one.")
+    _require_place_in(database, group)
     open_book(book)
     slug = token_hex(5)
     sql = """INSERT INTO campaigns (id, key, name, book, slug, of_group, chosen)

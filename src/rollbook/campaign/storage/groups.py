@@ -34,10 +34,8 @@ class Groups:
     def _set(self, name: str, hashed: str | None) -> None:
         with self._database.transaction(write=True):
             self._database.run("REPLACE INTO groups VALUES (?, ?)", name, hashed)
-            own = "SELECT id FROM campaigns WHERE of_group = ?"
-            self._database.run(
-                f"DELETE FROM listeners WHERE seat = 0 AND campaign IN ({own})", name
-            )
+            own = "SELECT id, group_seat FROM campaigns WHERE of_group = ?"
+            self._database.run(f"DELETE FROM listeners WHERE (campaign, seat) IN ({own})", name)
             # So that pages which were opened with the old link notice.
             self._database.run(
                 "UPDATE campaigns SET revision = revision + 1 WHERE of_group = ?", name

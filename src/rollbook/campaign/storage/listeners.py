@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from rollbook.campaign.model import Campaign, Listener
+from rollbook.campaign.model import VISITING_HOST, Campaign, Listener
 from rollbook.campaign.storage.campaigns import COLUMNS, CampaignRows
 from rollbook.campaign.storage.codec import dump, load
 from rollbook.campaign.storage.database import Database
@@ -40,5 +40,6 @@ class Listeners(CampaignRows):
 
 
 def forget_hosts(database: Database) -> None:
-    own = "SELECT id FROM campaigns WHERE of_group = ''"
+    own = "SELECT id FROM campaigns WHERE of_group = '' OR group_seat != 0"
     database.write(f"DELETE FROM listeners WHERE seat = 0 AND campaign IN ({own})")
+    database.write("DELETE FROM listeners WHERE seat = ?", VISITING_HOST.number)

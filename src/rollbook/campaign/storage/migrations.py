@@ -180,6 +180,9 @@ _FORMAT_2 = (
     )""",
 )
 
-_FORMAT_3: tuple[str, ...] = ()
+_FORMAT_3 = (
+    # The seat that a group's link gives. It is the owner's, unless the host gave it the campaign.
+    "ALTER TABLE campaigns ADD COLUMN group_seat INTEGER NOT NULL DEFAULT 0",
+)
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1, _FORMAT_2, _FORMAT_3)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rollbook.campaign.model import Campaign, Seat
+from rollbook.campaign.model import OWNER, VISITING_HOST, Campaign, Seat
 from rollbook.campaign.storage.campaigns import COLUMNS, CampaignRows
 from rollbook.campaign.storage.codec import dump, load
 from rollbook.campaign.storage.database import Database
@@ -22,6 +22,22 @@ class Seats(CampaignRows):
 
     def taken(self) -> list[Seat]:
         return [seat for seat in self.ever() if not seat.revoked]
+
+    def of_group(self) -> Seat | None:
+        """The seat that the link of the campaign's group gives."""
+        if not self._campaign.group:
+            return None
+        row = self._run("SELECT group_seat FROM campaigns WHERE id = ?").fetchone()
+        was_given = row and row[0] != OWNER.number
+        return Seat(row[0], self._campaign.group, "gm") if was_given else OWNER
+
+    def of_host(self) -> Seat:
+        """The owner's seat stays with whoever started the campaign."""
+        return VISITING_HOST if self.of_group() == OWNER else OWNER
+
+    def unlisted(self) -> list[Seat]:
+        """The host's and the group's, which no invitation gives."""
+        return [seat for seat in (self.of_host(), self.of_group()) if seat]
 
     def in_force(self, number: int, hashed: str | None) -> Seat | None:
         """Replacing a link unseats whoever sat with it, since it may have been stolen."""
