@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 import click
@@ -12,6 +13,7 @@ from rollbook.books import installed
 from rollbook.campaign.model import DEFAULT_PORT
 from rollbook.campaign.owner import Rollbook
 from rollbook.core import files
+from rollbook.core.report import Answer, Line, Report
 from rollbook.language.scripts import demo_lines, scene_lines
 from rollbook.terminal.console import Console
 
@@ -100,6 +102,33 @@ def host_link(console: Console) -> None:
 
 
 @click.command()
+@click.argument("backup", type=click.Path(path_type=Path))
+@click.pass_obj
+def go_back(console: Console, backup: Path) -> None:
+    """Take every campaign back to a backup. Links that were ended since stay ended."""
+    from rollbook.campaign import rollback  # asyncio is slow to import
+
+    path = console.rollbook.path
+    assert path is not None
+    outcome = rollback.go_back(path, backup.expanduser())
+    returned = [campaign.label for campaign in outcome.returned]
+    notes = []
+    if outcome.kept:
+        notes.append(f"The file that it replaced is kept as {outcome.kept}.")
+    if outcome.knew_links:
+        notes.append("Links that were ended since the backup stay ended.")
+    else:
+        notes.append(
+            "The campaign file was missing or damaged, so nothing says which links had been ended. "
+            "They have all been ended. Get a new one for the host with `rollbook host-link`."
+        )
+    notes += [f"{label} is back, with no links. Invite its players again." for label in returned]
+    report = Report(f"{path} has gone back to {backup}", tuple(map(Line, notes)))
+    kept = str(outcome.kept) if outcome.kept else None
+    console.show(Answer(report, {"kept": kept, "returned": returned}))
+
+
+@click.command()
 @click.pass_obj
 def discord(console: Console) -> None:
     """Run the Discord bot. Its token is in ROLLBOOK_DISCORD_TOKEN."""
@@ -121,4 +150,4 @@ def mush(console: Console, host: str, port: int, name: str, tls: bool) -> None:
     run_mush(console.rollbook, host, port, name, tls)
 
 
-PROGRAMS = (play, demo, prompt, serve, host_link, discord, mush)
+PROGRAMS = (play, demo, prompt, serve, host_link, go_back, discord, mush)

@@ -1,0 +1,189 @@
+"""Going back to a backup."""
+
+import json
+import shutil
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+
+from rollbook.campaign.lobby import Lobby
+from rollbook.campaign.model import Account, Device
+from rollbook.campaign.notice_outbox import NoticeOutbox
+from rollbook.campaign.rollback import go_back
+from rollbook.campaign.runtime import Runtime
+from rollbook.campaign.storage.database import Database
+from rollbook.core.refusal import Refusal
+from rollbook.web import host_keys
+from tests.helpers import Game, rollbook
+
+FILE = Path("rollbook.db")
+BACKUP = Path("backup.db")
+FIXTURES = Path(__file__).with_name("fixtures")
+
+
+@contextmanager
+def lobby_of(path=FILE):
+    with closing(Database(path)) as database, database.transaction(write=True):
+        yield Lobby(database, Runtime())
+
+
+def play(*lines, path=FILE):
+    with Game(path=path) as game:
+        return game.run(*lines)
+
+
+def invite(words):
+    return play(f"invite {words}")["token"]
+
+
+def feed_of(lobby, token):
+    session = lobby.sit(*lobby.holder_of(token))
+    return session.submit(session.parse("feed")).result["link"].rpartition("/")[2]
+
+
+def outbox_of(lobby, token):
+    return NoticeOutbox(lobby.sit(*lobby.holder_of(token)))
+
+
+@pytest.fixture(autouse=True)
+def campaign(own_data_folder):
+    play("new Ossus rules=force", "add Kira")
+
+
+def test_play_goes_back_and_the_replaced_file_is_kept():
+    play("backup backup.db", "add Tam")
+    before = BACKUP.read_bytes()
+    kept = json.loads(rollbook("--json", "go-back", "backup.db").stdout)["result"]["kept"]
+    assert play("verify", "characters")["characters"] == ["Kira"]
+    assert BACKUP.read_bytes() == before
+    assert go_back(FILE, Path(kept)).kept != Path(kept)
+    assert play("verify", "characters")["characters"] == ["Kira", "Tam"]
+
+
+def test_seats_stay_as_they_are():
+    kept, revoked, replaced = (invite(f"{name} role=player plays=Kira") for name in "ABC")
+    demoted = invite("D role=gm")
+    play("backup backup.db", "revoke B", "seat D role=spectator", "add Tam")
+    replacement = invite("C role=player")
+    newcomer = invite("E role=player plays=Tam")
+    go_back(FILE, BACKUP)
+    with lobby_of() as lobby:
+        assert (lobby.holder_of(revoked), lobby.holder_of(replaced)) == (None, None)
+        seats = [lobby.holder_of(token)[1] for token in (kept, replacement, demoted, newcomer)]
+    assert list(map(str, seats)) == ["plays Kira", "plays Kira", "spectator", "player"]
+
+
+def test_the_hosts_and_groups_links_stay_ended():
+    with lobby_of() as lobby:
+        host_link = host_keys.new_link(lobby).rpartition("/")[2]
+        browser = host_keys.Badge(host_keys.sign_in(lobby, host_link), ())
+        tokens = [lobby.groups.new_token(name) for name in ("Red", "Blue", "Green")]
+    play("backup backup.db")
+    with lobby_of() as lobby:
+        host_keys.new_link(lobby, sign_out=True)
+        lobby.groups.revoke("Red")
+        tokens.append(lobby.groups.new_token("Blue"))
+    go_back(FILE, BACKUP)
+    with lobby_of() as lobby:
+        assert not browser.is_host(lobby)
+        assert host_keys.sign_in(lobby, host_link) is None
+        assert list(map(lobby.groups.holder_of, tokens)) == [None, None, "Green", "Blue"]
+
+
+def test_feeds_and_devices_stay_ended():
+    ana = invite("Ana role=player")
+    with lobby_of() as lobby:
+        old_feed = feed_of(lobby, ana)
+        for endpoint in ("lost", "kept"):
+            outbox_of(lobby, ana).subscribe(Device(endpoint, "", ""))
+    play("backup backup.db")
+    with lobby_of() as lobby:
+        new_feed = feed_of(lobby, ana)
+        outbox_of(lobby, ana).unsubscribe("lost")
+    go_back(FILE, BACKUP)
+    with lobby_of() as lobby:
+        assert lobby.reader_of(old_feed) is None
+        assert lobby.reader_of(new_feed).seat.person == "Ana"
+        assert [device.endpoint for device in outbox_of(lobby, ana).listener().devices] == ["kept"]
+
+
+def test_chat_members_and_channels_stay_ended():
+    stays, early, late = (Account(f"discord {name}", name) for name in ("Ana", "Bo", "Cy"))
+    with lobby_of() as lobby:
+        (campaign,) = lobby.campaigns()
+        for account in (stays, early):
+            lobby.members(campaign).admit(account)
+        for channel in ("linked", "unlinked"):
+            lobby.channels.save(channel, campaign, channel)
+    play("backup backup.db")
+    with lobby_of() as lobby:
+        lobby.members(campaign).admit(late)
+        lobby.channels.drop("unlinked")
+    play("revoke Bo", "revoke Cy")
+    go_back(FILE, BACKUP)
+    with lobby_of() as lobby:
+        assert lobby.channels.every(str) == [(campaign, "linked")]
+        assert lobby.members(campaign).seat_of(stays).person == "Ana"
+        for account in (early, late):
+            with pytest.raises(Refusal, match="has ended"):
+                lobby.members(campaign).seat_of(account)
+
+
+def test_a_deleted_campaign_returns_with_no_links():
+    gm, member = invite("Cy role=gm"), Account("discord 1", "Bo")
+    with lobby_of() as lobby:
+        feed = feed_of(lobby, gm)
+        lobby.members(lobby.campaigns()[0]).admit(member)
+    play("backup backup.db")
+    with lobby_of() as lobby:
+        lobby.sit(*lobby.holder_of(gm)).delete_campaign("Ossus")
+    (returned,) = go_back(FILE, BACKUP).returned
+    assert play("characters")["characters"] == ["Kira"]
+    with lobby_of() as lobby:
+        assert (lobby.holder_of(gm), lobby.reader_of(feed)) == (None, None)
+        assert lobby.members(returned).held_by(member) is None
+
+
+@pytest.mark.parametrize("remains", [None, b"", b"torn" * 5000], ids=["gone", "empty", "damaged"])
+def test_every_link_ends_if_the_file_cannot_say_which_had(remains):
+    ana = invite("Ana role=player")
+    play("backup backup.db")
+    FILE.unlink()
+    if remains is not None:
+        FILE.write_bytes(remains)
+    outcome = go_back(FILE, BACKUP)
+    assert not outcome.knew_links
+    assert (outcome.kept and outcome.kept.read_bytes()) == remains
+    assert play("characters")["characters"] == ["Kira"]
+    with lobby_of() as lobby:
+        assert lobby.holder_of(ana) is None
+
+
+def test_it_is_refused_beside_a_running_server(served):
+    served.terminal("new Yavin rules=force", "backup backup.db", "add Tam")
+    gm = served.guest("Cy role=gm")
+    done = rollbook("--db", str(served.path), "go-back", "backup.db")
+    assert done.returncode == 1
+    assert "Stop the server" in str(done.stderr)
+    gm.api("add Vorn").raise_for_status()
+    assert served.terminal("verify", "characters")["characters"] == ["Tam", "Vorn"]
+
+
+@pytest.mark.parametrize("name", ["missing.db", "empty.db", "torn.db", "a.json", ".", str(FILE)])
+def test_what_is_no_backup_changes_nothing(name, tmp_path):
+    play("export a.json", "backup backup.db")
+    Path("empty.db").touch()
+    Path("torn.db").write_bytes(BACKUP.read_bytes()[:20_000])
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    with pytest.raises(Refusal, match=name):
+        go_back(FILE, Path(name))
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("fixture", ["format-1.db", "format-2.db"])
+def test_a_backup_of_an_earlier_format_is_brought_up_to_date(fixture):
+    shutil.copy(FIXTURES / fixture, BACKUP)
+    go_back(FILE, BACKUP)
+    assert BACKUP.read_bytes() == (FIXTURES / fixture).read_bytes()
+    assert play("verify", "characters") == play("characters", path=BACKUP)
