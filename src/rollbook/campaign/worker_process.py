@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
+from typing import BinaryIO
 
 from rollbook.campaign.runtime import Job
 from rollbook.campaign.storage.database import Database
@@ -24,7 +25,10 @@ class WorkerProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
-            process_group=0,  # Ctrl+C is for the server, which lets its requests finish
+            # Ctrl+C is for the server, which lets its requests finish. Windows ignores
+            # `process_group`, and only Windows has the flag.
+            process_group=0,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
     @property
@@ -54,17 +58,28 @@ def _serve(path: Path, niceness: int) -> None:
         os.nice(niceness)
     outcomes, sys.stdout = sys.stdout.buffer, sys.stderr  # in case a book prints
     jobs = SimpleQueue[Job]()
-    Thread(target=_listen, args=(jobs,), daemon=True).start()
+    Thread(target=_listen, args=(_take_standard_input(), jobs), daemon=True).start()
     while True:
         outcomes.write(_pickled_outcome(path, jobs.get()))
         outcomes.flush()
 
 
-def _listen(jobs: SimpleQueue[Job]) -> None:
+def _take_standard_input() -> BinaryIO:
+    """Move the pipe to a descriptor of its own, and leave nothing to read in its place.
+
+    On Windows, numpy inspects standard input as it loads, and waits for any read of it to end.
+    """
+    pipe = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    return pipe
+
+
+def _listen(pipe: BinaryIO, jobs: SimpleQueue[Job]) -> None:
     """The pipe closes even if the server is killed, and then this process ends in mid-job."""
     try:
         while True:
-            jobs.put(pickle.load(sys.stdin.buffer))
+            jobs.put(pickle.load(pipe))
     finally:
         os._exit(0)
 
