@@ -33,6 +33,7 @@ site:
 pin:
 	$(PIN) --extra dev -o requirements-dev.txt
 	$(PIN) --constraint requirements-dev.txt --no-annotate -o requirements.txt
+	$(PYTHON) scripts/check_wheels.py requirements.txt
 
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) start.py --version >/dev/null
