@@ -65,7 +65,7 @@ class Secrets:
             [self.roster()],
             [f"rename {stranger} Veiled{word}", f"retire Veiled{word}", "undo", "undo"],
             [f"add Mook like={stranger} count={n}", "retire Mook*"],
-            ["rename Wraith Ghost", "rename Kira Wraith", "undo", "undo"],
+            ["rename Wraith Ghost reveal=yes", "rename Kira Wraith", "undo", "undo"],
             ["table approval=yes", "table approval=no"],
             [
                 f"note Wraith N{word} {word}",

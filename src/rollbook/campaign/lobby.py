@@ -1,12 +1,11 @@
 """A file of campaigns, before anyone has a seat: the ways to get one, and what belongs to none."""
 
-from contextlib import suppress
-from datetime import datetime
 from io import BytesIO
 
 from rollbook.books import installed, open_book
+from rollbook.campaign.deadline_sweep import enforce_deadlines
 from rollbook.campaign.model import DEADLINE, OWNER, PUBLIC, Campaign, Seat, Submission
-from rollbook.campaign.queries import deadlines, receipts
+from rollbook.campaign.queries import receipts
 from rollbook.campaign.runtime import Job, Runtime
 from rollbook.campaign.session import Session
 from rollbook.campaign.storage import arrivals, campaigns, listeners, members, seats
@@ -14,7 +13,6 @@ from rollbook.campaign.storage.channels import Channels, Excerpts
 from rollbook.campaign.storage.database import Database
 from rollbook.campaign.storage.groups import Groups
 from rollbook.campaign.storage.members import Members
-from rollbook.core.command import Command
 from rollbook.core.context import unwatched
 from rollbook.core.refusal import Refusal
 from rollbook.core.tokens import digest
@@ -152,21 +150,5 @@ class Lobby:
         return [campaign for campaign in due if campaign.book in installed()]
 
     def enforce_deadlines(self, campaign: Campaign) -> None:
-        """Move on without those who are overdue, and note when to look again."""
         with self._database.transaction(write=True):
-            session = self.sit(campaign, DEADLINE)
-            seen, now = session.last_entry(), session.now
-
-            def timed() -> list[tuple[datetime, Command]]:
-                waits = session.waits() if session.settings().deadline else []
-                return [(w.due, w.move.overdue.command) for w in waits if w.due and w.move.overdue]
-
-            deadlines.notice_the_clock(session._context(), [due for due, _ in timed()])
-            for command in dict.fromkeys(command for due, command in timed() if due <= now):
-                # Refused if it has just moved on, or if the book cannot play for someone.
-                with suppress(Refusal):
-                    session.submit(command, seen=seen)
-            later = (int(due.timestamp()) for due, _ in timed() if due > now)
-            campaigns.set_due(
-                self._database, campaign, min(later, default=None), int(now.timestamp())
-            )
+            enforce_deadlines(self.sit(campaign, DEADLINE))

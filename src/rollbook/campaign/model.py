@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from hashlib import sha256
+from typing import Literal
 
 from msgspec import Struct, field
 
@@ -88,6 +89,7 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     named: tuple[str, ...] = ()  # in its cast, whether or not they have acted there
     thread: str = ""  # its address on a forum
     closed: bool = False
+    reopened: datetime | None = None  # its deadlines count from then
     starter: int = 0  # a seat
     edits: int = 0  # to its prose, counted so that open pages notice them
     copied: tuple[Copied, ...] = ()
@@ -121,6 +123,7 @@ class Submission(Struct, frozen=True):
     scene: int | None = None  # by default the seat's own choice, or else that of the latest post
     request: str | None = None  # a repeat of this id gets the first post again
     seen: int | None = None  # the latest entry that the sender knew of
+    may_reveal: bool = True  # whether it may publish a hidden character's name without asking
 
     @property
     def digest(self) -> str:
@@ -128,15 +131,38 @@ class Submission(Struct, frozen=True):
         return sha256(sent.encode(errors="replace")).hexdigest()[:16]
 
 
+class Deadline(Struct, frozen=True):
+    warning: datetime  # when those who are awaited are told that it is near
+    due: datetime
+
+
+Urgency = Literal["in time", "near", "overdue"]
+
+
 class Wait(Struct, frozen=True):
     move: Move
     since: datetime
-    due: datetime | None
+    deadline: Deadline | None
+    urgency: Urgency
     scene: int
     players: list[Seat]  # who can answer it; if nobody, it is the GM's
 
+    @property
+    def due(self) -> datetime | None:
+        return self.deadline.due if self.deadline else None
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.urgency == "overdue"
+
+    def is_asked_of(self, seat: Seat) -> bool:
+        if not self.players:
+            return seat.is_gm
+        return any(seat.number == player.number for player in self.players)
+
     def falls_to(self, seat: Seat) -> bool:
-        return any(seat.number == s.number for s in self.players) if self.players else seat.is_gm
+        """A move that is overdue is the GM's too. Its player may still make it."""
+        return self.is_asked_of(seat) or (self.is_overdue and seat.is_gm)
 
 
 class Request(Record):

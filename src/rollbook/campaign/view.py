@@ -29,6 +29,7 @@ from rollbook.campaign.model import (
 from rollbook.campaign.play.scenes import cast_of, chosen_scene, usual_scene
 from rollbook.campaign.queries import overview, scenes, status
 from rollbook.campaign.queries.receipts import receipt_code
+from rollbook.campaign.queries.waits import waits
 from rollbook.campaign.storage import campaigns
 from rollbook.campaign.storage.entry import Entry, Noticed
 from rollbook.campaign.storage.store import CampaignStore
@@ -259,7 +260,7 @@ class SeatView:
         return settings_at(self._context())
 
     def waits(self, scene: int | None = None) -> list[Wait]:
-        return status.waits(self._context(), scene)
+        return waits(self._context(), scene)
 
     def form(self, kind: type[Command], opening: Opening) -> FormPlan:
         from rollbook.campaign.queries import forms  # only pages need it

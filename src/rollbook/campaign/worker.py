@@ -19,7 +19,7 @@ Work = Callable[[Database], T]
 class DatabaseWorker:
     def __init__(self, path: Path, *, writes: bool) -> None:
         self._thread = ThreadPoolExecutor(1)
-        self._database = self._thread.submit(Database, path).result()
+        self._database = self._thread.submit(Database, path, shared=True).result()
         self._database.only_reads = not writes
         self._waiting: list[tuple[Work[Any], asyncio.Future[Any]]] = []
         self._runner: asyncio.Task[None] | None = None
@@ -71,7 +71,7 @@ class DatabaseWorker:
                         raise  # the file failed, and took the others with it
                     outcomes.append(error)
                 if writes and not database.in_transaction:  # the work caught such a failure itself
-                    cause = f"{database.path} cannot be written. Nothing was changed."
+                    cause = f"{database.label} cannot be written. Nothing was changed."
                     raise FileFault("file", cause)
         return outcomes
 

@@ -140,11 +140,16 @@ class Book(Struct, frozen=True, kw_only=True):
     """What a character could do for, or about, the others in a scene."""
 
     can_act: Callable[[Any], bool] = lambda sheet: True
+    """Whether anything at all is left for a character to do, even if it is only to rest."""
+
+    can_roll: Callable[[Any], bool] = lambda sheet: True
+    """Whether a character is in a state to answer a call."""
+
     warning: Callable[[CommandContext, Any, Sequence[Command]], str] = lambda ctx, sheet, post: ""
     """If these commands, sent as one post, could be the end of this character."""
 
     overdue: str = ""
-    """What a deadline does, as a sentence."""
+    """What the referee plays when a deadline passes, as a sentence."""
 
     rules_page: str = ""
     """The name of a Markdown file beside the module of its `sheet`, which the table shows."""

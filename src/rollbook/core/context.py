@@ -78,7 +78,9 @@ class CommandContext:
     def afresh(self) -> "CommandContext":
         """Another context over the stored records, on which to try something out."""
         trial = CommandContext(self.book, self._source, self.dice, self.entry, self.progress)
-        trial.by_gm, trial.keeps_secret = self.by_gm, self.keeps_secret
+        trial.by_gm = self.by_gm
+        trial.keeps_secret = self.keeps_secret
+        trial.hides = self.hides
         return trial
 
     @property

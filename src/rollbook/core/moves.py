@@ -22,6 +22,7 @@ class Move(Struct, frozen=True, kw_only=True):
     encounter: int | None = None  # the entry that began the one that it is part of
     optional: bool = False
     blocks: bool = True  # whether anything else must wait for it
+    held_up: bool = False  # another question of that character's must be answered first
     for_gm: bool = False
     routine: bool = False  # it would be asked however that entry had turned out
     tells_of_sheet: bool = False  # merely by being asked

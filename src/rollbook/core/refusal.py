@@ -38,5 +38,9 @@ class Refusal(Exception):
         return self.message
 
 
+class Unconfirmed(Refusal):
+    """It would be accepted, once its sender has said that they mean it."""
+
+
 class FileFault(Refusal):
     """The campaign file is at fault, and not what was sent."""

@@ -118,8 +118,8 @@ def call(ctx: CommandContext, command: Call) -> None:
 
 def _call(ctx: CommandContext, task: Task, sheets: list[Character]) -> None:
     for place, sheet in enumerate(sheets):
-        if not ctx.book.can_act(sheet):
-            raise Refusal("illegal", f"{sheet.name} can no longer act.")
+        if not ctx.book.can_roll(sheet):
+            raise Refusal("illegal", f"{sheet.name} is in no state to roll.")
         calls = ctx.find(Calls, sheet.id) or Calls(sheet.name)
         calls.tasks = {other.id: called for other, called in standing(ctx, type(task), calls)}
         calls.tasks[task.id] = Called(ctx.entry, place)

@@ -159,7 +159,7 @@ def awaited(ctx: CommandContext, kind: type[Task], sheets: Iterable[Character]) 
     moves = {
         called: _move(sheet.name, called, task)
         for sheet in sheets
-        if (calls := ctx.find(Calls, sheet.id)) and ctx.book.can_act(sheet) and not sheet.retired
+        if (calls := ctx.find(Calls, sheet.id)) and ctx.book.can_roll(sheet) and not sheet.retired
         for task, called in standing(ctx, kind, calls)
     }
     return [moves[called] for called in sorted(moves)]

@@ -37,6 +37,7 @@ def refill(lobby: Lobby, view: SeatView, channel: Channel) -> None:
         _queue_post(lobby, view, channel, view.post(channel.told + 1))
     revision = view.revision()
     if not channel.outbox and channel.revision != revision:
+        _queue_reminders(view, channel)
         _queue_nudges(lobby, view.campaign, channel)
         channel.revision = revision
 
@@ -87,15 +88,41 @@ def queue(view: SeatView, channel: Channel, room: str, lines: list[str], entry: 
     channel.asked_in = {id: channel.asked_in.get(id, room) for id in waits}
     members = view.members(PLATFORM) if fresh else {}
     pings = [_awaited(members, wait) for wait in fresh]
-    calls = [
-        " ".join([f"**Next:** {as_text(wait.move.ask.what)}.", *(f"<@{user}>" for user in users)])
-        for wait, users in zip(fresh, pings, strict=True)
-    ]
+    calls = [_call("Next", wait, users) for wait, users in zip(fresh, pings, strict=True)]
     rows = rows_for_all(campaign, [wait.move for wait in fresh])
     everyone = list(dict.fromkeys(user for users in pings for user in users))
     channel.outbox += [
         OutgoingMessage(room, token_hex(12), m) for m in split(lines + calls, rows, everyone)
     ]
+
+
+def _call(heading: str, wait: Wait, users: list[str]) -> str:
+    due = ""
+    if wait.due and not wait.is_overdue:
+        due = f", due <t:{int(wait.due.timestamp())}:R>"  # Discord words it for each reader
+    mentions = [f"<@{user}>" for user in users]
+    return " ".join([f"**{heading}:** {as_text(wait.move.ask.what)}{due}.", *mentions])
+
+
+def _queue_reminders(view: SeatView, channel: Channel) -> None:
+    """Once when a deadline is near, and once if the move then falls to the GM."""
+    if not view.settings().deadline:
+        return
+    reminded = []
+    for wait in view.waits():
+        will_be_played = wait.is_overdue and wait.move.overdue
+        if wait.urgency == "in time" or will_be_played:
+            continue
+        question = question_id(view.campaign, wait.move)
+        key = f"{question} {wait.urgency}"
+        reminded.append(key)
+        if key not in channel.reminded:
+            users = _awaited(view.members(PLATFORM), wait)
+            heading = "Overdue, so it is the GM's move" if wait.is_overdue else "A deadline is near"
+            room = channel.asked_in.get(question, channel.home)
+            for message in split([_call(heading, wait, users)], [], users):
+                channel.outbox.append(OutgoingMessage(room, token_hex(12), message))
+    channel.reminded = reminded
 
 
 def _awaited(members: dict[str, Seat], wait: Wait) -> list[str]:

@@ -59,6 +59,7 @@ class Channel(Struct, kw_only=True):
     told: int  # the latest post that has reached the outbox
     called: list[str] = field(default_factory=list)  # the open questions that it was asked
     asked_in: dict[str, str] = field(default_factory=dict)  # the room of each of those
+    reminded: list[str] = field(default_factory=list)  # those questions, each with its urgency
     nudged: list[str] = field(default_factory=list)  # the secret questions whose members know
     revision: int = -1  # the campaign's, when there was last nothing more to tell
     outbox: list[OutgoingMessage] = field(default_factory=list)

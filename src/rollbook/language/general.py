@@ -235,7 +235,7 @@ class Configure(Command, frozen=True, tag="table"):
     menu = Menu("How the table runs", "Save", ("deadline", "player-dice", "approval"))
     bookkeeping = True
     gm_only = True
-    deadline: int | None = option(DURATION, "how long a round waits: 48h, 3d, 90m or none")
+    deadline: int | None = option(DURATION, "how long a move waits: 48h, 3d, 90m or none")
     player_dice: bool | None = option(
         SWITCH, "players may enter dice by hand", label="Players' own dice"
     )

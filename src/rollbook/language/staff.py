@@ -15,6 +15,9 @@ class Rename(Command, frozen=True):
     bookkeeping = needs_approval = takes_retired = True
     name: Who
     to: str = word(Name("NEW", spaced=True), label="The new name")
+    reveal: bool = switch(
+        "show a hidden character's new name to those who know the old", typed_only=True
+    )
 
     @property
     def claims(self) -> list[str]:

@@ -20,7 +20,7 @@ from rollbook.campaign.model import (
     Seat,
 )
 from rollbook.campaign.session import Session
-from rollbook.core.refusal import FileFault, Kind, Refusal
+from rollbook.core.refusal import FileFault, Kind, Refusal, Unconfirmed
 from rollbook.core.values import ENTRY, Number
 from rollbook.core.wording import lasting
 from rollbook.render.html import environment
@@ -88,6 +88,11 @@ class PageRequest:
         """From the address alone, where a verb's form could have a field of the same name."""
         return str(self.request.query_params.get(key, ""))
 
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether the sender has been asked if they mean it, and has said so."""
+        return "_confirmed" in self.form or self.value("press").endswith(":confirmed")
+
     def upload(self) -> tuple[bytes, str] | None:
         """The content and the name of the file that was sent."""
         upload = self.form.get("file")
@@ -151,6 +156,7 @@ class PageRequest:
             template,
             status,
             refusal=refusal,
+            unconfirmed=isinstance(refusal, Unconfirmed),
             csrf=ScopeState.from_scope(self.request.scope).csrf_token,
             site=self.site,
             visit=self if at_table else None,

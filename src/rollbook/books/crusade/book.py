@@ -67,6 +67,7 @@ BOOK = Book(
         commands.Resist: contests.resist,
         commands.Stop: contests.stop,
         commands.Mishap: mishaps.mishap,
+        commands.Waive: mishaps.waive,
         commands.Recover: mishaps.recover,
         sheet_verbs.Adjust: sheet_verbs.adjust,
     },

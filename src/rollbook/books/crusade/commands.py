@@ -204,6 +204,15 @@ class Mishap(Command, frozen=True):
     to: str | None = option(CHARACTER, "whose next roll gets +4 or double VPs", label="Opponent")
 
 
+class Waive(Command, frozen=True):
+    """Let a natural 1 cost nothing."""
+
+    examples = ("waive Sofia",)
+    menu = Menu("Waive a Mishap", "Waive it")
+    gm_only = True
+    name: Who
+
+
 class Recover(Command, frozen=True):
     """Spend an action to stop being hampered."""
 

@@ -12,7 +12,7 @@ from rollbook.books.crusade.records import OpenContest, Sheet
 from rollbook.core.book import Prefill
 from rollbook.core.context import CommandContext
 from rollbook.core.hints import Blank
-from rollbook.core.moves import Move
+from rollbook.core.moves import Button, Move
 from rollbook.core.names import distinct
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import counted, listed
@@ -108,7 +108,9 @@ def _report(
 
 def stop(ctx: CommandContext, command: Stop) -> None:
     sheet = ctx.character(Sheet, command.name)
-    opened = next(chain(_challenges_to(ctx, sheet), _contests_of(ctx, sheet)), None)
+    challenges = list(_challenges_to(ctx, sheet))
+    spoilt = [each for each in challenges if _next_step(ctx, each).for_gm]
+    opened = next(chain(spoilt, challenges, _contests_of(ctx, sheet)), None)
     if opened is None:
         raise Refusal("illegal", f"{command.name} is in no contest.")
     _close(ctx, opened)
@@ -183,7 +185,24 @@ def _move(opened: OpenContest) -> Move:
 def unresisted(ctx: CommandContext, sheets: list[Sheet]) -> list[Move]:
     """Oldest first. In the order of the sheets, a secret one's place would tell who sent it."""
     contests = {(c.opened, c.place): c for sheet in sheets for c in _contests_of(ctx, sheet)}
-    return [_move(contests[key]) for key in sorted(contests)]
+    return [_next_step(ctx, contests[key]) for key in sorted(contests)]
+
+
+def _next_step(ctx: CommandContext, opened: OpenContest) -> Move:
+    """The challenger may since have lost a trait of their goal, and then nobody can resist."""
+    try:
+        effort_of(ctx, opened.challenge)
+    except Refusal:
+        stop = Stop(opened.defender)
+        return Move(
+            who=opened.defender,
+            what=f"The GM calls off a challenge to {opened.defender} that cannot be rolled",
+            answer=stop,
+            since=opened.opened,
+            for_gm=True,
+            buttons=(Button("Call it off", stop),),
+        )
+    return _move(opened)
 
 
 def under_way(ctx: CommandContext) -> dict[int, str]:

@@ -1,6 +1,6 @@
 """What comes of a natural 1."""
 
-from rollbook.books.crusade.commands import Mishap, Recover
+from rollbook.books.crusade.commands import Mishap, Recover, Waive
 from rollbook.books.crusade.records import Sheet
 from rollbook.books.crusade.rules import MISHAP_GIFT
 from rollbook.core.context import CommandContext
@@ -9,8 +9,14 @@ from rollbook.core.moves import Button, Move
 from rollbook.core.refusal import Refusal
 
 
-def mishap(ctx: CommandContext, command: Mishap) -> None:
-    sheet = ctx.character(Sheet, command.name)
+def waive(ctx: CommandContext, command: Waive) -> None:
+    _settle(ctx, command.name)
+    ctx.say("The GM lets it pass.")
+    ctx.result = {"consequence": None, "to": None}
+
+
+def _settle(ctx: CommandContext, name: str) -> Sheet:
+    sheet = ctx.character(Sheet, name)
     if sheet.mishap is None:
         raise Refusal(
             "illegal",
@@ -20,6 +26,11 @@ def mishap(ctx: CommandContext, command: Mishap) -> None:
     ctx.answers(*unsettled([sheet]))
     sheet.mishap = None
     ctx.title = f"{sheet.name}'s Mishap"
+    return sheet
+
+
+def mishap(ctx: CommandContext, command: Mishap) -> None:
+    sheet = _settle(ctx, command.name)
     repeat = _hamper(sheet, command) if command.consequence == "hamper" else _give(ctx, command)
     if repeat:
         ctx.say("That was already so, and it does not stack: the Mishap is used up.")
@@ -79,7 +90,10 @@ def unsettled(sheets: list[Sheet]) -> list[Move]:
             since=sheet.mishap,
             optional=True,
             for_gm=True,
-            buttons=(Button("Hamper them", Mishap(sheet.name, "hamper")),),
+            buttons=(
+                Button("Hamper them", Mishap(sheet.name, "hamper")),
+                Button("Let it pass", Waive(sheet.name)),
+            ),
             other_ways="Give a gift",
         )
         for sheet in sheets

@@ -21,7 +21,7 @@ from rollbook.books.force.play import (
 from rollbook.books.force.sheet import Sheet
 from rollbook.books.force.task import Task
 from rollbook.books.force.vocabulary import VOCABULARY
-from rollbook.core import task_verbs, tasks
+from rollbook.core import task_verbs
 from rollbook.core.book import Book, Handler
 from rollbook.core.sheet_verbs import ShowSheet
 
@@ -75,7 +75,7 @@ BOOK = Book(
     not_copied=("disarmed", "lost"),
     condition=reports.condition,
     task=Task,
-    awaited=lambda ctx, cast: waiting.awaited(ctx, cast) + tasks.awaited(ctx, Task, cast),
+    awaited=waiting.awaited,
     under_way=waiting.under_way,
     odds=lambda: resolve_name("rollbook.books.force.odds:ODDS"),
     from_json=reports.with_fractions,
@@ -87,6 +87,7 @@ BOOK = Book(
     boards=boards.boards,
     openings=forms.openings,
     can_act=lambda sheet: sheet.state != "dead",
+    can_roll=lambda sheet: sheet.state == "up",
     warning=forms.warning,
     sides=forms.sides,
     overdue="Fighters who keep a round waiting that long play their tactics.",

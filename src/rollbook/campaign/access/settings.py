@@ -3,7 +3,7 @@
 from msgspec.structs import asdict
 
 from rollbook.core.context import CommandContext
-from rollbook.core.records import Record
+from rollbook.core.records import Change, Record, is_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
 from rollbook.core.values import DURATION
@@ -24,6 +24,12 @@ class Settings(Record):
 
 def settings_at(ctx: CommandContext) -> Settings:
     return ctx.find(Settings, "") or Settings()
+
+
+def changes_the_deadline(change: Change) -> bool:
+    if not is_of(change.key, Settings):
+        return False
+    return (change.before or {}).get("deadline") != (change.after or {}).get("deadline")
 
 
 def change(ctx: CommandContext, command: Configure) -> None:

@@ -9,12 +9,13 @@ from rollbook.campaign.model import Seat
 from rollbook.campaign.play.copies import add_copies, is_copying
 from rollbook.campaign.play.overlays import Overlay
 from rollbook.campaign.play.undo_rules import Rewound
-from rollbook.campaign.storage.entry import Entry, Renaming
+from rollbook.campaign.storage.entry import Entry, Renaming, shared_among
 from rollbook.campaign.storage.log import LogStore
 from rollbook.campaign.storage.store import CampaignStore
 from rollbook.core.command import Command, Rolling
+from rollbook.core.names import fold
 from rollbook.core.records import Change, Character
-from rollbook.core.renaming import Names, swapped_record
+from rollbook.core.renaming import Names, swapped_record, texts_in
 from rollbook.core.report import Fact, Roll, State, waiting_on
 
 
@@ -87,11 +88,17 @@ def sum_up(ctx: Judging, cast: list[Character]) -> None:
             ctx.tell(State(sheet.name, ctx.book.condition(sheet)))
     # The entry keeps all that is awaited, whoever sent it. It is filtered when it is read.
     ctx.by_gm, ctx.keeps_secret = True, lambda move: False
-    named = {sheet.name: sheet for sheet in [*cast, *ctx.in_hand(ctx.book.sheet)]}
-    asked = [sheet for name, sheet in named.items() if name in ctx.cast]
-    asks = [move.ask for move in ctx.book.awaited(ctx, asked) if not ctx.preview]
+    asks = [] if ctx.preview else [move.ask for move in ctx.book.awaited(ctx, _concerned(ctx))]
     ctx.tell(*asks)
     ctx.result["waiting_on"] = waiting_on(asks)
+
+
+def _concerned(ctx: Judging) -> list[Character]:
+    """The cast, and whoever is in an encounter that changed. The cast may all have just left it."""
+    encounters = [change.after for change in shared_among(ctx.changes())]
+    ids = dict.fromkeys(map(fold, [*ctx.cast, *texts_in(encounters)]))
+    found = (ctx.find(ctx.book.sheet, id) for id in ids)
+    return [sheet for sheet in found if sheet]
 
 
 def _is_worth_telling(ctx: Judging, sheet: Character) -> bool:

@@ -17,7 +17,7 @@ from rollbook.core.hints import Blank
 from rollbook.core.moves import Button, Move
 from rollbook.core.names import fold, tidy, unused
 from rollbook.core.records import Change, Character, is_of, key_of
-from rollbook.core.refusal import Refusal
+from rollbook.core.refusal import Refusal, Unconfirmed
 from rollbook.core.renaming import Names, swapped
 from rollbook.core.report import Fact
 from rollbook.language.catalogue import verbs
@@ -31,11 +31,21 @@ def rename(ctx: Judging, command: Rename) -> None:
         raise Refusal("illegal", f"{other.name} is already in the campaign.")
     if old == new and all(new != name for *_, name in ctx.store.log.renames.displaced()):
         raise Refusal("illegal", f"{old} has that name already.")
+    if not command.reveal and fold(old) != fold(new) and _is_hidden_but_known(ctx, old):
+        raise Unconfirmed(
+            "illegal",
+            f"The others know of {old}, so they would all see the new name.",
+            replace(command, reveal=True).hint("To go ahead"),
+        )
     ctx.rename({old: new})
     ctx.actor, ctx.title = new, f"{old} is now {new}" if old != new else f"{old} keeps that name"
     ctx.tell(Fact("Name", f"{new} (was {old})"))
     ctx.result = ctx.book.data(ctx.character(ctx.book.sheet, new)) | {"was": old}
     ctx.only_shown = {key_of(Character, fold(new))}
+
+
+def _is_hidden_but_known(ctx: Judging, name: str) -> bool:
+    return ctx.store.log.is_hidden(name) and ctx.store.log.has_been_met(name)
 
 
 def make_way(ctx: Judging, command: Command, sender: SecrecyFilter) -> None:

@@ -7,9 +7,11 @@ from msgspec import convert, to_builtins
 from rollbook.campaign.access import permissions
 from rollbook.campaign.access.character_lookup import named_in
 from rollbook.campaign.access.context import SeatContext
+from rollbook.campaign.access.settings import changes_the_deadline
 from rollbook.campaign.handlers import handler_for
 from rollbook.campaign.play import approval, naming
 from rollbook.campaign.play.judging import Judging, judge
+from rollbook.campaign.storage import campaigns
 from rollbook.campaign.storage.entry import Entry
 from rollbook.core.book import Book
 from rollbook.core.command import Command
@@ -26,6 +28,8 @@ def record(ctx: Judging, command: Command, source: Source, foreseen: Entry | Non
     for change in entry.changes:
         if is_of(change.key, Character) and change.before and not change.after:
             store.seats.forget(change.before["name"])
+    if any(map(changes_the_deadline, entry.changes)):
+        campaigns.start_clock(store.database, store.campaign, entry.at)
     if entry.renaming:
         naming.carry_outside_the_log(store, entry.renaming)
     player = ctx.seat if foreseen and not ctx.by_gm else ctx.player

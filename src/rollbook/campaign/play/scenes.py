@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rollbook.campaign.access.context import SeatContext
 from rollbook.campaign.model import Scene, Seat
+from rollbook.campaign.play.moves import book_moves
 from rollbook.campaign.storage import campaigns
 from rollbook.campaign.storage.store import CampaignStore
 from rollbook.core.names import exactly
@@ -30,12 +31,14 @@ def open_scene(store: CampaignStore, seat: Seat, title: str) -> Scene:
 
 
 def set_scene(ctx: SeatContext, command: SetScene) -> None:
-    store, scene = ctx.store, open_scene(ctx.store, ctx.seat, command.title)
-    given = {"named": command.cast, "thread": command.thread, "closed": command.closed}
-    if changes := {key: value for key, value in given.items() if value is not None}:
+    store = ctx.store
+    scene = open_scene(store, ctx.seat, command.title)
+    if command != SetScene(command.title):
         if not (ctx.by_gm or scene.starter == ctx.seat.number):
             raise Refusal("forbidden", "Only the GM, or whoever started a scene, can change it.")
-        store.scenes.save(scene := replace(scene, **changes))
+        scene = _changed(ctx, scene, command)
+        store.scenes.save(scene)
+        campaigns.review_deadlines(store.database, store.campaign)
     if not scene.closed:
         campaigns.remember(store.database, _choice(store, ctx.seat), str(scene.number))
     cast = [sheet.name for sheet in cast_of(ctx, scene)]
@@ -48,6 +51,30 @@ def set_scene(ctx: SeatContext, command: SetScene) -> None:
         "thread": scene.thread,
         "closed": scene.closed,
     }
+
+
+def _changed(ctx: SeatContext, scene: Scene, command: SetScene) -> Scene:
+    if command.cast is not None:
+        # The sender cannot have meant to drop someone of whom they do not know.
+        unknown = [name for name in scene.named if not ctx.secrecy.knows(name)]
+        scene = replace(scene, named=(*command.cast, *unknown))
+    if command.thread is not None:
+        scene = replace(scene, thread=command.thread)
+    if command.closed and not scene.closed:
+        _require_at_rest(ctx, scene)
+        scene = replace(scene, closed=True)
+    elif command.closed is False and scene.closed:
+        scene = replace(scene, closed=False, reopened=ctx.now)
+    return scene
+
+
+def _require_at_rest(ctx: SeatContext, scene: Scene) -> None:
+    """Closing a scene stops its deadlines, so a player may not do it to get out of a move."""
+    if ctx.by_gm:
+        return
+    for move in book_moves(ctx, scene.number):
+        if not move.optional and ctx.scene_of(move.encounter or move.since) == scene.number:
+            raise Refusal("forbidden", f"Only the GM can close {scene.title} before {move.what}.")
 
 
 def cast_of(ctx: SeatContext, scene: Scene) -> list[Character]:

@@ -6,6 +6,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from rollbook.campaign.access import permissions
+from rollbook.campaign.access.revealing import require_nobody_revealed
 from rollbook.campaign.access.secrecy import SecrecyFilter
 from rollbook.campaign.model import MOST_COMMANDS, Post, Seat, Submission
 from rollbook.campaign.play.scenes import usual_scene
@@ -16,6 +17,7 @@ from rollbook.campaign.storage.posts import checked_prose
 from rollbook.campaign.storage.store import CampaignStore
 from rollbook.core.dice import Source
 from rollbook.core.refusal import Refusal
+from rollbook.core.task_verbs import Call
 
 
 def receive(
@@ -50,6 +52,9 @@ def receive(
     is_story = prose or not all(command.bookkeeping for command in submission.commands)
     if here.closed and is_story and any(scene == here.number for scene, _ in runs):
         raise Refusal("illegal", f"The scene {here.title} is closed.")
+    _require_open_for_calls(store, played)
+    if not submission.may_reveal:
+        require_nobody_revealed(store, speaker if prose else "", [each.entry for each in played])
 
     # Prose stays where it was written, even if what goes with it belongs to another scene.
     main = next((run for run in runs if run[0] == here.number), runs[0])
@@ -77,6 +82,16 @@ def receive(
         store.posts.add(post, run[1])
         first = last + 1
     return sent
+
+
+def _require_open_for_calls(store: CampaignStore, played: list[Played]) -> None:
+    """A call goes to its task's scene, wherever it is sent from."""
+    for each in played:
+        is_a_call = isinstance(each.command, Call) and not each.command.withdraw
+        if is_a_call and 0 < each.home < played[0].entry.number:
+            scene = store.scenes.numbered(store.posts.holding(each.home).scene)
+            if scene.closed:
+                raise Refusal("illegal", f"That task is in {scene.title}, which is closed.")
 
 
 def _by_scene(

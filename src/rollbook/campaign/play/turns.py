@@ -1,5 +1,6 @@
 """Playing the commands of one submission, in order."""
 
+from collections import Counter
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from rollbook.campaign.access.secrecy import SecrecyFilter
 from rollbook.campaign.model import Submission
 from rollbook.campaign.play.judging import Judging
 from rollbook.campaign.play.recording import record
+from rollbook.campaign.play.trial_dice import trial_dice
 from rollbook.campaign.storage.entry import Entry
 from rollbook.campaign.storage.store import CampaignStore
 from rollbook.core.command import Command
@@ -72,11 +74,28 @@ class Turn:
         return done, refused
 
     def _rehearse(self) -> None:
-        """Find a mistake in a later command before a die is rolled for an earlier one."""
+        """Find a mistake in a later command before a die is rolled for an earlier one.
+
+        What only some faces would make impossible is no mistake, so it must fail on every trial.
+        """
+        refusals: list[Refusal] = []
+        for dice in trial_dice():
+            try:
+                self._try_out(dice)
+            except Refusal as refusal:
+                if not dice.rolled or refusal.kind == "file":
+                    raise
+                refusals.append(refusal)
+            else:
+                return
+        causes = Counter(refusal.cause for refusal in refusals)
+        raise max(refusals, key=lambda refusal: causes[refusal.cause])
+
+    def _try_out(self, source: Source) -> None:
         done: list[Played] = []
         with self._store.database.rehearsal():
             for planned in self._commands:
-                entry = self._play(planned, done, lambda sides: sides)
+                entry = self._play(planned, done, source)
                 # Past an encounter, a refusal could tell what others have sealed.
                 if not all(is_of(key, Character, HouseRules) for key in entry.reads):
                     return

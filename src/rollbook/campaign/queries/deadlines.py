@@ -1,15 +1,18 @@
 """When a move is overdue, even on a machine whose clock has jumped."""
 
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, cached_property
 
 from rollbook.campaign.access.context import SeatContext
 from rollbook.campaign.access.settings import settings_at
+from rollbook.campaign.model import Deadline, Scene, Urgency
 from rollbook.campaign.storage import campaigns
 from rollbook.campaign.storage.codec import dump, load
 from rollbook.campaign.storage.store import CampaignStore
 from rollbook.core.moves import Move
+from rollbook.core.report import Ask
 
+NEAR = 0.25  # of a deadline, when that much is left
 SLACK = timedelta(minutes=1)
 _EARLIER = 20  # entries that are searched for a later time
 
@@ -18,16 +21,42 @@ class Deadlines:
     """The moves of one round were all asked together, so they share the work."""
 
     def __init__(self, ctx: SeatContext) -> None:
-        self._ctx, self._log, self._minutes = ctx, ctx.store.log, settings_at(ctx).deadline
-        self.asked_at, self._start = cache(self._log.time_of), cache(self._counted_from)
+        self._ctx = ctx
+        self._log = ctx.store.log
+        self._length = timedelta(minutes=settings_at(ctx).deadline)
+        self.asked_at = cache(self._log.time_of)
+        self._start = cache(self._counted_from)
 
-    def due(self, move: Move) -> datetime | None:
-        if not (move.overdue and self._minutes):
+    def of(self, move: Move, scene: Scene) -> Deadline | None:
+        if not self._length or move.optional or move.for_gm:
             return None
-        # An undo starts the clock afresh, or the GM could never take an overdue round back.
-        later = self._log.of_character(move.who, after=move.since)
-        undos = (entry.number for entry in later if entry.undoes and entry.shared)
-        return self._start(max(undos, default=move.since)) + timedelta(minutes=self._minutes)
+        start = self._start(self._open_since(move))
+        # Nobody could have answered before a restore, or while the scene was closed.
+        for restart in (self._clock_started, scene.reopened):
+            if restart and start < restart <= self._ctx.now + SLACK:
+                start = restart
+        due = start + self._length
+        return Deadline(due - self._length * NEAR, due)
+
+    @cached_property
+    def _clock_started(self) -> datetime | None:
+        return campaigns.clock_started(self._ctx.store.database, self._ctx.store.campaign)
+
+    def _open_since(self, move: Move) -> int:
+        """The entry since which the move could be made."""
+        since = move.since
+        awaited_the_gm = False
+        for entry in self._log.of_character(move.who, after=move.since):
+            # An undo starts the clock afresh, or the GM could never take an overdue round back.
+            if awaited_the_gm or (entry.undoes and entry.shared):
+                since = entry.number
+            awaited_the_gm = any(self._holds_up(ask, move) for ask in entry.asks)
+        return since
+
+    def _holds_up(self, ask: Ask, move: Move) -> bool:
+        """A secret question does not count, since the due time would tell of it."""
+        is_for_the_gm = ask.who == move.who and ask.for_gm and not ask.optional
+        return is_for_the_gm and not self._log.entry(ask.since).secret
 
     def _counted_from(self, number: int) -> datetime:
         now = self._ctx.now
@@ -39,6 +68,12 @@ class Deadlines:
         if start > now and (noted := _put_right(self._ctx.store)) and number <= noted[0]:
             return min(start, noted[1])
         return start
+
+
+def urgency_of(deadline: Deadline | None, now: datetime) -> Urgency:
+    if deadline is None or now < deadline.warning:
+        return "in time"
+    return "near" if now < deadline.due else "overdue"
 
 
 def notice_the_clock(ctx: SeatContext, dues: list[datetime]) -> None:

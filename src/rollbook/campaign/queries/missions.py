@@ -5,7 +5,7 @@ from fractions import Fraction
 from rollbook.campaign.access.context import SeatContext
 from rollbook.campaign.model import Attempt, MissionPlan, PlannedTask
 from rollbook.campaign.play.scenes import cast_of
-from rollbook.campaign.queries.status import waits
+from rollbook.campaign.queries.waits import waits
 from rollbook.core.chances import percent
 from rollbook.core.command import Command
 from rollbook.core.records import Character
@@ -21,7 +21,7 @@ LARGEST_PARTY = 6
 
 def list_tasks(ctx: SeatContext, command: ListTasks) -> None:
     scenes, called, rows = ctx.store.scenes, _called(ctx), []
-    ctx.title, ctx.spares_hidden = "Tasks", True
+    ctx.title = "Tasks"
     shown = [scenes.titled(command.scene)] if command.scene else scenes.every()
     by_scene = _by_scene(ctx)
     for scene in (scene for scene in shown if scene.number in by_scene):
@@ -84,7 +84,7 @@ def _party(ctx: SeatContext, scene: int) -> list[Character]:
         played = [sheet for sheet in there if not sheet.hidden]
     elif whole.named or len(played) > LARGEST_PARTY:
         played = [sheet for sheet in there if sheet in played]
-    return [sheet for sheet in played if ctx.book.can_act(sheet) and not sheet.retired]
+    return [sheet for sheet in played if ctx.book.can_roll(sheet) and not sheet.retired]
 
 
 def _attempt(ctx: SeatContext, roll: Command) -> Attempt | None:

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
+from typing import NamedTuple
 
 from rollbook.campaign.access.context import SeatContext
-from rollbook.campaign.access.settings import settings_at
-from rollbook.campaign.model import Listener, Notice, Post
+from rollbook.campaign.model import Listener, Notice, Post, Wait
 from rollbook.campaign.play.scenes import cast_of
-from rollbook.campaign.queries.status import waits
+from rollbook.campaign.queries.waits import waits
 from rollbook.campaign.storage import campaigns
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Link
@@ -17,7 +17,6 @@ from rollbook.core.wording import lasting
 from rollbook.language.general import Feed
 
 MOST_NOTICES = 50
-NEAR = 0.25  # of a deadline, when that much is left
 
 
 def listener_of(ctx: SeatContext) -> Listener:
@@ -27,37 +26,59 @@ def listener_of(ctx: SeatContext) -> Listener:
     return known or Listener(ctx.seat.number, last_post=ctx.store.posts.latest()[0])
 
 
+class _News(NamedTuple):
+    key: str  # what it is about, so that it is told once; empty for a post
+    title: str
+    text: str
+    scene: int
+    post: int = 0
+
+
 def catch_up(ctx: SeatContext, listener: Listener) -> list[datetime]:
     """Add the notices that are new, from the seat's own view. Gives the times to look again."""
-    standing, times, counts = [], [], Counter[tuple[int, str]]()
-    warning = timedelta(minutes=settings_at(ctx).deadline * NEAR)
-
-    def note(key: str, title: str, text: str, scene: int, post: int) -> None:
-        if key not in listener.standing:
+    own = [
+        wait
+        for wait in waits(ctx)
+        if not wait.move.optional and (ctx.by_gm or wait.is_asked_of(ctx.seat))
+    ]
+    posts = _new_posts(ctx, listener) if listener.wants_posts else ()
+    news = [
+        _News("", "A new post", f"{post.speaker or post.by} posted.", post.scene, post.number)
+        for post in posts
+    ]
+    news += _of_moves(ctx, listener, own)
+    for each in news:
+        if each.key not in listener.standing:
             number = listener.notices[-1].number + 1 if listener.notices else 1
-            title = f"{title} in {ctx.store.scenes.numbered(scene).title}"
-            listener.notices.append(Notice(number, ctx.now, key, title, text, scene, post))
-
-    for post in _new_posts(ctx, listener) if listener.wants_posts else ():
-        note("", "A new post", f"{post.speaker or post.by} posted.", post.scene, post.number)
-    for wait in waits(ctx):
-        move = wait.move
-        if move.optional or not wait.falls_to(ctx.seat):
-            continue
-        # Not its wording or its time, which a new name or a new deadline would change.
-        counts[move.since, move.verb] += 1
-        standing.append(key := f"{move.since} {move.verb} {counts[move.since, move.verb]}")
-        latest = max(ctx.store.posts.numbers(wait.scene, most=1), default=0)
-        note(key, "Your move", f"{move.what}.", wait.scene, latest * (latest > listener.last_post))
-        if wait.due and wait.due - warning > ctx.now:
-            times.append(wait.due - warning)
-        elif wait.due and wait.due > ctx.now:
-            standing.append(key := f"{key} near")
-            left = lasting((wait.due - ctx.now).total_seconds())
-            note(key, "A deadline is near", f"{move.what}, within {left}.", wait.scene, 0)
-    listener.standing, listener.last_post = standing, ctx.store.posts.latest()[0]
+            title = f"{each.title} in {ctx.store.scenes.numbered(each.scene).title}"
+            notice = Notice(number, ctx.now, each.key, title, each.text, each.scene, each.post)
+            listener.notices.append(notice)
+    listener.standing = [each.key for each in news if each.key]
+    listener.last_post = ctx.store.posts.latest()[0]
     del listener.notices[:-MOST_NOTICES]
-    return times
+    deadlines = [wait.deadline for wait in own if wait.deadline]
+    return [at for each in deadlines for at in (each.warning, each.due) if at > ctx.now]
+
+
+def _of_moves(ctx: SeatContext, listener: Listener, own: list[Wait]) -> Iterator[_News]:
+    counts = Counter[tuple[int, str]]()
+    for wait in own:
+        move = wait.move
+        if wait.is_asked_of(ctx.seat):
+            # Not its wording or its time, which a new name or a new deadline would change.
+            counts[move.since, move.verb] += 1
+            key = f"{move.since} {move.verb} {counts[move.since, move.verb]}"
+            latest = max(ctx.store.posts.numbers(wait.scene, most=1), default=0)
+            telling_post = latest if latest > listener.last_post else 0
+            yield _News(key, "Your move", f"{move.what}.", wait.scene, telling_post)
+            if wait.due and wait.urgency == "near":
+                left = lasting((wait.due - ctx.now).total_seconds())
+                text = f"{move.what}, within {left}."
+                yield _News(f"{key} near", "A deadline is near", text, wait.scene)
+        elif wait.is_overdue and not move.overdue:  # or else the referee is about to play it
+            key = f"{move.since} {move.verb} {move.who} overdue"
+            text = f"The deadline has passed, so this is your move: {move.what}."
+            yield _News(key, "A move is overdue", text, wait.scene)
 
 
 def is_news(ctx: SeatContext, listener: Listener, notice: Notice) -> bool:

@@ -4,7 +4,7 @@ from itertools import islice
 
 from rollbook.campaign.access.context import SeatContext
 from rollbook.campaign.model import MOST_UNREAD, Post, SceneSummary, Thread
-from rollbook.campaign.queries.status import waits
+from rollbook.campaign.queries.waits import waits
 from rollbook.core.names import fold
 from rollbook.core.report import Fact
 from rollbook.core.wording import counted, listed

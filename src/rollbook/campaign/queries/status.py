@@ -4,12 +4,11 @@ from msgspec.structs import replace
 
 from rollbook.campaign.access.context import SeatContext
 from rollbook.campaign.model import Wait
-from rollbook.campaign.play import approval, naming
-from rollbook.campaign.queries import deadlines
+from rollbook.campaign.queries.waits import waits
 from rollbook.core.hints import ADD_SOMEONE
-from rollbook.core.records import Calls, Character
+from rollbook.core.records import Character
 from rollbook.core.report import Answer, State, waiting_on
-from rollbook.core.wording import ago
+from rollbook.core.wording import ago, lasting
 from rollbook.language import help
 from rollbook.language.general import Characters, Help, Status
 
@@ -17,30 +16,6 @@ from rollbook.language.general import Characters, Help, Status
 def visible_sheets(ctx: SeatContext, *, retired: bool = False) -> list[Character]:
     sheets = (sheet for sheet in ctx.every(ctx.book.sheet) if sheet.retired == retired)
     return [sheet for sheet in sheets if not (sheet.hidden and ctx.hides(sheet.name))]
-
-
-def waits(ctx: SeatContext, scene: int | None = None) -> list[Wait]:
-    # An undo can bring back a call to someone who is not in its cast, and so not in the index.
-    ids = [*ctx.store.log.awaited(), *(calls.id for calls in ctx.every(Calls))]
-    if scene is not None:
-        there = ctx.store.scenes.cast(scene)
-        ids = [id for id in ids if id in there]
-    sheets = [sheet for sheet in ctx.sheets(ids) if not sheet.retired]
-    moves = [*filter(None, map(ctx.secrecy.move, ctx.book.awaited(ctx, sheets)))]
-    moves += [*approval.moves(ctx), *naming.displacements(ctx)]
-    seats = ctx.store.seats.taken() if moves else []
-    times = deadlines.Deadlines(ctx)
-    found = (
-        Wait(
-            move,
-            times.asked_at(move.since),
-            times.due(move),
-            ctx.scene_of(move.encounter or move.since),
-            [ctx.secrecy.other_seat(s) for s in seats if move.who in s.plays and not move.for_gm],
-        )
-        for move in moves
-    )
-    return [wait for wait in found if scene in (None, wait.scene)]
 
 
 def characters(ctx: SeatContext, command: Characters) -> None:
@@ -67,7 +42,7 @@ def status(ctx: SeatContext, command: Status) -> Answer:
         ask = wait.move.ask
         since = f"since #{ask.since}, {ago((ctx.now - wait.since).total_seconds())}"
         since = f"in {titles[wait.scene]}, {since}" if len(titles) > 1 and not only else since
-        ctx.tell(replace(ask, what=f"{ask.what} ({since})"))
+        ctx.tell(replace(ask, what=f"{ask.what} ({since}{_time_left(ctx, wait)})"))
         awaited.append(
             {
                 "who": ask.who,
@@ -75,12 +50,22 @@ def status(ctx: SeatContext, command: Status) -> Answer:
                 "hint": ask.hint,
                 "since": wait.since,
                 "scene": titles[wait.scene],
+                "due": wait.due,
+                "overdue": wait.is_overdue,
             }
         )
     if not ctx.blocks:
         ctx.say("Nobody is awaited.")
     result = {"waiting_on": waiting_on(ctx.blocks), "awaited": awaited, "under_way": under_way}
     return Answer(ctx.report, result)
+
+
+def _time_left(ctx: SeatContext, wait: Wait) -> str:
+    if wait.due is None:
+        return ""
+    if wait.is_overdue:
+        return "; overdue, so it is the GM's move"
+    return f"; due in {lasting((wait.due - ctx.now).total_seconds())}"
 
 
 def help_(ctx: SeatContext, command: Help) -> Answer:

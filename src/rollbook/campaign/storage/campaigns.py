@@ -1,5 +1,6 @@
 """The campaigns in a file."""
 
+from datetime import UTC, datetime
 from secrets import token_hex
 from sqlite3 import Cursor
 
@@ -155,6 +156,27 @@ def due(database: Database, now: int) -> list[Campaign]:
 def set_due(database: Database, campaign: Campaign, due: int | None, now: int) -> None:
     sql = "UPDATE campaigns SET due = ?, checked = ? WHERE id = ?"
     database.write(sql, due, due and now, campaign.id)
+
+
+def clock_started(database: Database, campaign: Campaign) -> datetime | None:
+    """No deadline of the campaign counts from before this."""
+    seconds = database.value("SELECT clock_started FROM campaigns WHERE id = ?", campaign.id)
+    return datetime.fromtimestamp(seconds, UTC) if seconds else None
+
+
+def start_clock(database: Database, campaign: Campaign, now: datetime) -> None:
+    sql = "UPDATE campaigns SET clock_started = ?, due = 0 WHERE id = ?"
+    database.write(sql, int(now.timestamp()), campaign.id)
+
+
+def review_deadlines(database: Database, campaign: Campaign) -> None:
+    """Have the next sweep look at this campaign."""
+    database.write("UPDATE campaigns SET due = 0 WHERE id = ?", campaign.id)
+
+
+def touch(database: Database, campaign: Campaign) -> None:
+    """Have pages, bots and notices look at this campaign again."""
+    database.write("UPDATE campaigns SET revision = revision + 1 WHERE id = ?", campaign.id)
 
 
 def site_url(database: Database) -> str:

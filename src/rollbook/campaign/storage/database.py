@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from rollbook.campaign.storage import commit_stamps, migrations
 from rollbook.campaign.storage.file_watch import Fate, FileWatch
@@ -30,12 +31,15 @@ class NeedsWriter(BaseException):
 
 
 class Database:
-    def __init__(self, path: Path | None, *, spills: bool = False) -> None:
+    def __init__(self, path: Path | None, *, spills: bool = False, shared: bool = False) -> None:
         """Opens the file, making it if need be. None gives a database in memory.
 
         One that `spills` goes on in a temporary file, which even a kill does not leave behind.
+        One that is `shared` serves other people, so once it is open its errors leave out its path.
         """
         self.path = path
+        self.label = str(path or "A temporary file")
+        self._cursors = WeakSet[sqlite3.Cursor]()
         self.only_reads = False
         self._watch: FileWatch | None = None
         self._fate: Fate | None = None
@@ -63,6 +67,8 @@ class Database:
             except BaseException:
                 self.close()
                 raise
+        if shared:
+            self.label = "The campaign file"
 
     @property
     def in_transaction(self) -> bool:
@@ -88,7 +94,11 @@ class Database:
                 self._require_file()  # to note how far the file has come
 
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:
-        return self._connection.execute(sql, values)
+        """The rows can be read only until the transaction ends."""
+        cursor = self._connection.execute(sql, values)
+        if cursor.description:
+            self._cursors.add(cursor)
+        return cursor
 
     def write(self, sql: str, *values: object) -> None:
         with self.transaction(write=True):
@@ -113,7 +123,9 @@ class Database:
                     yield
                 return
             self._require_file()
-            changes, stamp = self._connection.total_changes, None
+            self._close_cursors()
+            changes = self._connection.total_changes
+            stamp = None
             self.run("BEGIN IMMEDIATE" if write else "BEGIN")
             try:
                 yield
@@ -124,8 +136,16 @@ class Database:
                 if stamp and self._watch:
                     self._watch.written = stamp
             finally:
+                self._close_cursors()
                 if self.in_transaction:
                     self._connection.rollback()
+
+    def _close_cursors(self) -> None:
+        """A half-read cursor would keep this connection looking at the file as it was then."""
+        if not self._fate:  # or the connection is closed already
+            for cursor in list(self._cursors):
+                cursor.close()
+        self._cursors.clear()
 
     def stamp(self) -> object:
         """It changes with every commit."""
@@ -167,7 +187,7 @@ class Database:
 
     def _require_file(self) -> None:
         if self._watch and not self._fate:
-            with files.faults(str(self.path), "used"):
+            with files.faults(self.label, "used"):
                 self._fate = self._watch.fate()
             if self._fate:
                 with closing(self._connection), suppress(OSError, sqlite3.DatabaseError):
@@ -175,7 +195,7 @@ class Database:
         if self._fate:
             raise FileFault(
                 "file",
-                f"{self.path} was {self._fate} while Rollbook had it open. Nothing was changed. "
+                f"{self.label} was {self._fate} while Rollbook had it open. Nothing was changed. "
                 "Start Rollbook again, on the file that you want.",
             )
 
@@ -245,7 +265,5 @@ class Database:
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             cause = _CAUSES.get(code, f"cannot be used: {error}")
-            raise FileFault(
-                "file",
-                f"{subject or self.path or 'A temporary file'} {cause}. Nothing was changed.",
-            ) from error
+            message = f"{subject or self.label} {cause}. Nothing was changed."
+            raise FileFault("file", message) from error

@@ -1,6 +1,6 @@
 """An entry in the log."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from enum import IntEnum
 from typing import ClassVar
@@ -9,7 +9,8 @@ from msgspec import Struct, field
 
 from rollbook.campaign.model import Request
 from rollbook.core.dice import Die
-from rollbook.core.records import Calls, Change, Character, Data, Notes, is_of
+from rollbook.core.names import fold
+from rollbook.core.records import Calls, Change, Character, Data, Notes, is_of, key_of
 from rollbook.core.renaming import texts_in
 from rollbook.core.report import Ask, Fact, Report, Roll
 
@@ -18,6 +19,11 @@ class Noticed(IntEnum):
     """Who could notice what an entry did to a character."""
 
     GM, PLAYER, ANYONE = range(3)
+
+
+def shared_among(changes: Iterable[Change]) -> list[Change]:
+    own = (Character, Notes, Request, Calls)
+    return [change for change in changes if not is_of(change.key, *own)]
 
 
 class Renaming(Struct, frozen=True, omit_defaults=True):
@@ -90,10 +96,14 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return {block.who for block in self.report.blocks if isinstance(block, Roll)}
 
     @property
+    def asks(self) -> list[Ask]:
+        """All that was awaited of its characters once it was played."""
+        return [block for block in self.report.blocks if isinstance(block, Ask)]
+
+    @property
     def asked(self) -> set[str]:
         """The characters whose players it asked a question."""
-        asks = (block for block in self.report.blocks if isinstance(block, Ask))
-        return {ask.who for ask in asks if ask.since == self.number and not ask.for_gm}
+        return {ask.who for ask in self.asks if ask.since == self.number and not ask.for_gm}
 
     @property
     def reversal(self) -> str:
@@ -138,8 +148,12 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def shared(self) -> list[Change]:
         """Its changes to what is no one character's own, such as an encounter."""
-        own = (Character, Notes, Request, Calls)
-        return [change for change in self.changes if not is_of(change.key, *own)]
+        return shared_among(self.changes)
+
+    def in_encounters(self) -> set[str]:
+        """The characters whom it left in the encounters that it changed."""
+        texts = set(texts_in([change.after for change in self.shared]))
+        return {text for text in texts if key_of(Character, fold(text)) in self.reads}
 
     def acted_openly(self) -> set[str]:
         """Who was seen to roll in it, or to take part in an encounter."""

@@ -10,8 +10,8 @@ from rollbook.campaign.storage.renames import Renames
 from rollbook.core.names import fold, look_of
 from rollbook.core.records import Character, Data, key_of
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Ask
 
+_PAST_THE_END = 2**62
 # What has taken entry `e` back: an undo, or an amend that was not itself undone.
 _REVERSED_BY = """coalesce(
     (SELECT number FROM entries WHERE campaign = e.campaign AND undoes = e.number),
@@ -85,6 +85,7 @@ class LogStore(CampaignRows):
         if entry.renaming and not entry.renaming.last:
             self.renames.note(entry.number, entry.renaming)
         self._index_cast(entry)
+        self._index_waits(entry)
         if entry.renaming and entry.renaming.last:
             self.renames.note(entry.number, entry.renaming)
 
@@ -100,12 +101,15 @@ class LogStore(CampaignRows):
         sql = "INSERT INTO appearances VALUES (?, ?, ?, ?, ?, ?)"
         for who, *flags in rows:
             self._run(sql, who, entry.number, *flags)
-        asked = {block.who for block in entry.report.blocks if isinstance(block, Ask)}
-        for name in set(entry.cast) - asked:
+
+    def _index_waits(self, entry: Entry) -> None:
+        # Entries of formats 1 and 2 can leave out someone who is awaited in an encounter.
+        awaited = {ask.who for ask in entry.asks} | entry.in_encounters()
+        for name in set(entry.cast) - awaited:
             self._run("DELETE FROM awaited WHERE campaign = ? AND who = ?", fold(name))
-        for name in asked:
+        for name in awaited:
             self._run("INSERT OR IGNORE INTO awaited VALUES (?, ?)", fold(name))
-        if asked or entry.shared:
+        if awaited or entry.shared:
             self._run("UPDATE campaigns SET due = 0 WHERE id = ?")
 
     def _save(self, key: str, data: Data | None) -> None:
@@ -157,9 +161,10 @@ class LogStore(CampaignRows):
             ORDER BY entry DESC LIMIT 1"""
         return int((self._run(sql, fold(name), least).fetchone() or [0])[0])
 
-    def has_been_met(self, name: str) -> bool:
-        sql = "SELECT 1 FROM appearances WHERE campaign = ? AND who = ? AND overt LIMIT 1"
-        return bool(self._database.value(sql, self._campaign.id, fold(name)))
+    def has_been_met(self, name: str, before: int = _PAST_THE_END) -> bool:
+        sql = """SELECT 1 FROM appearances
+            WHERE campaign = ? AND who = ? AND entry < ? AND overt LIMIT 1"""
+        return bool(self._database.value(sql, self._campaign.id, fold(name), before))
 
     def rolls_around(self, entry: Entry, name: str, reach: int) -> list[Entry]:
         """A character's open rolls on either side of an entry; for no character, that seat's.

@@ -183,6 +183,9 @@ _FORMAT_2 = (
 _FORMAT_3 = (
     # The seat that a group's link gives. It is the owner's, unless the host gave it the campaign.
     "ALTER TABLE campaigns ADD COLUMN group_seat INTEGER NOT NULL DEFAULT 0",
+    # In seconds. No deadline counts from before this, and an upgrade may bring new ones to light.
+    "ALTER TABLE campaigns ADD COLUMN clock_started INTEGER",
+    "UPDATE campaigns SET clock_started = strftime('%s', 'now')",
 )
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1, _FORMAT_2, _FORMAT_3)

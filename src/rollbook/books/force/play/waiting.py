@@ -11,6 +11,8 @@ from rollbook.books.force.play.rounds import undeclared
 from rollbook.books.force.play.stances import UNPAID, withheld_by_tactics
 from rollbook.books.force.questions import Hit, OwedCheck
 from rollbook.books.force.sheet import Sheet
+from rollbook.books.force.task import Task
+from rollbook.core import tasks
 from rollbook.core.context import CommandContext
 from rollbook.core.hints import Blank
 from rollbook.core.moves import Button, Move
@@ -40,6 +42,13 @@ def follow_up(ctx: CommandContext) -> None:
 
 
 def awaited(ctx: CommandContext, cast: list[Sheet]) -> list[Move]:
+    calls = tasks.awaited(ctx, Task, cast)
+    busy = {sheet.name for sheet in cast if guards.questions(ctx, sheet)}
+    calls = [replace(call, held_up=call.who in busy) for call in calls]
+    return _questions_and_declarations(ctx, cast) + calls
+
+
+def _questions_and_declarations(ctx: CommandContext, cast: list[Sheet]) -> list[Move]:
     fights = fights_of(ctx, cast).values()
     fighters = [sheet for fight in fights for sheet in guards.fighters(ctx, fight)]
     sheets = {sheet.name: sheet for sheet in fighters + sorted(cast, key=_place)}
@@ -61,8 +70,11 @@ def fights_of(ctx: CommandContext, sheets: list[Sheet]) -> dict[str, Fight]:
 
 
 def _moves(ctx: CommandContext, fight: Fight) -> list[Move]:
-    advance, house = Advance(fight.fighters[0]), ctx.rules(House)
-    return [_declaring(fight, sheet, house) for sheet in undeclared(ctx, fight)] or [
+    if sheets := undeclared(ctx, fight):
+        can_advance = all(sheet.tactics.complete for sheet in sheets)
+        return [_declaring(ctx, fight, sheet, can_advance) for sheet in sheets]
+    advance = Advance(fight.fighters[0])
+    return [
         Move(
             who=advance.fighter,
             what=f"The GM moves {fight} on to round {fight.round}",
@@ -79,7 +91,7 @@ def _moves(ctx: CommandContext, fight: Fight) -> list[Move]:
     ]
 
 
-def _declaring(fight: Fight, sheet: Sheet, house: House) -> Move:
+def _declaring(ctx: CommandContext, fight: Fight, sheet: Sheet, can_advance: bool) -> Move:
     name, tactics, enemies = sheet.name, sheet.tactics, fight.enemies_of(sheet.name)
     line = Declare(
         name,
@@ -94,11 +106,12 @@ def _declaring(fight: Fight, sheet: Sheet, house: House) -> Move:
         what=f"{name} declares round {fight.round}",
         answer=line,
         since=fight.since,
-        buttons=_on_tactics(fight, sheet, house),
+        held_up=bool(guards.questions(ctx, sheet)),
+        buttons=_on_tactics(fight, sheet, ctx.rules(House)),
         shared=shared if tactics.complete else (),
         other_ways="Change tactics",
         advice=Advise(name),
-        overdue=Button("Advance the round", Advance(name)),
+        overdue=Button("Advance the round", Advance(name)) if can_advance else None,
         routine=True,
     )
 

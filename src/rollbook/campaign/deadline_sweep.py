@@ -1,0 +1,38 @@
+"""What happens when a deadline comes near, or passes."""
+
+from contextlib import suppress
+
+from rollbook.campaign.model import Wait
+from rollbook.campaign.queries.deadlines import notice_the_clock
+from rollbook.campaign.session import Session
+from rollbook.campaign.storage import campaigns
+from rollbook.core.refusal import Refusal
+
+
+def enforce_deadlines(session: Session) -> None:
+    """Play what the book can play for those who are overdue, and note when to look again."""
+    database = session._database
+    seen = session.last_entry()
+    notice_the_clock(session._context(), [wait.due for wait in _timed(session) if wait.due])
+    playable = {
+        wait.move.overdue.command: wait.scene
+        for wait in _timed(session)
+        if wait.is_overdue and wait.move.overdue
+    }
+    for command, scene in playable.items():
+        with suppress(Refusal):  # an earlier one of these has moved play on already
+            session.submit(command, scene=scene, seen=seen)
+
+    remaining = _timed(session)
+    if any(wait.urgency != "in time" for wait in remaining):
+        campaigns.touch(database, session.campaign)  # so that the bots remind people
+    deadlines = [wait.deadline for wait in remaining if wait.deadline]
+    times = [at for each in deadlines for at in (each.warning, each.due) if at > session.now]
+    next_look = int(min(times).timestamp()) if times else None
+    campaigns.set_due(database, session.campaign, next_look, int(session.now.timestamp()))
+
+
+def _timed(session: Session) -> list[Wait]:
+    if not session.settings().deadline:
+        return []
+    return [wait for wait in session.waits() if wait.deadline]

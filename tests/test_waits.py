@@ -1,0 +1,227 @@
+"""Whatever is played, someone is awaited, and is awaited only for what they can do."""
+
+import random
+from contextlib import contextmanager
+
+import pytest
+
+from rollbook import Refusal
+from rollbook.campaign.model import OWNER
+from rollbook.campaign.storage.log import LogStore
+from rollbook.core.moves import answers_for_all
+from rollbook.core.names import fold
+from tests import random_play
+from tests.helpers import BOOKS, Game, seeded
+from tests.random_play import attempt
+from tests.seating import seat, send, table_of
+from tests.secret_play import story
+
+SCENES = ["Docks", "Roof"]
+# None of these is about a hidden sheet or a secret roll.
+INNOCENT = [
+    "status", "scenes", "feed", "tasks", "characters", "seats", "rules", "requests", "log last=5",
+    "show", "sheet Kira", "sheet Vorn", "history Kira last=2", "log Kira last=2", "scene Docks",
+    "odds roll d20+1 as=Kira", "help",
+]  # fmt: skip
+
+
+def brawl(seed):
+    """Three against three, all so frail that several may fall to one round's last hits."""
+    rng = random.Random(seed)
+    names = [*random_play.NAMES, "Nyx", "Guard"]
+    lines = [f"add {name} str=2 attack=str+9 defense=str" for name in names]
+    lines += ["add Wraith hidden=yes attack=1 defense=1", "fight Kira,Tam,Ash vs Vorn,Nyx,Guard"]
+    lines += ["join Wraith with=Vorn"] * (seed % 2)
+    for _ in range(5):
+        for name in names:
+            lines += [f"declare {name} target={enemy}" for enemy in rng.sample(names, 6)]
+        lines += ["declare Wraith target=Kira", "deal Wraith health"]
+        lines += [f"deal {name} {rng.choice(['stamina', 'health'])}" for name in names]
+        lines.append(rng.choice(["undo", "roll d6", "adjust Tam stamina=-9"]))
+    return lines
+
+
+def with_scenes(lines, seed):
+    rng = random.Random(seed)
+    for line in lines:
+        yield line
+        if rng.random() < 0.08:
+            yield f"scene {rng.choice(SCENES)} {rng.choice(['', '', 'closed=yes', 'closed=no'])}"
+
+
+PLAYS = {
+    **{f"brawl-{seed}": ("force", lambda seed=seed: brawl(seed)) for seed in range(4)},
+    **{
+        f"{book}-{kind}-{seed}": (book, lambda make=make, book=book, seed=seed: make(book, seed))
+        for book in BOOKS
+        for kind, seeds, make in [
+            ("open", 3, lambda book, seed: random_play.script(book, seed, 150, corrections=0.1)),
+            ("secret", 1, lambda book, seed: story(book, seed, 0)),
+        ]
+        for seed in range(seeds)
+    },
+}
+each_play = pytest.mark.parametrize("play", PLAYS)
+
+
+def steps(play):
+    """The game after each line that is accepted. Ana plays Kira and Tam."""
+    book, make = PLAYS[play]
+    with Game(book, dice=seeded(play)) as game:
+        game.tokens = {}
+        game.run("scene Docks", "table deadline=2d")
+        for line in with_scenes(make(), play):
+            if attempt(game, line) is None:
+                continue
+            if not game.tokens and (
+                invited := attempt(game, "invite Ana role=player plays=Kira,Tam")
+            ):
+                game.tokens["Ana"] = invited.result["token"]
+            if game.tokens:
+                yield game, line
+
+
+@contextmanager
+def taken_back(game):
+    with game.database.transaction(write=True), game.database.rehearsal():
+        yield
+
+
+@each_play
+def test_whatever_is_under_way_awaits_someone(play):
+    encounters = 0
+    for game, line in steps(play):
+        session = game.session()
+        context = session._context()
+        waits = session.waits()
+        awaited = {wait.move.encounter or wait.move.since for wait in waits}
+        paused = {wait.scene for wait in waits if wait.move.verb == "scene"}
+        for began in game.session().book.under_way(context):
+            encounters += 1
+            assert began in awaited or context.scene_of(began) in paused, line
+    assert encounters
+
+
+@each_play
+def test_the_stored_waits_equal_those_worked_out_afresh(play, monkeypatch):
+    for game, line in steps(play):
+        for session in (game.session(), game.sit(seat(game, "Ana"))):
+            stored = session.waits()
+            in_scenes = [wait for scene in session.scenes() for wait in session.waits(scene.number)]
+            with monkeypatch.context() as patched:
+                patched.setattr(LogStore, "awaited", lambda log: list(map(fold, log.names())))
+                afresh = session.waits()
+            assert stored == afresh, line
+            assert sorted(map(str, in_scenes)) == sorted(map(str, afresh)), line
+
+
+def offers(session):
+    """The command of each button that a seat is shown, with its scene."""
+    seat = session.seat
+    for scene in session.scenes():
+        waits = session.waits(scene.number)
+        own = [wait.move for wait in waits if wait.falls_to(seat)]
+        buttons = [button for move in own for button in move.buttons]
+        if seat.is_gm:
+            buttons += [wait.move.overdue for wait in waits if wait.move.overdue]
+            buttons += [button for squad in answers_for_all(own).values() for button in squad]
+        yield from ((button.command, scene.number) for button in dict.fromkeys(buttons))
+        for move in own:
+            if move.verb == "resist":  # which has a form, and no button
+                yield session.parse(move.ask.hint.replace("SUM", "1")), scene.number
+
+
+@each_play
+def test_every_move_that_is_offered_is_accepted(play):
+    offered = set()
+    for game, line in steps(play):
+        game.runtime.dice, dice = seeded(0), game.runtime.dice
+        for sender in (OWNER, seat(game, "Ana")):
+            for command, scene in offers(game.sit(sender)):
+                offered.add(command.verb())
+                with taken_back(game):
+                    try:
+                        game.sit(sender).submit(command, scene=scene)
+                    except Refusal as refusal:
+                        pytest.fail(f"{command} was refused after {line}: {refusal}")
+        game.runtime.dice = dice
+    assert offered
+
+
+@each_play
+def test_an_innocent_question_is_never_refused_because_of_a_secret(play):
+    for step, (game, line) in enumerate(steps(play)):
+        if "Kira" not in game.run("characters")["characters"]:
+            continue
+        for question in INNOCENT[step % 2 :: 2]:
+            with taken_back(game):
+                try:
+                    send(game, "Ana", question)
+                except Refusal as refusal:
+                    pytest.fail(f"{question} was refused after {line}: {refusal}")
+
+
+def test_a_round_whose_last_hits_fell_both_strikers_is_followed_by_another(force):
+    force.run(*(f"add {name} attack=2 defense=2" for name in ("Kira", "Tam", "Nyx", "Guard")))
+    force.run(
+        "fight Kira,Tam vs Nyx,Guard",
+        "declare Kira target=Nyx dice=20,1",
+        "declare Nyx target=Kira dice=20,1",
+        "declare Tam target=Guard dice=1,20",
+        "declare Guard target=Tam dice=1,20",
+        "deal Kira stamina",
+    )
+    assert force.run("deal Nyx stamina")["waiting_on"] == ["Tam", "Guard"]
+    assert force.run("status")["waiting_on"] == ["Tam", "Guard"]
+
+
+def test_a_call_rests_while_its_character_cannot_answer(force):
+    force.run("add Tam str=2", "task Vault using=str dc=15", "call Tam task=Vault")
+    assert force.run("adjust Tam stamina=-5", "status")["waiting_on"] == []
+    assert "no state to roll" in force.refusal("call Tam task=Vault").message
+    assert force.run("adjust Tam stamina=+5", "status")["waiting_on"] == ["Tam"]
+    force.run("check Tam 0 dc=40")
+    assert [each["what"] for each in force.run("status")["awaited"]] == ["The GM names Tam's peril"]
+
+
+def test_nobody_is_called_to_a_closed_scene(force):
+    force.run("add Tam", "scene Docks", "task Vault using=1 dc=15", "scene Docks closed=yes")
+    force.run("scene Roof")
+    assert "Docks, which is closed" in force.refusal("call Tam task=Vault").message
+
+
+def test_a_fight_in_a_closed_scene_waits_for_the_gm_to_reopen_it():
+    with table_of("force") as game:
+        send(game, "own", "scene Docks")
+        send(game, "own", "fight Kira vs Vorn")
+        with pytest.raises(Refusal, match="Only the GM can close Docks"):
+            send(game, "own", "scene Docks closed=yes")
+        status = game.run("scene Docks closed=yes", "status")
+        assert status["waiting_on"] == []
+        (reopen,) = status["awaited"]
+        assert game.run(reopen["hint"], "status")["waiting_on"] == ["Kira", "Vorn"]
+
+
+def test_a_challenge_that_can_no_longer_be_rolled_is_the_gms_to_call_off(crusade):
+    crusade.run("add Sofia dex=1", "add Bram", "add Guard", "contest Bram 1 against=Guard")
+    crusade.run("contest Sofia dex against=Guard", "set Sofia dex=none")
+    hints = [each["hint"] for each in crusade.run("status")["awaited"]]
+    assert hints == ["resist Guard SUM against=Bram", "stop Guard"]
+    assert crusade.run("stop Guard", "status")["under_way"] == ["Contest: Bram vs Guard"]
+
+
+def test_a_mishap_can_be_waived(crusade):
+    crusade.run("add Sofia", "check Sofia 1 dice=1")
+    assert crusade.run("waive Sofia", "status")["awaited"] == []
+    assert not crusade.sheet("Sofia")["hampered"]
+    assert "no Mishap" in crusade.refusal("waive Sofia").message
+
+
+@pytest.mark.parametrize("book", BOOKS)
+def test_waits_come_back_with_a_restore(book):
+    with Game(book) as game:
+        for line in random_play.script(book, 1, 120, corrections=0.1):
+            attempt(game, line)
+        before = game.run("status")["awaited"]
+        game.run("export out.json", "restore out.json name=Again")
+        assert game.run("status")["awaited"] == before != []
