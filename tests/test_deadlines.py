@@ -5,15 +5,18 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from rollbook.campaign.lobby import Lobby
+from rollbook.campaign.model import OWNER
+from rollbook.campaign.notice_outbox import NoticeOutbox
 from tests.helpers import Game
+from tests.seating import seat
 
 START = datetime(2030, 6, 1, tzinfo=UTC)
 YEAR = 365 * 24
 
 
 class Table(Game):
-    def __init__(self):
-        super().__init__("force")
+    def __init__(self, book="force"):
+        super().__init__(book)
         self.lobby = Lobby(self.database, self.runtime)
         self.at(0)
         self.run(
@@ -81,3 +84,81 @@ def test_a_clock_that_slips_back_for_a_while_does_not_cut_a_wait_short(table):
     assert not table.at(-YEAR)
     assert not table.at(1)
     assert table.at(2)
+
+
+def test_setting_a_deadline_starts_its_clock(table):
+    table.run("table deadline=none")
+    table.fight()
+    table.at(50)
+    table.run("table deadline=2h")
+    assert not table.at(51.9)
+    assert table.at(52)
+
+
+def test_undoing_the_end_of_a_deadline_starts_its_clock(table):
+    table.fight()
+    table.run("table deadline=none")
+    table.at(50)
+    table.run("undo")
+    assert not table.at(51.9)
+    assert table.at(52)
+
+
+def test_a_restore_starts_the_clock(table):
+    table.fight()
+    table.run("export out.json", "table deadline=none")
+    table.at(50)
+    table.run("restore out.json name=Again")
+    assert not table.at(51.9)
+    assert table.at(52)
+
+
+def test_a_closed_scene_stops_the_clock_and_reopening_starts_it(table):
+    table.run("scene Docks")
+    table.fight()
+    table.run("scene Docks closed=yes")
+    assert not table.at(50)
+    table.run("scene Docks closed=no")
+    assert not table.at(51.9)
+    assert table.at(52)
+
+
+def test_the_clock_does_not_run_while_a_fighter_waits_for_the_gm(table):
+    table.fight()
+    table.run("set Vorn stamina=50", "check Vorn 0 dc=40 dice=1")
+    assert not table.at(50)
+    table.run("peril Vorn none")
+    assert not table.at(51.9)
+    assert table.at(52)
+
+
+@pytest.mark.parametrize(
+    ("book", "lines"),
+    [
+        ("crusade", ["contest Vorn 1 against=Kira"]),
+        ("crusade", ["task Vault using=1 vs=easy", "call Kira task=Vault"]),
+        ("force", ["set Kira light=9", "tempt Kira dice=9"]),
+        ("force", ["add Ash", "seat Ana plays=Ash", "fight Ash vs Vorn", "declare Vorn"]),
+    ],
+)
+def test_a_move_that_the_book_cannot_play_is_due_then_near_then_the_gms(book, lines):
+    with Table(book) as table:
+        table.tokens = {"Ana": table.run("invite Ana role=player plays=Kira")["token"]}
+        table.run(*lines)
+        ana = seat(table, "Ana")
+
+        def notices(of):
+            outbox = NoticeOutbox(table.sit(of))
+            outbox.want_posts(False)
+            return [notice.title.partition(" in ")[0] for notice in outbox.listener().notices]
+
+        assert "due in 2 hours" in table.text("status")
+        assert (notices(ana), notices(OWNER)) == (["Your move"], [])
+        assert not table.at(1.6)
+        assert (notices(ana), notices(OWNER)) == (["Your move", "A deadline is near"], [])
+        assert not table.at(2)
+        assert notices(OWNER) == ["A move is overdue"]
+        (wait,) = table.session().waits()
+        assert wait.falls_to(OWNER)
+        assert wait.falls_to(ana)
+        assert table.run("status")["awaited"][0]["overdue"]

@@ -475,6 +475,23 @@ async def test_the_deadline_closes_a_round(guild):
     assert guild.text().startswith("-# The deadline\n**#5 Round 1")
 
 
+@in_a_guild
+async def test_a_channel_is_warned_of_a_deadline_and_then_told_that_it_is_the_gms_move(guild):
+    await duel(guild)
+    for line in ("stop Kira", "table deadline=48h", "task Vault using=1 dc=9"):
+        await guild.rb(guild.gm, line)
+    guild.news()
+    await guild.rb(guild.gm, "call Kira task=Vault")
+    assert "Kira rolls for Vault, due <t:" in guild.text()
+    for hours, heading in ((40, "A deadline is near"), (9, "Overdue, so it is the GM's move")):
+        guild.now += timedelta(hours=hours)
+        await guild.wait()
+        assert guild.text().startswith(f"**{heading}:** Kira rolls for Vault")
+    guild.now += timedelta(hours=9)
+    await guild.wait()
+    assert guild.news() == []
+
+
 def test_a_book_that_fails_at_a_deadline_silences_no_channel(tmp_path, caplog):
     async def play():
         async with simulated(tmp_path / "discord.db") as guild:

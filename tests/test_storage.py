@@ -137,3 +137,33 @@ def test_a_fault_that_work_catches_still_fails_the_whole_shared_commit(path):
     assert all("Nothing was changed" in str(outcome) for outcome in outcomes)
     with Game(path=path) as game:
         assert [campaign.name for campaign in game.campaigns()] == ["Test"]
+
+
+def test_a_half_read_cursor_ends_with_its_transaction(path):
+    with Game("force", path) as reader, Game(path=path) as writer:
+        reader.run("add Kira", *["adjust Kira light=+1"] * 14)
+        with reader.database.transaction(write=False):
+            entries = reader.log.between(1, 15)
+            assert next(entries).number == 1
+        writer.run("add Tam")
+        assert reader.run("characters")["characters"] == ["Kira", "Tam"]
+        with pytest.raises(sqlite3.ProgrammingError):
+            list(entries)
+
+
+def test_a_refused_undo_leaves_the_file_free_to_write(path):
+    with Game("force", path) as game, Game(path=path) as other:
+        game.run("add Kira", *["adjust Kira light=+1"] * 14)
+        refusal = game.refusal("undo 2")  # while it is held, so is all that it was raised from
+        other.run("roll d6")
+        assert game.play("roll d6").entry == 17
+        assert refusal.kind == "conflict"
+
+
+def test_a_servers_faults_do_not_tell_where_its_file_is(served):
+    served.terminal("new Test rules=force")
+    ana = served.guest("Ana role=player")
+    served.path.rename(served.path.with_name("moved.db"))
+    reply = ana.api("roll d6")
+    assert "The campaign file was deleted or renamed" in reply.text
+    assert served.path.name not in reply.text

@@ -109,7 +109,13 @@ class Composer:
         return drafts.post_of(self._store, self._seat, writing)
 
     def post(
-        self, writing: Writing, shown: Sequence[str], chosen: Mapping[int, Command], seen: int
+        self,
+        writing: Writing,
+        shown: Sequence[str],
+        chosen: Mapping[int, Command],
+        seen: int,
+        *,
+        may_reveal: bool = False,
     ) -> Post:
         """Post just what the page showed. What another page has added stays, as the next draft.
 
@@ -141,6 +147,7 @@ class Composer:
                 scene=writing.scene,
                 request=drafts.request_of(self._store, writing),
                 seen=seen,
+                may_reveal=may_reveal,
             )
         )
         rest = replace(

@@ -80,9 +80,8 @@ class Lobby:
         from rollbook.campaign.transfer.json_export import restore  # ijson is slow to import
 
         assert self._runtime.offload
-        made: Campaign = self._runtime.offload(
-            Job(restore, (BytesIO(content), source, name, unwatched), "host", bulky=True)
-        )
+        arguments = (BytesIO(content), source, name, self._runtime.clock(), unwatched)
+        made: Campaign = self._runtime.offload(Job(restore, arguments, "host", bulky=True))
         return made
 
     def remains(self) -> list[Campaign]:

@@ -40,8 +40,15 @@ def restore(rollbook: Rollbook, command: Restore, public: bool) -> Answer:
     from rollbook.campaign.transfer import json_export  # ijson is slow to import
 
     with files.reading(command.file) as file:
-        database, progress = rollbook.database, rollbook.runtime.progress
-        made = json_export.restore(database, file, command.file, command.campaign, progress)
+        runtime = rollbook.runtime
+        made = json_export.restore(
+            rollbook.database,
+            file,
+            command.file,
+            command.campaign,
+            runtime.clock(),
+            runtime.progress,
+        )
     note = "An export holds no links, so invite its players again."
     return _use(rollbook, made, "Restored", note)
 

@@ -86,7 +86,7 @@ def _listen(pipe: BinaryIO, jobs: SimpleQueue[Job]) -> None:
 
 def _pickled_outcome(path: Path, job: Job) -> bytes:
     try:
-        with closing(Database(path)) as database:
+        with closing(Database(path, shared=True)) as database:
             return pickle.dumps(job.function(database, *job.arguments))
     except Refusal as refusal:
         return pickle.dumps(refusal)

@@ -65,7 +65,8 @@ class _Press:
             panel = self._filled(self.composer.draft(writing.scene, writing.voice))
             shown = [str(id) for id in visit.form.getall("draft.action", [])]
             chosen = {self._place: panel.command()} if panel else {}
-            post = self.composer.post(writing, shown, chosen, visit.count("draft.seen"))
+            seen = visit.count("draft.seen")
+            post = self.composer.post(writing, shown, chosen, seen, may_reveal=visit.is_confirmed)
         if post.scene != writing.scene:
             return visit.go_to(post)
         return self._back(f"post-{post.number}", {"to": post.number}, keep=())

@@ -109,7 +109,7 @@ def _report(
 def stop(ctx: CommandContext, command: Stop) -> None:
     sheet = ctx.character(Sheet, command.name)
     challenges = list(_challenges_to(ctx, sheet))
-    spoilt = [each for each in challenges if _next_step(ctx, each).for_gm]
+    spoilt = [each for each in challenges if _is_spoilt(ctx.afresh(), each)]
     opened = next(chain(spoilt, challenges, _contests_of(ctx, sheet)), None)
     if opened is None:
         raise Refusal("illegal", f"{command.name} is in no contest.")
@@ -146,7 +146,10 @@ def resisting(ctx: CommandContext, sheet: Sheet) -> Prefill:
 
 def contest_to_resist(ctx: CommandContext, command: Resist) -> OpenContest:
     sheet, name, other = ctx.character(Sheet, command.name), command.name, command.against
-    for opened in _challenges_to(ctx, sheet):
+    # Looked at apart, so that the result comes to rest on no other challenger's sheet.
+    apart = ctx.afresh()
+    challenges = sorted(_challenges_to(ctx, sheet), key=lambda each: _is_spoilt(apart, each))
+    for opened in challenges:
         if other is None or _is_by(ctx, opened, other):
             return opened
     if oldest := next(_challenges_to(ctx, sheet), None):
@@ -188,21 +191,27 @@ def unresisted(ctx: CommandContext, sheets: list[Sheet]) -> list[Move]:
     return [_next_step(ctx, contests[key]) for key in sorted(contests)]
 
 
-def _next_step(ctx: CommandContext, opened: OpenContest) -> Move:
+def _is_spoilt(ctx: CommandContext, opened: OpenContest) -> bool:
     """The challenger may since have lost a trait of their goal, and then nobody can resist."""
     try:
         effort_of(ctx, opened.challenge)
     except Refusal:
-        stop = Stop(opened.defender)
-        return Move(
-            who=opened.defender,
-            what=f"The GM calls off a challenge to {opened.defender} that cannot be rolled",
-            answer=stop,
-            since=opened.opened,
-            for_gm=True,
-            buttons=(Button("Call it off", stop),),
-        )
-    return _move(opened)
+        return True
+    return False
+
+
+def _next_step(ctx: CommandContext, opened: OpenContest) -> Move:
+    if not _is_spoilt(ctx, opened):
+        return _move(opened)
+    stop = Stop(opened.defender)
+    return Move(
+        who=opened.defender,
+        what=f"The GM calls off a challenge to {opened.defender} that cannot be rolled",
+        answer=stop,
+        since=opened.opened,
+        for_gm=True,
+        buttons=(Button("Call it off", stop),),
+    )
 
 
 def under_way(ctx: CommandContext) -> dict[int, str]:

@@ -6,6 +6,7 @@ Until it is whole, its row holds the time of its latest piece, and nothing lists
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from rollbook.campaign.model import Campaign
@@ -35,7 +36,9 @@ def require_free(database: Database, name: str) -> None:
         )
 
 
-def bring(source: Database, made: Campaign, database: Database, progress: Progress) -> Campaign:
+def bring(
+    source: Database, made: Campaign, database: Database, now: datetime, progress: Progress
+) -> Campaign:
     """`made` is the only campaign in `source`."""
     with database.transaction(write=True):
         # Its key is one that no name has, since the name is not taken until the end.
@@ -49,8 +52,9 @@ def bring(source: Database, made: Campaign, database: Database, progress: Progre
         with database.transaction(write=True):
             _go_on(database, campaign)
             require_free(database, campaign.name)
-            sql = "UPDATE campaigns SET key = ?, arriving = NULL, due = 0 WHERE id = ?"
+            sql = "UPDATE campaigns SET key = ?, arriving = NULL WHERE id = ?"
             database.run(sql, fold(campaign.name), id)
+            campaigns.start_clock(database, campaign, now)
     except BaseException:
         with suppress(Refusal):  # what stays is cleared away later
             while discard_a_piece(database, campaign):

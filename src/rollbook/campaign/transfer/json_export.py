@@ -5,6 +5,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from datetime import datetime
 from hashlib import sha256
 from itertools import accumulate, product
 from types import SimpleNamespace
@@ -89,7 +90,12 @@ def write(store: CampaignStore, file: IO[bytes]) -> None:
 
 
 def restore(
-    database: Database, file: IO[bytes], source: str, name: str | None, progress: Progress
+    database: Database,
+    file: IO[bytes],
+    source: str,
+    name: str | None,
+    now: datetime,
+    progress: Progress,
 ) -> Campaign:
     """It is built and checked apart, so that the write lock is only ever held for a moment."""
     if file.seek(0, 2) > LARGEST:
@@ -103,7 +109,7 @@ def restore(
                 arrivals.require_free(database, name)
             made = restorer.into(apart, name, head)
         return arrivals.bring(
-            apart, made, database, lambda share: progress(_BUILDING + share * (1 - _BUILDING))
+            apart, made, database, now, lambda share: progress(_BUILDING + share * (1 - _BUILDING))
         )
 
 
