@@ -26,17 +26,25 @@ INNOCENT = [
 
 
 def brawl(seed):
-    """Three against three, all so frail that several may fall to one round's last hits."""
+    """Three against three, mostly in pairs, some of whom hit so hard that both may fall at once."""
     rng = random.Random(seed)
-    names = [*random_play.NAMES, "Nyx", "Guard"]
-    lines = [f"add {name} str=2 attack=str+9 defense=str" for name in names]
-    lines += ["add Wraith hidden=yes attack=1 defense=1", "fight Kira,Tam,Ash vs Vorn,Nyx,Guard"]
-    lines += ["join Wraith with=Vorn"] * (seed % 2)
+    rivals = {"Kira": "Vorn", "Tam": "Nyx", "Ash": "Guard"}
+    names = [*rivals, *rivals.values()]
+    lines = ["add Wraith hidden=yes attack=1 defense=1"]
+    for pair in rivals.items():
+        attack = rng.choice([-5, 5, 25])
+        lines += [f"add {name} str=2 attack=str{attack:+} defense=str" for name in pair]
+    lines.append("fight Kira,Tam,Ash vs Vorn,Nyx,Guard")
+    if seed % 2:
+        lines.append("join Wraith with=Vorn")
+    rivals |= {rival: name for name, rival in rivals.items()}
     for _ in range(5):
+        lines.append("declare Wraith target=Kira")
         for name in names:
-            lines += [f"declare {name} target={enemy}" for enemy in rng.sample(names, 6)]
-        lines += ["declare Wraith target=Kira", "deal Wraith health"]
-        lines += [f"deal {name} {rng.choice(['stamina', 'health'])}" for name in names]
+            target = rivals[name] if rng.random() < 0.9 else rng.choice(names)
+            lines.append(f"declare {name} target={target}")
+        lines += [rng.choice(["advance Tam", "roll d6", "roll d6"]), "deal Wraith health"]
+        lines += [f"deal {name} stamina" for name in rng.sample(names, len(names))]
         lines.append(rng.choice(["undo", "roll d6", "adjust Tam stamina=-9"]))
     return lines
 
@@ -50,7 +58,7 @@ def with_scenes(lines, seed):
 
 
 PLAYS = {
-    **{f"brawl-{seed}": ("force", lambda seed=seed: brawl(seed)) for seed in range(4)},
+    **{f"brawl-{seed}": ("force", lambda seed=seed: brawl(seed)) for seed in range(8)},
     **{
         f"{book}-{kind}-{seed}": (book, lambda make=make, book=book, seed=seed: make(book, seed))
         for book in BOOKS
