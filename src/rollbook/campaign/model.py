@@ -351,8 +351,12 @@ class Device(Struct, omit_defaults=True):
     p256dh: str
     auth: str
     told: int = 0  # the last notice that needs no sending
-    refusals: int = 0  # in a row
-    resting_until: datetime | None = None
+    failures: int = field(default=0, name="refusals")  # in a row
+    cause: str = ""  # of the latest failure
+    resting_until: datetime | None = None  # after a failure
+    held_until: datetime | None = None  # because its push service asked for that
+    has_ended: bool = False  # it is kept so that its browser can renew it
+    wants_test: bool = False
 
 
 class Listener(Struct, omit_defaults=True):

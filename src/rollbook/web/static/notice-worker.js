@@ -1,7 +1,9 @@
-// Shows a notice, and opens its scene. It serves no pages.
+// Shows a notice, opens its scene, and renews the subscription. It serves no pages.
+importScripts("renewal.js");
+
 addEventListener("push", (event) => {
-  const { title, body, url } = event.data.json();
-  const options = { body, data: url, tag: url.split("#")[0], renotify: true, icon: "/static/icon.png" };
+  const { title, body, url, tag = url } = event.data.json();
+  const options = { body, data: url, tag, renotify: true, icon: "/static/icon.png" };
   event.waitUntil(registration.showNotification(title, options));
 });
 
@@ -9,3 +11,5 @@ addEventListener("notificationclick", (event) => {
   event.notification.close();
   event.waitUntil(clients.openWindow(event.notification.data));
 });
+
+addEventListener("pushsubscriptionchange", (event) => event.waitUntil(renewal.renew(registration.pushManager)));
