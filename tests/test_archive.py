@@ -74,11 +74,11 @@ def test_a_format_1_export_that_javascript_re_indented(book):
         assert exported(second) == exported(first)
 
 
-def test_a_format_2_export_that_javascript_re_indented(force):
+def test_a_new_export_that_javascript_re_indented(force):
     force.run("add Kira", 'roll d6 for="2.0 metres"')
     log = force.log
     text = exported(force)
-    assert (json.loads(text)["format"], log.length(), '"training":0.0' in text) == (2, 2, True)
+    assert (json.loads(text)["format"], log.length(), '"training":0.0' in text) == (3, 2, True)
     through_javascript(Path("out.json"))
     with Game() as second:
         second.run("restore indented.json")

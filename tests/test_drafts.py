@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rollbook.campaign.model import OUT_OF_CHARACTER
-from rollbook.campaign.play.drafts import LONGEST_DRAFT
+from rollbook.campaign.play.draft_limits import LONGEST_DRAFT
 from rollbook.campaign.play.merging import LINES, WORDS
 from tests.helpers import Game
 
@@ -25,7 +25,7 @@ from tests.helpers import Game
         ("a", "a b c", "a b", "a b c"),
         ("", "the", "by the way", "by the way\n\nthe"),
         ("She hel", "She held on", "Now She hel", "Now She held on"),
-        ("a red cat", "a red fox", "a red dog", "a red dog\n\nfox"),
+        ("a red cat", "a red fox", "a red dog", "a red dog\n\na red fox"),
         ("a ", "a b", "a", "a b"),
         ("a b", "a b c", "", "c"),
         ("I draw my long sword", "I run to my horse", "", "I run to my horse"),

@@ -211,7 +211,9 @@ def test_nothing_written_is_lost_doubled_or_published_by_surprise(tmp_path, new_
         posts, drafts = table.posts(), table.drafts("Ana")
         rolls, declared = table.played_by_scene("roll"), table.played("declare Kira")
 
-    texts = [(each.scene, each.prose) for each in posts] + rolls
+    # A correction is the whole of its post, and takes that post's place when it is sent.
+    corrected = {each.corrects for each in drafts}
+    texts = [(each.scene, each.prose) for each in posts if each.number not in corrected] + rolls
     texts += [(each.scene, f"{each.prose} {each.lines} {each.actions}") for each in drafts]
     found = [(token, scene) for scene, text in texts for token in TOKEN.findall(text)]
     print(f"{len(evening.owed)} typed, {len(sent)} sent, {len(rolls)} rolled:", texts)

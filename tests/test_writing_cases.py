@@ -284,3 +284,31 @@ def test_the_odds_of_the_previous_choice_never_stay_up(ana, fault):
     assert ana.texts("#chance")[0][:18] in ("", "The odds could not")
     ana.line.mend()
     ana.sees("2d6", "#odds")
+
+
+def test_a_rename_leaves_the_open_draft_to_be_posted_under_the_new_name(table, ana):
+    ana.type("She waits.")
+    ana.sees("Saved", "#saved")
+    table.served.terminal("rename Kira Ash")
+    ana.has("Ash", "[name='draft.voice']")
+    ana.has("She waits.")
+    ana.type(" She leaps.")
+    ana.press("Post")
+    ana.has("")
+    assert table.prose() == [("Ash", "She waits. She leaps.")]
+
+
+def test_a_typo_fixed_after_a_lost_reply_corrects_the_post(table, ana):
+    ana.type("She opens teh door.")
+    ana.line.fault = "lose replies"
+    ana.press("Post")
+    ana.sees("No answer came", "#toast")
+    ana.type("She opens the door.", replacing=True)
+    ana.line.mend()
+    ana.sees("already posted", "#saved")
+    ana.has("She opens the door.")
+    ana.pause()
+    ana.press("Post")
+    ana.sees("She opens the door.", ".post")
+    ana.has("")
+    assert table.prose() == [("Kira", "She opens the door.")]

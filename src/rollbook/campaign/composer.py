@@ -7,22 +7,26 @@ from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
 from rollbook.campaign.model import (
-    MOST_COMMANDS,
     NARRATOR,
     OUT_OF_CHARACTER,
+    Corrected,
     Draft,
     Post,
     Submission,
     Writing,
 )
-from rollbook.campaign.play import drafts
+from rollbook.campaign.play import draft_renames, drafts
+from rollbook.campaign.play.asides import is_an_aside
+from rollbook.campaign.play.draft_limits import (
+    MOST_DRAFTS,
+    forget_pages_if_full,
+    save_within_limits,
+)
 from rollbook.campaign.play.merging import LINES, WORDS
 from rollbook.campaign.session import Session
 from rollbook.core.command import Command
 from rollbook.core.refusal import Refusal
 from rollbook.language.scripts import commands_in
-
-MOST_DRAFTS = 200
 
 
 def _action_id(place: int, command: Command) -> str:
@@ -60,11 +64,25 @@ class Composer:
         return self._store.drafts.get(self._seat.number, scene, voice)
 
     def unsent(self) -> list[Draft]:
-        return [draft for draft in self._store.drafts.of(self._seat.number) if not draft.is_empty]
+        return self._store.drafts.unsent(self._seat.number)
 
     def actions(self, draft: Draft) -> dict[str, Command]:
         verbs = self._session.verbs
         return {id: convert(data, verbs[data["verb"]]) for id, data in draft.actions.items()}
+
+    def followed(self, writing: Writing) -> Writing:
+        """A page's writing, under the name that its character has today."""
+        writing = draft_renames.followed(self._store, self._seat.number, writing)
+        left = self.draft(writing.scene, writing.voice)
+        if self.may_speak_as(writing.voice) or left.id != writing.id or not left.is_empty:
+            return writing
+        # The page had saved nothing when the name changed, so no draft shows the way.
+        name = self._store.log.renames.today(0)(writing.voice)
+        if not self.may_speak_as(name):
+            return writing
+        there = self.draft(writing.scene, name)
+        self._save(draft_renames.with_move(replace(left, id=left.id + 1), left.id, there))
+        return replace(writing, voice=name, id=there.id)
 
     def write(self, writing: Writing) -> Draft:
         draft = drafts.with_writing(self._store, self._seat, writing)
@@ -79,8 +97,6 @@ class Composer:
                 raise Refusal("illegal", f"{command.label()} cannot be part of this post.")
             command.require_complete()
             draft.actions[_action_id(place, command)] = to_builtins(command, enc_hook=int)
-        if len(draft.actions) > MOST_COMMANDS:
-            raise Refusal("limit", f"A post carries at most {MOST_COMMANDS} commands.")
         return self._save(replace(draft, queued=max(draft.queued, queued + len(commands))))
 
     def remove(self, draft: Draft, id: str) -> Draft:
@@ -95,11 +111,15 @@ class Composer:
         other = self.draft(draft.scene, voice)
         if voice == draft.voice or other.is_empty:
             return draft
-        self._save(Draft(other.scene, voice, other.id + 1, heard=other.heard))
-        prose = WORDS.joined(draft.prose, other.prose)
-        lines = LINES.joined(draft.lines, other.lines)
-        actions = draft.actions | other.actions
-        return self._save(replace(draft, prose=prose, lines=lines, actions=actions))
+        together = replace(
+            draft,
+            prose=WORDS.joined(draft.prose, other.prose),
+            lines=LINES.joined(draft.lines, other.lines),
+            actions=draft.actions | other.actions,
+        )
+        with self._store.database.transaction(write=True):
+            self._save(replace(other, id=other.id + 1, prose="", lines="", actions={}, corrects=0))
+            return self._save(together)
 
     def adopt(self, draft: Draft) -> Draft:
         """A draft from another copy of this campaign, which none of this one's pages holds."""
@@ -135,10 +155,39 @@ class Composer:
             *(self._session.parse(line) for _, line in commands_in(writing.lines)),
             *last.values(),
         ]
-        ooc = writing.voice == OUT_OF_CHARACTER or (
-            not commands and drafts.is_an_aside(writing.prose)
+        rest = replace(
+            draft,
+            lines=LINES.added(writing.lines, draft.lines),
+            actions={id: data for id, data in draft.actions.items() if id not in {*shown, *last}},
         )
-        post = self._session.send(
+        with self._store.database.transaction(write=True):
+            if self._is_a_correction(draft, writing):
+                post = self._session.rewrite(draft.corrects, writing.prose)
+                if commands:
+                    self._send(replace(writing, prose=""), commands, seen)
+                rest = replace(rest, corrected=Corrected(draft.id, post.number))
+                rest = drafts.having_heard(replace(rest, heard={}), writing)
+            else:
+                post = self._send(writing, commands, seen)
+            rest = drafts.left_after(rest, writing.prose, post)
+            if not writing.writer:
+                rest = drafts.having_heard(rest, writing)
+            self._require_known_voice(rest)
+            # The post has been let in, so what is left of its draft is not refused for room.
+            self._store.drafts.save(self._seat.number, rest)
+            forget_pages_if_full(self._store, self._seat.number, rest)
+        return post
+
+    def _is_a_correction(self, draft: Draft, writing: Writing) -> bool:
+        """Only if the page had the correction, since its prose takes the place of the post's."""
+        if not draft.corrects:
+            return False
+        return WORDS.carries_on(self._store.posts.post(draft.corrects).prose, writing.prose)
+
+    def _send(self, writing: Writing, commands: Sequence[Command], seen: int) -> Post:
+        only_an_aside = not commands and is_an_aside(writing.prose)
+        ooc = writing.voice == OUT_OF_CHARACTER or only_an_aside
+        return self._session.send(
             Submission(
                 commands,
                 writing.prose,
@@ -150,20 +199,20 @@ class Composer:
                 may_reveal=may_reveal,
             )
         )
-        rest = replace(
-            draft,
-            id=draft.id + 1,
-            prose=WORDS.added(writing.prose, draft.prose),
-            lines=LINES.added(writing.lines, draft.lines),
-            actions={id: data for id, data in draft.actions.items() if id not in {*shown, *last}},
-        )
-        self._save(rest if writing.writer else drafts.having_heard(rest, writing))
-        return post
 
     def _save(self, draft: Draft) -> Draft:
-        # Any voice will do, so that losing a character loses no writing. Their number is bounded.
-        begun = self.draft(draft.scene, draft.voice).is_empty and not draft.is_empty
-        if begun and len(self.unsent()) >= MOST_DRAFTS:
-            raise Refusal("limit", f"A seat has at most {MOST_DRAFTS} unsent drafts.")
-        self._store.drafts.save(self._seat.number, draft)
+        self._require_known_voice(draft)
+        save_within_limits(self._store, self._seat.number, draft)
         return draft
+
+    def _require_known_voice(self, draft: Draft) -> None:
+        """Some drafts may be in any voice, so that losing a character loses no writing."""
+        is_new = self.draft(draft.scene, draft.voice) == Draft(draft.scene, draft.voice)
+        if not is_new or self.may_speak_as(draft.voice):
+            return
+        voices = self._store.drafts.voices(self._seat.number)
+        strays = sum(count for voice, count in voices.items() if not self.may_speak_as(voice))
+        if strays >= MOST_DRAFTS:
+            raise Refusal(
+                "limit", f"A seat has at most {MOST_DRAFTS} drafts in voices that are not its own."
+            )

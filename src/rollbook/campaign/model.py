@@ -23,7 +23,7 @@ QUIET = 0.1  # seconds without a write, after which the file alone is made whole
 LONGEST_PROSE = 20_000
 NARRATOR, OUT_OF_CHARACTER = "", " ooc"  # voices, like a character; no name starts with a space
 MOST_UNREAD = 100
-LARGEST_GROUP_CAMPAIGN = 100_000_000  # characters of its entries and posts
+LARGEST_GROUP_CAMPAIGN = 100_000_000  # characters of its entries, posts and drafts
 MOST_GROUP_CAMPAIGNS = 20
 MOST_COMMANDS = 20  # in one post
 
@@ -278,6 +278,21 @@ class Writing(Struct, frozen=True):
     edits_was: int = 0  # and how many it had made when it last heard from the server
 
 
+class Moved(Struct, frozen=True):
+    """Where the draft with this id went when its character was renamed."""
+
+    id: int
+    to_voice: str
+    to_id: int
+
+
+class Corrected(Struct, frozen=True):
+    """The draft with this id became an edit of this post."""
+
+    id: int
+    post: int
+
+
 class Draft(Struct, omit_defaults=True):
     """One seat's next post in a scene, in one voice. Its id goes up when it is posted."""
 
@@ -289,6 +304,9 @@ class Draft(Struct, omit_defaults=True):
     actions: dict[str, Data] = field(default_factory=dict)  # commands, each under its own id
     queued: int = 0  # actions ever
     heard: dict[str, Writing] = field(default_factory=dict)  # the latest from each recent page
+    corrects: int = 0  # the post that it is, with changes made before the writer knew it was sent
+    corrected: Corrected | None = None  # the latest such draft to be sent
+    moves: tuple[Moved, ...] = ()
 
     @property
     def is_empty(self) -> bool:

@@ -302,7 +302,7 @@ class Session(SeatView):
 
         with path.open("wb") as file:
             if whole:
-                json_export.write(self._store, file)
+                json_export.write(self._store, file, self.seat)
             else:
                 html_export.write(self._store, self.public, file)
         return self.last_entry()

@@ -4,27 +4,24 @@ from functools import cache
 from pathlib import Path
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from rollbook.render.layout import printable
+from rollbook.render.prose_syntax import MARKDOWN, parse
 
 STYLES = Path(__file__).with_name("static")
-
-# No raw HTML, and no images, which would have readers' browsers call on other sites.
-MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True})
-# Role-players indent paragraphs, write "[OOC]: brb", and draw a rule straight under a line.
-MARKDOWN.enable("strikethrough").disable(["image", "code", "reference", "lheading"])
 
 _MOST_GROWTH, _ALLOWANCE = 8, 2_000  # HTML for each character of a post, and for any post
 
 
 def prose(text: str) -> Markup:
     """A post whose Markdown would swell out of proportion is shown as it was typed."""
-    tokens = MARKDOWN.parse(text)
+    tokens = parse(text)
     for token in tokens:
         if token.tag in ("h1", "h2", "h3"):  # those belong to the page
             token.tag = "h4"
+        if token.type == "list_item_open" and token.info:
+            token.attrSet("value", token.info)  # or a browser would renumber "3. 2. 1."
         for child in token.children or ():
             if child.type == "link_open":
                 child.attrSet("rel", "nofollow noreferrer")

@@ -25,8 +25,9 @@ Style = Tone | Literal["strong", "command", "link"]
 
 BAR_WIDTH, FULL, EMPTY = 20, "█", "░"
 
-# Controls, line separators, lone surrogates, and the overrides that reorder what follows.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Controls, line separators, lone surrogates, the overrides that reorder what follows, and the two
+# other characters that XML forbids.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class Span(NamedTuple):

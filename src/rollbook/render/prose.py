@@ -12,8 +12,8 @@ from typing import NamedTuple
 from markdown_it.token import Token
 
 from rollbook.render import markdown
-from rollbook.render.html import MARKDOWN
 from rollbook.render.layout import printable
+from rollbook.render.prose_syntax import parse
 
 LONGEST_RUN, LONGEST_ADDRESS = 150, 700  # together, escaped, they fit a chat's message
 GAP = "\u200b"  # keeps the marks of two runs apart, and an empty line inside its quote
@@ -34,17 +34,17 @@ def lines(prose: str) -> list[list[Run]]:
     """The tokens are read flat, since marks can be nested deeper than Python recurses."""
     found: list[list[Run]] = []
     bullet, heading = "", False
-    for token in MARKDOWN.parse(prose):
+    for token in parse(prose):
         paragraph = token.type == "paragraph_open" and not token.hidden
         if found and found[-1] and (paragraph or (token.level == 0 and token.nesting >= 0)):
             found.append([])
         if token.type == "list_item_open":
-            bullet = f"{token.info}. " if token.info else "• "
+            bullet += f"{token.info}. " if token.info else "• "
         elif token.type == "inline":
             found += _inline(token.children or [], [Run(bullet)] if bullet else [], heading)
             bullet = ""
-        elif token.nesting == 0:  # code, or a rule
-            found += [list(_runs(text, (), "")) for text in (token.content or "⁂").splitlines()]
+        elif token.type == "hr":
+            found.append([Run("⁂")])
         heading = token.type == "heading_open"
     return found
 

@@ -27,7 +27,7 @@ def _writing(visit: PageRequest) -> Writing:
     def text(key: str) -> str:
         return visit.value(f"draft.{key}").replace("\r\n", "\n")
 
-    return Writing(
+    writing = Writing(
         visit.session.scene(visit.number("scene") or 0).number,
         text("voice")[:LONGEST_NAME],
         visit.count("draft.id"),
@@ -39,6 +39,7 @@ def _writing(visit: PageRequest) -> Writing:
         edits=visit.count("draft.edits"),
         edits_was=visit.count("draft.edits_was"),
     )
+    return Composer(visit.session).followed(writing)
 
 
 class _Press:
@@ -59,7 +60,10 @@ class _Press:
     def post(self, _: str) -> Page:
         visit, writing = self.visit, self.writing
         if post := self.composer.posted(writing):
-            if not self.write().is_empty:
+            draft = self.write()
+            if draft.corrects:
+                raise Refusal("stale", "That was already posted. Post again to save your changes.")
+            if not draft.is_empty:
                 raise Refusal("stale", "That draft was already posted. What is below was not.")
         else:
             panel = self._filled(self.composer.draft(writing.scene, writing.voice))
@@ -193,7 +197,16 @@ def _kept(press: _Press) -> Draft:
 def save_draft(visit: PageRequest) -> Page:
     draft = Composer(visit.session).write(_writing(visit))
     html = prose(draft.prose) if visit.value("preview") else None
-    return Response({"id": draft.id, "prose": draft.prose, "lines": draft.lines, "html": html})
+    return Response(
+        {
+            "voice": draft.voice,
+            "id": draft.id,
+            "prose": draft.prose,
+            "lines": draft.lines,
+            "corrects": draft.corrects,
+            "html": html,
+        }
+    )
 
 
 @page("/c/{slug:str}/s/{scene:str}/odds", method=HttpMethod.POST)

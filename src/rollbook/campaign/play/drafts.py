@@ -1,23 +1,15 @@
 """Drafts. Two pages may hold the same one, and neither may lose what was written on the other."""
 
-import re
-
 from msgspec.structs import replace
 
-from rollbook.campaign.model import LONGEST_PROSE, Draft, Post, Seat, Writing
+from rollbook.campaign.model import Draft, Post, Seat, Writing
+from rollbook.campaign.play.draft_limits import LONGEST_DRAFT, require_short
 from rollbook.campaign.play.merging import LINES, WORDS
 from rollbook.campaign.storage.store import CampaignStore
 from rollbook.core.refusal import Refusal
 
-LONGEST_DRAFT = 5 * LONGEST_PROSE  # so that a paste which is too long to post can be cut down
 _MOST_PAGES = 8  # whose latest writing a draft remembers
-# How role-players mark a paragraph as an aside.
-_ASIDE = re.compile(r"(?is)(?:[\[({]+ *ooc\b|ooc *:).*|\(\(.*\)\)")
-
-
-def is_an_aside(prose: str) -> bool:
-    lines = [line.strip() for line in prose.splitlines() if line.strip()]
-    return bool(lines) and all(map(_ASIDE.fullmatch, lines))
+_MOST_REMEMBERED = 3 * LONGEST_DRAFT  # characters, over those pages
 
 
 def request_of(store: CampaignStore, writing: Writing) -> str:
@@ -26,6 +18,9 @@ def request_of(store: CampaignStore, writing: Writing) -> str:
 
 def post_of(store: CampaignStore, seat: Seat, writing: Writing) -> Post | None:
     """What this draft has already become."""
+    corrected = store.drafts.get(seat.number, writing.scene, writing.voice).corrected
+    if corrected and corrected.id == writing.id:
+        return store.posts.post(corrected.post)
     return store.posts.requested(f"{seat.number}:{request_of(store, writing)}")
 
 
@@ -33,6 +28,7 @@ def with_writing(store: CampaignStore, seat: Seat, writing: Writing) -> Draft:
     """The stored draft, with what a page has changed in it."""
     if seat.role == "spectator":
         raise Refusal("forbidden", "Posting is for players and the GM.")
+    require_short(writing.prose, writing.lines, writing.prose_was, writing.lines_was)
     draft = store.drafts.get(
         seat.number, store.scenes.numbered(writing.scene).number, writing.voice
     )
@@ -45,28 +41,53 @@ def with_writing(store: CampaignStore, seat: Seat, writing: Writing) -> Draft:
         last = draft.heard.get("")
     prose_was, lines_was = _starting_point(writing, last)
     if writing.id == draft.id:
-        prose = WORDS.merge(prose_was, writing.prose, draft.prose)
         lines = LINES.merge(lines_was, writing.lines, draft.lines)
+        draft = replace(draft, prose=WORDS.merge(prose_was, writing.prose, draft.prose))
     else:
-        # The page has not heard that its draft was posted. Only what it has added is kept.
-        prose = WORDS.merge("", WORDS.added(prose_was, writing.prose), draft.prose)
+        # The page has not heard that its draft was posted.
         lines = LINES.merge("", LINES.added(lines_was, writing.lines), draft.lines)
-    if max(len(prose), len(lines)) > LONGEST_DRAFT:
-        raise Refusal("limit", f"A draft has at most {LONGEST_DRAFT:,} characters.")
-    return replace(draft, prose=prose, lines=lines)
+        draft = _with_late_prose(draft, post_of(store, seat, writing), prose_was, writing.prose)
+    require_short(draft.prose, lines)
+    if draft.corrects and not WORDS.carries_on(store.posts.post(draft.corrects).prose, draft.prose):
+        draft = replace(draft, corrects=0)
+    return replace(draft, lines=lines)
+
+
+def _with_late_prose(draft: Draft, post: Post | None, was: str, now: str) -> Draft:
+    """More writing starts the next post. Changes to what was posted are a correction of it."""
+    if post and draft.corrects == post.number:
+        return replace(draft, prose=WORDS.merge(was, now, draft.prose))
+    if not WORDS.corrects(was, now):
+        return replace(draft, prose=WORDS.merge("", WORDS.added(was, now), draft.prose))
+    if post is None or not post.prose or draft.corrects:
+        return replace(draft, prose=WORDS.merge("", now, draft.prose))
+    corrected = WORDS.merge(was, now, WORDS.joined(post.prose, draft.prose))
+    if corrected.strip() == post.prose:
+        return draft
+    return replace(draft, prose=corrected, corrects=post.number)
+
+
+def left_after(draft: Draft, sent: str, post: Post) -> Draft:
+    """The next draft, with the prose that the page which posted had not seen."""
+    if WORDS.corrects(sent, draft.prose):
+        return replace(draft, id=draft.id + 1, corrects=post.number)
+    return replace(draft, id=draft.id + 1, prose=WORDS.added(sent, draft.prose), corrects=0)
 
 
 def having_heard(draft: Draft, writing: Writing) -> Draft:
     others = [each for each in draft.heard.values() if each.writer != writing.writer]
     latest = [*others, replace(writing, prose_was="", lines_was="")][-_MOST_PAGES:]
+    while sum(len(each.prose) + len(each.lines) for each in latest) > _MOST_REMEMBERED:
+        del latest[0]
     return replace(draft, heard={each.writer: each for each in latest})
 
 
 def forget_pages(store: CampaignStore, post: Post) -> None:
-    """What was heard from them would outlast the erasing of this post."""
+    """What was heard from them would outlast an erasure, and a correction would undo an edit."""
     for draft in store.drafts.of(post.seat):
         if draft.scene == post.scene:
-            store.drafts.save(post.seat, replace(draft, heard={}))
+            corrects = 0 if draft.corrects == post.number else draft.corrects
+            store.drafts.save(post.seat, replace(draft, heard={}, corrects=corrects))
 
 
 def _starting_point(writing: Writing, last: Writing | None) -> tuple[str, str]:

@@ -1,15 +1,20 @@
-"""Two changes of one text, put together. Where they clash, both are kept."""
+"""Two changes of one text, put together. Where they clash, both versions are kept whole."""
 
 import re
-from difflib import SequenceMatcher
+import time
+from collections.abc import Iterator
+from itertools import chain
 
+from diff_match_patch import diff_match_patch
 from msgspec import Struct
 
-_MOST_COMPARED = 1_000  # pieces; comparing more could take too long
+_PATIENCE = 0.25  # seconds for one comparison; what is left after that counts as rewritten
 
 
 class _Edit(Struct, frozen=True):
-    start: int  # among the old pieces
+    """Text that stands in place of the old pieces from `start` up to `end`."""
+
+    start: int
     end: int
     text: str
 
@@ -26,28 +31,47 @@ class Grain(Struct, frozen=True):
             return theirs
         if theirs == was:
             return mine
-        struck: set[int] = set()
-        inserted: dict[int, str] = {}
-        for edit in (*self._edits(was, theirs), *self._edits(was, mine)):
-            struck.update(range(edit.start, edit.end))
-            inserted[edit.start] = self._both(inserted.get(edit.start, ""), edit.text)
-        kept: list[str] = []
-        for at, old in enumerate([*self._pieces(was), ""]):
-            for piece in filter(None, (inserted.get(at), "" if at in struck else old)):
-                # One side may have struck out the space that the other counted on.
-                if kept and len(self._pieces(kept[-1][-1] + piece[0])) == 1 and piece[0].strip():
-                    kept.append(self.between)
-                kept.append(piece)
-        return "".join(kept)
+        old = self._pieces(was)
+        return self._merged(old, self._edits(old, mine), self._edits(old, theirs))
 
     def added(self, old: str, new: str) -> str:
         """What only the new text has."""
-        return self.apart.join(filter(None, (edit.text.strip() for edit in self._edits(old, new))))
+        texts = (edit.text.strip() for edit in self._edits(self._pieces(old), new))
+        return self.apart.join(filter(None, texts))
 
     def joined(self, text: str, more: str) -> str:
         if not more.strip():
             return text or more
-        return text.rstrip() + self.apart + more.lstrip() if text.strip() else more
+        if not text.strip():
+            return more
+        return text.rstrip() + self.apart + more.lstrip()
+
+    def _merged(self, old: list[str], mine: list[_Edit], theirs: list[_Edit]) -> str:
+        return self._edited(old, range(len(old)), [*theirs, *mine])
+
+    def _edited(self, old: list[str], passage: range, edits: list[_Edit]) -> str:
+        """A passage of the old pieces, with all of these edits made in it."""
+        struck: set[int] = set()
+        inserted: dict[int, str] = {}
+        for edit in edits:
+            struck.update(range(edit.start, edit.end))
+            inserted[edit.start] = self._both(inserted.get(edit.start, ""), edit.text)
+        parts: list[str] = []
+        for at in passage:
+            parts.append(inserted.get(at, ""))
+            if at not in struck:
+                parts.append(old[at])
+        parts.append(inserted.get(passage.stop, ""))
+        return self._spaced(parts)
+
+    def _spaced(self, parts: list[str]) -> str:
+        """One side may have struck out the space that the other counted on."""
+        kept: list[str] = []
+        for part in filter(None, parts):
+            if kept and _is_solid(part[0]) and re.fullmatch(self.pattern, kept[-1][-1] + part[0]):
+                kept.append(self.between)
+            kept.append(part)
+        return "".join(kept)
 
     def _both(self, one: str, other: str) -> str:
         """Of two insertions at one place, one may only be the other carried on."""
@@ -59,36 +83,176 @@ class Grain(Struct, frozen=True):
     def _pieces(self, text: str) -> list[str]:
         return re.findall(self.pattern, text)
 
-    def _edits(self, was: str, now: str) -> list[_Edit]:
-        old, new = self._pieces(was), self._pieces(now)
-        start = _shared(old, new)
-        end = _shared(old[start:][::-1], new[start:][::-1])
-        before, after = old[start : len(old) - end], new[start : len(new) - end]
-        if max(len(before), len(after)) > _MOST_COMPARED:
-            edits = [_Edit(start, start + len(before), "".join(after))]
-        else:
-            changes = SequenceMatcher(str.isspace, before, after).get_opcodes()
-            edits = [
-                _Edit(start + first, start + last, "".join(after[since:until]))
-                for kind, first, last, since, until in changes
-                if kind != "equal"
-            ]
-        # A text that was written afresh shares a few words with the old one only by chance.
-        struck = [piece for edit in edits for piece in old[edit.start : edit.end]]
-        afresh = 2 * sum(map(_is_solid, struck)) > sum(map(_is_solid, old))
-        if afresh and any(edit.text.strip() for edit in edits):
+    def _edits(self, old: list[str], now: str) -> list[_Edit]:
+        new = self._pieces(now)
+        edits = []
+        start = 0
+        since = 0
+        for end, until in chain(_matches(old, new), [(len(old), len(new))]):
+            if old[start:end] != new[since:until]:
+                edits.append(_narrowed(start, old[start:end], new[since:until]))
+            start = end + 1
+            since = until + 1
+        return edits
+
+
+class Prose(Grain, frozen=True):
+    """A word means little by itself, so what cannot be merged is kept with its paragraph."""
+
+    def carries_on(self, was: str, now: str) -> bool:
+        """Whether at least half of the old words are still there."""
+        old = self._pieces(was)
+        return bool(was.strip()) and not _mostly_struck(old, self._edits(old, now))
+
+    def corrects(self, was: str, now: str) -> bool:
+        """Whether it is the old text with changes, and not just with more before or after it."""
+        old = self._pieces(was.strip())
+        edits = self._edits(old, now.strip())
+        if not old or _mostly_struck(old, edits):
+            return False
+        return not all(_is_more(old, edit) for edit in edits)
+
+    def _edits(self, old: list[str], now: str) -> list[_Edit]:
+        """A text that was written afresh shares a few words with the old one only by chance."""
+        edits = super()._edits(old, now)
+        if _mostly_struck(old, edits) and any(edit.text.strip() for edit in edits):
             return [_Edit(0, len(old), now)]
         return edits
+
+    def _merged(self, old: list[str], mine: list[_Edit], theirs: list[_Edit]) -> str:
+        mine_at = {edit.start: edit for edit in mine}
+        theirs_at = {edit.start: edit for edit in theirs}
+        parts = []
+        for paragraph in _paragraphs(old, [*mine, *theirs]):
+            places = range(paragraph.start, paragraph.stop + 1)
+            my_edits = [mine_at[at] for at in places if at in mine_at]
+            their_edits = [theirs_at[at] for at in places if at in theirs_at]
+            parts.append(self._paragraph(old, paragraph, my_edits, their_edits))
+            parts += old[paragraph.stop : paragraph.stop + 1]  # the line break after it
+        return "".join(parts)
+
+    def _paragraph(
+        self, old: list[str], paragraph: range, mine: list[_Edit], theirs: list[_Edit]
+    ) -> str:
+        needless = set()
+        for my_edit, their_edit in _overlaps(old, mine, theirs):
+            both_delete = not (my_edit.text.strip() or their_edit.text.strip())
+            if my_edit == their_edit or both_delete:
+                continue
+            if _prevails(my_edit, their_edit):
+                needless.add(their_edit)
+            elif _prevails(their_edit, my_edit):
+                needless.add(my_edit)
+            else:
+                their_version = self._edited(old, paragraph, theirs)
+                return self.joined(their_version, self._edited(old, paragraph, mine))
+        edits = [edit for edit in (*theirs, *mine) if edit not in needless]
+        return self._edited(old, paragraph, edits)
 
 
 def _is_solid(piece: str) -> bool:
     return not piece.isspace()
 
 
-def _shared(one: list[str], other: list[str]) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
+def _matches(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
+    """Where each piece that both have is, in each. Spaces would match by chance, so none does."""
+    old_places = [at for at, piece in enumerate(old) if _is_solid(piece)]
+    new_places = [at for at, piece in enumerate(new) if _is_solid(piece)]
+    # The library compares characters, so one character stands for each piece.
+    letters = {piece: chr(number) for number, piece in enumerate(dict.fromkeys([*old, *new]))}
+    differ = diff_match_patch()
+    differ.Diff_Timeout = 0  # turns off a shortcut that ignores the deadline
+    runs = differ.diff_main(
+        "".join(letters[old[at]] for at in old_places),
+        "".join(letters[new[at]] for at in new_places),
+        checklines=False,
+        deadline=time.time() + _PATIENCE,
+    )
+    in_old = iter(old_places)
+    in_new = iter(new_places)
+    for kind, run in runs:
+        for _ in run:
+            if kind == differ.DIFF_EQUAL:
+                yield next(in_old), next(in_new)
+            elif kind == differ.DIFF_DELETE:
+                next(in_old)
+            else:
+                next(in_new)
 
 
-WORDS = Grain(r"[^\s,.;:!?]+|[,.;:!?]+|\s+", " ", "\n\n")
+def _narrowed(start: int, before: list[str], after: list[str]) -> _Edit:
+    """The edit that turns one run of pieces into another, less a space that both have at an end."""
+    if before and before[:1] == after[:1]:
+        start += 1
+        before = before[1:]
+        after = after[1:]
+    if before and before[-1:] == after[-1:]:
+        before = before[:-1]
+        after = after[:-1]
+    return _Edit(start, start + len(before), "".join(after))
+
+
+def _words_struck(old: list[str], edit: _Edit) -> list[int]:
+    return [at for at in range(edit.start, edit.end) if _is_solid(old[at])]
+
+
+def _mostly_struck(old: list[str], edits: list[_Edit]) -> bool:
+    struck = sum(len(_words_struck(old, edit)) for edit in edits)
+    return 2 * struck > sum(map(_is_solid, old))
+
+
+def _is_more(old: list[str], edit: _Edit) -> bool:
+    """Whether it only adds words at one end of the text."""
+    at_an_end = edit.end == 0 or edit.start == len(old)
+    return at_an_end and any(letter.isalnum() for letter in edit.text)
+
+
+def _paragraphs(old: list[str], edits: list[_Edit]) -> Iterator[range]:
+    """The passages between those line breaks that no edit touches."""
+    struck = {at for edit in edits for at in range(edit.start, edit.end)}
+    start = 0
+    for at, piece in enumerate(old):
+        if "\n" in piece and at not in struck:
+            yield range(start, at)
+            start = at + 1
+    yield range(start, len(old))
+
+
+def _overlaps(
+    old: list[str], mine: list[_Edit], theirs: list[_Edit]
+) -> Iterator[tuple[_Edit, _Edit]]:
+    """Pairs that change the same word, or in which one writes amid words that the other changes."""
+    yield from _within(old, mine, theirs)
+    for their_edit, my_edit in _within(old, theirs, mine):
+        yield my_edit, their_edit
+
+
+def _within(
+    old: list[str], edits: list[_Edit], others: list[_Edit]
+) -> Iterator[tuple[_Edit, _Edit]]:
+    """Each edit that begins among the words which one of the others changes, with that other."""
+    changed_by: dict[int, _Edit] = {}
+    for other in others:
+        if words := _words_struck(old, other):
+            changed_by |= dict.fromkeys(range(words[0], words[-1] + 1), other)
+    for edit in edits:
+        words = _words_struck(old, edit)
+        if words and words[0] in changed_by:
+            yield edit, changed_by[words[0]]
+        elif not words and edit.text.strip():
+            before = changed_by.get(edit.start - 1)
+            if before and before is changed_by.get(edit.end):
+                yield edit, before
+
+
+def _prevails(edit: _Edit, other: _Edit) -> bool:
+    """Whether nothing written is lost without the other: it only deletes, or this one has it."""
+    wording = other.text.strip()
+    if not wording:
+        return True
+    covers = edit.start <= other.start and other.end <= edit.end
+    return covers and f" {wording} " in f" {edit.text} "
+
+
+WORDS = Prose(r"[^\s,.;:!?]+|[,.;:!?]+|\s+", " ", "\n\n")
 LINES = Grain(r"[^\n]+|\n+", "\n", "\n")

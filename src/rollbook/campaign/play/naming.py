@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
 from rollbook.campaign.access.character_lookup import CharacterLookup
 from rollbook.campaign.access.context import SeatContext
 from rollbook.campaign.access.secrecy import SecrecyFilter
-from rollbook.campaign.model import OWNER, Draft
+from rollbook.campaign.model import OWNER
+from rollbook.campaign.play.draft_renames import carry_drafts
 from rollbook.campaign.play.judging import Judging
 from rollbook.campaign.storage.entry import Entry, Renaming
 from rollbook.campaign.storage.store import CampaignStore
@@ -20,7 +20,6 @@ from rollbook.core.records import Change, Character, is_of, key_of
 from rollbook.core.refusal import Refusal, Unconfirmed
 from rollbook.core.renaming import Names, swapped
 from rollbook.core.report import Fact
-from rollbook.language.catalogue import verbs
 from rollbook.language.staff import Rename
 
 
@@ -121,21 +120,4 @@ def carry_outside_the_log(store: CampaignStore, renaming: Renaming) -> None:
         knows = SecrecyFilter(store, now).knows
         known = {old: new for old, new in names.items() if knows(new)}
         store.bookmarks.revoice(seat.number, known)
-        _carry_drafts(store, seat.number, known)
-
-
-def _carry_drafts(store: CampaignStore, seat: int, names: Names) -> None:
-    kinds, drafts = verbs(store.campaign.book), store.drafts.of(seat)
-    for draft in drafts:
-        if draft.voice in names:
-            store.drafts.save(seat, Draft(draft.scene, draft.voice, draft.id + 1))
-    for draft in drafts:
-        voice = names.get(draft.voice, draft.voice)
-        actions = {
-            id: to_builtins(swapped(convert(data, kinds[data["verb"]]), names), enc_hook=int)
-            for id, data in draft.actions.items()
-        }
-        if draft.voice in names or (actions and voice not in names.values()):
-            # A post is known by its draft's id, so an id must never come round again.
-            id = max(draft.id, store.drafts.get(seat, draft.scene, voice).id)
-            store.drafts.save(seat, replace(draft, voice=voice, id=id, actions=actions))
+        carry_drafts(store, seat.number, known)

@@ -9,12 +9,13 @@ from datetime import datetime
 from hashlib import sha256
 from itertools import accumulate, product
 from types import SimpleNamespace
-from typing import IO, Any, TypeVar
+from typing import IO, Annotated, Any, TypeVar
 
 import ijson
 import msgspec
 
-from rollbook.campaign.model import OWNER, Campaign, Post, Scene, Seat
+from rollbook.campaign.model import OWNER, Campaign, Draft, Post, Scene, Seat
+from rollbook.campaign.play.draft_limits import MOST_DRAFTS
 from rollbook.campaign.queries.verify import Tally
 from rollbook.campaign.storage import arrivals, campaigns
 from rollbook.campaign.storage.codec import dump
@@ -27,11 +28,12 @@ from rollbook.core.dice import Dice, no_dice
 from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal
 from rollbook.core.values import NAME
+from rollbook.language.catalogue import verbs
 
 T = TypeVar("T")
 
 KIND = "Rollbook campaign"
-FORMAT = 2
+FORMAT = 3
 LARGEST = 1_000_000_000  # bytes
 DEEPEST = 64  # lists and objects within each other
 
@@ -44,6 +46,17 @@ _NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 class Stored(msgspec.Struct, frozen=True):
     key: str
     data: Data
+
+
+class Unsent(msgspec.Struct, frozen=True):
+    """A draft, without what only the pages that had it open could use."""
+
+    scene: int
+    voice: str
+    prose: str
+    lines: str
+    actions: dict[str, Data]
+    queued: Annotated[int, msgspec.Meta(ge=0)]
 
 
 class Checksum:
@@ -66,7 +79,8 @@ def _plainest(text: str) -> float:
     return int(number) if (number := float(text)).is_integer() else number
 
 
-def write(store: CampaignStore, file: IO[bytes]) -> None:
+def write(store: CampaignStore, file: IO[bytes], exporter: Seat) -> None:
+    """Drafts are private, so only the exporter's own go with it."""
     campaign, length = store.campaign, store.log.length()
     sections: dict[str, Iterable[object]] = {
         "seats": store.seats.ever(),
@@ -75,6 +89,10 @@ def write(store: CampaignStore, file: IO[bytes]) -> None:
         "entries": store.log.between(1, length),
         "posts": store.posts.since(0),
         "records": (Stored(key, data) for key, data in store.log.records()),
+        "drafts": (
+            Unsent(draft.scene, draft.voice, draft.prose, draft.lines, draft.actions, draft.queued)
+            for draft in store.drafts.unsent(exporter.number)
+        ),
     }
     head = {"kind": KIND, "format": FORMAT, "name": campaign.name, "rules": campaign.book}
     file.write(dump(head).removesuffix("}").encode())
@@ -127,7 +145,7 @@ def _damage_to(source: str) -> Iterator[None]:
 
 
 class _Restorer:
-    _PASSES = 7  # over the file: one for each section, and the checksum
+    _PASSES = 8  # over the file: one for each section, and the checksum
 
     def __init__(self, file: IO[bytes], source: str, progress: Progress) -> None:
         self._file, self._source, self._progress = file, source, progress
@@ -150,12 +168,27 @@ class _Restorer:
             store.posts.add(post, store.log.between(post.first, post.last))
             last_posted = post.last
         tally.compare(((r.key, r.data) for r in self._section("records", Stored)), last_posted)
+        for unsent in self._section("drafts", Unsent):
+            store.drafts.save(OWNER.number, self._draft(store, unsent))
         if list(self._values("checksum")) != [str(self._checksum)]:
             raise self._damaged("its checksum does not match, so it was changed after it was made")
         CommandContext(store.book, store.log, Dice(no_dice), 0).every(store.book.sheet)
         for seat, scene in product([OWNER, *store.seats.taken()], store.scenes.every()):
             store.bookmarks.save(seat.number, scene.number, store.posts.latest()[0], None)
         return store.campaign
+
+    def _draft(self, store: CampaignStore, unsent: Unsent) -> Draft:
+        """It goes to whoever restores the campaign, who has the owner's seat."""
+        kinds = verbs(store.campaign.book)
+        try:
+            store.scenes.numbered(unsent.scene)
+            for action in unsent.actions.values():
+                msgspec.convert(action, kinds[action["verb"]])
+        except (Refusal, LookupError, TypeError, msgspec.ValidationError):
+            raise self._damaged("a draft has an unknown scene or action") from None
+        if sum(store.drafts.voices(OWNER.number).values()) >= MOST_DRAFTS:
+            raise self._damaged(f"it has more than {MOST_DRAFTS} drafts")
+        return Draft(**msgspec.structs.asdict(unsent))
 
     def head(self) -> Data:
         # First, since the memory that ijson needs to find a path grows as the square of the depth.

@@ -51,7 +51,7 @@ export function compose(main, refresh) {
     const url = new URL(reply.url);
     const speaks = /^(switch|speak:)/.test(button.value);
     if (url.pathname !== location.pathname || (speaks && reply.ok)) {
-      if (source === form) draft.adopt({ id: draft.id, prose: sent["draft.prose"], lines: sent["draft.lines"] }, sent);
+      if (source === form) draft.adopt({ id: draft.id, voice: sent["draft.voice"], prose: sent["draft.prose"], lines: sent["draft.lines"] }, sent);
       return location.assign(url + (speaks ? "#compose" : `#post-${url.searchParams.get("to")}`));
     }
     if (source !== form || shown.elements["draft.voice"].value !== sent["draft.voice"]) {
@@ -115,7 +115,7 @@ export function compose(main, refresh) {
     // The new voice has a page of its own. This one goes on showing the voice that it posts in.
     target.value = form.elements["draft.voice"].value;
   });
-  form.addEventListener("posted", closePanel);
+  form.addEventListener("replaced", closePanel);
   document.addEventListener("updated", draft.sync);
   // Back closes the panel that was opened last, and Forward opens it again.
   addEventListener("popstate", () => {

@@ -5,6 +5,7 @@ import { keepingPlace } from "./regions.js";
 const BOXES = ["prose", "lines"];
 const PAUSE = 600; // milliseconds after a key, before saving
 const LARGEST_KEEPALIVE = 4000; // characters; browsers cap a request that outlives its page
+const CORRECTION = "This was already posted. Post saves your changes to that post.";
 
 // The caret stays by its word when another page's writing comes in.
 function rewrite(box, text) {
@@ -35,7 +36,7 @@ export class Draft {
     this.#count();
     // Anything typed before this script ran is as unsaved as what earlier pages left behind.
     if (this.#dirty) this.#typed();
-    if (this.#leftBehind.length) this.sync();
+    if (this.#leftBehind.length || this.#field("prose").value) this.sync();
   }
 
   get id() {
@@ -54,18 +55,21 @@ export class Draft {
     if (sent["draft.edits"] < this.#editsWas) return;
     this.#editsWas = sent["draft.edits"];
     const untouched = this.#edits === this.#editsWas;
-    const posted = untouched && String(stored.id) !== this.id;
+    // The voice changes when its character is renamed.
+    const replaced = String(stored.id) !== this.id || stored.voice !== this.#field("voice").value;
     for (const name of BOXES) {
       if (untouched) rewrite(this.#field(name), stored[name]);
       this.#field(`${name}_was`).value = untouched ? stored[name] : sent[`draft.${name}`];
     }
     if (untouched) {
       this.#field("id").value = stored.id;
+      this.#field("voice").value = stored.voice;
       attempt(() => localStorage.removeItem(this.prefix + this.#writer));
     }
     if (this.#field("lines").value) this.#field("lines").closest("details").open = true;
-    this.#count(this.#field("prose").value && untouched ? "Saved" : "");
-    if (posted) this.form.dispatchEvent(new Event("posted"));
+    const saved = stored.corrects ? CORRECTION : "Saved";
+    this.#count(this.#field("prose").value && untouched ? saved : "");
+    if (untouched && replaced) this.form.dispatchEvent(new Event("replaced"));
   }
 
   get #dirty() {
