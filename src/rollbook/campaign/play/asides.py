@@ -2,13 +2,13 @@
 
 import re
 
-_BACK_IN_CHARACTER = r"[\[({]+[ ]*(?:/[ ]*ooc|b?ic)[ ]*[\])}]+|\bb?ic[ ]*:"
+_BACK_IN_CHARACTER = r"[\[({][ ]*+(?:/[ ]*+ooc|b?ic)[ ]*+[\])}]+|\bb?ic[ ]*+:"
 _ASIDE = re.compile(
     rf"""\s*+(?:
         # A label, such as "[OOC]" or "OOC:", covers its line, unless the writer ends it sooner.
         (?:[\[({{]++[ ]*+ooc[ :]*+[\])}}]++|ooc[ ]*+:)[^\n]*?(?:{_BACK_IN_CHARACTER}|$)
         # Brackets cover what is inside them, which may be other brackets or a smiley.
-        | \(\(.*?\)\)+
+        | \({{2,}}+(?:(?!\(\().)*?\)\)+
         | \[++[ ]*+ooc\b(?:[^\[\]]|\[[^\[\]]*+\])*+\]+
         | \{{++[ ]*+ooc\b[^{{}}]*+\}}+
         | \([ ]*+ooc\b(?:[:;]-?[()](?=[^()\n]*\))|[^()]|\([^()]*+\))*+\)+
