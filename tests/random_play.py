@@ -7,14 +7,20 @@ from rollbook import Refusal
 NAMES = ["Kira", "Vorn", "Tam", "Ash"]
 
 
+def one_or_more(rng):
+    """Whom a bookkeeping verb is for."""
+    return rng.choice([*NAMES, *NAMES, ",".join(rng.sample(NAMES, 2)), "Extra*"])
+
+
 def upkeep_line(rng, *rolls):
     name, n = rng.choice(NAMES), rng.randint(1, 4)
+    names = one_or_more(rng)
     return rng.choice(
         [
             f"note {name} Ship {rng.choice(['Gull', 'Tern', 'none'])}",
             f"supply {name} Shots {rng.choice([n, f'{n} max=5', 'none'])}",
-            f"{rng.choice(['spend', 'gain'])} {name} Shots {n}",
-            f"condition {name} Dazed {rng.choice([-n, f'+{n} on={rng.choice(rolls)}', 'none'])}",
+            f"{rng.choice(['spend', 'gain'])} {names} Shots {n}",
+            f"condition {names} Dazed {rng.choice([-n, f'+{n} on={rng.choice(rolls)}', 'none'])}",
         ]
     )
 
@@ -82,15 +88,16 @@ def force_line(rng):
         f"peril {a} {one('limb', 'chest', 'none')} {maybe('dc=12 using=str', 'hurt=1')}",
         f"amputate {a} left-arm",
         upkeep_line(rng, "str", "defense", "attack,will"),
-        f"post {a}",
+        f"post {one_or_more(rng)}",
         f"heal {a} {one('bacta', 'droid')} {maybe('posts=4')}",
         f"train {a} {one('ata', 'Push')} {maybe('posts=3')}",
         f"offer {a} to={b} side={one('bonded', 'light', 'dark', 'none')}",
         f"power {a} Push {one('', 'cost=0', 'cost=2', 'cost=4')} {maybe('harm=yes')}",
-        f"meditate {a} {maybe('where=lull')} {maybe('practice=Push cost=1')}",
+        f"meditate {a} {maybe('where=lull')} {maybe('practice=Push cost=1', 'practice=Push')}",
         f"tempt {a} {maybe(f'bonded={b}', f'dark={b}')} {maybe('choose=light')}",
         f"choose {a} {one('light', 'dark')}",
-        f"adjust {a} {one('health', 'stamina', 'attunement')}={rng.randint(-6, 9)}",
+        f"adjust {one_or_more(rng)} {one('health', 'stamina', 'attunement')}="
+        f"{rng.randint(-6, 9):+}",
         f"set {a} {one('auto=yes', 'auto=no', 'disarmed=no', 'attunement=3', 'soresu=none')} "
         + maybe("training=2.5", "lost=none", "lost=left-hand"),
     )
@@ -110,6 +117,7 @@ def crusade_line(rng):
             f"resist {a} {effort}",
             f"resist {b} {effort}",
             upkeep_line(rng, "dex", "shoot"),
+            f"adjust {one_or_more(rng)} dex={rng.choice(['+1', '-1'])}",
             rng.choice([f"contest {a} dex against={b},{c}", f"resist {a} {effort} against={b}"]),
             *[task_line(rng, f"vs=easy needs={rng.randint(0, 6)}")] * 2,
             f"mishap {a} {rng.choice(['hamper', f'bonus to={b}', f'double to={b}'])}",

@@ -1,6 +1,7 @@
 """Plays tests/cases/*.toml.
 
-A step is [line], [line, "refused", its kind] or [line, {part of the result}].
+A step is [line], [line, "refused", its kind] or [line, {part of the result}]. The kind may be
+left out.
 """
 
 import tomllib
@@ -32,7 +33,9 @@ def part_of(actual, expected, key=""):
 def test_case(case):
     with Game(case["rules"]) as game:
         for line, *expected in case["steps"]:
-            if expected[:1] == ["refused"]:
+            if expected == ["refused"]:
+                game.refusal(line)
+            elif expected[:1] == ["refused"]:
                 assert ["refused", game.refusal(line).kind] == expected, line
             else:
                 wanted = expected[0] if expected else {}

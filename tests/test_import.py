@@ -200,7 +200,7 @@ def test_a_workbook_that_unpacks_too_far(force):
 
 def test_importing_again_keeps_wounds_and_progress_and_can_be_undone(force):
     sheet = "Name: Kira\nStr: {}\nAttunement: 10\nLight: 60\nDark: {}"
-    force.run(saved(sheet.format(2, 10)), "adjust Kira health=-2 attunement=-3 light=25 dark=5")
+    force.run(saved(sheet.format(2, 10)), "adjust Kira health=-2 attunement=-3 light=+25 dark=+5")
     before = force.state()
     force.run(saved(sheet.format(3, 40).replace("Kira", "KIRA")) + " preview=yes")
     assert force.state() == before

@@ -83,7 +83,7 @@ TABLE = {
         ("check Kira task=Door", ["task Door using=1 dc=5"], OWN),
         *((line, [], OWN) for line in ("check Kira 1 dc=5", "post Kira", "meditate Kira")),
         *((line, [], OWN) for line in ("power Kira Leap cost=1", "fight Kira vs Vorn")),
-        *((line, [], GM) for line in ("adjust Kira dark=1", "peril Kira limb dc=5", "tempt Kira")),
+        *((line, [], GM) for line in ("adjust Kira dark=+1", "peril Kira limb dc=5", "tempt Kira")),
         *((line, [], GM) for line in ("balance Vorn against=Kira", "fight Kira,Tam vs Vorn")),
         ("heal Kira bacta", ["adjust Kira health=-1"], OWN),
         ("heal Kira bacta posts=2", ["adjust Kira health=-1"], GM),

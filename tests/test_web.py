@@ -101,7 +101,7 @@ def test_a_stale_sheet_form_undoes_nothing(served, ana):
     form = ana.load("/do/set?who=Kira")
     form |= {key[:-3] + "typed": value for key, value in form.items() if key.endswith(".was")}
     form |= {"living": "yes", "arms.typed": "", "arms": "lethal", "dark.typed": "7"}
-    served.terminal("adjust Kira health=-2 light=5", "set Kira disarmed=yes")
+    served.terminal("adjust Kira health=-2 light=+5", "set Kira disarmed=yes")
     assert ana.post("/do/set?who=Kira", form).status_code == 200
     sheet = served.terminal("sheet Kira")
     assert (sheet["health"], sheet["light"], sheet["disarmed"], sheet["dark"]) == (-2, 15, True, 7)

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Annotated, Any, ClassVar, Self, TypeVar, dataclass_transform
 
-from msgspec import Struct
+from msgspec import Struct, convert, to_builtins
 from msgspec.structs import replace
 
 from rollbook.core.hints import Blank, Hint
 from rollbook.core.names import quote
+from rollbook.core.refusal import Refusal
 from rollbook.core.slots import (
     Option,
     Pairs,
@@ -25,7 +26,7 @@ from rollbook.core.slots import (
     switch,
     word,
 )
-from rollbook.core.values import CHARACTER, FACES, SWITCH, TEXT, lists_characters
+from rollbook.core.values import CHARACTER, FACES, SWITCH, TEXT, Signed, lists_characters
 
 Who = Annotated[str, Word(CHARACTER, "who; by default your own character")]
 
@@ -115,6 +116,13 @@ class Command(
     def require_complete(self) -> None:
         """Refuse what could never be played, so that it is not kept in a draft either."""
 
+    def require_clear_signs(self) -> None:
+        """Refuse a newly typed sign that this verb would misread, whatever is on the sheet."""
+
+    def as_stored(self) -> Self:
+        """As the log or a draft keeps it, where a number does not remember its plus sign."""
+        return convert(to_builtins(self, enc_hook=int), type(self))
+
     def is_slow(self) -> bool:
         return self.slow
 
@@ -172,6 +180,19 @@ class SheetCommand(Command, frozen=True, kw_only=True):
     hidden: bool | None = option(
         SWITCH, "only the GM and its player see the sheet", label="Hide the sheet"
     )
+
+    def require_complete(self) -> None:
+        """A draft would lose the sign of `wits=+1`, and so turn a change into the whole value."""
+        given = [(slot.key, getattr(self, slot.field)) for slot in sheet_keys(type(self))]
+        given += getattr(self, "traits", ())
+        changes = [f"{quote(key)}={value}" for key, value in given if isinstance(value, Signed)]
+        if changes and not self.claims:
+            raise Refusal(
+                "ambiguous",
+                f"{changes[0]} could be a change or the whole value.",
+                Hint("adjust", " ".join([quote(",".join(self.actors)), *changes]), "For a change"),
+                self.as_stored().hint("For the whole value"),
+            )
 
 
 class Enrolling(Command, frozen=True):

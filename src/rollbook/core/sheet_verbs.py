@@ -15,6 +15,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
 from rollbook.core.sheets import editing, enrolling, show_sheet
 from rollbook.core.slots import option, pairs, word
+from rollbook.core.squads import ALSO, for_each
 from rollbook.core.traits import NEW, move_traits, require_whole_value, write_traits
 from rollbook.core.values import CHANGE, CHARACTER, NAME, RATING, Number
 
@@ -66,11 +67,12 @@ class ShowSheet(Command, frozen=True, tag="sheet"):
 class Adjust(Command, frozen=True):
     """Move a trait by so many points."""
 
-    examples = ("adjust Kira wits=+1",)
+    examples = ("adjust Kira wits=+1", "adjust Kira,Tam wits=-1")
     menu = Menu("Move a trait", "Adjust")
     gm_only = True
     name: Who
     traits: tuple[tuple[str, int], ...] = pairs(CHANGE, "a trait", key="TRAIT")
+    also: tuple[str, ...] = ALSO
 
 
 def add(ctx: CommandContext, command: Add) -> None:
@@ -90,6 +92,7 @@ def show(ctx: CommandContext, command: ShowSheet) -> None:
     show_sheet(ctx, sheet, Fact("State", ctx.book.condition(sheet)))
 
 
+@for_each("Sheets change")
 def adjust(ctx: CommandContext, command: Adjust) -> None:
     sheet = ctx.character(ctx.book.sheet, command.name)
     if not command.traits:

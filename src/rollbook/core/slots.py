@@ -4,6 +4,7 @@ A field is declared as in a dataclass: `last: int | None = option(NUMBER, "how m
 that many verbs share is a type instead, such as `Who`, which is annotated with its `Word`.
 """
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from inspect import get_annotations
@@ -12,9 +13,9 @@ from typing import Any, NamedTuple, TypeVar, overload
 from msgspec import NODEFAULT, Struct, StructMeta
 from msgspec.structs import fields
 
-from rollbook.core.names import fold, resembling, unknown
+from rollbook.core.names import MINUS_SIGNS, fold, resembling, unknown
 from rollbook.core.refusal import Refusal
-from rollbook.core.values import SWITCH, Value
+from rollbook.core.values import SWITCH, Value, lists_characters
 
 T = TypeVar("T")
 
@@ -129,12 +130,23 @@ def slots(owner: type[Struct]) -> tuple[Slot, ...]:
     return tuple(sorted(found, key=lambda slot: not isinstance(slot.spec, Word)))
 
 
+def slot_for(offered: Sequence[Slot], key: str, text: str) -> Slot | None:
+    """The slot that takes a key. With a number, `also=+1` is a trait and no list of characters."""
+    rest = next((slot for slot in offered if isinstance(slot.spec, Pairs)), None)
+    own = next((slot for slot in offered if slot is not rest and fold(slot.key) == fold(key)), None)
+    if own is None:
+        return rest
+    is_number = re.fullmatch(rf"[+{re.escape(MINUS_SIGNS)}]? ?\d+", text)
+    if rest and is_number and lists_characters(own.spec.value):
+        return rest
+    return own
+
+
 def read_options(
     offered: Sequence[Slot], options: Iterable[tuple[str, Sequence[str]]], owner: str
 ) -> dict[str, Any]:
     """Field values for options as typed. Unknown and repeated keys are refused."""
-    by_key = {slot.key: slot for slot in offered if not isinstance(slot.spec, Pairs)}
-    rest = next((slot for slot in offered if isinstance(slot.spec, Pairs)), None)
+    keys = [slot.key for slot in offered if not isinstance(slot.spec, Pairs)]
     values: dict[str, Any] = {}
     seen = set()
     for key, words in options:
@@ -142,13 +154,14 @@ def read_options(
         if folded in seen:
             raise Refusal("malformed", f"{key}= is given twice.")
         seen.add(folded)
-        if slot := by_key.get(folded):
-            values[slot.field] = slot.read(words)
-        elif rest:
-            pair = key, _read_pair(rest, key, words, by_key)
-            values[rest.field] = (*values.get(rest.field, ()), pair)
+        slot = slot_for(offered, key, " ".join(words))
+        if slot is None:
+            raise unknown(key, keys, f"In {owner} there is no option")
+        if isinstance(slot.spec, Pairs):
+            pair = key, _read_pair(slot, key, words, keys)
+            values[slot.field] = (*values.get(slot.field, ()), pair)
         else:
-            raise unknown(key, by_key, f"In {owner} there is no option")
+            values[slot.field] = slot.read(words)
     return values
 
 

@@ -3,13 +3,14 @@
 from collections import Counter
 from typing import Self
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from rollbook.core.command import Command, Menu
 from rollbook.core.context import CommandContext
 from rollbook.core.names import MINUS_SIGNS, distinct, exactly, fold, resembling
 from rollbook.core.records import Called, Calls, Character
 from rollbook.core.refusal import Refusal
+from rollbook.core.signs import require_whole_sum
 from rollbook.core.slots import option, required, switch, word
 from rollbook.core.tasks import (
     TITLE,
@@ -68,6 +69,10 @@ def set_task(ctx: CommandContext, command: TaskCommand) -> None:
         titles = resembling(command.title, (task.title for task in known_tasks(ctx, kind)))
         advice = f" Or did you mean {listed(titles, 'or')}?" if titles else ""
         raise Refusal("malformed", f"{command.title} is a new task, so it needs traits.{advice}")
+    if known:
+        require_whole_sum(
+            command.using, known.using, lambda text, why: replace(command, using=text).hint(why)
+        )
     task = known or kind(ctx.entry, command.title)
     for field, value in asdict(command).items():
         if value is not None and field not in ("title", "new"):

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 # "3.0" and "3,0" are what spreadsheets make of 3. "3,000" could be thousands, so it is refused.
 _WHOLE = re.compile(rf"([+{re.escape(MINUS_SIGNS)}]?) ?(\d+)(?:[.,]00?)?")
+_DIGITS = re.compile(rf"(?P<sign>[+{re.escape(MINUS_SIGNS)}]?) ?(?P<size>\d[\d.,]*%?)")
 
 
 class Pick(Struct, frozen=True):
@@ -28,9 +29,20 @@ class Pick(Struct, frozen=True):
     group: str = ""  # those of one group share a row, which has the note
 
 
+class SignDoubt(Struct, frozen=True):
+    """Why a sign, or the lack of one, is refused."""
+
+    cause: str
+    readings: dict[str, str]  # the texts that may have been meant, by what each would do
+
+    def text_for(self, why: str) -> str:
+        return self.readings.get(why) or next(iter(self.readings.values()))
+
+
 class Value(ABC, Generic[T]):
     choices: tuple[str, ...] = ()
     from_sheet = False  # whether the words on a character's sheet complete it
+    verb_answers_sign = False  # whether it keeps a sign, for its verb to say what was meant
 
     def __init__(self, hint: str, *, spaced: bool = False) -> None:
         self.hint = hint
@@ -41,6 +53,10 @@ class Value(ABC, Generic[T]):
 
     def write(self, value: T) -> str:
         return str(value)
+
+    def sign_doubt(self, text: str) -> SignDoubt | None:
+        """If the text has a sign that would be ignored, or lacks one that it needs."""
+        return None
 
     def picks(self, sheet: Any) -> list[Pick]:
         """What a form offers this character. With no `choices`, anything else may be typed too."""
@@ -118,8 +134,6 @@ class Verbatim(Value[str]):
 
 
 class Number(Value[int]):
-    step: float = 1  # between the numbers that a form accepts
-
     def __init__(self, hint: str = "N", least: int | None = None, most: int | None = None) -> None:
         super().__init__(hint)
         self.least = least
@@ -136,13 +150,50 @@ class Number(Value[int]):
             raise Refusal("limit", f"{number} is too high: the most is {self.most:,}.")
         return number
 
+    @property
+    def is_count(self) -> bool:
+        """Whether it is never below 0, so that a sign could only be meant as a change."""
+        return self.least is not None and self.least >= 0
+
+    def sign_doubt(self, text: str) -> SignDoubt | None:
+        return needless_sign(text) if self.is_count else None
+
     def _runs_on(self, left: str, right: str) -> bool:
         return left in ("+", *MINUS_SIGNS)
 
 
+def needless_sign(text: str) -> SignDoubt | None:
+    match = _DIGITS.fullmatch(text)
+    if not (match and match["sign"]):
+        return None
+    cause = f"{text} looks like a change, but this takes the whole value, with no sign."
+    return SignDoubt(cause, {"If that is the whole value": match["size"]})
+
+
+class Change(Number):
+    """A step up or down. Without a sign, 2 could be a bonus, a loss or the whole value."""
+
+    def sign_doubt(self, text: str) -> SignDoubt | None:
+        match = _WHOLE.fullmatch(text)
+        if match is None or match[1] or int(match[2]) == 0:
+            return None
+        cause = f"{text} needs a sign, to say which way it goes."
+        return SignDoubt(cause, {"To take away": f"-{text}", "To add": f"+{text}"})
+
+    def write(self, value: int) -> str:
+        return f"{value:+}"
+
+
 class EntryNumber(Number):
     def read(self, text: str) -> int:
-        return super().read(text.removeprefix("#"))
+        number = text.removeprefix("#")
+        if needless_sign(number):
+            raise Refusal("malformed", f"{text} has a sign. Give the entry's number in the log.")
+        return super().read(number)
+
+    def sign_doubt(self, text: str) -> SignDoubt | None:
+        """Whoever types -2 may mean the last entry but one, so entry 2 is not offered."""
+        return None
 
 
 class Entries(Value[tuple[int, int | None]]):
@@ -167,7 +218,7 @@ class Entries(Value[tuple[int, int | None]]):
 
 
 class Signed(int):
-    """A number that was typed with a plus sign, and so may be meant as a change."""
+    """A number that was typed with a sign, and so may be meant as a change."""
 
     def __str__(self) -> str:
         return f"{self:+}"
@@ -196,6 +247,7 @@ class OrNone(Value[T | None]):
 
     def __init__(self, item: Value[T]) -> None:
         super().__init__(f"{item.hint}|none")
+        self.verb_answers_sign = item.verb_answers_sign
         self.item = item
 
     def read(self, text: str) -> T | None:
@@ -203,6 +255,9 @@ class OrNone(Value[T | None]):
 
     def write(self, value: T | None) -> str:
         return "none" if value is None else self.item.write(value)
+
+    def sign_doubt(self, text: str) -> SignDoubt | None:
+        return self.item.sign_doubt(text)
 
     def join(self, words: Sequence[str]) -> str:
         return self.item.join(words)
@@ -287,7 +342,7 @@ class Faces(ListOf[int]):
 NUMBER = Number()
 AMOUNT = Number(least=0)
 STATED = Stated()
-CHANGE = Number("+N|-N")
+CHANGE = Change("+N|-N")
 ENTRY = EntryNumber("ENTRY", least=1, most=10**12)
 ENTRIES = Entries("ENTRY|FROM..TO")
 RATING = Rating("N")

@@ -1,6 +1,7 @@
 """Reading a free roll: repeats, then arithmetic on dice, numbers and traits, then a label."""
 
 import re
+from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ DEEPEST = 20
 LARGEST_PRODUCT = 10**15
 
 _EDGE = r" ?(?:with )?(?:(adv)|dis(?:adv)?)(?:antage)?(?![\w'-]\D|\w)"
+_SIGNED_DIE = r"(?P<brackets>[( ]*)(?P<sign>[-+]) ?d(?P<sides>\d+|%)(?![\w!])"
 _D20 = Pool(1, 20)
 
 
@@ -44,6 +46,8 @@ def read_roll(command: FreeRoll, sheet: Character | None) -> Notation:
         )
         raise Refusal("malformed", "adv or dis goes after the dice.", mended)
     repeats, reader = _repeats(text), _Reader(text, sheet)
+    if signed := text.sees(_SIGNED_DIE):
+        raise _signed_die(text, signed, sheet)
     formula = reader.sum()
     if not any(pools_in(formula)):
         if text.rest:
@@ -56,6 +60,32 @@ def read_roll(command: FreeRoll, sheet: Character | None) -> Notation:
             "limit", f"A roll has at most {MOST_DICE:,} dice, counting repeats and explosions."
         )
     return Notation(formula, repeats, text.done, read_label(text))
+
+
+def _signed_die(text: DiceText, match: re.Match[str], sheet: Character | None) -> Refusal:
+    """On Dice Maiden, +d20 is advantage and -d20 disadvantage. With d%, low rolls are good."""
+    sides = match["sides"]
+    is_plus = match["sign"] == "+"
+    edge = "advantage" if is_plus else "disadvantage"
+    if sides == "%":
+        doubled = f"((2d10{'kl' if is_plus else 'kh'}1-1)*10+d10)"
+    else:
+        doubled = f"2d{sides}{'kh' if is_plus else 'kl'}1"
+    readings = {f"For {edge}": doubled}
+    if is_plus:
+        readings["For one die"] = f"d{sides}"
+    else:
+        readings["To subtract one die"] = f"0-d{sides}"
+    hints = []
+    for why, dice in readings.items():
+        using = text.text[: match.end("brackets")] + dice + text.text[match.end() :]
+        with suppress(Refusal):  # a line that would be refused in its turn is not offered
+            meant = read_roll(replace(text.command, using=using), sheet)
+            needed = MOST_DICE - meant.spare_dice
+            faces = text.command.dice if len(text.command.dice) == needed else ()
+            hints.append(text.hint(why, using, dice=faces))
+    cause = f'"{match["sign"]}d{sides}" is {edge} on some dice rollers, and one die on others.'
+    return Refusal("ambiguous", cause, *hints)
 
 
 def _repeats(text: DiceText) -> int | None:

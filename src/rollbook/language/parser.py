@@ -1,14 +1,16 @@
 """Reading a line as a command."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook.core.command import Command
+from rollbook.core.hints import Hint
 from rollbook.core.names import fold, tidy
 from rollbook.core.refusal import Refusal
+from rollbook.core.signs import Typed, require_clear_signs
 from rollbook.core.slots import Option, Pairs, Slot, Word, read_options, slots
 from rollbook.core.values import CHARACTER, CHARACTERS
 from rollbook.language.catalogue import HELP, find_verb
@@ -18,14 +20,21 @@ from rollbook.language.help import usage
 from rollbook.language.words import Token, Words, require_readable, split, with_comparisons
 
 S = TypeVar("S", bound=Struct)
+Given = list[tuple[str, list[str]]]  # the words for each key
+Reader = Callable[[type[Command], Given, Given], Command]  # of a line's words and its options
 
 
 def parse(line: str, book: str | None, on_sheet: SheetWords = lambda name: ()) -> Command:
     """Names stay as they were typed: only the referee knows who is in the campaign."""
-    return _command(split(line), book, on_sheet)
+    return _command(split(line), book, on_sheet, _read_typed)
 
 
-def _command(words: Words, book: str | None, on_sheet: SheetWords) -> Command:
+def parse_stored(line: str, book: str) -> Command:
+    """A line from the log, whose signs were settled when it was played."""
+    return _command(split(line), book, lambda name: (), _read)
+
+
+def _command(words: Words, book: str | None, on_sheet: SheetWords, read: Reader) -> Command:
     if not words.positional:
         raise Refusal("malformed", "A line starts with a verb.", HELP)
     verb, *rest = words.positional
@@ -33,13 +42,61 @@ def _command(words: Words, book: str | None, on_sheet: SheetWords) -> Command:
     if kind is Odds:
         if not rest or fold(rest[0].text) == Odds.verb():
             raise _misshapen(kind, "LINE is missing.")
-        return Odds(_command(Words(rest, words.options), book, on_sheet))
+        try:
+            return Odds(_command(Words(rest, words.options), book, on_sheet, read))
+        except Refusal as refusal:
+            raise _still_a_question(refusal, rest[0].text) from None
     words = with_comparisons(Words(rest, words.options), in_dice=kind is FreeRoll)
     if kind.habits:
         kind, words = in_full(kind, kind.habits, words, on_sheet)
-    options = [slot for slot in slots(kind) if not isinstance(slot.spec, Word)]
-    values = _read_words(kind, words.positional) | read_options(options, words.options, kind.verb())
+    return read(kind, _words_by_key(kind, words.positional), words.options)
+
+
+def _still_a_question(refusal: Refusal, verb: str) -> Refusal:
+    """A mended line must not turn a question into a roll."""
+    hints = (
+        Hint(Odds.verb(), hint.line, hint.why) if hint.verb.startswith(fold(verb)) else hint
+        for hint in refusal.hints
+    )
+    return Refusal(refusal.kind, refusal.cause, *hints)
+
+
+def _read(kind: type[Command], words: Given, options: Given) -> Command:
+    values = read_options(_word_slots(kind), words, kind.verb())
+    values |= read_options(_option_slots(kind), options, kind.verb())
     return _completed(kind, values)
+
+
+def _read_typed(kind: type[Command], words: Given, options: Given) -> Command:
+    """As `_read`, but a doubtful sign is refused. A word and an option may have the same key."""
+
+    def with_words(mended: Typed, why: str) -> Hint:
+        return _read(kind, _as_given(mended), options).hint(why)
+
+    def with_options(mended: Typed, why: str) -> Hint:
+        return _read(kind, words, _as_given(mended)).hint(why)
+
+    require_clear_signs(_word_slots(kind), _texts(words), with_words)
+    require_clear_signs(_option_slots(kind), _texts(options), with_options)
+    command = _read(kind, words, options)
+    command.require_clear_signs()
+    return command
+
+
+def _word_slots(kind: type[Command]) -> list[Slot]:
+    return [slot for slot in slots(kind) if isinstance(slot.spec, Word)]
+
+
+def _option_slots(kind: type[Command]) -> list[Slot]:
+    return [slot for slot in slots(kind) if not isinstance(slot.spec, Word)]
+
+
+def _texts(given: Given) -> Typed:
+    return [(key, tidy(" ".join(words))) for key, words in given]
+
+
+def _as_given(texts: Typed) -> Given:
+    return [(key, [text]) for key, text in texts]
 
 
 def assemble(kind: type[Command], fields: Mapping[str, str]) -> Command:
@@ -47,7 +104,10 @@ def assemble(kind: type[Command], fields: Mapping[str, str]) -> Command:
     for text in fields.values():
         require_readable(text)
     given = [(key, [text]) for key, text in fields.items() if tidy(text)]
-    command = _completed(kind, read_options(slots(kind), given, kind.verb()))
+    word_keys = {slot.key for slot in _word_slots(kind)}
+    words = [(key, text) for key, text in given if key in word_keys]
+    options = [(key, text) for key, text in given if key not in word_keys]
+    command = _read_typed(kind, words, options)
     require_readable(str(command))
     return command
 
@@ -61,21 +121,32 @@ def _completed(kind: type[Command], values: dict[str, Any]) -> Command:
     return kind(**values)
 
 
-def _read_words(kind: type[Command], tokens: list[Token]) -> dict[str, Any]:
+def _words_by_key(kind: type[Command], tokens: list[Token]) -> Given:
     wanted = [(slot, slot.spec) for slot in slots(kind) if isinstance(slot.spec, Word)]
     if tokens and not wanted:
         raise _misshapen(kind, f'"{tokens[0].text}" is unexpected.')
-    values = {}
+    given = []
     for place, (slot, _) in enumerate(wanted, 1):
         if place == len(wanted):
             mine = tokens
         elif keyword := wanted[place][1].after:
             mine, tokens = _split_at(keyword, tokens, kind)
         else:
-            mine, tokens = tokens[:1], tokens[1:]
+            length = _list_length(tokens) if slot.spec.value is CHARACTER else 1
+            mine, tokens = tokens[:length], tokens[length:]
         if mine:
-            values[slot.field] = slot.read([token.text for token in mine])
-    return values
+            given.append((slot.key, [token.text for token in mine]))
+    return given
+
+
+def _list_length(tokens: list[Token]) -> int:
+    """A list of names runs on past a space that follows a comma."""
+    length = 1
+    for token in tokens:
+        if token.quoted or not token.text.endswith(","):
+            break
+        length += 1
+    return length
 
 
 def _split_at(

@@ -1,35 +1,59 @@
 """The verbs that keep any book's sheets: notes, supplies, conditions and their history."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
+
+from msgspec.structs import replace
 
 from rollbook.core.command import Command, Menu, Who
+from rollbook.core.hints import Hint
 from rollbook.core.names import fold
+from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Word, option, word
+from rollbook.core.squads import ALSO
 from rollbook.core.values import (
-    AMOUNT,
     CHANGE,
     ENTRY,
     NAME,
+    NUMBER,
     TEXT,
     ListOf,
     Name,
     Number,
     OrNone,
     Pick,
+    SignDoubt,
+    Signed,
     Value,
+    needless_sign,
 )
 
 NO_MAXIMUM = -1
+WHOLE_SUPPLY = "A supply and its maximum are set to the whole value, with no sign."
+
+
+class _Count(Number):
+    """It keeps a sign that it is typed with, so that its verb can offer the line that was meant."""
+
+    verb_answers_sign = True
+
+    def read(self, text: str) -> int:
+        return Signed(NUMBER.read(text)) if needless_sign(text) else super().read(text)
+
+    def sign_doubt(self, text: str) -> SignDoubt | None:
+        return None
 
 
 class _Maximum(Value[int]):
     """Leaving the option out keeps the maximum, so `none` needs a value of its own."""
 
+    verb_answers_sign = True
+
     def read(self, text: str) -> int:
-        return NO_MAXIMUM if fold(text) == "none" else AMOUNT.read(text)
+        return NO_MAXIMUM if fold(text) == "none" else _Count(least=0).read(text)
 
     def write(self, value: int) -> str:
-        return "none" if value == NO_MAXIMUM else str(value)
+        is_none = value == NO_MAXIMUM and not isinstance(value, Signed)
+        return "none" if is_none else str(value)
 
 
 class _RollsAndTraits(ListOf[str]):
@@ -40,7 +64,7 @@ class _RollsAndTraits(ListOf[str]):
 
 
 Label = Annotated[str, Word(Name("LABEL"), "what the sheet calls it", key="label")]
-HowMany = Annotated[int, Word(Number(least=1), label="How many", start=1)]
+HowMany = Annotated[int, Word(_Count(least=1), label="How many", start=1)]
 
 
 class Upkeep(Command, frozen=True):
@@ -65,37 +89,72 @@ class SetSupply(Upkeep, frozen=True, tag="supply"):
     needs_approval = True
     name: Who
     item: Label
-    amount: int | None = word(OrNone(AMOUNT), label="How many")
+    amount: int | None = word(OrNone(_Count(least=0)), label="How many")
     most: int | None = option(
         _Maximum("N|none"), "where gains stop, or none", key="max", label="Maximum"
     )
 
+    def require_complete(self) -> None:
+        """A draft would lose the sign. When the line is played, its hints come from the sheet."""
+        if isinstance(self.amount, Signed) or isinstance(self.most, Signed):
+            whole = self.without_signs()
+            hints = [self.as_change()] if isinstance(self.amount, Signed) and self.amount else []
+            raise Refusal("malformed", WHOLE_SUPPLY, *hints, whole.hint("For the whole value"))
 
-class Spend(Upkeep, frozen=True):
+    def without_signs(self) -> Self:
+        return replace(self, amount=_unsigned(self.amount), most=_unsigned(self.most))
+
+    def as_change(self) -> Hint:
+        """The line that its amount may stand for, if that has a sign."""
+        amount = int(self.amount or 0)
+        if amount > 0:
+            return Gain(self.name, self.item, amount).hint("To add that many")
+        return Spend(self.name, self.item, -amount).hint("To take that many away")
+
+
+def _unsigned(number: int | None) -> int | None:
+    return abs(number) if isinstance(number, Signed) else number
+
+
+class SupplyChange(Upkeep, frozen=True):
+    name: Who
+    item: Label
+    amount: HowMany
+    also: tuple[str, ...] = ALSO
+
+    def require_clear_signs(self) -> None:
+        if isinstance(self.amount, Signed):
+            given = (self.name, self.item, abs(self.amount) or 1, self.also)
+            gain = Gain(*given).hint("To add that many")
+            spend = Spend(*given).hint("To take that many away")
+            hints = (gain, spend) if self.amount > 0 else (spend, gain)
+            cause = f"{self.verb()} takes how many, with no sign."
+            raise Refusal("malformed", cause, *hints)
+
+
+class Spend(SupplyChange, frozen=True):
     """Use up some of a supply."""
 
-    examples = ("spend Kira Shots 2",)
+    examples = ("spend Kira Shots 2", "spend Kira,Tam Rations 1")
     menu = Menu("Spend a supply", "Spend")
-    name: Who
-    item: Label
-    amount: HowMany
 
 
-class Gain(Upkeep, frozen=True):
+class Gain(SupplyChange, frozen=True):
     """Add to a supply, as far as its maximum."""
 
-    examples = ("gain Kira Credits 200",)
+    examples = ("gain Kira Credits 200", "gain Kira,Tam Credits 50")
     menu = Menu("Gain a supply", "Gain")
     needs_approval = True
-    name: Who
-    item: Label
-    amount: HowMany
 
 
 class SetCondition(Upkeep, frozen=True, tag="condition"):
     """Give a character a standing modifier to their rolls, or remove it with none."""
 
-    examples = ('condition Kira "Sprained wrist" -2 on=dex', 'condition Kira "Sprained wrist" none')
+    examples = (
+        'condition Kira "Sprained wrist" -2 on=dex',
+        'condition Kira "Sprained wrist" none',
+        "condition Kira,Tam Pinned -2",
+    )
     menu = Menu("A condition", "Save the condition", ("on",))
     gm_only = True
     name: Who
@@ -107,6 +166,7 @@ class SetCondition(Upkeep, frozen=True, tag="condition"):
         default=(),
         label="Only on these (leave empty for every roll)",
     )
+    also: tuple[str, ...] = ALSO
 
 
 class History(Command, frozen=True):

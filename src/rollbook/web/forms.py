@@ -10,12 +10,14 @@ from msgspec import Struct
 from rollbook.campaign.model import FormPlan
 from rollbook.core.book import Book
 from rollbook.core.command import Command, Enrolling, SheetCommand
+from rollbook.core.hints import Hint
 from rollbook.core.names import fold, tidy
 from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal
+from rollbook.core.signs import Typed, require_clear_signs
 from rollbook.core.slots import slots
 from rollbook.core.traits import NEW
-from rollbook.core.values import NUMBER
+from rollbook.core.values import STATED
 from rollbook.language.general import Amend, FreeRoll, Rule
 from rollbook.language.words import require_readable
 from rollbook.web.fields import Field, field_for
@@ -62,29 +64,35 @@ class Form:
 
     def command(self) -> Command:
         sent = [each for each in self.fields if each.text != (each.was or "")]
-        if self.kind in (Rule, Amend):
-            values: Data = {"changes": tuple((each.key, each.text or "none") for each in sent)}
-        else:
-            values = {each.slot.field: self._read(each) for each in sent}
+        texts = [(each.key, each.text) for each in sent]
+        traits = list(self._changed_traits())
+        if self.kind not in (Rule, Amend):  # these check their changes when they are judged
             for each in self.fields:
                 if each.slot.required and each not in sent:
                     raise Refusal("malformed", f"Fill in “{each.label}”.")
-        if self.traits:
-            values["traits"] = tuple(self._changed_traits())
-        if not (sent or values.get("traits")) and any(f.was is not None for f in self.fields):
+            require_clear_signs(slots(self.kind), texts + traits, self._hint)
+        if not (sent or traits) and any(f.was is not None for f in self.fields):
             raise Refusal("malformed", "Nothing was changed.")
-        command = self.kind(**values, **self.plan.fixed)
+        command = self._built(texts + traits)
+        command.require_clear_signs()
         require_readable(str(command))
         return command
 
-    def _read(self, each: Field) -> Any:
-        try:
-            return each.slot.spec.value.read(each.text or "none")
-        except Refusal as refusal:
-            message = refusal.cause if each.text else "It cannot be empty."
-            raise Refusal(refusal.kind, f"{each.label}: {message}") from None
+    def _hint(self, texts: Typed, why: str) -> Hint:
+        return self._built(texts).hint(why)
 
-    def _changed_traits(self) -> Iterable[tuple[str, int | None]]:
+    def _built(self, texts: Typed) -> Command:
+        if self.kind in (Rule, Amend):
+            values: Data = {"changes": tuple((key, text or "none") for key, text in texts)}
+            return self.kind(**values, **self.plan.fixed)
+        fields = {each.key: each for each in self.fields}
+        values = {fields[k].slot.field: _read(fields[k], text) for k, text in texts if k in fields}
+        if self.traits:
+            rows = ((name, text) for name, text in texts if name not in fields)
+            values["traits"] = tuple((name, _rating(text)) for name, text in rows)
+        return self.kind(**values, **self.plan.fixed)
+
+    def _changed_traits(self) -> Iterable[tuple[str, str]]:
         reserved = {slot.key for slot in slots(self.kind)}
         for row in self.traits:
             name, value = tidy(row.name), tidy(row.value)
@@ -94,4 +102,17 @@ class Form:
             if value != row.was:
                 # On a new sheet a stat may be shortened; on an old one, a name is as it is typed.
                 exact = fold(name) in reserved or not issubclass(self.kind, Enrolling)
-                yield NEW * exact + name, NUMBER.read(value) if value else None
+                yield NEW * exact + name, value
+
+
+def _read(each: Field, text: str) -> Any:
+    try:
+        return each.slot.spec.value.read(text or "none")
+    except Refusal as refusal:
+        message = refusal.cause if text else "It cannot be empty."
+        raise Refusal(refusal.kind, f"{each.label}: {message}") from None
+
+
+def _rating(text: str) -> int | None:
+    """A plus sign is kept, so that a sheet can tell a change from a whole value."""
+    return STATED.read(text) if text else None

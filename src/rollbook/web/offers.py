@@ -38,6 +38,7 @@ def buttons_for(
     visit: PageRequest, hints: Iterable[Hint], scene: int | None = None
 ) -> Iterator[tuple[str, str]]:
     """A label and an address for each hint that this seat could follow."""
+    hints = list(hints)
     for hint in hints:
         kind, given = visit.session.verbs.get(hint.verb), dict(hint.given)
         if kind is None or not visit.seat.may_use(kind):
@@ -48,9 +49,15 @@ def buttons_for(
         elif has_form(kind) and (not kind.is_personal() or (who and visit.seat.acts_for(who))):
             path = f"/s/{scene}" if scene and is_in_a_post(kind) else f"/do/{hint.verb}"
             yield (
-                kind.label(),
+                hint.why if _has_rival(hint, hints) else kind.label(),
                 f"{visit.url(path)}?{form_query(hint.verb, who, given.items())}#compose",
             )
+
+
+def _has_rival(hint: Hint, hints: list[Hint]) -> bool:
+    """Whether another hint fills in the same form differently, so that each needs its own label."""
+    others = (other for other in hints if other.verb == hint.verb)
+    return bool(hint.why) and any(other.given != hint.given for other in others)
 
 
 TEMPLATES.globals |= {"buttons_for": buttons_for, "form_query": form_query}

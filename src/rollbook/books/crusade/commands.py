@@ -2,12 +2,13 @@
 
 from typing import Annotated, Any, Self
 
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 from rollbook.books.crusade.rules import DIFFICULTIES, TIES, USUAL_DIFFICULTY, link_needed
 from rollbook.core import sheet_verbs
 from rollbook.core.command import Command, Habits, Menu, Rolling, Who
 from rollbook.core.hints import Blank
+from rollbook.core.names import MINUS_SIGNS
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Word, option, required, switch, word
 from rollbook.core.task_verbs import TaskCommand
@@ -103,6 +104,27 @@ class Attempt(Rolling, frozen=True, kw_only=True):
     minus: tuple[str, ...] = option(
         Sources(skills=False), "sources of negative synergy", default=(), label="Negative synergy"
     )
+
+    def require_clear_signs(self) -> None:
+        """Any label is a source, so `plus=-2` would count as one in the roller's favour."""
+        signs = "+" + MINUS_SIGNS
+        signed = [source for source in (*self.plus, *self.minus) if source[0] in signs]
+        if not signed:
+            return
+        plus = [source for source in self.plus if source not in signed]
+        minus = [source for source in self.minus if source not in signed]
+        using = getattr(self, "using", None) or ""
+        for source in signed:
+            label = source.lstrip(signs + " ")
+            if label.isdecimal():
+                using += source
+            elif label and source[0] == "+":
+                plus.append(label)
+            elif label:
+                minus.append(label)
+        meant = replace(self, using=using or None, plus=tuple(plus), minus=tuple(minus))
+        cause = f"{signed[0]} has a sign. Synergy takes names, and numbers go in the sum."
+        raise Refusal("ambiguous", cause, meant.hint())
 
 
 class Check(Attempt, frozen=True):

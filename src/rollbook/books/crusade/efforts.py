@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rollbook.books.crusade import rules
 from rollbook.books.crusade.commands import Check, Contest, Resist
@@ -15,6 +16,7 @@ from rollbook.core.dice import Die
 from rollbook.core.names import by_whole_words, distinct, exactly, rejoined
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Term, modifier, total_of
+from rollbook.core.signs import require_whole_sum
 from rollbook.core.sums import Sum, read_sum
 from rollbook.core.tasks import open_task, sum_for
 from rollbook.core.traits import stats_named, traits_meant
@@ -76,6 +78,10 @@ def effort_of(ctx: CommandContext, command: Check | Contest | Resist) -> Effort:
     sheet = ctx.character(Sheet, command.name)
     task = _task_of(ctx, command) if isinstance(command, Check) else None
     command.require_complete()
+    if task:
+        require_whole_sum(
+            command.using, task.using, lambda text, why: replace(command, using=text).hint(why)
+        )
     if command.using is not None:
         goal = read_sum(command.using, sheet)
     else:

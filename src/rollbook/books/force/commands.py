@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from rollbook.books.force.options import (
     ALL_BANDS,
-    ALSO,
     ARMS,
     ATTACK,
     COST,
@@ -32,6 +31,7 @@ from rollbook.core.hints import Blank
 from rollbook.core.refusal import Refusal
 from rollbook.core.sheet_verbs import COUNT, LIKE
 from rollbook.core.slots import option, pairs, required, switch, word
+from rollbook.core.squads import ALSO
 from rollbook.core.task_verbs import TaskCommand
 from rollbook.core.tasks import TASK
 from rollbook.core.values import (
@@ -124,7 +124,11 @@ class Set(SheetKeys, frozen=True):
 class Adjust(Command, frozen=True):
     """Wound, restore or shift a character, or move a trait, by so many points."""
 
-    examples = ("adjust Kira stamina=-2 health=-1", "adjust Kira dark=+10 Ataru=+1")
+    examples = (
+        "adjust Kira stamina=-2 health=-1",
+        "adjust Kira dark=+10 Ataru=+1",
+        "adjust Kira,Tam health=-1",
+    )
     menu = Menu("Wound or restore", "Adjust", ("health", "stamina", "attunement"), bool)
     gm_only = True
     name: Who
@@ -135,6 +139,7 @@ class Adjust(Command, frozen=True):
     dark: int | None = option(CHANGE, "down to 0")
     trained: int | None = option(CHANGE, "down to 0")
     traits: tuple[tuple[str, int], ...] = pairs(CHANGE, "a stat or technique", key="TRAIT")
+    also: tuple[str, ...] = ALSO
 
 
 class Check(Rolling, frozen=True):
@@ -194,7 +199,7 @@ class SetTask(TaskCommand, frozen=True, tag="task"):
 class PassPost(Rolling, frozen=True, tag="post"):
     """Pass one post: stamina returns, a surplus fades, and a crushing weight does its harm."""
 
-    examples = ("post Kira",)
+    examples = ("post Kira", "post Kira,Tam")
     menu = Menu(
         "Rest", "Pass a post", (), lambda s: s.penalty and _may_rest(s), slash=True, odds=False
     )
@@ -202,6 +207,7 @@ class PassPost(Rolling, frozen=True, tag="post"):
     name: Who
     extra: bool = EXTRA
     exerted: bool = EXERTED
+    also: tuple[str, ...] = ALSO
     in_prose: bool = False  # prose passes time even while a question is open
 
 
@@ -295,7 +301,7 @@ class Meditate(Rolling, frozen=True):
     practice: str | None = option(
         TECHNIQUE, "a power to practise, for half the gain", label="Practise a power"
     )
-    cost: int | None = option(AMOUNT, "the attunement that the practice costs")
+    cost: int | None = option(AMOUNT, "the attunement spent on it; if not given, what it last cost")
     extra: bool = EXTRA
 
 

@@ -67,7 +67,7 @@ def openings(sheet: Sheet, present: list[Sheet]) -> list[Hint]:
 
 def warning(ctx: CommandContext, sheet: Sheet, post: Sequence[Command]) -> str:
     """Blows are left out, since any round of a fight may bring one."""
-    own = [command for command in post if command.actor == sheet.name]
+    own = [command for command in post if sheet.name in command.actors]
     crushed = sheet.peril is not None and sheet.peril.kind != "pinned"
     ends_a_post = not own or any(isinstance(command, Timed | Declare) for command in own)
     loss = int(crushed and ends_a_post and not any(isinstance(c, Amputate) for c in own))

@@ -9,12 +9,13 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.slots import option, switch
 from rollbook.core.values import (
     AMOUNT,
-    CHARACTERS,
     SUM,
     Choice,
     Name,
     Number,
     Pick,
+    SignDoubt,
+    needless_sign,
 )
 
 ALL_BANDS = ", ".join(f"{band.name} {band.range}" for band in BANDS)
@@ -30,6 +31,10 @@ class Difficulty(Number):
         if text.isalpha():
             raise Refusal("malformed", f'"{text}" is not a number. The bands are {ALL_BANDS}.')
         return super().read(text)
+
+    def sign_doubt(self, text: str) -> SignDoubt | None:
+        """A DC may be below 0, but +2 can only be meant to raise one."""
+        return needless_sign(text) if text.startswith("+") else None
 
     def picks(self, sheet: Any) -> list[Pick]:
         return [
@@ -53,8 +58,6 @@ class Percentage(Number):
 
 class HalfPosts(Number):
     """Posts, counted in halves, since practising while meditating earns half of one."""
-
-    step = 0.5
 
     def read(self, text: str) -> int:
         half = re.fullmatch(r"(\d+)\.5", text)
@@ -98,7 +101,4 @@ ARMS = option(Choice("lethal", "unarmed", "force"), "what the attack uses", blan
 COST = option(AMOUNT, "the attunement that a delivered attack costs")
 DEALING = option(
     Choice("ask", *DAMAGE), "what a hit deals without asking", label="On a hit, deal", blank=""
-)
-ALSO = option(
-    CHARACTERS, "for the GM: the rest of a squad, who do the same", default=(), label="The same for"
 )

@@ -19,12 +19,13 @@ from rollbook.core.records import Character, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.renaming import swapped
 from rollbook.core.sheets import changed_rows, under
-from rollbook.core.slots import slots
-from rollbook.core.values import CHARACTER, lists_characters
+from rollbook.core.signs import Typed, require_clear_signs, require_whole_sum
+from rollbook.core.slots import Pairs, slot_for, slots
+from rollbook.core.values import CHARACTER, SUM, lists_characters, needless_sign
 from rollbook.core.wording import listed
 from rollbook.language.catalogue import verbs
 from rollbook.language.general import Amend, ImportSheets, Undo
-from rollbook.language.parser import parse, revised
+from rollbook.language.parser import parse_stored, revisable, revised
 from rollbook.language.staff import Rename
 
 
@@ -99,7 +100,7 @@ def command_of(store: CampaignStore, entry: Entry) -> Command:
     """In today's names."""
     book, today = store.campaign.book, store.log.renames.today(entry.number)
     if entry.command is None:
-        command = parse(entry.line, book)
+        command = parse_stored(entry.line, book)
     else:
         command = convert(entry.command, verbs(book)[entry.verb])
     return renamed(command, today, lambda names: tuple(map(today, names)))
@@ -118,13 +119,40 @@ def _in_todays_names(
             yield key, today(text) if value is CHARACTER else text
 
 
+def _require_clear_signs(command: Command, amendment: Amend) -> None:
+    def hint(changes: Typed, why: str) -> Hint:
+        return replace(amendment, changes=tuple(changes)).hint(why)
+
+    def with_text(key: str, text: str, why: str) -> Hint:
+        return hint(list((dict(amendment.changes) | {key: text}).items()), why)
+
+    offered = [s for s in slots(type(command)) if revisable(s) or isinstance(s.spec, Pairs)]
+    require_clear_signs(offered, amendment.changes, hint)
+    for key, text in amendment.changes:
+        slot = slot_for(offered, key, text)
+        if slot and slot.spec.value is SUM:
+            require_whole_sum(text, getattr(command, slot.field), partial(with_text, key))
+    # Some verbs answer a sign with lines of their own, which here would play a second entry.
+    counts = {slot.key for slot in offered if slot.spec.value.verb_answers_sign}
+    for key, text in amendment.changes:
+        if fold(key) in counts and (doubt := needless_sign(text)):
+            hints = (with_text(key, meant, why) for why, meant in doubt.readings.items())
+            raise Refusal("malformed", doubt.cause, *hints)
+
+
 def _amended(ctx: Judging, chain: list[Entry], last: Amend) -> Command:
     """The original command with every amendment. Those for another side go in the context."""
     characters = ctx.secrecy.characters
 
     def changed(command: Command, changes: list[tuple[str, str]], entry: int) -> Command:
         changes = list(_in_todays_names(command, changes, ctx.store.log.renames.today(entry)))
-        return characters.spelt_out(revised(command, changes, command.verb())).amending(command)
+        if entry == ctx.entry:
+            _require_clear_signs(command, last)
+            amended = revised(command, changes, command.verb())
+            amended.require_clear_signs()
+        else:
+            amended = revised(command, changes, command.verb()).as_stored()
+        return characters.spelt_out(amended).amending(command)
 
     command, *earlier = (command_of(ctx.store, version) for version in chain)
     command = characters.spelt_out(command)

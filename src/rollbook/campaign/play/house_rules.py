@@ -8,6 +8,7 @@ from rollbook.core.names import distinct, fold, spelt_out
 from rollbook.core.records import Character, Data, HouseRules
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
+from rollbook.core.signs import require_clear_signs
 from rollbook.core.slots import Slot, slots
 from rollbook.core.wording import listed
 from rollbook.language.general import Rule, Rules
@@ -20,6 +21,9 @@ def change(ctx: CommandContext, command: Rule) -> None:
         raise Refusal(
             "malformed", "The line is: rule NAME=VALUE.", Hint("rules", why="For the names")
         )
+    require_clear_signs(
+        slots(book.house_rules), command.changes, lambda meant, why: Rule(tuple(meant)).hint(why)
+    )
     named = {fold(key) for key, _ in command.changes}
     rules = revised(ctx.rules(book.house_rules), command.changes, f"{book.title}'s house rules")
     rules.spell_out(named, partial(_spelt, ctx.every(book.sheet)))

@@ -73,7 +73,8 @@ def judge(ctx: Judging, command: Command) -> None:
     sheets = {sheet.name: sheet for sheet in ctx.in_hand(ctx.book.sheet)}
     rolled = [block.who for block in ctx.blocks if isinstance(block, Roll)]
     changed = [name for name, sheet in sheets.items() if ctx.changed(sheet)]
-    involved = dict.fromkeys([*rolled, ctx.actor or "", *(command.others or ()), *changed])
+    actors = command.actors if command.others else (ctx.actor or "",)
+    involved = dict.fromkeys([*rolled, *actors, *changed])
     # What is read only to be shown is no obstacle to an undo.
     ctx.rests_on = ctx.reads() - ctx.only_shown
     sum_up(ctx, [sheets[name] for name in involved if name in sheets])

@@ -6,14 +6,24 @@ from msgspec.structs import replace
 
 from rollbook.core.conditions import spelt_in_full
 from rollbook.core.context import CommandContext
-from rollbook.core.hints import Blank
+from rollbook.core.hints import Blank, Hint
 from rollbook.core.names import exactly, fitting, fold, pick, unknown
 from rollbook.core.readings import LONGEST_NOTES, MOST_VALUES
 from rollbook.core.records import Character, Condition, Notes, Supply
 from rollbook.core.refusal import Refusal
 from rollbook.core.sheets import changed_rows, editing, notes_of
+from rollbook.core.squads import for_each
 from rollbook.core.tasks import traits_asked_of
-from rollbook.language.upkeep import NO_MAXIMUM, Gain, SetCondition, SetNote, SetSupply, Spend
+from rollbook.core.values import Signed
+from rollbook.language.upkeep import (
+    NO_MAXIMUM,
+    WHOLE_SUPPLY,
+    Gain,
+    SetCondition,
+    SetNote,
+    SetSupply,
+    Spend,
+)
 
 
 def note(ctx: CommandContext, command: SetNote) -> None:
@@ -37,6 +47,8 @@ def note(ctx: CommandContext, command: SetNote) -> None:
 
 def supply(ctx: CommandContext, command: SetSupply) -> None:
     sheet = ctx.character(ctx.book.sheet, command.name)
+    if isinstance(command.amount, Signed) or isinstance(command.most, Signed):
+        raise Refusal("malformed", WHOLE_SUPPLY, *_meant_by_signs(sheet, command))
     with editing(ctx, sheet):
         if command.amount is None:
             del sheet.supplies[pick(command.item, sheet.supplies, f"{sheet.name} has no supply")]
@@ -54,6 +66,41 @@ def supply(ctx: CommandContext, command: SetSupply) -> None:
         sheet.supplies[label] = Supply(command.amount, most)
 
 
+def _meant_by_signs(sheet: Character, command: SetSupply) -> list[Hint]:
+    """The lines that `+50` or `max=-2` may stand for, of those that this sheet allows."""
+    labels = fitting(command.item, sheet.supplies)
+    label = labels[0] if len(labels) == 1 else command.item
+    command = replace(command, item=label)
+    held = sheet.supplies.get(label)
+    whole = _with_room(command.without_signs(), held).hint("If it is the whole value")
+    if held is None:
+        return [whole]
+    amount = _moved(held.amount, command.amount)
+    if amount is not None and amount < 0:
+        return [whole]
+    if command.most is None and command.amount:
+        return [command.as_change(), whole]
+    changed = replace(command, amount=amount)
+    if isinstance(command.most, Signed):
+        if held.most is None:
+            return [whole]
+        changed = replace(changed, most=max(0, held.most + command.most))
+    return [_with_room(changed, held).hint("If it is a change"), whole]
+
+
+def _moved(now: int, typed: int | None) -> int | None:
+    return now + typed if isinstance(typed, Signed) else typed
+
+
+def _with_room(command: SetSupply, held: Supply | None) -> SetSupply:
+    """The command with a maximum that its amount fits in."""
+    most = held.most if held and command.most is None else command.most
+    if command.amount and most is not None and NO_MAXIMUM < most < command.amount:
+        return replace(command, most=command.amount)
+    return command
+
+
+@for_each("Sheets change")
 def spend(ctx: CommandContext, command: Spend) -> None:
     sheet, label, held = _held(ctx, command)
     if command.amount > held.amount:
@@ -64,6 +111,7 @@ def spend(ctx: CommandContext, command: Spend) -> None:
         sheet.supplies[label] = replace(held, amount=held.amount - command.amount)
 
 
+@for_each("Sheets change")
 def gain(ctx: CommandContext, command: Gain) -> None:
     sheet, label, held = _held(ctx, command)
     gained = command.amount if held.most is None else min(command.amount, held.most - held.amount)
@@ -73,6 +121,7 @@ def gain(ctx: CommandContext, command: Gain) -> None:
         ctx.say(f"{label} stops at its maximum of {held.most}.", "aside")
 
 
+@for_each("Sheets change")
 def condition(ctx: CommandContext, command: SetCondition) -> None:
     sheet = ctx.character(ctx.book.sheet, command.name)
     held = sheet.conditions

@@ -119,7 +119,10 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """Whose own move it was, as anyone could tell. Format 1 shows only who rolled."""
         if self.secret or self.edits_sheets or self.made:
             return set()
-        actors = {self.command.get("name")} if self.command else self.rollers
+        if self.command:
+            actors = {self.command.get("name"), *self.command.get("also", ())}
+        else:
+            actors = self.rollers
         noticed = self.noticed()
         return {n for n in self.cast if n in actors and noticed[n] is Noticed.ANYONE}
 

@@ -6,7 +6,7 @@ from rollbook.books.force.commands import Check, Meditate, PassPost, Power, Temp
 from rollbook.books.force.house import House
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.checks import Attempt, attempt_of
-from rollbook.books.force.play.meditation import trance_of
+from rollbook.books.force.play.meditation import trance_of, with_full_name
 from rollbook.books.force.play.offers import open_offers
 from rollbook.books.force.play.perils import save_of
 from rollbook.books.force.play.temptation import help_for, tempted
@@ -49,7 +49,9 @@ def check(ctx: CommandContext, command: Check) -> None:
 
 
 def meditate(ctx: CommandContext, command: Meditate) -> None:
-    trance = trance_of(guards.ready(ctx, command.name), command, ctx.rules(House))
+    sheet = guards.ready(ctx, command.name)
+    house = ctx.rules(House)
+    trance = trance_of(sheet, with_full_name(sheet, command, house), house)
     modifier = total_of(trance.terms)
     chances = Chances(trance.recovery(face + modifier) for face in D20)
     gains = sorted(points for points in chances.ways if points)
@@ -104,6 +106,9 @@ def tempt(ctx: CommandContext, command: Tempt) -> None:
 
 
 def chest_save(ctx: CommandContext, command: PassPost | Power | Train) -> None:
+    if len(command.actors) > 1:
+        alone = command.for_all([command.name]).hint("For the first")
+        raise Refusal("illegal", "These odds are for one character at a time.", alone)
     sheet = guards.free(ctx, command.name)
     if command.extra or sheet.peril is None or sheet.peril.kind != "chest":
         raise Refusal("illegal", "That rolls a die only if it ends a post with a crushed chest.")

@@ -1,6 +1,7 @@
 """Checks against a DC."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rollbook.books.force.commands import Check
 from rollbook.books.force.house import House
@@ -15,6 +16,7 @@ from rollbook.core import tasks
 from rollbook.core.context import CommandContext
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Term
+from rollbook.core.signs import require_whole_sum
 from rollbook.core.sums import Sum
 from rollbook.core.wording import listed
 
@@ -60,6 +62,9 @@ def _at_task(ctx: CommandContext, sheet: Sheet, command: Check, task: Task) -> A
         cause = f"The GM has set the DC of {task.title}, and what is at stake."
         raise Refusal("malformed", cause, task.roll(sheet.name).hint())
     assert task.dc is not None
+    require_whole_sum(
+        command.using, task.using, lambda text, why: replace(command, using=text).hint(why)
+    )
     using = sheet.sum(command.using) if command.using else tasks.sum_for(task, sheet)
     carried, lifting = _carried(ctx, sheet, command), task.lifting or command.lifting
     return Attempt(sheet, using, task.dc, None, carried, lifting, task.hurt, task)

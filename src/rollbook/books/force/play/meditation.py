@@ -16,6 +16,7 @@ from rollbook.core.conditions import conditions_on
 from rollbook.core.context import CommandContext
 from rollbook.core.dice import Die
 from rollbook.core.hints import Blank
+from rollbook.core.names import exactly
 from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Term, modifier
@@ -65,14 +66,23 @@ def with_full_name(sheet: Sheet, command: Meditate, house: House) -> Meditate:
     return replace(command, practice=name)
 
 
+def practice_cost(sheet: Sheet, command: Meditate) -> int:
+    """What is given, or else what the power last cost. Any other technique is free."""
+    if command.cost is not None:
+        return command.cost
+    power = exactly(command.practice, sheet.costs) if command.practice else None
+    return sheet.costs[power] if power else 0
+
+
 def trance_of(sheet: Sheet, command: Meditate, house: House) -> Trance:
+    cost = practice_cost(sheet, command)
     if command.practice is not None:
-        sheet.require_attunement(command.cost or 0, f"practising {command.practice}")
+        sheet.require_attunement(cost, f"practising {command.practice}")
     elif command.cost is not None:
         line = Meditate(sheet.name, practice=Blank("POWER"), cost=command.cost)
         raise Refusal("malformed", "A cost is for practising a power.", line.hint())
     where = command.where or ("calm" if sheet.fight is None else "hazard")
-    return Trance(sheet, where, command.practice, command.cost or 0, house)
+    return Trance(sheet, where, command.practice, cost, house)
 
 
 def meditate_at_peace(ctx: CommandContext, sheet: Sheet, command: Meditate) -> None:

@@ -1,5 +1,6 @@
 """Several commands sent together are one post."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -17,10 +18,11 @@ Timed = Check | Power | PassPost | Heal | Meditate | Train
 class Posts(Pacing):
     def as_one_post(self, commands: Sequence[Command], writer: Sheet | None) -> list[Command]:
         """Only each character's last action ends their post. With their prose, it always does."""
+        _require_squads_apart(commands)
         paced: list[Command] = []
         later: dict[str, Command] = {}
         for command in reversed(commands):
-            if isinstance(command, Timed):
+            if isinstance(command, Timed) and len(command.actors) == 1:
                 if other := later.get(command.name):
                     command = _as_extra(command, other)
                 elif not command.extra or (writer and writer.name == command.name):
@@ -39,9 +41,21 @@ class Posts(Pacing):
 
     def for_prose(self, writer: Sheet, commands: Sequence[Command]) -> Command | None:
         ended = any(
-            isinstance(c, Timed) and c.name == writer.name and not c.extra for c in commands
+            isinstance(c, Timed) and writer.name in c.actors and not c.extra for c in commands
         )
         return None if ended or writer.fight is not None else PassPost(writer.name, in_prose=True)
+
+
+def _require_squads_apart(commands: Sequence[Command]) -> None:
+    """A list passes the same post for all of it, so none of it can also spend that post."""
+    timed = [command for command in commands if isinstance(command, Timed)]
+    times_named = Counter(name for command in timed for name in command.actors)
+    squads = (command.actors for command in timed if len(command.actors) > 1)
+    for squad in squads:
+        for name in squad:
+            if times_named[name] > 1:
+                cause = f"{name} already spends this post on something else."
+                raise Refusal("illegal", f"{cause} Leave them out of the list.")
 
 
 def _as_extra(command: Command, last: Command) -> Command:

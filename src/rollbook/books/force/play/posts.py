@@ -17,6 +17,7 @@ from rollbook.core.hints import Blank
 from rollbook.core.names import exactly, fitting, pick
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Line
+from rollbook.core.squads import for_each
 
 
 def spend_post(
@@ -78,6 +79,7 @@ def end_post(
             ctx.say(f"{sheet.name}'s surplus attunement fades.", about=sheet.name)
 
 
+@for_each("A post passes")
 def post(ctx: CommandContext, command: PassPost) -> None:
     require_whole_post(ctx, command)
     sheet = (guards.alive if command.in_prose else guards.free)(ctx, command.name)

@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 from rollbook.books.force.commands import Add, Adjust, Set
 from rollbook.books.force.house import STATS, House
 from rollbook.books.force.play import guards, offers
-from rollbook.books.force.play.stances import attack_sum
+from rollbook.books.force.play.stances import attack_sum, require_whole_sums
 from rollbook.books.force.rules import meditation
 from rollbook.books.force.rules.body import VITALS
 from rollbook.books.force.sheet import Sheet
@@ -15,9 +15,9 @@ from rollbook.core.context import CommandContext
 from rollbook.core.hints import Hint
 from rollbook.core.names import exactly, fitting, fold, quote, resembling
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Fact
 from rollbook.core.sheet_verbs import ShowSheet
-from rollbook.core.sheets import editing, enrolling, show_sheet, under
+from rollbook.core.sheets import editing, enrolling, show_sheet
+from rollbook.core.squads import for_each
 from rollbook.core.traits import NEW, move_traits, require_whole_value, write_traits
 from rollbook.core.values import Signed
 
@@ -51,20 +51,12 @@ def _starting(command: Add, house: House) -> Sheet:
     )
 
 
+@for_each("Sheets change")
 def set_(ctx: CommandContext, command: Set) -> None:
-    if not command.actors[1:]:
-        _set(ctx, ctx.character(Sheet, command.name), command)
-        return
-    for name in command.actors:
-        told = len(ctx.blocks)
-        _set(ctx, ctx.character(Sheet, name), command)
-        rows = [block for block in ctx.blocks[told:] if isinstance(block, Fact)]
-        ctx.blocks[told:] = under(name, name, rows or [Fact("Changes", "none")])
-    ctx.title, ctx.result = "Sheets change", {"characters": list(command.actors)}
-    ctx.only_news = True
-
-
-def _set(ctx: CommandContext, sheet: Sheet, command: Set) -> None:
+    sheet = ctx.character(Sheet, command.name)
+    is_imported = ctx.actor is None  # and a file's "Attack: +5" is no change
+    if not is_imported:
+        require_whole_sums(command, sheet.tactics)
     base, maximum = sheet.base_attunement, sheet.attunement_max
     with editing(ctx, sheet):
         _write(ctx, sheet, command)
@@ -88,6 +80,7 @@ def show(ctx: CommandContext, command: ShowSheet) -> None:
     ctx.tell(*(question.move(sheet.name).ask for question in sheet.questions))
 
 
+@for_each("Sheets change")
 def adjust(ctx: CommandContext, command: Adjust) -> None:
     sheet = ctx.character(Sheet, command.name)
     if command == Adjust(command.name):

@@ -3,16 +3,17 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook.books.force.commands import Declare, Meditate
+from rollbook.books.force.commands import Declare, Meditate, Set
 from rollbook.books.force.fight import Declaration, Fight
 from rollbook.books.force.house import House
-from rollbook.books.force.play.meditation import Trance, trance_of
+from rollbook.books.force.play.meditation import Trance, practice_cost, trance_of, with_full_name
 from rollbook.books.force.play.targets import likely_target, own_target
 from rollbook.books.force.rules import combat
 from rollbook.books.force.sheet import Sheet, Tactics
 from rollbook.core.hints import Blank
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Term, modifier
+from rollbook.core.signs import require_whole_sum
 from rollbook.core.sums import Sum
 from rollbook.core.wording import listed
 
@@ -65,7 +66,7 @@ def stance_of(sheet: Sheet, fight: Fight, declaration: Declaration, house: House
     """Nobody can be asked when the round is rolled, so what cannot be paid for is given up."""
     order = declaration.order
     if isinstance(order, Meditate):
-        if not sheet.can_pay(order.cost or 0):
+        if not sheet.can_pay(practice_cost(sheet, order)):
             order = replace(order, practice=None, cost=None)
         trance = trance_of(sheet, order, house)
         return Stance(
@@ -105,13 +106,24 @@ def stance_of(sheet: Sheet, fight: Fight, declaration: Declaration, house: House
     )
 
 
+def require_whole_sums(command: Declare | Set, tactics: Tactics) -> None:
+    require_whole_sum(
+        command.attack, tactics.attack, lambda text, why: replace(command, attack=text).hint(why)
+    )
+    require_whole_sum(
+        command.defense, tactics.defense, lambda text, why: replace(command, defense=text).hint(why)
+    )
+
+
 def well_formed(
     sheet: Sheet, fight: Fight, order: Declare | Meditate, tactics: Tactics, house: House
 ) -> Declaration:
     """Refuse what the rules forbid, and spell the sums out."""
     if isinstance(order, Meditate):
+        order = with_full_name(sheet, order, house)
         trance_of(sheet, order, house)
         return Declaration(order, tactics)
+    require_whole_sums(order, tactics)
     filled = _filled_in(sheet, order, tactics)
     attack, defense = attack_sum(sheet, filled.sums[0], house), sheet.sum(filled.sums[1])
     kept = tactics.defense if "defense" in GIVEN_UP[order.give_up] else None

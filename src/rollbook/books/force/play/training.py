@@ -15,8 +15,8 @@ from rollbook.core.wording import counted
 
 
 def technique_meant(typed: str, sheet: Sheet, house: House) -> str:
-    """A trait or a tally, matched as any trait is. What fits neither is a new technique."""
-    names = distinct([*sheet.traits, *sheet.practice_halves])
+    """A trait, a tally or a power, matched as any trait is. What fits none is a new technique."""
+    names = distinct([*sheet.traits, *sheet.practice_halves, *sheet.costs])
     known = replace(sheet, traits=dict.fromkeys(names, 0))
     if traits_meant(typed, known) or fitting(typed, names):
         return trait_meant(typed, known)
