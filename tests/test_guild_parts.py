@@ -146,7 +146,7 @@ def test_a_condition_can_be_on_a_trait_that_only_a_task_names(game):
 
 def test_a_squad_where_one_character_goes_is_told_apart_from_a_misspelling(game):
     game.run("add Trooper count=2")
-    assert "is a list" in game.refusal("adjust Trooper* health=-1").cause
+    assert "is a list" in game.refusal("heal Trooper* bacta").cause
 
 
 def test_several_posts_are_forbidden_to_a_player_whatever_the_sheet_says(game):

@@ -124,8 +124,10 @@ def test_forms_and_drafts_refuse_a_doubtful_sign(served):
     refused = press("condition", label="Drained", modifier="2")
     assert "v.modifier=-2" in refused
     assert "To take away" in refused
+    page = gm.load("/do/set?who=Oda")
+    unchanged = {key: "" if key.endswith(".was") else text for key, text in page.items()}
     row = {"trait.name": "Strength", "trait.value": "+1", "trait.was": "2", "trait.named": "yes"}
-    assert "could be a change" in gm.post("/do/set?who=Oda", **row).text
+    assert "could be a change" in gm.post("/do/set?who=Oda", unchanged, **row).text
     assert "with no sign" in gm.write(lines="supply Oda Credits +50", press="run").text
     assert "could be a change" in gm.write(lines="set Oda str=+1", press="run").text
     assert served.terminal("sheet Oda") == before

@@ -119,10 +119,9 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """Whose own move it was, as anyone could tell. Format 1 shows only who rolled."""
         if self.secret or self.edits_sheets or self.made:
             return set()
+        actors: Collection[str | None] = self.rollers
         if self.command:
             actors = {self.command.get("name"), *self.command.get("also", ())}
-        else:
-            actors = self.rollers
         noticed = self.noticed()
         return {n for n in self.cast if n in actors and noticed[n] is Noticed.ANYONE}
 
