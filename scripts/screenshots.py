@@ -31,6 +31,12 @@ def photograph(person: Person, path: Path, part: str = "") -> None:
     (page.locator(part) if part else page).screenshot(path=path)
 
 
+def post_as(gm: Person, name: str) -> None:
+    gm.page.get_by_label("Post as").select_option(label=name)
+    expect(gm.page.locator("[name='draft.voice']")).to_have_value(name)
+    gm.page.wait_for_selector(".scripted #compose")
+
+
 def set_up(gm: Person) -> str:
     """Returns the player's link."""
     gm.fill(Name="The Ruins of Ossus")
@@ -75,9 +81,7 @@ def make_a_check(gm: Person, ana: Person, served: Served) -> None:
 
 
 def fight(gm: Person, ana: Person, served: Served) -> None:
-    gm.follow("Someone else")
-    gm.page.locator(".panel").get_by_role("link", name="Vorn").click()
-    expect(gm.page.locator("[name='draft.voice']")).to_have_value("Vorn")
+    post_as(gm, "Vorn")
     gm.fill(Your_post="Among the shelves, a red blade wakes. “You came alone. **Good.**”")
     gm.press("Start a fight")
     gm.pick("The other side", "Kira")

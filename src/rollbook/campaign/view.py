@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -37,7 +38,7 @@ from rollbook.core.boards import Board
 from rollbook.core.cards import Card, Tag
 from rollbook.core.command import Command
 from rollbook.core.names import fold
-from rollbook.core.records import Character
+from rollbook.core.records import Character, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Report, Roll
 from rollbook.language.catalogue import verbs
@@ -129,6 +130,13 @@ class SeatView:
 
     def characters(self, start: str = "") -> list[str]:
         return self._secrecy.characters.names(start)
+
+    def open_characters(self, most: int) -> list[str]:
+        """Those in play who are not hidden, among the first few. It is quick in a large cast."""
+        log = self._store.log
+        names = list(islice(log.names(), most))
+        sheets = (log.get(key_of(Character, fold(name))) or {} for name in names)
+        return [s["name"] for s in sheets if not s.get("hidden") and not s.get("retired")]
 
     def own_characters(self) -> list[str]:
         """Those of the seat's who are in play."""

@@ -16,6 +16,7 @@ from rollbook.web.page_requests import Page, PageRequest, page, rendered
 
 PAGE_SIZE, LONGEST_PAGE = 20, 100  # posts; an open page grows as they arrive
 MOST_CARDS = 12
+MOST_VOICES = 20  # from outside the scene; Someone else has the rest
 COLOURS = 10
 
 
@@ -40,7 +41,6 @@ def show_scene(
         except Refusal as cause:
             refusal = cause
     order = {each.name: place for place, each in enumerate(cast)}
-    voices = [each.name for each in cast if seat.acts_for(each.name)]
     mine = [wait for wait in waits if wait.falls_to(seat)]
     return visit.show(
         "scene.html",
@@ -67,7 +67,7 @@ def show_scene(
             id: (command.label(), _details(command, character)) for id, command in actions.items()
         },
         warning=session.warning(character, list(actions.values())) if character else "",
-        voices=dict.fromkeys([*voices, *session.own_characters(), *filter(None, [character])]),
+        voices=_voices(visit, [each.name for each in cast], character),
         other_drafts=[
             d for d in composer.unsent() if d.scene == draft.scene and d.voice != draft.voice
         ],
@@ -76,6 +76,17 @@ def show_scene(
         panel=panel,
         asking_who=None if panel or refusal or character else _asking_who(visit),
     )
+
+
+def _voices(visit: PageRequest, cast: list[str], character: str) -> list[str]:
+    """The characters under Post as. Those who are in the scene come first."""
+    voices = [name for name in cast if visit.seat.acts_for(name)]
+    voices += visit.session.own_characters()
+    if visit.seat.is_gm:
+        voices += visit.session.open_characters(MOST_VOICES)
+    if character:
+        voices.append(character)
+    return list(dict.fromkeys(voices))
 
 
 def _window(visit: PageRequest, scene: int) -> tuple[int | None, int]:
