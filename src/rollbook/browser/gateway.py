@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast
 from urllib.parse import unquote
 
 from rollbook.browser.app import create_app
+from rollbook.browser.pausing import Pauses
 from rollbook.browser.site import BrowserSite
 from rollbook.web import host_keys
 
@@ -28,7 +29,7 @@ class Gateway:
         shutil.rmtree(FOLDER, ignore_errors=True)
         FOLDER.mkdir()
         (path := FOLDER / "rollbook.db").write_bytes(stored.to_bytes())
-        self._site = BrowserSite(path, base)
+        self._site = BrowserSite(path, base, Pauses())
         self._app, self._stamp = create_app(self._site), self._site.stamp()
         self._cookies = self._site.run_now(lambda lobby: lobby.recall("cookies")) or ""
 

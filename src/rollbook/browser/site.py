@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from rollbook.campaign.inline import InlineService
 from rollbook.campaign.lobby import Lobby
+from rollbook.core.context import Progress, unwatched
 from rollbook.core.refusal import Refusal
 from rollbook.core.tokens import new_token
 
@@ -16,10 +17,12 @@ class BrowserSite(InlineService):
     url = ""  # nobody else can reach it, so there are no links to give out
     is_served = secure = False
 
-    def __init__(self, path: Path, base: str) -> None:
-        super().__init__(path)
-        self.base, self.scratch = base, path.parent
-        self.has_safe_home = self.wants_numpy = False
+    def __init__(self, path: Path, base: str, progress: Progress = unwatched) -> None:
+        super().__init__(path, progress)
+        self.base = base
+        self.scratch = path.parent
+        self.has_safe_home = False
+        self.wants_numpy = False
         self.secret = self.run_now(_secret)
 
     def cookie(self, purpose: str) -> str:

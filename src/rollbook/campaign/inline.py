@@ -1,20 +1,24 @@
 """A campaign file that is kept open where there are no threads or processes, as in a browser."""
 
 from collections.abc import Callable
+from inspect import signature
 from pathlib import Path
 from typing import TypeVar
 
 from rollbook.campaign.lobby import Lobby
 from rollbook.campaign.runtime import Job, Runtime
 from rollbook.campaign.storage.database import Database
+from rollbook.core.context import Progress, unwatched
 
 T = TypeVar("T")
 MOST_KEPT = 500  # outcomes
 
 
 class InlineService:
-    def __init__(self, path: Path) -> None:
-        self._path, self._database = path, Database(path)
+    def __init__(self, path: Path, progress: Progress = unwatched) -> None:
+        self._path = path
+        self._database = Database(path)
+        self._progress = progress
         self._runtime = Runtime(offload=self._outcome, has_seats=False)
         self._kept: dict[str, object] = {}
 
@@ -41,9 +45,16 @@ class InlineService:
     def _outcome(self, job: Job) -> object:
         if job.key in self._kept:
             return self._kept[job.key]
-        outcome = job.function(self._database, *job.arguments)
+        outcome = self._do(job)
         if job.key:
             self._kept[job.key] = outcome
             if len(self._kept) > MOST_KEPT:
                 del self._kept[next(iter(self._kept))]
         return outcome
+
+    def _do(self, job: Job) -> object:
+        """A job is made to be sent to another process, so it comes with nobody to report to."""
+        call = signature(job.function).bind(self._database, *job.arguments)
+        if "progress" in call.signature.parameters:
+            call.arguments["progress"] = self._progress
+        return job.function(*call.args, **call.kwargs)
