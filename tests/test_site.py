@@ -13,6 +13,7 @@ import pytest
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
+from scripts.screenshots import post_as
 from tests.helpers import Game, program
 from tests.serving import eventually
 from tests.static_site import SCRIPTS, build, hosting
@@ -32,6 +33,13 @@ CHOSEN = """async () => [...new Uint8Array(
 IS_COPIED = """async () => {
   const [copied, version] = await (await import("/our-table/store.js")).read("copied", "version");
   return copied === version;
+}"""
+DELETE = """async () => (await navigator.storage.getDirectory()).removeEntry("chosen.db")"""
+COME_BACK = "dispatchEvent(new Event('focus'))"
+# A browser that is driven by a test never offers to install a site.
+OFFER_TO_INSTALL = """() => {
+  const prompt = async () => (document.body.dataset.prompted = "yes");
+  dispatchEvent(Object.assign(new Event("beforeinstallprompt"), { prompt }));
 }"""
 CHOOSE = """async (bytes) => {
   const stream = await (await showSaveFilePicker()).createWritable();
@@ -189,6 +197,26 @@ def test_numpy_comes_only_for_the_odds_of_a_fight(gm, host):
     assert host.asked.count("/our-table/numpy.zip") == 1
 
 
+def test_a_slow_question_is_waited_for(gm, host):
+    gm.sample("Star Crusade")
+    gm.type("odds check Sofia presence+charm")
+    # Any time limit runs out at once, and the referee is kept waiting for its turn.
+    gm.page.evaluate(
+        """(lock) => new Promise((held) => {
+          AbortSignal.timeout = () => AbortSignal.abort();
+          navigator.locks.request(lock, () => new Promise((release) => {
+            window.release = release;
+            held();
+          }));
+        })""",
+        host.url,
+    )
+    gm.page.get_by_role("button", name="Enter", exact=True).click()
+    expect(gm.page.get_by_role("status")).to_contain_text("Still working", timeout=PATIENCE)
+    gm.page.evaluate("release()")
+    expect(gm.page.locator("#notice")).to_contain_text("%", timeout=PATIENCE)
+
+
 def test_every_link_leads_to_a_page_and_none_needs_a_server(gm, host):
     gm.sample("Force d20")
     crawl = """async (home) => {
@@ -238,7 +266,7 @@ def test_closing_in_mid_roll_and_a_second_tab_lose_nothing(gm):
         tabs[sides % 2].play(f"roll 1d{sides}")
         expect(tabs[sides % 2].page.locator("#thread")).to_contain_text(f"1d{sides}")
         gm.page.wait_for_timeout(500)  # or a tab's next press would be taken for a double tap
-    tabs[1].page.evaluate("dispatchEvent(new Event('focus'))")
+    tabs[1].page.evaluate(COME_BACK)
     tabs[1].sees("1d106")
     gm.stop_the_worker()
     assert len(entries(gm.export())) == before + rolled + 6
@@ -271,6 +299,13 @@ def test_a_campaign_moves_to_a_server_and_back(gm, served, tmp_path):
     assert "needs a safe home" in gm.page.evaluate(start)
     gm.press("Ask this browser")
     gm.sees("This browser said no")
+    install = gm.page.get_by_role("button", name="Install Rollbook")
+    expect(install).to_be_hidden()
+    gm.page.evaluate(OFFER_TO_INSTALL)
+    gm.sees("Press Install Rollbook")
+    install.click()
+    expect(gm.page.locator("body")).to_have_attribute("data-prompted", "yes")
+    expect(install).to_be_hidden()
     tools = gm.context.new_cdp_session(gm.page)
     context = tools.send("Target.getTargetInfo")["targetInfo"]["browserContextId"]
     browser = gm.context.browser.new_browser_cdp_session()
@@ -370,6 +405,104 @@ def test_a_file_that_was_changed_elsewhere_is_not_written_over(gm, tmp_path):
     gm.play("roll 1d555")
     expect(gm.page.locator("#behind")).to_contain_text("has players' links")
     assert bytes(gm.page.evaluate(CHOSEN)) == served
+
+
+def test_nothing_is_called_safe_without_a_look(gm, tmp_path):
+    def is_on_screen_during_play(warning):
+        for width, height in ((1280, 720), (360, 640)):
+            gm.page.set_viewport_size({"width": width, "height": height})
+            gm.page.evaluate("scrollTo(0, document.body.scrollHeight)")
+            assert gm.page.evaluate("scrollY") > 200
+            expect(gm.page.get_by_text(warning)).to_be_in_viewport(ratio=1)
+
+    gm.sample("Force d20")
+    scene = gm.page.url
+    is_on_screen_during_play("This browser may delete this game")
+    gm.follow("Keep it safe")
+    gm.press("Keep my campaigns in a new file")
+    gm.sees("which is up to date")
+
+    # Nothing is played in the browser between these changes to the file.
+    (path := tmp_path / "kept.db").write_bytes(bytes(gm.page.evaluate(CHOSEN)))
+    with Game(path=path) as game:
+        game.run("new Elsewhere rules=force")
+    gm.page.evaluate(CHOOSE, list(path.read_bytes()))
+    gm.page.reload()
+    gm.sees("Elsewhere")
+    gm.sees("which is up to date")
+    gm.page.evaluate(CHOOSE, [])
+    gm.page.reload()
+    gm.sees("which is up to date")
+    assert b"Elsewhere" in bytes(gm.page.evaluate(CHOSEN))
+
+    gm.page.goto(scene)
+    expect(gm.page.locator("#warnings")).to_be_hidden()
+    gm.page.evaluate(DELETE)
+    gm.page.evaluate(COME_BACK)
+    is_on_screen_during_play("It has been moved or deleted")
+    gm.follow("Choose another file")
+    gm.sees("Your file chosen.db is not being saved")
+    expect(gm.page.get_by_role("button", name="Start it")).to_have_count(0)
+    gm.press("Keep my campaigns in a new file")
+    gm.sees("which is up to date")
+
+    gm.page.evaluate("""() => {
+      const handles = FileSystemHandle.prototype;
+      handles.queryPermission = async () => "prompt";
+      handles.requestPermission = async () => (handles.queryPermission = async () => "granted");
+    }""")
+    gm.page.evaluate(COME_BACK)
+    gm.sees("Your file chosen.db is not being saved")
+    gm.press("Let Rollbook write to it")
+    gm.sees("which is up to date")
+    expect(gm.page.locator("#warnings")).to_be_hidden()
+
+
+def test_the_first_game_plays_as_the_guide_says(gm):
+    def pick(group, chip):
+        chips = gm.page.get_by_role("group", name=re.compile(f"^{group}"))
+        chips.get_by_label(re.compile(rf"^\s*{chip}\b")).first.check()
+
+    def press(name):
+        gm.page.wait_for_timeout(800)  # or it would be taken for a double tap
+        gm.press(name)
+
+    gm.press("Keep my campaigns in a new file")
+    gm.page.get_by_label("Name", exact=True).fill("Ossus")
+    pick("Rulebook", "Force d20")
+    gm.press("Start it")
+    for name in ("Kira", "Vorn"):
+        gm.follow("Cast", "Add a character")
+        for label, value in {"Name": name, "Strength": "4", "Dexterity": "1"}.items():
+            gm.page.get_by_label(re.compile(rf"^\s*{label}")).first.fill(value)
+        gm.press("Add the character")
+    gm.follow("Scenes", "Opening scene")
+    gm.page.get_by_label("Your post").fill("A door has fallen.")
+    gm.press("Post$")
+
+    post_as(gm, "Kira")
+    gm.press("Make a check")
+    pick("Traits", "Strength")
+    pick("How hard", "DC 12")
+    gm.sees("The chance that Kira succeeds")
+    press("Post and roll")
+
+    post_as(gm, "Vorn")
+    gm.press("Start a fight")
+    pick("The other side", "Kira")
+    press("Post and start the fight")
+    for name, button in (("Vorn", "Post and declare"), ("Kira", "Declare$")):
+        move = gm.page.locator(".your-move .move", has_text=name)
+        move.get_by_role("button", name="Declare…").first.click()
+        expect(gm.page.locator("#action")).to_contain_text(name)
+        pick("Attack", "Strength")
+        pick("Defense", "Dexterity")
+        press(button)
+    gm.sees("Kira attacks")
+    gm.follow("More about entry")
+    gm.sees("Amend it, on the same dice")
+    gm.sees("Undo it…")
+    gm.follow("Scenes", "Rename or delete")
 
 
 def test_a_forums_dice_and_a_pasted_sheet_outlast_a_slip(gm):

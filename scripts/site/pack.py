@@ -83,7 +83,8 @@ def draw_pages() -> None:
     COMPILED_TEMPLATES.mkdir()
     for name in TEMPLATES.list_templates():
         TEMPLATES.get_template(name)
-    page = TEMPLATES.get_template("starting.html").render(site={"base": "."}, visit=None)
+    site = {"base": ".", "is_served": False}
+    page = TEMPLATES.get_template("starting.html").render(site=site, visit=None)
     Path("/site/index.html").write_text(page, "utf-8")
 
 

@@ -34,7 +34,7 @@ async function unpack(name) {
 // The lock and the version matter when one version of this worker hands over to the next.
 function inTurn(work) {
   return navigator.locks.request(HOME, async () => {
-    const [version, copy] = await read("version", "copy");
+    const [version, copy, lost] = await read("version", "copy", "lost");
     if (version !== held) {
       const [stored = new Uint8Array()] = await read("file");
       gateway?.close();
@@ -42,7 +42,8 @@ function inTurn(work) {
       gateway = pyodide.pyimport("rollbook.browser.gateway").Gateway(stored, BASE);
       held = version;
     }
-    return work(!!copy || (await navigator.storage.persisted()));
+    const hasFile = !!copy && !lost;
+    return work(hasFile || (await navigator.storage.persisted()));
   });
 }
 

@@ -1,10 +1,12 @@
 // The front page until Python runs: it installs the service worker, and shows how far that is.
+import { whyItCannotStart } from "./advice.js";
 import { news } from "./store.js";
 
 const [note, bar] = [document.getElementById("progress"), document.querySelector("progress")];
 
 async function activated() {
-  if (!navigator.serviceWorker) throw new Error("This window does not allow it to run offline. Try one that is not private, over HTTPS.");
+  if (!isSecureContext) throw new Error("Its address must begin with https://.");
+  if (!navigator.serviceWorker) throw new Error("This window does not allow it to run offline. Open the link in your usual browser, in a window that is not private.");
   const registration = (await navigator.serviceWorker.getRegistration()) ?? {};
   if (registration.active && registration.scope === new URL(".", location).href) return registration.active;
   const { installing, waiting, active } = await navigator.serviceWorker.register("worker.js", { type: "module", updateViaCache: "none" });
@@ -34,5 +36,5 @@ try {
 } catch (error) {
   bar.hidden = true;
   note.className = "alert";
-  note.textContent = `Rollbook could not start. ${error.message}`;
+  note.textContent = `Rollbook could not start. ${whyItCannotStart(navigator, error)}`;
 }

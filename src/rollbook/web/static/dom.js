@@ -2,6 +2,7 @@ export const all = (selector, root = document) => [...root.querySelectorAll(sele
 
 export const RETRY = 3000; // milliseconds, before asking again for what did not come
 const PATIENCE = 30_000; // milliseconds; a line can go dead without saying so
+const REMINDER = 3500; // milliseconds; a little less than a toast lasts
 
 let toastTimer;
 export function toast(text) {
@@ -22,7 +23,15 @@ export function post(address, fields = {}, options = {}) {
   const body = new URLSearchParams(fields);
   body.set("_csrf_token", document.body.dataset.csrf);
   body.set("_seat", document.body.dataset.seat);
-  return fetch(address, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE), ...options });
+  const request = { method: "POST", body, ...options };
+  if ("alone" in document.body.dataset) return waitFor(fetch(address, request));
+  return fetch(address, { signal: AbortSignal.timeout(PATIENCE), ...request });
+}
+
+// A browser alone has no line that could go dead, so an answer that is late is still on its way.
+function waitFor(reply) {
+  const reminder = setInterval(() => toast("Still working on it…"), REMINDER);
+  return reply.finally(() => clearInterval(reminder));
 }
 
 export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
