@@ -164,11 +164,11 @@ class Composer:
             if self._is_a_correction(draft, writing):
                 post = self._session.rewrite(draft.corrects, writing.prose)
                 if commands:
-                    self._send(replace(writing, prose=""), commands, seen)
+                    self._send(replace(writing, prose=""), commands, seen, may_reveal)
                 rest = replace(rest, corrected=Corrected(draft.id, post.number))
                 rest = drafts.having_heard(replace(rest, heard={}), writing)
             else:
-                post = self._send(writing, commands, seen)
+                post = self._send(writing, commands, seen, may_reveal)
             rest = drafts.left_after(rest, writing.prose, post)
             if not writing.writer:
                 rest = drafts.having_heard(rest, writing)
@@ -184,7 +184,9 @@ class Composer:
             return False
         return WORDS.carries_on(self._store.posts.post(draft.corrects).prose, writing.prose)
 
-    def _send(self, writing: Writing, commands: Sequence[Command], seen: int) -> Post:
+    def _send(
+        self, writing: Writing, commands: Sequence[Command], seen: int, may_reveal: bool
+    ) -> Post:
         only_an_aside = not commands and is_an_aside(writing.prose)
         ooc = writing.voice == OUT_OF_CHARACTER or only_an_aside
         return self._session.send(

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from rollbook.campaign.access.character_lookup import CharacterLookup
 from rollbook.campaign.access.context import SeatContext
 from rollbook.campaign.access.secrecy import SecrecyFilter
-from rollbook.campaign.model import OWNER
 from rollbook.campaign.play.draft_renames import carry_drafts
 from rollbook.campaign.play.judging import Judging
 from rollbook.campaign.storage.entry import Entry, Renaming
@@ -112,7 +111,7 @@ def carry_outside_the_log(store: CampaignStore, renaming: Renaming) -> None:
     for scene in store.scenes.every() if names else ():
         if (named := swapped(scene.named, names)) != scene.named:
             store.scenes.save(replace(scene, named=named))
-    for seat in [OWNER, *store.seats.taken()] if names else ():
+    for seat in [*store.seats.unlisted(), *store.seats.taken()] if names else ():
         now = replace(seat, plays=swapped(seat.plays, names))
         if now != seat:
             store.seats.save(now)

@@ -76,6 +76,7 @@ def impose(present: WaysIn, copy: Database) -> list[Campaign]:
         every = campaigns.every(copy)
         for campaign in every:
             _carry_campaign(present.campaigns.get(campaign.slug, CampaignWaysIn()), copy, campaign)
+            campaigns.start_clock(copy, campaign, datetime.now(UTC))
     return [campaign for campaign in every if campaign.slug not in present.campaigns]
 
 
