@@ -74,7 +74,7 @@ def test_a_groups_link_is_revoked_and_given_again(served, host):
 
 
 def test_a_full_campaign_takes_no_posts_but_can_be_read_and_exported(served, host, monkeypatch):
-    monkeypatch.setattr(campaigns, "LARGEST_GROUP_CAMPAIGN", 5_000)
+    monkeypatch.setattr(campaigns, "LARGEST_GROUP_CAMPAIGN", 7_000)
     red = founder(served, host, "Red", "Ossus")
     number = red.write(was := "word " * 600).url.params["to"]
     red.post(f"/posts/{number}", prose=was + "more", was=was.strip()).raise_for_status()
@@ -208,3 +208,13 @@ def test_one_browser_holds_several_groups_links(served, host):
         assert both.client.get(table).is_success
     press(host, "/groups", name="Blue", press="revoke")
     assert (both.get().status_code, both.client.get(blues).status_code) == (200, 403)
+
+
+def test_a_rename_carries_the_draft_of_a_group_that_was_given_the_campaign(served, host):
+    red = founder(served, host, "Red")
+    host.table = red.table = started(host, "Yavin")
+    host.write(lines="add Kira")
+    host.post("/campaign", group="Red")
+    red.write("Unsent words.", press="close", at="/s/1?as=Kira")
+    host.write(lines="rename Kira Kiara")
+    assert "Unsent words." in red.get("/s/1?as=Kiara").text

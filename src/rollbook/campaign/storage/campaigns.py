@@ -80,7 +80,7 @@ def hand_over(database: Database, campaign: Campaign, group: str) -> None:
     """The host keeps the owner's seat with all that is in it, and the group gets a new one."""
     size = " + ".join(
         f"(SELECT coalesce(sum(length(body)), 0) FROM {table} WHERE campaign = ?1)"
-        for table in ("entries", "posts")
+        for table in ("entries", "posts", "drafts")
     )
     if other := called(database, campaign.name, group):
         raise Refusal("illegal", f"{group} already has a campaign {other}. Rename one of them.")

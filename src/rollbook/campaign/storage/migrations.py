@@ -186,6 +186,9 @@ _FORMAT_3 = (
     # In seconds. No deadline counts from before this, and an upgrade may bring new ones to light.
     "ALTER TABLE campaigns ADD COLUMN clock_started INTEGER",
     "UPDATE campaigns SET clock_started = strftime('%s', 'now')",
+    """UPDATE campaigns SET size = size
+        + (SELECT coalesce(sum(length(body)), 0) FROM drafts WHERE campaign = id)
+        WHERE of_group != ''""",
 )
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1, _FORMAT_2, _FORMAT_3)

@@ -3,6 +3,7 @@
 Campaigns are matched by their slug, since two files may give one id to different campaigns.
 """
 
+from datetime import UTC, datetime
 from sqlite3 import Connection
 from typing import Any
 
