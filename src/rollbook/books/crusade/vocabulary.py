@@ -1,9 +1,10 @@
 """The words on Star Crusade sheets."""
 
+from rollbook.books.crusade.usual_traits import TRAITS
 from rollbook.core.vocabulary import Vocabulary
 
 VOCABULARY = Vocabulary(
-    traits="charm, dodge, fight, impress, melee, observe, shoot, sneak, vigor",
+    traits=TRAITS,
     families="lore, drive, read, speak, science, craft, artisan, arts, culture, cultures",
     sections="blessings and curses",
     parts="enemies",

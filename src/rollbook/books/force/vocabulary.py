@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from rollbook.books.force.house import House
+from rollbook.books.force.usual_traits import FORMS, TRAITS
 from rollbook.core.names import fold
 from rollbook.core.vocabulary import Vocabulary
 
@@ -59,7 +60,8 @@ def _read_back(rows: Mapping[str, str]) -> dict[str, dict[str, str]]:
 
 
 VOCABULARY = Vocabulary(
-    styles="shii-cho, makashi, soresu, ataru, shien, djem so, niman, juyo, vaapad",
+    traits=TRAITS,
+    styles=FORMS,
     kinds="technique, form",
     sections="force, force alignment",
     parts="lightsaber, droid, enemies",
