@@ -10,7 +10,7 @@ _ADDRESS = re.compile(r"(?i)https?://|mailto:|/c/")
 # Marks that are writing, though Markdown would take them for its own.
 _NOT_MARKUP = re.compile(
     r"""(?<!\\)~{3,}                                  # a divider: ~~~Later~~~
-    | ^[ \t>]*+(?:\#+|[-+*]|\d+[.)])(?=[ \t\#]*+$)    # a heading or an item with no words
+    | ^[ \t>]*+(?:\#++|[-+*]|\d++[.)])(?=[ \t\#]*+$)  # a heading or an item with no words
     | ^[ \t]*+>(?=[-._ow][<>]|[:;=]\S)                # a face: >_< or >:(
     """,
     re.MULTILINE | re.VERBOSE,
