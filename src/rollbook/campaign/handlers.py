@@ -13,7 +13,7 @@ GENERAL: dict[type[Command], str] = {
     general.FreeRoll: "play.free_rolls:roll",
     general.Rule: "play.house_rules:change",
     general.Configure: "access.settings:change",
-    general.ImportSheets: "play.imports:import_sheets",
+    general.ImportSheets: "importing.saving:import_sheets",
     general.Undo: "play.corrections:undo",
     general.Amend: "play.corrections:amend",
     general.Invite: "access.seat_verbs:invite",

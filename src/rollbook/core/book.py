@@ -114,8 +114,8 @@ class Book(Struct, frozen=True, kw_only=True):
     """How a result came out, in a few words for the log. It may be given only the public part."""
 
     vocabulary: Vocabulary = Vocabulary()
-    earned: tuple[str, ...] = ()
-    """The keys of `add` that play changes, and that an import must not set back."""
+    costs: Callable[[Any], dict[str, int]] | None = None
+    """The sheet's own record of what each power costs, if it keeps one. An import writes in it."""
 
     not_copied: tuple[str, ...] = ()
     """The keys of `add` that a character who is made `like=` another does not take from them."""

@@ -101,10 +101,6 @@ class CommandContext:
         stored = self._stored[key_of(Character, sheet.id)]
         return _opened(stored, type(sheet)) if stored else None
 
-    def as_made(self, sheet: S) -> S:
-        """A character as they were when they joined the campaign."""
-        return _opened(self._source.as_made(sheet.name), type(sheet))
-
     def find(self, kind: type[R], id: str) -> R | None:
         key = key_of(kind, id)
         if key not in self._records:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Protocol
 from msgspec import Struct, field
 
 from rollbook.core.names import fold
+from rollbook.core.readings import Meaning
 from rollbook.core.slots import Slotted
 
 Data = dict[str, Any]
@@ -74,15 +75,25 @@ class Character(Record):
         return list(self.traits)
 
 
+class ImportedFile(Struct, frozen=True):
+    """What a file said of one character, when it was last imported."""
+
+    source: str  # the file's name
+    fingerprint: str  # of that character's text in it
+    said: dict[str, str]  # each value, by what it is the value of
+
+
 class Notes(Record):
     """Notes, written or imported. They are apart from the sheet, which every wound rewrites."""
 
     kind = "papers"  # as format 1 calls them
-    own_words = ("notes", "imported")
+    own_words = ("notes", "files", "corrections", "imported")
 
     name: str
     notes: dict[str, str] = field(default_factory=dict)
-    imported: dict[str, int] = field(default_factory=dict)  # values that play changes, as last read
+    files: list[ImportedFile] = field(default_factory=list)  # the latest last
+    corrections: dict[str, Meaning] = field(default_factory=dict)  # by a digest of the line
+    imported: dict[str, int] = field(default_factory=dict)  # the few values that format 2 kept
 
     @property
     def id(self) -> str:
@@ -133,9 +144,6 @@ class RecordSource(Protocol):
 
     def starting(self, prefix: str) -> Iterator[Data]:
         """Those whose key looks as if it starts so."""
-
-    def as_made(self, name: str) -> Data:
-        """A character as they were first stored."""
 
 
 def key_of(kind: type[Record], id: str) -> str:

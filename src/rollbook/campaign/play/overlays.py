@@ -22,6 +22,3 @@ class Overlay:
         own = {key: data for key, data in self._changed.items() if look_of(key).startswith(start)}
         both = dict(self._under.keyed(prefix)) | own
         return ((key, data) for key in sorted(both) if (data := both[key]) is not None)
-
-    def as_made(self, name: str) -> Data:
-        return self._under.as_made(name)

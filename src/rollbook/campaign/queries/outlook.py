@@ -14,7 +14,7 @@ class Past:
 
     def __init__(self, log: LogStore, number: int) -> None:
         self._log, self._number = log, number
-        self.starting, self.as_made = log.starting, log.as_made
+        self.starting = log.starting
 
     def get(self, key: str) -> Data | None:
         own = (

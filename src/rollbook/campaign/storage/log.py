@@ -143,14 +143,10 @@ class LogStore(CampaignRows):
         """Their entries, oldest first."""
         return self._appearances(name, "entry > ? ORDER BY entry", after)
 
-    def as_made(self, name: str) -> Data:
-        key = key_of(Character, fold(name))
-        return next(
-            change.after
-            for entry in map(self.renames.applied, self.of_character(name))
-            for change in entry.changes
-            if change.key == key and change.after and not self.reversed_by(entry.number)
-        )
+    def numbers_of_character(self, name: str) -> list[int]:
+        """The numbers of their entries, oldest first."""
+        sql = "SELECT entry FROM appearances WHERE campaign = ? AND who = ? ORDER BY entry"
+        return [number for (number,) in self._run(sql, fold(name))]
 
     def awaited(self) -> list[str]:
         """The ids of at least those characters from whom something is awaited."""

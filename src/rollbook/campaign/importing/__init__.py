@@ -1,0 +1,1 @@
+"""Importing sheets: what a file means in this campaign, and saving that."""
