@@ -162,3 +162,24 @@ def test_a_move_that_the_book_cannot_play_is_due_then_near_then_the_gms(book, li
         assert wait.falls_to(OWNER)
         assert wait.falls_to(ana)
         assert table.run("status")["awaited"][0]["overdue"]
+
+
+def test_a_fighter_who_joins_late_has_the_whole_time(table):
+    table.fight()
+    table.at(1.9)
+    table.run("add Tam attack=1 defense=30", "join Tam with=Kira")
+    assert not table.at(3.8)
+    assert table.at(3.9)
+
+
+def test_a_call_is_not_overdue_as_its_character_wakes(table):
+    table.run("task Vault using=1 dc=9", "call Kira task=Vault", "adjust Kira stamina=-5")
+    table.at(50)
+    table.run("adjust Kira stamina=+5")
+    (wait,) = table.session().waits()
+    assert wait.due == START + timedelta(hours=52)
+
+
+def test_no_round_is_played_for_a_fighter_who_waits_for_the_gm(table):
+    table.run("set Vorn stamina=50", "fight Kira vs Vorn", "check Vorn 0 dc=40 dice=1")
+    assert not table.at(50)

@@ -49,6 +49,13 @@ def brawl(seed):
     return lines
 
 
+def open_play(book, seed):
+    cast = len(random_play.NAMES)
+    lines = random_play.script(book, seed, 150, corrections=0.1)
+    opener = "fight Kira vs Vorn" if book == "force" else "contest Vorn shoot against=Kira"
+    return [*lines[:cast], opener, *lines[cast:]]
+
+
 def with_scenes(lines, seed):
     rng = random.Random(seed)
     for line in lines:
@@ -63,7 +70,7 @@ PLAYS = {
         f"{book}-{kind}-{seed}": (book, lambda make=make, book=book, seed=seed: make(book, seed))
         for book in BOOKS
         for kind, seeds, make in [
-            ("open", 3, lambda book, seed: random_play.script(book, seed, 150, corrections=0.1)),
+            ("open", 3, open_play),
             ("secret", 1, lambda book, seed: story(book, seed, 0)),
         ]
         for seed in range(seeds)
@@ -206,6 +213,8 @@ def test_a_fight_in_a_closed_scene_waits_for_the_gm_to_reopen_it():
             send(game, "own", "scene Docks closed=yes")
         status = game.run("scene Docks closed=yes", "status")
         assert status["waiting_on"] == []
+        for line in ("declare Kira", "meditate Kira", "advance Kira", "join Tam with=Kira"):
+            assert "Docks, which is closed" in game.refusal(line).message
         (reopen,) = status["awaited"]
         assert game.run(reopen["hint"], "status")["waiting_on"] == ["Kira", "Vorn"]
 
@@ -233,3 +242,19 @@ def test_waits_come_back_with_a_restore(book):
         before = game.run("status")["awaited"]
         game.run("export out.json", "restore out.json name=Again")
         assert game.run("status")["awaited"] == before != []
+
+
+def test_a_question_is_still_awaited_and_answered_in_a_closed_scene(force):
+    force.run("add Kira stamina=50", "scene Docks", "check Kira 0 dc=40", "scene Docks closed=yes")
+    session = force.session()
+    (wait,) = session.waits()
+    session.submit(session.parse("peril Kira none"), scene=wait.scene)
+    assert force.run("status")["awaited"] == []
+
+
+def test_a_contest_in_a_closed_scene_takes_no_roll_that_was_meant_for_another(crusade):
+    crusade.run("add Sofia", "add Guard", "scene Crypt", "contest Guard 1 against=Sofia")
+    crusade.run("scene Crypt closed=yes", "scene Hall", "contest Guard 1 against=Sofia")
+    assert crusade.run("resist Sofia 1", "status")["waiting_on"] == []
+    assert "Crypt, which is closed" in crusade.refusal("resist Sofia 1").message
+    assert crusade.run("stop Sofia", "status")["under_way"] == []

@@ -14,10 +14,13 @@ def enforce_deadlines(session: Session) -> None:
     database = session._database
     seen = session.last_entry()
     notice_the_clock(session._context(), [wait.due for wait in _timed(session) if wait.due])
+    automatic = [wait for wait in _timed(session) if wait.move.overdue]
+    # One command plays a whole round, so it waits until everyone in that round has had their time.
+    in_time = {wait.move.encounter for wait in automatic if not wait.is_overdue} - {None}
     playable = {
         wait.move.overdue.command: wait.scene
-        for wait in _timed(session)
-        if wait.is_overdue and wait.move.overdue
+        for wait in automatic
+        if wait.move.overdue and wait.is_overdue and wait.move.encounter not in in_time
     }
     for command, scene in playable.items():
         with suppress(Refusal):  # an earlier one of these has moved play on already

@@ -69,6 +69,8 @@ class CommandContext:
         self.plays: Callable[[str], bool] = lambda name: True
         self.keeps_secret: Callable[[Move], bool] = lambda move: False  # from the sender
         self.hides: Callable[[str], bool] = lambda name: False
+        # The title of an earlier entry's scene, if that scene is closed.
+        self.closed_scene: Callable[[int], str | None] = lambda entry: None
         self.spares_hidden = False  # the result tells nothing of the sheets that `hides` names
         self.amendments: dict[str, list[Callable[[Command], Command]]] = {}
         self._source = records
@@ -95,6 +97,11 @@ class CommandContext:
         self.answered = self.answered or move.since
         if not move.routine and move.since != self.entry:
             self.follows.add(move.since)
+
+    def require_open_scene(self, began: int) -> None:
+        """An encounter or a task rests while its scene is closed. Ask before any die is rolled."""
+        if title := self.closed_scene(began):
+            raise Refusal("illegal", f"That is in {title}, which is closed. The GM can reopen it.")
 
     def as_stored(self, sheet: S) -> S | None:
         """A character as they were before this command."""

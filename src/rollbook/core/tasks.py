@@ -97,6 +97,7 @@ def task_meant(ctx: CommandContext, kind: type[T], typed: str) -> T:
 
 def open_task(ctx: CommandContext, kind: type[T], typed: str) -> T:
     task = task_meant(ctx, kind, typed)
+    ctx.require_open_scene(task.made)
     if task.state != "open":
         raise Refusal("illegal", f"{task.title} is {task.state}. Only the GM can reopen it.")
     return task

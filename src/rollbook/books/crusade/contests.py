@@ -148,9 +148,13 @@ def contest_to_resist(ctx: CommandContext, command: Resist) -> OpenContest:
     sheet, name, other = ctx.character(Sheet, command.name), command.name, command.against
     # Looked at apart, so that the result comes to rest on no other challenger's sheet.
     apart = ctx.afresh()
-    challenges = sorted(_challenges_to(ctx, sheet), key=lambda each: _is_spoilt(apart, each))
-    for opened in challenges:
+
+    def is_stuck(opened: OpenContest) -> bool:
+        return bool(ctx.closed_scene(opened.opened)) or _is_spoilt(apart, opened)
+
+    for opened in sorted(_challenges_to(ctx, sheet), key=is_stuck):
         if other is None or _is_by(ctx, opened, other):
+            ctx.require_open_scene(opened.opened)
             return opened
     if oldest := next(_challenges_to(ctx, sheet), None):
         cause = f"{name} has no open challenge from {other}."
@@ -182,6 +186,7 @@ def _move(opened: OpenContest) -> Move:
         what=f"{defender} resists {active}",
         answer=_answer(opened),
         since=opened.opened,
+        encounter=opened.opened,
     )
 
 
@@ -209,6 +214,7 @@ def _next_step(ctx: CommandContext, opened: OpenContest) -> Move:
         what=f"The GM calls off a challenge to {opened.defender} that cannot be rolled",
         answer=stop,
         since=opened.opened,
+        encounter=opened.opened,
         for_gm=True,
         buttons=(Button("Call it off", stop),),
     )

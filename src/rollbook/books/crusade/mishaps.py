@@ -85,7 +85,7 @@ def unsettled(sheets: list[Sheet]) -> list[Move]:
     return [
         Move(
             who=sheet.name,
-            what=f"The GM may pick what {sheet.name}'s Mishap costs",
+            what=f"The GM may pick what {sheet.name}'s Mishap costs, or waive it",
             answer=Mishap(sheet.name, Blank("hamper|bonus|double")),
             since=sheet.mishap,
             optional=True,

@@ -23,6 +23,7 @@ class SeatContext(CommandContext):
         self.store, self.secrecy, self.seat, self.now = store, secrecy, secrecy.seat, now
         self.by_gm, self.hides = self.seat.is_gm, secrecy.hides
         self.sealed_by_sender = self._sealed_by_seat
+        self.closed_scene = self._closed_scene
         self._scenes: dict[int, int] = {}
         self.keeps_secret = lambda move: move.since < number and not secrecy.may_know(move.ask)
 
@@ -30,6 +31,13 @@ class SeatContext(CommandContext):
         if entry not in self._scenes:
             self._scenes[entry] = self.store.posts.holding(entry).scene
         return self._scenes[entry]
+
+    def _closed_scene(self, entry: int) -> str | None:
+        latest = self.store.posts.latest()[0]
+        if not latest or entry > self.store.posts.post(latest).last:
+            return None  # it is in the post that is being played
+        scene = self.store.scenes.numbered(self.scene_of(entry))
+        return scene.title if scene.closed else None
 
     def sheets(self, names: Iterable[str]) -> list[Character]:
         """Of those that exist. Like `every`, this is no read that undo could follow."""

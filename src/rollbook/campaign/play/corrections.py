@@ -60,6 +60,7 @@ def amend(ctx: Judging, command: Amend) -> None:
         raise Refusal("malformed", "Say what changes.", Hint("amend", "using=SUM", "For instance"))
     chain = amendable(ctx.store.log, command.entry)
     ctx.rewind(chain)
+    ctx.closed_scene = lambda entry: None  # the past can be put right in any scene
     ctx.dice.keep([die for version in chain for die in version.dice if not die.kept])
     judge(ctx, _amended(ctx, chain, command))
     if ctx.amendments:

@@ -73,7 +73,7 @@ def _require_at_rest(ctx: SeatContext, scene: Scene) -> None:
     if ctx.by_gm:
         return
     for move in book_moves(ctx, scene.number):
-        if not move.optional and ctx.scene_of(move.encounter or move.since) == scene.number:
+        if move.encounter and ctx.scene_of(move.encounter) == scene.number:
             raise Refusal("forbidden", f"Only the GM can close {scene.title} before {move.what}.")
 
 

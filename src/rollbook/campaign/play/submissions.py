@@ -17,7 +17,6 @@ from rollbook.campaign.storage.posts import checked_prose
 from rollbook.campaign.storage.store import CampaignStore
 from rollbook.core.dice import Source
 from rollbook.core.refusal import Refusal
-from rollbook.core.task_verbs import Call
 
 
 def receive(
@@ -49,10 +48,10 @@ def receive(
     runs = _by_scene(store, played, here.number)
     if prose and all(scene != here.number for scene, _ in runs):
         runs.insert(0, (here.number, []))
-    is_story = prose or not all(command.bookkeeping for command in submission.commands)
+    # An open question can be answered, and an entry corrected, even in a closed scene.
+    is_story = prose or not all(each.command.bookkeeping or each.home for each in played)
     if here.closed and is_story and any(scene == here.number for scene, _ in runs):
         raise Refusal("illegal", f"The scene {here.title} is closed.")
-    _require_open_for_calls(store, played)
     if not submission.may_reveal:
         require_nobody_revealed(store, speaker if prose else "", [each.entry for each in played])
 
@@ -82,16 +81,6 @@ def receive(
         store.posts.add(post, run[1])
         first = last + 1
     return sent
-
-
-def _require_open_for_calls(store: CampaignStore, played: list[Played]) -> None:
-    """A call goes to its task's scene, wherever it is sent from."""
-    for each in played:
-        is_a_call = isinstance(each.command, Call) and not each.command.withdraw
-        if is_a_call and 0 < each.home < played[0].entry.number:
-            scene = store.scenes.numbered(store.posts.holding(each.home).scene)
-            if scene.closed:
-                raise Refusal("illegal", f"That task is in {scene.title}, which is closed.")
 
 
 def _by_scene(

@@ -19,6 +19,8 @@ from rollbook.core.records import Character, HouseRules, is_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import listed
 
+_MOST_TRIAL_DICE = 2_000  # since others wait for the write lock meanwhile
+
 
 class Played(NamedTuple):
     command: Command
@@ -79,6 +81,7 @@ class Turn:
         What only some faces would make impossible is no mistake, so it must fail on every trial.
         """
         refusals: list[Refusal] = []
+        rolled = 0
         for dice in trial_dice():
             try:
                 self._try_out(dice)
@@ -88,6 +91,9 @@ class Turn:
                 refusals.append(refusal)
             else:
                 return
+            rolled += dice.rolled
+            if rolled > _MOST_TRIAL_DICE:
+                break
         causes = Counter(refusal.cause for refusal in refusals)
         raise max(refusals, key=lambda refusal: causes[refusal.cause])
 

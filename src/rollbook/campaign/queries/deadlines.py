@@ -8,6 +8,7 @@ from rollbook.campaign.access.settings import settings_at
 from rollbook.campaign.model import Deadline, Scene, Urgency
 from rollbook.campaign.storage import campaigns
 from rollbook.campaign.storage.codec import dump, load
+from rollbook.campaign.storage.entry import Entry
 from rollbook.campaign.storage.store import CampaignStore
 from rollbook.core.moves import Move
 from rollbook.core.report import Ask
@@ -43,20 +44,30 @@ class Deadlines:
         return campaigns.clock_started(self._ctx.store.database, self._ctx.store.campaign)
 
     def _open_since(self, move: Move) -> int:
-        """The entry since which the move could be made."""
+        """The entry since which the move could be made.
+
+        It is later than the one that asked for a fighter who joins late, a sleeper who wakes, or a
+        move that an undo brings back.
+        """
         since = move.since
-        awaited_the_gm = False
-        for entry in self._log.of_character(move.who, after=move.since):
-            # An undo starts the clock afresh, or the GM could never take an overdue round back.
-            if awaited_the_gm or (entry.undoes and entry.shared):
+        later = list(self._log.of_character(move.who, after=since))
+        was_open = not later or self._is_open_after(self._log.entry(since), move)
+        for entry in later:
+            is_open = self._is_open_after(entry, move)
+            if is_open and not was_open:
                 since = entry.number
-            awaited_the_gm = any(self._holds_up(ask, move) for ask in entry.asks)
+            was_open = is_open
         return since
 
-    def _holds_up(self, ask: Ask, move: Move) -> bool:
+    def _is_open_after(self, entry: Entry, move: Move) -> bool:
+        today = self._log.renames.today(entry.number)
+        asks = [ask for ask in entry.asks if today(ask.who) == move.who]
+        is_asked = any(ask.since == move.since and not ask.for_gm for ask in asks)
+        return is_asked and not any(self._awaits_the_gm(ask) for ask in asks)
+
+    def _awaits_the_gm(self, ask: Ask) -> bool:
         """A secret question does not count, since the due time would tell of it."""
-        is_for_the_gm = ask.who == move.who and ask.for_gm and not ask.optional
-        return is_for_the_gm and not self._log.entry(ask.since).secret
+        return ask.for_gm and not ask.optional and not self._log.entry(ask.since).secret
 
     def _counted_from(self, number: int) -> datetime:
         now = self._ctx.now

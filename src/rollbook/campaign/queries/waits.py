@@ -20,8 +20,9 @@ def waits(ctx: SeatContext, scene: int | None = None) -> list[Wait]:
         return scene_numbered(ctx.scene_of(move.encounter or move.since))
 
     moves = book_moves(ctx, scene)
-    paused = [move for move in moves if scene_of(move).closed]
-    moves = [move for move in moves if not scene_of(move).closed]
+    # A question that is no part of an encounter holds its character up everywhere, so it stays.
+    paused = [move for move in moves if move.encounter and scene_of(move).closed]
+    moves = [move for move in moves if move not in paused]
     moves += _reopenings(ctx, ((scene_of(move), move) for move in paused))
     moves += approval.moves(ctx)
     moves += naming.displacements(ctx)
@@ -45,7 +46,7 @@ def waits(ctx: SeatContext, scene: int | None = None) -> list[Wait]:
 
 
 def _reopenings(ctx: SeatContext, paused: Iterable[tuple[Scene, Move]]) -> Iterator[Move]:
-    """Nobody can move in a closed scene. If that holds someone up, the GM is told."""
+    """An encounter rests in a closed scene. If that holds someone up, the GM is told."""
     first_moves: dict[Scene, Move] = {}
     for scene, move in paused:
         if move.blocks:

@@ -32,6 +32,7 @@ def start(ctx: CommandContext, command: StartFight) -> None:
 
 def join(ctx: CommandContext, command: Join) -> None:
     fight = guards.fight_of(ctx, ctx.character(Sheet, command.ally))
+    ctx.require_open_scene(fight.started)
     _require_room(len(fight.fighters) + 1)
     _enter(ctx, fight, command.name)
     fight.add(command.name, command.ally)
@@ -66,6 +67,7 @@ def leave(ctx: CommandContext, command: Leave) -> None:
 
 def advance(ctx: CommandContext, command: Advance) -> None:
     fight = guards.fight_of(ctx, ctx.character(Sheet, command.fighter))
+    ctx.require_open_scene(fight.started)
     standing.require_no_dice(command)
     for order in command.parts:
         enter_part(ctx, fight, order)

@@ -91,6 +91,7 @@ def require_round_over(ctx: CommandContext, fight: Fight) -> None:
 
 def fight_to_declare_in(ctx: CommandContext, sheet: Sheet) -> Fight:
     fight = fight_of(ctx, sheet)
+    ctx.require_open_scene(fight.started)
     require_round_over(ctx, fight)
     return fight
 

@@ -71,7 +71,7 @@ def fights_of(ctx: CommandContext, sheets: list[Sheet]) -> dict[str, Fight]:
 
 def _moves(ctx: CommandContext, fight: Fight) -> list[Move]:
     if sheets := undeclared(ctx, fight):
-        can_advance = all(sheet.tactics.complete for sheet in sheets)
+        can_advance = all(_can_be_played_for(ctx, sheet) for sheet in sheets)
         return [_declaring(ctx, fight, sheet, can_advance) for sheet in sheets]
     advance = Advance(fight.fighters[0])
     return [
@@ -89,6 +89,10 @@ def _moves(ctx: CommandContext, fight: Fight) -> list[Move]:
             ),
         )
     ]
+
+
+def _can_be_played_for(ctx: CommandContext, sheet: Sheet) -> bool:
+    return sheet.tactics.complete and not guards.questions(ctx, sheet)
 
 
 def _declaring(ctx: CommandContext, fight: Fight, sheet: Sheet, can_advance: bool) -> Move:
