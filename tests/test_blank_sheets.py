@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from rollbook.books import open_book
-from rollbook.campaign.queries.blanks import blank_roster
+from rollbook.campaign.importing.blanks import blank_roster
 from rollbook.core.records import Character
 from rollbook.render import FORMATS
 from tests.helpers import Game
@@ -33,15 +33,15 @@ def test_a_sheet_reads_back_into_another_campaign(book, format):
 
 @pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("book", MADE)
-def test_supplies_and_conditions_never_read_back_as_traits_or_notes(book, format):
+def test_supplies_and_conditions_read_back(book, format):
     with Game(book) as game, Game(book) as other:
         game.run(MADE[book], "note Kira Ship The Gull")
-        plain = game.sheet("Kira")
-        game.run("supply Kira Shots 3", "supply Kira Credits 20", "condition Kira Dazed -2")
-        line, whole = saved(FORMATS[format](game.play("sheet Kira").report)), game.sheet("Kira")
+        game.run("supply Kira Shots 3 max=9", "supply Kira Credits 20", "condition Kira Dazed -2")
+        game.run(f"condition Kira Keen +1 on={next(iter(game.sheet('Kira')['traits']))}")
+        line = saved(FORMATS[format](game.play("sheet Kira").report))
+        whole = game.sheet("Kira")
         assert other.run(line)["doubts"] == game.run(line)["doubts"] == []
-        assert game.sheet("Kira") == whole
-        assert all(other.sheet("Kira")[key] == plain[key] for key in ("traits", "notes"))
+        assert other.sheet("Kira") == game.sheet("Kira") == whole
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -61,7 +61,7 @@ def test_a_wounded_sheet_reads_back_and_changes_nothing(duel, format):
 
 
 def test_a_row_that_the_book_does_not_read_back_is_left_out(force):
-    text = "Kira\nStats: Strength 3\nSupplies: Medpac 2, Ration 3\nConditions: Dazed -2\nState: up"
+    text = "Kira\nStats: Strength 3\nPractice: Ataru 2 posts\nLost: left hand\nState: up"
     assert len(force.run(saved(text))["skipped"]) == 3
     assert (force.sheet("Kira")["traits"], force.sheet("Kira")["notes"]) == ({"Strength": 3}, {})
 

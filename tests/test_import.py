@@ -1,5 +1,4 @@
 import json
-import tomllib
 import zipfile
 from datetime import date
 from pathlib import Path
@@ -11,7 +10,8 @@ from msgspec.structs import replace
 from openpyxl import Workbook
 
 from rollbook.books import open_book
-from rollbook.campaign.play.import_meanings import read_sheets
+from rollbook.campaign.importing.known import Known
+from rollbook.campaign.importing.reader import read_sheets
 from rollbook.core.names import fold
 from rollbook.core.records import Character
 from rollbook.core.vocabulary import Vocabulary
@@ -42,36 +42,10 @@ def traits(game, line):
 @pytest.mark.parametrize("file", EXPECTED)
 def test_the_sample_sheets(file):
     with Game(file.split("-")[0]) as game:
-        assert game.run(f'import "{SHEETS / file}"')["characters"] == list(EXPECTED[file])
+        assert game.run(f'import "{SHEETS / file}" take=all')["characters"] == list(EXPECTED[file])
         for name, expected in EXPECTED[file].items():
             sheet = game.sheet(f'"{name}"')
             assert {key: sheet[key] for key in expected} == expected
-
-
-SHAPES = tomllib.loads((SHEETS / "shapes.toml").read_text("utf-8"))
-KEYS = ("full_health", "full_stamina", "attunement_max", "light", "dark")
-
-
-def facts(sheet):
-    values = sheet["traits"] | {key: sheet[key] for key in KEYS if sheet.get(key)}
-    values |= {key: ", ".join(sheet[key]) for key in ("blessings", "curses") if sheet.get(key)}
-    return {f"{key} {value}" for key, value in values.items()}
-
-
-@pytest.mark.parametrize(("book", "file"), [(b, file) for b in SHAPES for file in SHAPES[b]])
-def test_whole_sheets_and_rosters(book, file):
-    shape = SHAPES[book][file]
-    with Game(book) as game:
-        line = saved(shape["text"], file)
-        if "refused" in shape:
-            assert shape["refused"] in game.refusal(line).message
-        else:
-            result = game.run(line)
-            found = {name: facts(game.sheet(f'"{name}"')) for name in result["characters"]}
-            gives = {name: set(text.split("; ")) - {""} for name, text in shape["gives"].items()}
-            assert found == gives
-            left = [*result["skipped"], *(doubt["text"] for doubt in result["doubts"])]
-            assert [text for text in shape.get("lists", []) if text not in str(left)] == []
 
 
 KIRA = {"Kira": {"Strength": 3, "Willpower": -1, "Shii-Cho": 2}}
@@ -104,7 +78,7 @@ KIRA = {"Kira": {"Strength": 3, "Willpower": -1, "Shii-Cho": 2}}
     ],
 )
 def test_shapes_that_people_write(force, text):
-    assert traits(force, saved(text)) == KIRA
+    assert traits(force, saved(text) + " take=all") == KIRA
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -125,7 +99,8 @@ def test_a_workbook_laid_out_as_a_form(force):
 
 def test_what_might_be_a_trait_is_listed_when_it_is_kept_as_a_note(force):
     result = force.run(saved("Name: Kira\nSokan: 2 of late\nHistory\nExiled.\nDuels: 12"))
-    assert [doubt["text"] for doubt in result["doubts"]] == ["Sokan: 2 of late", "Duels: 12"]
+    assert [doubt["text"] for doubt in result["doubts"]] == ["Sokan: 2 of late"]
+    assert [offer["text"] for offer in result["offered"]] == ["Duels: 12"]
 
 
 def test_a_spreadsheet_writes_true_and_false(force):
@@ -135,7 +110,10 @@ def test_a_spreadsheet_writes_true_and_false(force):
 
 def test_several_sheets_in_one_text(crusade):
     text = "==== Irena ====\nWits 6\n-- Curses --\n* Short\n* Proud\n==== Guard ====\nWits 2"
-    assert traits(crusade, saved(text)) == {"Irena": {"Wits": 6}, "Guard": {"Wits": 2}}
+    assert traits(crusade, saved(text) + " take=all") == {
+        "Irena": {"Wits": 6},
+        "Guard": {"Wits": 2},
+    }
     assert crusade.sheet("Irena")["curses"] == ["Short", "Proud"]
 
 
@@ -292,7 +270,7 @@ class Gritty(Character):
 )
 def test_a_book_without_a_vocabulary_knows_its_stats_and_keys(text):
     book = replace(open_book("force"), sheet=Gritty, vocabulary=Vocabulary())
-    mo, *_ = read_sheets(text.encode(), "sheet.txt", book).candidates
+    mo, *_ = read_sheets(text.encode(), "sheet.txt", Known(book)).taking(everything=True).candidates
     assert [
         str(field.meaning).lower() for field in sorted(mo.fields, key=lambda f: f.meaning.label)
     ] == ["mo", "grit 2", "stamina 1"]

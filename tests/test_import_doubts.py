@@ -1,9 +1,7 @@
 """The reader takes what it is sure of, and keeps and lists the rest."""
 
-import json
 import pickle
 import re
-import tomllib
 from datetime import date
 
 import msgspec
@@ -13,52 +11,14 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from rollbook.books import open_book
-from rollbook.campaign.play.import_meanings import read_sheets
+from rollbook.campaign.importing.known import Known
+from rollbook.campaign.importing.reader import read_sheets
 from rollbook.core.readings import Candidate, Meaning, Reading
 from rollbook.core.refusal import Refusal
 from rollbook.language.general import ImportSheets
 from tests.helpers import Game
-from tests.test_import import SHAPES, SHEETS, facts, saved
-
-AWKWARD = json.loads((SHEETS / "awkward" / "expected.json").read_text("utf-8"))
-UNRULY = tomllib.loads((SHEETS / "unruly.toml").read_text("utf-8"))
-NAMELESS = {"force-name-dash-title.txt"}
-IN_PART = {
-    "crusade-stray-comma.txt",
-    "force-score-and-modifier.txt",
-    "force-total-with-working.txt",
-    "force-two-columns-dash.txt",
-}
-
-
-@pytest.mark.parametrize("file", AWKWARD)
-def test_no_awkward_sheet_imports_wrong(file):
-    with Game(file.split("-")[0]) as game:
-        line = f'import "{SHEETS / "awkward" / file}"'
-        if file in NAMELESS:
-            assert "name=" in game.refusal(line).message
-            line += f' name="{next(iter(AWKWARD[file]))}"'
-        result = game.run(line)
-        assert result["characters"] == list(AWKWARD[file])
-        for name, expected in AWKWARD[file].items():
-            found = facts(game.sheet(f'"{name}"'))
-            right = facts(expected | {"full_health": expected.get("health")})
-            assert found < right and result["doubts"] if file in IN_PART else found == right
-
-
-@pytest.mark.parametrize(("book", "file"), [(b, file) for b in UNRULY for file in UNRULY[b]])
-def test_no_unruly_sheet_imports_wrong(book, file):
-    shape = UNRULY[book][file]
-    with Game(book) as game:
-        try:
-            result = game.run(saved(shape["text"], file))
-        except Refusal as refusal:
-            result = {"characters": [], "doubts": "whose sheet" in refusal.message}
-        found = {(n, f) for n in result["characters"] for f in facts(game.sheet(f'"{n}"'))}
-        right = {(n, f) for n, text in shape["gives"].items() for f in text.split("; ")}
-        assert set(result["characters"]) <= set(shape["gives"])
-        assert found - right == set()
-        assert right - found == set() or (result["doubts"] and not shape.get("whole"))
+from tests.test_import import saved
+from tests.test_import_samples import SHAPES, UNRULY
 
 
 def test_all_doubts_come_at_once_with_their_readings(force):
@@ -231,7 +191,7 @@ LINES = sorted(
 def test_each_line_ends_up_in_a_value_a_note_or_the_list(lines, book):
     """Headings, blank fields and bare markup have no figure or word of their own to keep."""
     lines = ["Name: Mo", "Str: 1", *lines]
-    reading = read_sheets("\n".join(lines).encode(), "sheet.txt", open_book(book))
+    reading = read_sheets("\n".join(lines).encode(), "sheet.txt", Known(open_book(book)))
     fields = [
         *reading.skipped,
         *(field for candidate in reading.candidates for field in candidate.fields),
@@ -241,7 +201,9 @@ def test_each_line_ends_up_in_a_value_a_note_or_the_list(lines, book):
         worded = re.search(r"[^\W_]", re.sub(r"\[/?\w+(=[^\]]*)?\]", "", line))
         assert not worded or f"Line {number}" in places
     for field in fields:
-        if field.doubt and field.meaning.label != "hidden":
+        if (
+            field.doubt or (field.offer and field.offer.kind != "name")
+        ) and field.meaning.label != "hidden":
             assert field.meaning.kind == "note"
             assert field.meaning.value
 

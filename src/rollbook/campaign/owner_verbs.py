@@ -73,8 +73,14 @@ def import_(rollbook: Rollbook, command: Import, public: bool) -> Answer:
     session = rollbook.session()
     with files.reading(command.file) as file:
         sheets = session.read_sheets(file.read(LARGEST_FILE + 1), PurePath(command.file).name)
+    reading = sheets.reading
     if command.name:
-        sheets = ImportSheets(sheets.source, sheets.reading.named(command.name))
+        reading = reading.named(command.name)
+    if [fold(label) for label in command.take] == ["all"]:
+        reading = reading.taking(everything=True)
+    elif command.take:
+        reading = reading.taking(labels=command.take)
+    sheets = ImportSheets(sheets.source, reading)
     return (session.preview if command.preview else session.submit)(sheets, public=public)
 
 

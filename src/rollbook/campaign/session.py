@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rollbook.campaign.access import permissions
 from rollbook.campaign.access.secrecy import SecrecyFilter
+from rollbook.campaign.importing import blanks
 from rollbook.campaign.model import PUBLIC, Campaign, Copied, Post, Scene, Seat, Submission
 from rollbook.campaign.play.drafts import forget_pages
 from rollbook.campaign.play.foresight import Foreseen, foresee
@@ -17,7 +18,7 @@ from rollbook.campaign.play.judging import Judging
 from rollbook.campaign.play.recording import judged
 from rollbook.campaign.play.scenes import open_scene
 from rollbook.campaign.play.submissions import receive
-from rollbook.campaign.queries import blanks, scenes
+from rollbook.campaign.queries import scenes
 from rollbook.campaign.runtime import Job, Runtime
 from rollbook.campaign.storage import arrivals, campaigns
 from rollbook.campaign.storage.database import Database
@@ -268,11 +269,11 @@ class Session(SeatView):
         return bar
 
     def _read_sheets(self, content: bytes, name: str) -> ImportSheets:
-        from rollbook.campaign.play import import_meanings, imports
+        from rollbook.campaign.importing import reader, review
 
         ctx = Judging(self._store, self._secrecy, self.now)
-        reading = import_meanings.read_sheets(content, name, self.book)
-        return ImportSheets(name, imports.tried(ctx, reading))
+        reading = reader.read_sheets(content, name, reader.known_to(ctx, self._secrecy))
+        return ImportSheets(name, review.reviewed(ctx, reading))
 
     def _corrected(self, file: SheetFile[T]) -> tuple[ImportSheets, T]:
         reading, shown = file.correct(self._read_sheets(file.content, file.name).reading)

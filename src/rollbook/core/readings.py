@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook.core.names import fold
+from rollbook.core.names import distinct, fold
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import listed
 
@@ -25,9 +25,8 @@ Kind = Literal["name", "trait", "key", "supply", "condition", "cost", "note", "n
 class Meaning(Struct, frozen=True, omit_defaults=True):
     """The value is text, as a form has it. It is checked when it is saved.
 
-    A supply's value is its amount, as "900" or, with a maximum, "3/10". A condition's is what a
-    sheet shows in brackets after it, if anything. A cost has the power for its label, and a whole
-    number for its value.
+    A supply's value is "900" or, with a maximum, "3/10". A condition's is "-2" or "-2 (on
+    Dexterity)". A cost has the power for its label.
     """
 
     kind: Kind = "nothing"
@@ -40,6 +39,9 @@ class Meaning(Struct, frozen=True, omit_defaults=True):
     @property
     def subject(self) -> tuple[str, str]:
         """What it gives a value to. A sheet has one value for each."""
+        is_an_entry = self.kind == "key" and not self.value.lstrip("-").isdecimal()
+        if is_an_entry and self.value not in ("yes", "no"):  # A list has room for many.
+            return self.kind, fold(f"{self.label} {self.value}")
         return self.kind, fold(self.label)
 
 
@@ -60,6 +62,7 @@ class Field(Struct, frozen=True, omit_defaults=True):
     block: str = ""  # the heading, table or list that it stands under
     starts: bool = False  # as a name, it begins another character, who has the fields after it
     id: int = 0  # counts from 1 through the file, and stays the same whatever is taken or named
+    corrected: bool = False  # whether someone gave it this meaning
 
     @property
     def is_title(self) -> bool:
@@ -68,7 +71,16 @@ class Field(Struct, frozen=True, omit_defaults=True):
 
     def meant(self, meaning: Meaning) -> "Field":
         """As someone has corrected it, which settles any doubt or offer."""
-        return replace(self, meaning=meaning, doubt="", offer=None)
+        corrected = self.corrected or meaning != self.meaning
+        return replace(self, meaning=meaning, doubt="", offer=None, corrected=corrected)
+
+    def unsure(self) -> "Field":
+        """Kept as a note, with the value that it was read as on offer."""
+        was = self.meaning
+        if was.kind in ("note", "nothing"):
+            return self
+        note = Meaning("note", was.label or "Name", was.value)
+        return replace(self, meaning=note, offer=was)
 
     def doubted(self, why: str, label: str = "") -> "Field":
         """Kept as a note, with what it was taken for among its likely readings."""
@@ -107,11 +119,16 @@ class Candidate(Struct, frozen=True):
     def split_at(self, ids: Collection[int]) -> Iterator["Candidate"]:
         """As several characters, if any of these fields offers to start another."""
         fields: list[Field] = []
+        prefix = ""
         for field in self.fields:
             if field.starts and field.offer and field.id in ids:
                 if fields:
                     yield Candidate(tuple(fields))
                 fields = [field.meant(field.offer)]
+                prefix = about(field.offer.value)
+            elif field.meaning.kind == "note":
+                label = field.meaning.label.removeprefix(prefix)
+                fields.append(replace(field, meaning=replace(field.meaning, label=label)))
             else:
                 fields.append(field)
         yield Candidate(tuple(fields))
@@ -119,23 +136,26 @@ class Candidate(Struct, frozen=True):
     def taking(self, ids: Collection[int], is_wanted: Callable[[Field], bool]) -> "Candidate":
         """With the offers of `ids` taken, and the wanted ones that contradict nothing."""
         fields = [f.meant(f.offer) if f.offer and f.id in ids else f for f in self.fields]
-        settled = {field.meaning.subject for field in fields}
-        rivals: dict[tuple[str, str], list[Meaning]] = {}
-        for field in fields:
-            if field.offer and not field.starts and is_wanted(field):
-                rivals.setdefault(field.offer.subject, []).append(field.offer)
-        agreed = set()
-        for subject, offers in rivals.items():
-            if offers[0].kind == "name":
-                offers = offers[:1]  # the first title is the likeliest
-            if subject not in settled and len({offer.value for offer in offers}) == 1:
-                agreed.update(offers)
+        settled = {field.meaning.subject: field.meaning.value for field in fields}
         for at, field in enumerate(fields):
-            if field.offer in agreed and field.offer and not field.starts and is_wanted(field):
-                fields[at] = field.meant(field.offer)
-                if field.offer.kind == "name":
-                    agreed.remove(field.offer)
+            offer = field.offer
+            if offer is None or field.starts or not is_wanted(field):
+                continue
+            if offer.subject not in settled:
+                settled[offer.subject] = offer.value
+                fields[at] = field.meant(offer)
+            elif settled[offer.subject] == offer.value and offer.kind != "name":
+                fields[at] = field.meant(offer)
+        taken = Candidate(tuple(fields))
+        return taken._without_titles() if taken.name else taken
+
+    def _without_titles(self) -> "Candidate":
+        fields = (field.meant(field.meaning) if field.is_title else field for field in self.fields)
         return Candidate(tuple(fields))
+
+    @property
+    def is_only_notes(self) -> bool:
+        return all(field.meaning.kind in ("note", "nothing") for field in self.fields)
 
 
 class Reading(Struct, frozen=True):
@@ -169,27 +189,42 @@ class Reading(Struct, frozen=True):
     ) -> "Reading":
         """With offers taken: all of them, those with these labels, and those of these fields.
 
-        A name's label is the name itself. Only an id takes an offer that contradicts another
-        value, so the others leave it on offer.
+        A name's label is the name itself. Of offers that contradict each other the first is
+        taken, and one that contradicts a sure value stays on offer, unless its id is given.
         """
+        self._require_on_sheet(labels)
         wanted = {fold(label) for label in labels}
-        on_offer = {fold(_called(field)): _called(field) for _, field in self.offered()}
-        for label in labels:
-            if fold(label) not in on_offer:
-                choice = listed(on_offer.values(), most=30) or "nothing"
-                raise Refusal("unknown", f'"{label}" is not offered. The file offers {choice}.')
 
         def is_wanted(field: Field) -> bool:
             return everything or fold(_called(field)) in wanted
 
         chosen = set(ids)
         starting = chosen | {field.id for _, field in self.offered() if is_wanted(field)}
-        candidates = (
-            part.taking(chosen, is_wanted)
-            for candidate in self.candidates
-            for part in candidate.split_at(starting)
-        )
+        candidates: list[Candidate] = []
+        for candidate in self.candidates:
+            first, *others = (
+                part.taking(chosen, is_wanted) for part in candidate.split_at(starting)
+            )
+            if others and first.is_only_notes:  # It was a preamble, and no character.
+                whole = Candidate((*first.fields, *others[0].fields))
+                candidates += [whole._without_titles(), *others[1:]]
+            else:
+                candidates += [first, *others]
         return replace(self, candidates=tuple(candidates))
+
+    def _require_on_sheet(self, labels: Collection[str]) -> None:
+        """What was taken once is sure the next time, and the same line must still work."""
+        usable = {
+            fold(_called(field))
+            for candidate in self.candidates
+            for field in candidate.fields
+            if field.offer or field.meaning.kind not in ("note", "nothing")
+        }
+        for label in labels:
+            if fold(label) not in usable:
+                on_offer = distinct(_called(field) for _, field in self.offered())
+                choice = listed(on_offer, most=30) if on_offer else "nothing"
+                raise Refusal("unknown", f'"{label}" is not offered. The file offers {choice}.')
 
     def columns(self) -> dict[str, list[Field]]:
         """A roster's cells by their heading. Written sheets have none."""
@@ -220,6 +255,11 @@ class Reading(Struct, frozen=True):
 
 
 def _called(field: Field) -> str:
-    """What `take=` calls a field's offer."""
-    offer = field.offer or Meaning()
-    return offer.label or offer.value
+    """What `take=` calls a field."""
+    meaning = field.offer or field.meaning
+    return meaning.label or meaning.value
+
+
+def about(name: str) -> str:
+    """How the labels of notes start, while they may be about this other character."""
+    return f"{name}: "

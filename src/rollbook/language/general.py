@@ -18,6 +18,7 @@ from rollbook.core.values import (
     VERBATIM,
     Address,
     Choice,
+    ListOf,
     Name,
     Number,
     Text,
@@ -80,10 +81,13 @@ class Campaigns(OwnerCommand, frozen=True):
 class Import(OwnerCommand, frozen=True):
     """Make or update characters from a forum or MUSH sheet, or a CSV, TSV or xlsx roster."""
 
-    examples = ("import kira.txt preview=yes", 'import "My Roster.xlsx"')
+    examples = ("import kira.txt preview=yes", 'import "My Roster.xlsx" take=all')
     bookkeeping = True
     file: File
     name: str | None = option(Name("NAME", spaced=True), "the name, for a sheet that lacks one")
+    take: tuple[str, ...] = option(
+        ListOf(Name("LABEL", spaced=True), "all|LIST"), "which of the offers to take", default=()
+    )
     preview: bool = switch("show what would be read, and save nothing")
 
 

@@ -8,12 +8,12 @@ SIGN = f"[+{re.escape(MINUS_SIGNS)}]"
 FIGURE = rf"{SIGN}?\d++(?:[.,]\d++)*+(?:[Ee][-+]\d\d\b)?%?"
 # What makes a second reading: 14 (+2), 8/10, 8 of 10, 3-5, 3 + 1, 14 | +2.
 _BRACKETED = r"\s*+[(\[][^()\[\]\d]*+\d[^()\[\]]*+[)\]]"
-SECOND = rf"{_BRACKETED}|[\s|]*+(?:(?:/|of|out of|or|->|→|{SIGN})\s*)?{FIGURE}"
+SECOND = rf"{_BRACKETED}|[\s|]*+(?:(?:/|of|out of|or|to|=|->|→|{SIGN})\s*)?{FIGURE}"
 RANK = r"(?i:(?:rank|level|lvl|lv)\.? ?)"
 REMARK = r"\s*\([^()\d]*\)|\s*\[[^\]\d]*\]|\s+(?:points?|pts\.?|ranks?)\b|\s+[-–—]\s+[^\W\d_]\D*$"
 _WRAPPED = rf"'?[(\[]?{RANK}?({SIGN}? ?{FIGURE})[)\]]?"
-# A number in these brackets is no second value.
-_ASIDE = r"\s*\((?:costs?|uses?|takes|range|lasts|see|page|p\.|since|learne?[dt])[^()]*\)"
+_UNIT = r" (?:points?|pts|ranks?)"
+COST = re.compile(r"(?i)\s*\(costs?:? (\d{1,4})(?: [a-z]+){0,2}\)")
 
 
 def is_blank(text: str) -> bool:
@@ -24,12 +24,17 @@ def looks_numeric(text: str) -> bool:
     return bool(re.fullmatch(rf"{_WRAPPED}(?:{SECOND})*+(?:{REMARK})?\.?", text))
 
 
+def without_remark(text: str) -> str:
+    """A value such as "3 (racial)" or "2 - quick on her feet", without its words."""
+    return re.sub(rf"(?<=[\d)\]%])(?:{REMARK})\.?$", "", text)
+
+
 def number_in(text: str, *, grouped: bool = False) -> int | None:
     """Its one reading. A leading apostrophe keeps a spreadsheet from taking "+3" for a formula."""
     text = fold(text)
     if grouped and re.fullmatch(r"[1-9]\d{0,2}([, '])\d{3}(?:\1\d{3})*", text):
         return int(re.sub(r"\D", "", text))
-    match = re.fullmatch(rf"{_WRAPPED}(?: ?/ ?\1| ?\(\+?\1\))?(?:{REMARK}|{_ASIDE})?\.?", text)
+    match = re.fullmatch(rf"{_WRAPPED}(?: ?/ ?\1| ?\(\+?\1\))?(?:{_UNIT})?\.?", text)
     if not match or re.match(r"\(\d", text):  # a spreadsheet may show -1 as (1)
         return None
     figure = re.sub(r"[ %]|[.,]00?$", "", match[1])

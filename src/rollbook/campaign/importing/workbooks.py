@@ -13,19 +13,18 @@ from openpyxl import load_workbook
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.xml.functions import iterparse
 
-from rollbook.core.readings import MOST_CELLS, MOST_COLUMNS, UNSAVED
+from rollbook.campaign.importing.known import Known
+from rollbook.campaign.importing.rosters import joined, read_table, skipped
+from rollbook.campaign.importing.tables import Row, Top, filled
+from rollbook.core.readings import MOST_CELLS, MOST_COLUMNS, UNSAVED, Reading
 from rollbook.core.refusal import Refusal
-from rollbook.importing.labels import sense
-from rollbook.importing.pieces import Piece
-from rollbook.importing.rosters import read_roster, skipped
-from rollbook.importing.tables import Row, Top, filled
 
 Cells = dict[tuple[int, int], str]  # by row and column
 LARGEST_UNPACKED = 50_000_000  # bytes
 _LEAST = 0.5  # points of height or letters of width; nothing can be read in less
 
 
-def read_workbook(content: bytes, name: str) -> Iterator[list[Piece]]:
+def read_workbook(content: bytes, name: str, known: Known) -> Reading:
     try:
         if sum(part.file_size for part in ZipFile(BytesIO(content)).infolist()) > LARGEST_UNPACKED:
             raise Refusal("limit", f"{name} is over 50 MB unpacked, the most for a workbook.")
@@ -35,27 +34,36 @@ def read_workbook(content: bytes, name: str) -> Iterator[list[Piece]]:
             closing(load_workbook(BytesIO(content), read_only=True)) as formulas,
         ):
             both = zip(values.worksheets, formulas.worksheets, strict=True)
-            tabs = [Tab(sheet, source) for sheet, source in both if sheet.sheet_state == "visible"]
+            visible = (pair for pair in both if pair[0].sheet_state == "visible")
+            tabs = [Tab(sheet, source, known) for sheet, source in visible]
     except Refusal:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
         raise Refusal("file", f"{name} is not an xlsx workbook, or is damaged: {error}") from error
     hidden = {"tabs"} if len(tabs) < len(values.worksheets) else set()
+    with_stats = [tab for tab in tabs if tab.has_a_stat(known)]
+    readings = []
     for tab in tabs:
-        rows = list(tab.rows(f"{tab.title}, row" if tabs[1:] else "Row"))
-        has_stats = any(sense(cell).is_stat for _, cells in rows for cell in cells)
-        of_things = tabs[1:] and (sense(tab.title).is_about_others or sense(tab.title).is_note)
-        sheets = [] if of_things and not has_stats else list(read_roster(rows, aligned=True))
-        yield from sheets or [skipped(f"Tab {tab.title}", "no characters were found there")]
+        reading = Reading()
+        # Beside a tab of characters, one without stats lists something else, such as weapons.
+        if tab in with_stats or not with_stats:
+            rows = tab.rows(f"{tab.title}, row" if tabs[1:] else "Row")
+            reading = read_table(rows, known, aligned=True)
+        if not (reading.candidates or reading.skipped):
+            reading = Reading((), (skipped(f"Tab {tab.title}", "no characters were found there"),))
+        readings.append(reading)
         hidden |= tab.left_out
     # Everyone sees this, so it has no names and no count.
-    yield from (skipped(f"Hidden {kind}", "left out") for kind in sorted(hidden))
+    left_out = tuple(skipped(f"Hidden {kind}", "left out") for kind in sorted(hidden))
+    return joined([*readings, Reading((), left_out)])
 
 
 class Tab:
-    def __init__(self, values: Any, formulas: Any) -> None:
-        self.title, self.left_out = values.title, set[str]()
-        self._shown, unseen = Cells(), Cells()
+    def __init__(self, values: Any, formulas: Any, known: Known) -> None:
+        self.title = values.title
+        self.left_out = set[str]()
+        self._shown = Cells()
+        unseen = Cells()
         with values._get_source() as xml:
             rows, columns, merged = _layout(xml)
         for sheet in (values, formulas):
@@ -71,7 +79,11 @@ class Tab:
                 (unseen if any(hides.values()) else self._shown)[row, n] = text
             if len(self._shown) + len(unseen) > 2 * MOST_CELLS:
                 raise Refusal("limit", f"A tab has at most {2 * MOST_CELLS:,} filled cells.")
-        self._shown |= _hidden_field(self._shown, unseen, Top(filled(self.rows(""))))
+        top = Top(filled(self.rows("")), known)
+        self._shown |= _hidden_field(self._shown, unseen, top, known)
+
+    def has_a_stat(self, known: Known) -> bool:
+        return any(known(text.partition(":")[0]).is_stat for text in self._shown.values())
 
     def rows(self, place: str) -> Iterator[Row]:
         columns = sorted({column for _, column in self._shown})
@@ -80,13 +92,15 @@ class Tab:
             yield f"{place} {row}", [self._shown.get((row, n), "") for n in columns if n <= last]
 
 
-def _hidden_field(shown: Cells, unseen: Cells, top: Top) -> Iterator[tuple[tuple[int, int], str]]:
+def _hidden_field(
+    shown: Cells, unseen: Cells, top: Top, known: Known
+) -> Iterator[tuple[tuple[int, int], str]]:
     """To leave out the column or row labelled Hidden would publish its characters."""
     yield from (c for c in unseen.items() if re.fullmatch("(?i)hidden: *(y|yes|true|1)", c[1]))
-    heads = [at for at, text in (shown | unseen).items() if unseen and sense(text).bare == "hidden"]
+    heads = [at for at, text in (shown | unseen).items() if unseen and known(text).is_hidden]
     for way, across in [(0, 1), (1, 0)] if top.runs_across or top.is_a_form else [(0, 1)]:
         lines = {at[way] for at in shown}
-        labels = {at[way] for at, t in shown.items() if sense(t).heads_names or sense(t).is_trait}
+        labels = {at[way] for at, t in shown.items() if known(t).heads_names or known(t).is_number}
         fields = {at[across]: at for at in heads if at[way] in labels}
         for at, text in unseen.items():
             if at[across] in fields and at[way] in lines:

@@ -10,6 +10,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.text import split_lines
 
 MOST_LINES = 200_000
+LONGEST_ROW = 1_000  # any longer line is prose
 
 
 class SheetLine(NamedTuple):
@@ -18,6 +19,9 @@ class SheetLine(NamedTuple):
     apart: bool = False  # whether a blank line or a rule is above it
     bold: bool = False
     used: bool = False  # whether it is read as part of another line
+    listed: bool = False  # whether it has a bullet
+    indent: int = 0
+    unsure: bool = False  # whether it may have been put together wrongly from several lines
 
 
 _TAGS = (
@@ -28,7 +32,8 @@ _BREAKS, _TAG = r"br|hr|tr|li|\*|div|p|h[1-6]", r"[\[<]/?%s(?:[= ][^\]>\r\n]{0,2
 _ORNAMENTS = "«»·•‣‹›←-∑∓-⓿▀-⯿⸀-⹿、-〿\u200d\U0001f000-\U0001faff"
 _DRAWN = str.maketrans("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ│┃║═\xa0", "abcdeffghijklmnopqrstuvwyz|||= ")
 _CODES = {"%r": "\n", "%b": " ", "%t": "\t"}
-_BOLD = re.compile(r"\*\*|'''|[\[<](?:b|strong|size|h\d)\b", re.IGNORECASE)
+_BOLD = re.compile(r"\*\*|'''|[\[<](?:b|u|strong|size|h\d)\b", re.IGNORECASE)
+_BULLET = re.compile(r"\s*(?:[-*+•]\s|\d{1,2}[.)]\s)|.*?(?:\[\*\]|<li\b)")
 _MARKS = r"^( *\w[^:\d\n]{0,40}?:?) *+(?=\W\W)([★•▰■◆█⭐🔵⬤]++)[▱□◇░⚪◯]*+\s*+$"
 _STEPS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # A line of softcode, as Rollbook writes one for a MUSH
@@ -36,10 +41,13 @@ _STEPS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # Full-width and decorative letters
     (r"[！-～\U0001d400-\U0001d7ff…]+", lambda fancy: unicodedata.normalize("NFKC", fancy[0])),
     (r"[─-╿]", "-"),  # box drawing
-    # A number that is struck out, with its replacement or without
+    # What is struck out goes if a number replaces it. Otherwise it is kept from being read.
     (r"[\[<]/?(?:s|strike|del)[\]>]", "~~"),
     (r"~~[-+]?\d+~~ *(?=[-+]?\d)", ""),
-    (r"~~([^~\[<\n]{0,80}\d)~~", r"\1 if not struck out"),
+    (r"^\W*~~([^~\d:]++)~~\W*$", r"\1"),  # around a heading, it is an ornament
+    (r"(?<!~)~~(?![\s~])([^~]{1,200})(?<!\s)~~(?!~)", r"(struck out: \1)"),
+    # A bold label starts a field, however little room is before it.
+    (r"(?<=[\w.)]) (?=(?:\[b\]|<b>|<strong>|\*\*)[^\W\d][^:\[<*]{0,40}+:)", "\t"),
     # Tags that break a line, those that part cells, a bold label with no colon, then all others
     (_TAG % f"(?:{_BREAKS})", "\n"),
     (r"(?:[\[<]/t[dh][\]>] *)?" + _TAG % "t[dh]", " | "),
@@ -78,16 +86,24 @@ def plain_lines(text: str) -> list[SheetLine]:
     # Every forum has tags of its own. Whatever is closed somewhere is one.
     closed = {*re.findall(rf"[\[<]/(?!(?:{_TAGS}|{_BREAKS}|t[dh])\b)(\w+)[\]>]", text.lower())}
     text = re.sub(_TAG % r"(\w+)", lambda tag: "" if tag[1].lower() in closed else tag[0], text)
-    written, lines, last = split_lines(text), [], -1
+    written = split_lines(text)
+    lines = []
+    last = -1
     if len(written) > MOST_LINES:
         raise Refusal("limit", f"Written sheets have at most {MOST_LINES:,} lines. Split them.")
     for number, line in enumerate(written, 1):
         bold = bool(_BOLD.search(line))
+        listed = bool(_BULLET.match(line))
+        indent = len(line) - len(line.lstrip())
         for pattern, replacement in _PATTERNS if line else ():
             line = pattern.sub(replacement, line)
         for part in line.split("\n"):
             if any(map(str.isalnum, part)):
-                lines.append(SheetLine(f"Line {number}", part.rstrip(), number > last + 1, bold))
+                apart = number > last + 1
+                place = f"Line {number}"
+                lines.append(
+                    SheetLine(place, part.rstrip(), apart, bold, listed=listed, indent=indent)
+                )
                 last = number
     return lines
 
