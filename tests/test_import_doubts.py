@@ -32,9 +32,14 @@ def test_all_doubts_come_at_once_with_their_readings(force):
         ("Line 4", ["health 8", "health 10"]),
     ]
     kira = force.sheet("Kira")
-    assert kira["traits"] == {"Dexterity": 1, "Sokan": 2}
-    assert kira["notes"] == {"Strength": "14 (+2)", "Not read": "Ataru-3", "health": "8/10"}
-    force.run(saved("Name: Kira\nStr: 2\nAtaru: 3\nHealth: 10"))
+    assert kira["traits"] == {"Dexterity": 1}
+    assert kira["notes"] == {
+        "Strength": "14 (+2)",
+        "Not read": "Ataru-3",
+        "Sokan": "2",
+        "health": "8/10",
+    }
+    force.run(saved("Name: Kira\nStr: 2\nAtaru: 3\nSokan 2\nHealth: 10"))
     assert force.sheet("Kira")["notes"] == {}
 
 
@@ -77,12 +82,16 @@ def test_a_tab_of_weapons_is_no_cast_and_a_stats_two_columns_are_told_apart(forc
     book.save("a.xlsx")
     result = force.run("import a.xlsx")
     assert result["characters"] == ["Kira"]
-    assert [doubt["label"] for doubt in result["doubts"]] == ["Str (Score)", "Str (Mod)"]
+    assert [offer["label"] for offer in result["offered"]] == ["Str (Score)", "Str (Mod)"]
 
 
 def test_a_biography_keeps_its_sub_headings(force):
     force.run(saved("Name: Kira\nBio\nBorn.\n\nCombat\nShe fights.\n\n== Exile ==\nShe left."))
-    assert force.sheet("Kira")["notes"] == {"Bio": "Born.\nCombat\nShe fights.\nExile\nShe left."}
+    assert force.sheet("Kira")["notes"] == {
+        "Bio": "Born.",
+        "Combat": "She fights.",
+        "Exile": "She left.",
+    }
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def test_a_guilds_second_sheet_asks_nothing(force):
 def test_a_hidden_sheet_teaches_a_player_nothing(force):
     force.run(saved("Name: Shade\nHidden: yes\nZither 3\n\n== Plots ==\nAtaru 1") + " take=all")
     text = b"Name: Kira\nZither 1\n\n== Plots ==\nAtaru 2"
-    force.run("invite Ana")
+    force.run("invite Ana role=player")
     for session, offers in ((force.session(), 0), (force.session("Ana"), 2)):
         assert len(session.read_sheets(text, "kira.txt").reading.offered()) == offers
 

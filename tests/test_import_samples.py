@@ -45,7 +45,8 @@ def imported(game, line):
     try:
         result = game.run(line)
     except Refusal as refusal:
-        assert "whose sheet" in refusal.message
+        if "whose sheet" not in refusal.message:
+            raise
         return set(), None
     names = result["characters"]
     return {fact for name in names for fact in facts(name, game.sheet(f'"{name}"'))}, result

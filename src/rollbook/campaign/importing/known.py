@@ -125,7 +125,7 @@ class Known:
 
     def _look_up(self, written: str) -> Label:
         own = self.book.vocabulary
-        written = tidy(written).strip(" :.*?")
+        written = re.sub(r"(?<=\w)\?$", "", tidy(written).strip(" :.*"))
         whole = fold(written.replace("_", " ").replace("&", "and"))
         bare = re.sub(r" ?\([^()]*\)$", "", whole)
         stem = re.sub(r" ?#?(?<!\d)\d\d?$| [ivx]+$", "", bare)  # "Flaw 2" is one of the flaws

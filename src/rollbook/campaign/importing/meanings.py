@@ -123,7 +123,7 @@ def _numbered(note: Field, text: str, target: Meaning, *, is_sure: bool) -> Fiel
     has_remark = number_in(text, grouped=True) is None and figure != text
     if is_sure and not has_remark:
         return replace(note, meaning=meaning)
-    return replace(note, offer=meaning)
+    return replace(note, meaning=replace(note.meaning, label=target.label), offer=meaning)
 
 
 def _amount(figure: str, number: int | None) -> str:
@@ -143,7 +143,9 @@ def _two_readings(note: Field, text: str, target: Meaning) -> Field:
         doubt = "it can be read in two ways"
     else:
         doubt = "it is not a whole number"
-    return replace(note, others=others, doubt=doubt)
+    # Under the trait's own name, the note goes once a corrected file gives the trait.
+    kept = replace(note.meaning, label=target.label)
+    return replace(note, meaning=kept, others=others, doubt=doubt)
 
 
 def _setting(note: Field, key: str, kind: Value[Any]) -> Field | None:

@@ -41,7 +41,7 @@ class Part(Struct):
     """The lines from one `Name:` line to the next. The first also has those above its own."""
 
     under: str = ""  # the unknown heading that its name stands under
-    is_apart: bool = False  # whether only a gap is between it and another character's numbers
+    follows_directly: bool = False  # whether nothing unknown is between it and the last numbers
     is_name_in_doubt: bool = False
     name: Field | None = None
     name_label: str = ""
@@ -133,7 +133,7 @@ def _may_be_the_player(first: Part, second: Part) -> bool:
 
 def _is_a_peer(part: Part, owner: Part) -> bool:
     """Whether one sheet follows another, with the same labels and nothing unknown between."""
-    return part.is_apart and part.has_sure_name and bool(part.subjects & owner.subjects)
+    return part.follows_directly and part.has_sure_name and bool(part.subjects & owner.subjects)
 
 
 def _as_first(part: Part, known: Known) -> list[Field]:

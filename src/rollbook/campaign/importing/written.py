@@ -97,7 +97,8 @@ class _Reader:
         opens_a_note = label.is_story or not label.is_known
         is_blank_field = label.is_known and not (label.is_heading or label.is_list)
         self._empty = None
-        self._note = heading.text if opens_a_note else ""
+        is_a_chapter = label.is_heading and self._known(self._note).is_story
+        self._note = heading.text if opens_a_note or is_a_chapter else ""
         self._list = heading.text if label.is_list else ""
         self._entries = 0
         self._above = ""
@@ -226,7 +227,7 @@ class _Reader:
             label = self._known(pair.label)
             own = replace(field, text=pair.text, block=self._block_of(pair))
             if label.is_name and pair.is_clear and not is_blank(pair.value):
-                self._name(own, pair, heading)
+                self._name(own, pair)
             elif not pair.label and self._known(pair.text).is_number and not pair.lead:
                 self._part.fields.append(own)  # a known label that has been left blank
             else:
@@ -266,7 +267,7 @@ class _Reader:
             part.fields.append(replace(field, text=heading.text, block=heading.text))
         part.run.words(heading.text)
 
-    def _name(self, field: Field, pair: Pair, heading: Heading) -> None:
+    def _name(self, field: Field, pair: Pair) -> None:
         fields = read_name(field, pair.value)
         part = self._part
         label = self._known(pair.label).bare
@@ -277,8 +278,7 @@ class _Reader:
         follows_a_sheet = part.subjects and part.titles and part.titles[0].is_at_top
         if part.name or follows_a_sheet:
             under = part.run.unknown.text if part.run.unknown else ""
-            is_apart = heading.apart and part.run.is_own
-            self._part = Part(under=under, is_apart=is_apart)
+            self._part = Part(under=under, follows_directly=part.run.is_own)
             self.parts.append(self._part)
         elif part.run.unknown:
             part.under = part.run.unknown.text
