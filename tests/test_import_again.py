@@ -254,3 +254,70 @@ def test_a_sheet_that_a_release_imported_keeps_what_play_gave(format):
         game.run(f"adjust Mira {label}=+2")
         save(game, "Mira", ("trait", label, str(rating)))
         assert game.sheet("Mira")["traits"][label] == rating + 2
+
+
+TITLED = "Oda Venn\n\nStrength: 2\nGunplay: 3\nCredits: 900\nForce Push 2 (costs 2 attunement)"
+
+
+def test_what_was_taken_is_not_offered_again(force):
+    imported(force, TITLED, options="take=all")
+    force.run('set "Oda Venn" Gunplay=none', 'spend "Oda Venn" Credits 50', 'rename "Oda Venn" Oda')
+    before = force.sheet("Oda")
+    assert (before["supplies"], before["costs"]) == ({"Credits": 850}, {"Force Push": 2})
+    for options in ("", "take=all", "take=Gunplay"):
+        result = imported(force, TITLED, options=options)
+        assert (result["unchanged"], result["offered"]) == (["Oda"], [])
+        assert force.sheet("Oda") == before
+
+
+def test_an_offer_can_be_taken_later(force):
+    assert imported(force, TITLED, options='name="Oda Venn"')["offered"]
+    imported(force, TITLED, options='name="Oda Venn" take=all')
+    oda = force.sheet('"Oda Venn"')
+    assert (oda["traits"]["Gunplay"], oda["supplies"], oda["notes"]) == (3, {"Credits": 900}, {})
+
+
+def test_one_sheet_can_make_a_second_character(force):
+    imported(force, KIRA)
+    assert imported(force, KIRA, options="name=Twin")["new"] == ["Twin"]
+    assert imported(force, KIRA)["unchanged"] == ["Kira"]
+
+
+def test_a_player_is_not_told_whose_sheet_a_text_is():
+    with table_of("force") as game:
+        imported(game, TITLED, options="name=Shade take=all")
+        game.run("set Shade hidden=yes")
+        read = game.sit(seat(game, "own")).read_sheets(TITLED.encode(), "sheet.txt")
+        assert "Shade" not in repr(read)
+        assert "Gunplay" in [field.offer.label for _, field in read.reading.offered()]
+
+
+def test_a_sheets_own_copy_reads_back_whole(force):
+    save(force, "Kira", *UPKEEP, ("note", "Age", "24"))
+    copy = force.text("sheet Kira")
+    assert imported(force, copy)["unchanged"] == ["Kira"]
+    with Game("force") as other:
+        imported(other, copy)
+        assert other.sheet("Kira") == force.sheet("Kira")
+
+
+def test_an_outside_books_numbers_are_read_from_a_file():
+    with Game("tinderbox") as game:
+        imported(game, "Name: Mo\nGrit: 2\nScars: 1")
+        game.run("adjust Mo scars=+2", "import sheet.txt")
+        mo = game.sheet("Mo")
+        assert (mo["scars"], mo["notes"]) == (3, {})
+
+
+def test_what_was_taken_from_a_sheet_with_no_name_is_remembered(force):
+    text = "Strength: 2\nCredits: 900\nForce Push 2 (costs 2 attunement)"
+    imported(force, text, options="name=Oda take=all")
+    result = imported(force, text, options="name=Oda")
+    assert (result["unchanged"], result["offered"]) == (["Oda"], [])
+
+
+def test_a_second_name_that_was_taken_starts_its_character_again(force):
+    text = "Name: Ann\nStrength: 1\nCompanion\nName: Bob\nStrength: 2\nAge: 9"
+    assert imported(force, text, options="take=all")["new"] == ["Ann", "Bob"]
+    result = imported(force, text)
+    assert (result["unchanged"], result["offered"]) == (["Ann", "Bob"], [])

@@ -9,7 +9,8 @@ VOCABULARY = Vocabulary(
     sections="blessings and curses",
     parts="enemies",
     measures="damage, goal, rate",
-    notes="firebirds, sect",
+    notes="sect",
+    supplies="firebirds",
     everyday="tech, introvert, extrovert, passion, faith",  # "Faith: Orthodox" is a note
     label=lambda written: {"blessing": "blessings", "curse": "curses"}.get(written, written),
 )

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from rollbook.campaign.importing.values import Values, digest
+from rollbook.core.names import distinct
 from rollbook.core.readings import Candidate, Field
 from rollbook.core.records import ImportedFile, Notes
 
 _MOST_FILES = 5
 _MOST_CORRECTIONS = 1_000
+_MOST_HEADINGS = 50
 
 
 def last_said(record: Notes, source: str) -> dict[str, str]:
@@ -33,16 +35,27 @@ def remember(record: Notes, source: str, candidate: Candidate, values: Values) -
     record.files = [*others, ImportedFile(source, fingerprint(candidate), said)][-_MOST_FILES:]
     record.imported = {}
     for key, field in _keyed(candidate):
-        if not (field.offer or field.doubt):
+        if field.corrected:
             record.corrections[key] = field.meaning
     record.corrections = dict(list(record.corrections.items())[-_MOST_CORRECTIONS:])
+    record.headings = distinct([*record.headings, *_taken_from(candidate)])[-_MOST_HEADINGS:]
+
+
+def _taken_from(candidate: Candidate) -> Iterator[str]:
+    """The headings under which someone took a number as the character's own."""
+    for field in candidate.fields:
+        is_taken = field.corrected and field.meaning.kind in ("trait", "key", "supply")
+        if is_taken and field.block and not field.column:
+            yield field.block
 
 
 def corrected_as_before(candidate: Candidate, record: Notes) -> Candidate:
     """A line that still reads as it did means what someone said that it means."""
+    if not record.corrections:
+        return candidate
     fields = []
     for key, field in _keyed(candidate):
-        meaning = record.corrections.get(key)
+        meaning = None if field.corrected else record.corrections.get(key)
         if meaning and "name" not in (meaning.kind, field.meaning.kind):
             fields.append(field.meant(meaning))
         else:

@@ -49,13 +49,17 @@ class Merge:
     def outdated_notes(self, candidate: Candidate, values: Values) -> list[str]:
         """The labels of notes that only kept what an earlier import could not place."""
         placed = [field for field in candidate.fields if field.meaning.kind != "note"]
+        taken = [field for field in placed if field.corrected and field.meaning.label]
         lines = {field.text for field in placed}
         labels = {look_of(field.meaning.label) for field in placed if field.meaning.value}
 
         def is_placed(note: SheetValue) -> bool:
             has_number = any(map(str.isdigit, note.content))
             is_a_value = has_number and look_of(note.label) in labels
-            return is_a_value or lines.issuperset(note.content.split("\n"))
+            is_taken = any(
+                field.meaning.label in note.label and note.content in field.text for field in taken
+            )
+            return is_a_value or is_taken or lines.issuperset(note.content.split("\n"))
 
         return [
             note.label

@@ -42,10 +42,12 @@ def import_sheets(ctx: Judging, command: ImportSheets) -> None:
 
 def _save(ctx: Judging, source: str, candidate: Candidate, past: Past) -> Outcome:
     book = ctx.book
-    values = in_file(book, candidate)
     known = ctx.namesake(book.sheet, tidy(candidate.name))
     name = known.name if known else tidy(candidate.name)
     record = ctx.find(Notes, fold(name)) or Notes(name)
+    # The sheet may have been given its name only after it was reviewed.
+    candidate = memory.corrected_as_before(candidate, record)
+    values = in_file(book, candidate)
     outcome = Outcome(name, candidate, is_new=known is None)
     # The GM's approval of a request gives its player no more rights.
     is_from_gm = ctx.by_gm and ctx.player is None
