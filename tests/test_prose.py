@@ -39,6 +39,13 @@ def elsewhere(text):
         "42.",
         ">_< Ouch",
         ">:( No",
+        "+ 5 credits",
+        "- 3 rations",
+        "f***ing h***",
+        "2*3*4",
+        "![map](https://a.example/map.png)",
+        r"¯\_(ツ)_/¯ ¯\_(ツ)_/¯",
+        r"\(^o^)/",
     ],
 )
 def test_it_is_shown_as_typed_and_the_rest_is_still_prose(typed):

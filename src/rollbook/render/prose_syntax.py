@@ -12,10 +12,15 @@ _NOT_MARKUP = re.compile(
     r"""(?<!\\)~{3,}                                  # a divider: ~~~Later~~~
     | ^[ \t>]*+(?:\#++|[-+*]|\d++[.)])(?=[ \t\#]*+$)  # a heading or an item with no words
     | ^[ \t]*+>(?=[-._ow][<>]|[:;=]\S)                # a face: >_< or >:(
+    | ^[ \t>]*+(?:\+(?=[ \t])|-(?=[ \t]++\d))          # a sign: + 5 credits, or - 3 rations
+    | (?<=[A-Za-z0-9])\*++(?=[A-Za-z0-9])             # stars in a word: f***ing, or 2*3
+    | (?<=!)\[(?=[^\[\]\n]*+\]\()                     # an image, whose address is all there is
+    | (?<!\\)\\(?:_(?=[(/])|(?=[(/^|]|$))             # an arm in a drawing: \(^o^)/, or a shrug
+    | (?<=\))_(?=/)                                   # the shrug's other arm
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_MARK = re.compile(r"[-~#+*.)]|>$")
+_MARK = re.compile(r"[-~#+*.)\[\\_]|>$")
 
 
 class _Parser(MarkdownIt):
