@@ -218,3 +218,14 @@ def test_a_rename_carries_the_draft_of_a_group_that_was_given_the_campaign(serve
     red.write("Unsent words.", press="close", at="/s/1?as=Kira")
     host.write(lines="rename Kira Kiara")
     assert "Unsent words." in red.get("/s/1?as=Kiara").text
+
+
+def test_seats_lists_a_group_that_was_given_the_campaign(served, host):
+    founder(served, host, "Redwing")
+    host.table = press(host, "/new", name="Y", book="force").url.path.partition("/s/")[0]
+    assert "Redwing" not in host.get("/seats").text
+    host.post("/campaign", group="Redwing")
+    page = host.get("/seats").text
+    assert "<b>Redwing</b>" in page
+    assert "Revoke Redwing" not in page
+    assert "Redwing" in host.write(lines="seats", press="run").text

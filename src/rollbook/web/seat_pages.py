@@ -2,6 +2,7 @@
 
 from litestar import HttpMethod
 
+from rollbook.campaign.model import OWNER
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Report
 from rollbook.language.general import Invite, Revoke
@@ -11,7 +12,9 @@ from rollbook.web.page_requests import Page, PageRequest, page
 
 def _show(visit: PageRequest, refusal: Refusal | None = None, answer: Report | None = None) -> Page:
     linked = visit.session.linked_seats()
-    return visit.show("seats.html", refusal, answer=answer, linked=linked)
+    group = visit.lobby.groups_seat(visit.session.campaign)
+    given = [group] if group and group != OWNER else []
+    return visit.show("seats.html", refusal, answer=answer, linked=linked, given=given)
 
 
 @page("/c/{slug:str}/seats")

@@ -44,7 +44,8 @@ def revoke(ctx: SeatContext, command: Revoke) -> None:
 
 
 def list_seats(ctx: SeatContext, command: ListSeats) -> None:
-    _tell(ctx, list(map(ctx.secrecy.other_seat, ctx.store.seats.taken())))
+    seats = [*ctx.store.seats.given(), *ctx.store.seats.taken()]
+    _tell(ctx, list(map(ctx.secrecy.other_seat, seats)))
 
 
 def _require_another_gm(ctx: SeatContext, seat: Seat) -> None:

@@ -31,6 +31,11 @@ class Seats(CampaignRows):
         was_given = row and row[0] != OWNER.number
         return Seat(row[0], self._campaign.group, "gm") if was_given else OWNER
 
+    def given(self) -> list[Seat]:
+        """The seat of a group that was given the campaign, which players should know of."""
+        seat = self.of_group()
+        return [seat] if seat and seat != OWNER else []
+
     def of_host(self) -> Seat:
         """The owner's seat stays with whoever started the campaign."""
         return VISITING_HOST if self.of_group() == OWNER else OWNER
