@@ -10,7 +10,7 @@ from rollbook.browser.recovery import take_in
 from rollbook.browser.site import BrowserSite
 from rollbook.campaign.composer import Composer
 from rollbook.campaign.lobby import Lobby
-from rollbook.campaign.model import NARRATOR, Draft, Submission
+from rollbook.campaign.model import NARRATOR, Submission, Writing
 from rollbook.core.refusal import Refusal
 from tests.helpers import Game
 
@@ -20,7 +20,9 @@ BOTH = {"Test", "Test (from the file)"}
 def draft(prose, lines=""):
     def write(game):
         with game.database.transaction(write=True):
-            Composer(game.session()).adopt(Draft(1, NARRATOR, prose=prose, lines=lines))
+            composer = Composer(game.session())
+            was = composer.draft(1, NARRATOR)
+            composer.write(Writing(1, NARRATOR, was.id, prose, lines, was.prose, was.lines))
 
     return write
 

@@ -45,9 +45,7 @@ def _add(lobby: Lobby, kept: Session, export: Path) -> None:
     if exactly(name, taken):
         name = unused(_marked(name), taken)
     kept.export(export, whole=True)
-    composer = Composer(lobby.sit(lobby.restore(export.read_bytes(), name, name), OWNER))
-    for draft in Composer(kept).unsent():  # an export has none
-        composer.adopt(draft)
+    lobby.restore(export.read_bytes(), name, name)
 
 
 def _marked(name: str) -> str:

@@ -121,10 +121,6 @@ class Composer:
             self._save(replace(other, id=other.id + 1, prose="", lines="", actions={}, corrects=0))
             return self._save(together)
 
-    def adopt(self, draft: Draft) -> Draft:
-        """A draft from another copy of this campaign, which none of this one's pages holds."""
-        return self._save(replace(draft, heard={}))
-
     def posted(self, writing: Writing) -> Post | None:
         return drafts.post_of(self._store, self._seat, writing)
 
