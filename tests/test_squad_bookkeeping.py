@@ -95,3 +95,18 @@ def test_a_form_offers_the_gm_a_squad(served):
     assert (
         "The same for" not in served.guest("Ana role=player plays=Mo").get("/do/gain?who=Mo").text
     )
+
+
+def test_a_supply_is_set_for_a_list():
+    with Game("force") as game:
+        game.run("add Kira", "add Tam", "supply Kira,Tam Rope 3")
+        assert "Rope" in game.text("sheet Kira")
+        assert "Rope" in game.text("sheet Tam")
+
+
+def test_a_condition_is_removed_from_those_of_a_list_who_have_it():
+    with Game("force") as game:
+        game.run("add Kira", "add Tam", "condition Tam Pinned -2", "condition Kira,Tam Pinned none")
+        assert "Pinned" not in game.text("sheet Tam")
+        with pytest.raises(Refusal, match="has no condition"):
+            game.run("condition Kira,Tam Pinned none")

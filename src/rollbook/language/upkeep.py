@@ -93,6 +93,7 @@ class SetSupply(Upkeep, frozen=True, tag="supply"):
     most: int | None = option(
         _Maximum("N|none"), "where gains stop, or none", key="max", label="Maximum"
     )
+    also: tuple[str, ...] = ALSO
 
     def require_complete(self) -> None:
         """A draft would lose the sign. When the line is played, its hints come from the sheet."""
@@ -108,8 +109,8 @@ class SetSupply(Upkeep, frozen=True, tag="supply"):
         """The line that its amount may stand for, if that has a sign."""
         amount = int(self.amount or 0)
         if amount > 0:
-            return Gain(self.name, self.item, amount).hint("To add that many")
-        return Spend(self.name, self.item, -amount).hint("To take that many away")
+            return Gain(self.name, self.item, amount, self.also).hint("To add that many")
+        return Spend(self.name, self.item, -amount, self.also).hint("To take that many away")
 
 
 def _unsigned(number: int | None) -> int | None:

@@ -45,6 +45,7 @@ def note(ctx: CommandContext, command: SetNote) -> None:
         ctx.say("Nothing changes: that is so already.", "aside")
 
 
+@for_each("Sheets change")
 def supply(ctx: CommandContext, command: SetSupply) -> None:
     sheet = ctx.character(ctx.book.sheet, command.name)
     if isinstance(command.amount, Signed) or isinstance(command.most, Signed):
@@ -121,8 +122,20 @@ def gain(ctx: CommandContext, command: Gain) -> None:
         ctx.say(f"{label} stops at its maximum of {held.most}.", "aside")
 
 
-@for_each("Sheets change")
 def condition(ctx: CommandContext, command: SetCondition) -> None:
+    """Removing it from several passes over those who lack it, unless all of them do."""
+    if command.modifier is None:
+        holders = [
+            name
+            for name in command.actors
+            if fitting(command.item, ctx.character(ctx.book.sheet, name).conditions)
+        ]
+        command = command.for_all(holders or command.actors)
+    _set_condition(ctx, command)
+
+
+@for_each("Sheets change")
+def _set_condition(ctx: CommandContext, command: SetCondition) -> None:
     sheet = ctx.character(ctx.book.sheet, command.name)
     held = sheet.conditions
     with editing(ctx, sheet):
