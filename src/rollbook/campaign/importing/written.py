@@ -88,6 +88,9 @@ class _Reader:
             is_rated = all(cell.is_heading or cell.is_rating for cell in others)
             return is_rated and (first.is_heading or first.is_name)
         label = self._known(heading.text)
+        is_a_word = label.is_known and not (label.is_heading or label.is_list or label.is_story)
+        if text.endswith(".") or (self._note and is_a_word and not text.endswith(":")):
+            return False  # It is part of a note.
         is_rating = re.search(r"[(\[][-+]?\d+[)\]]$", heading.text)
         return (label.is_known and not is_rating) or self._known.is_own_part(heading.text)
 
