@@ -2,6 +2,7 @@
 
 import pytest
 
+from rollbook.campaign.storage.seats import holder_of
 from tests.helpers import Game
 from tests.test_import import saved, traits
 
@@ -36,8 +37,8 @@ def test_a_guilds_second_sheet_asks_nothing(force):
 def test_a_hidden_sheet_teaches_a_player_nothing(force):
     force.run(saved("Name: Shade\nHidden: yes\nZither 3\n\n== Plots ==\nAtaru 1") + " take=all")
     text = b"Name: Kira\nZither 1\n\n== Plots ==\nAtaru 2"
-    force.run("invite Ana role=player")
-    for session, offers in ((force.session(), 0), (force.session("Ana"), 2)):
+    _, ana = holder_of(force.database, force.run("invite Ana role=player")["token"])
+    for session, offers in ((force.session(), 0), (force.sit(ana), 2)):
         assert len(session.read_sheets(text, "kira.txt").reading.offered()) == offers
 
 

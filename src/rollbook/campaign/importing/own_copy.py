@@ -9,17 +9,17 @@ from rollbook.campaign.importing.known import Known
 from rollbook.campaign.importing.lines import Pair
 from rollbook.campaign.importing.markup import SheetLine
 from rollbook.campaign.importing.meanings import read_pair
-from rollbook.core.names import tidy
+from rollbook.core.names import LONGEST_NAME, tidy
 from rollbook.core.readings import Candidate, Field, Kind, Meaning
 
 _ROW = re.compile(r"(.+?)(?::\s+|\s\s+)(.*)")
-_TRAIT = r"(.+?) (-?\d+)"
+_LABEL = rf"(.{{1,{LONGEST_NAME}}}?)"
+_TRAIT = rf"{_LABEL} (-?\d+)"
 _LISTS: dict[str, tuple[Kind, str]] = {
-    "Supplies": ("supply", r"(.+?) (\d+(?:/\d+)?)"),
-    "Conditions": ("condition", r"(.+?) ([-+]\d+(?: \(on .*?\))?)"),
-    "Power costs": ("cost", r"(.+?) \((\d+)\)"),
+    "Supplies": ("supply", rf"{_LABEL} (\d+(?:/\d+)?)"),
+    "Conditions": ("condition", rf"{_LABEL} ([-+]\d+(?: \(on .*?\))?)"),
+    "Power costs": ("cost", rf"{_LABEL} \((\d+)\)"),
 }
-_LONGEST_LIST = 100_000  # characters
 
 
 def read_own_copy(lines: list[SheetLine], known: Known) -> Candidate | None:
@@ -87,7 +87,7 @@ def _listed(field: Field, label: str, text: str, kind: Kind, pattern: str) -> It
     """Its entries, and what is left if the list breaks off."""
     entry = re.compile(rf"{pattern}(?:, |$)")
     at = 0
-    while len(text) <= _LONGEST_LIST and (found := entry.match(text, at)):
+    while found := entry.match(text, at):
         meaning = Meaning(kind, found[1], found[2])
         yield Field(field.place, found[0].removesuffix(", "), meaning, block=label)
         at = found.end()
