@@ -181,3 +181,14 @@ def test_without_scripts_a_paste_too_long_to_keep_comes_back(ana):
     paste = "x" * (LONGEST_DRAFT + 1)
     reply = ana.write(paste)
     assert (reply.status_code, box(reply)) == (422, paste)
+
+
+def test_a_page_follows_the_character_who_had_the_name_when_it_opened(served):
+    served.terminal("new T rules=force", "add Guard", "rename Guard Bram", "add Guard")
+    gm = served.guest("Cy role=gm")
+    page = gm.load("/s/1?as=Guard")
+    served.terminal("rename Guard Tov")
+    gm.write("I confess.", page=page, at="/s/1?as=Guard")
+    with Game(path=served.path) as game:
+        posts = game.session().thread(1, 1, 100).posts
+    assert [post.speaker for post in posts if post.prose] == ["Tov"]

@@ -70,14 +70,14 @@ class Composer:
         verbs = self._session.verbs
         return {id: convert(data, verbs[data["verb"]]) for id, data in draft.actions.items()}
 
-    def followed(self, writing: Writing) -> Writing:
-        """A page's writing, under the name that its character has today."""
+    def followed(self, writing: Writing, named_at: int) -> Writing:
+        """A page's writing, under today's name for whoever had its voice at that entry."""
         writing = draft_renames.followed(self._store, self._seat.number, writing)
         left = self.draft(writing.scene, writing.voice)
         if self.may_speak_as(writing.voice) or left.id != writing.id or not left.is_empty:
             return writing
         # The page had saved nothing when the name changed, so no draft shows the way.
-        name = self._store.log.renames.today(0)(writing.voice)
+        name = self._store.log.renames.today(named_at)(writing.voice)
         if not self.may_speak_as(name):
             return writing
         there = self.draft(writing.scene, name)

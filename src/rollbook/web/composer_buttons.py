@@ -39,7 +39,7 @@ def _writing(visit: PageRequest) -> Writing:
         edits=visit.count("draft.edits"),
         edits_was=visit.count("draft.edits_was"),
     )
-    return Composer(visit.session).followed(writing)
+    return Composer(visit.session).followed(writing, visit.count("draft.named_at"))
 
 
 class _Press:
@@ -200,6 +200,7 @@ def save_draft(visit: PageRequest) -> Page:
     return Response(
         {
             "voice": draft.voice,
+            "named_at": visit.session.last_entry(),
             "id": draft.id,
             "prose": draft.prose,
             "lines": draft.lines,

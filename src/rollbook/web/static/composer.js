@@ -10,7 +10,7 @@ const DOUBLE_TAP = 700; // milliseconds
 
 function draftOn(page, suffix) {
   const value = (name) => page.getElementById("compose").elements[`draft.${name}`].value;
-  return { id: value("id"), voice: value("voice"), prose: value(`prose${suffix}`), lines: value(`lines${suffix}`) };
+  return { id: value("id"), voice: value("voice"), named_at: value("named_at"), prose: value(`prose${suffix}`), lines: value(`lines${suffix}`) };
 }
 
 export function compose(main, refresh) {
@@ -51,7 +51,7 @@ export function compose(main, refresh) {
     const url = new URL(reply.url);
     const speaks = /^(switch|speak:)/.test(button.value);
     if (url.pathname !== location.pathname || (speaks && reply.ok)) {
-      if (source === form) draft.adopt({ id: draft.id, voice: sent["draft.voice"], prose: sent["draft.prose"], lines: sent["draft.lines"] }, sent);
+      if (source === form) draft.adopt({ id: draft.id, voice: sent["draft.voice"], named_at: sent["draft.named_at"], prose: sent["draft.prose"], lines: sent["draft.lines"] }, sent);
       return location.assign(url + (speaks ? "#compose" : `#post-${url.searchParams.get("to")}`));
     }
     if (source !== form || shown.elements["draft.voice"].value !== sent["draft.voice"]) {

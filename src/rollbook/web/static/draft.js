@@ -64,6 +64,7 @@ export class Draft {
     if (untouched) {
       this.#field("id").value = stored.id;
       this.#field("voice").value = stored.voice;
+      this.#field("named_at").value = stored.named_at;
       attempt(() => localStorage.removeItem(this.prefix + this.#writer));
     }
     if (this.#field("lines").value) this.#field("lines").closest("details").open = true;
@@ -81,7 +82,7 @@ export class Draft {
   }
 
   #fields() {
-    const names = ["voice", "id", ...BOXES, ...BOXES.map((name) => `${name}_was`)];
+    const names = ["voice", "named_at", "id", ...BOXES, ...BOXES.map((name) => `${name}_was`)];
     const fields = Object.fromEntries(names.map((name) => [`draft.${name}`, this.#field(name).value]));
     return { ...fields, "draft.writer": this.#writer, "draft.edits": this.#edits, "draft.edits_was": this.#editsWas };
   }
