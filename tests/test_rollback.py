@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from rollbook.campaign.composer import Composer
 from rollbook.campaign.lobby import Lobby
-from rollbook.campaign.model import Account, Device
+from rollbook.campaign.model import Account, Device, Writing
 from rollbook.campaign.notice_outbox import NoticeOutbox
 from rollbook.campaign.rollback import go_back
 from rollbook.campaign.runtime import Runtime
@@ -187,3 +188,29 @@ def test_a_backup_of_an_earlier_format_is_brought_up_to_date(fixture):
     go_back(FILE, BACKUP)
     assert BACKUP.read_bytes() == (FIXTURES / fixture).read_bytes()
     assert play("verify", "characters") == play("characters", path=BACKUP)
+
+
+@contextmanager
+def composer():
+    with Game(path=FILE) as game, game.database.transaction(write=True):
+        yield Composer(game.session())
+
+
+def test_unsent_drafts_stay_where_the_backup_has_their_scene():
+    play("backup backup.db", "scene Docks")
+    with composer() as drafts:
+        drafts.post(Writing(1, "", 0, "One.", ""), [], {}, 1)
+        drafts.write(Writing(1, "", 1, "All evening's work.", ""))
+        drafts.write(Writing(2, "", 0, "At the docks.", ""))
+    go_back(FILE, BACKUP)
+    with composer() as drafts:
+        assert [(each.id, each.prose) for each in drafts.unsent()] == [(1, "All evening's work.")]
+
+
+@pytest.mark.parametrize(("more", "edits"), [("", 2), (" And more.", 3)])
+def test_a_page_that_is_ahead_of_the_file_keeps_its_whole_text(more, edits):
+    was = "A long post that took all evening."
+    page = Writing(1, "", 4, was + more, "", was, writer="w", edits=edits, edits_was=2)
+    with composer() as drafts:
+        assert drafts.write(page).prose == was + more
+        assert drafts.write(page).prose == was + more

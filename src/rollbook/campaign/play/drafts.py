@@ -32,6 +32,8 @@ def with_writing(store: CampaignStore, seat: Seat, writing: Writing) -> Draft:
     draft = store.drafts.get(
         seat.number, store.scenes.numbered(writing.scene).number, writing.voice
     )
+    if writing.id > draft.id:
+        return _caught_up(draft, writing)
     if writing.writer:
         last = draft.heard.get(writing.writer)
         if writing.edits <= max(writing.edits_was, last.edits if last else 0):
@@ -51,6 +53,15 @@ def with_writing(store: CampaignStore, seat: Seat, writing: Writing) -> Draft:
     if draft.corrects and not WORDS.carries_on(store.posts.post(draft.corrects).prose, draft.prose):
         draft = replace(draft, corrects=0)
     return replace(draft, lines=lines)
+
+
+def _caught_up(draft: Draft, writing: Writing) -> Draft:
+    """The file has gone back to a backup, so all that the page holds is new to it."""
+    prose = WORDS.merge("", writing.prose, draft.prose)
+    lines = LINES.merge("", writing.lines, draft.lines)
+    require_short(prose, lines)
+    draft = replace(draft, id=writing.id, prose=prose, lines=lines, heard={}, corrects=0)
+    return having_heard(draft, writing)
 
 
 def _with_late_prose(draft: Draft, post: Post | None, was: str, now: str) -> Draft:

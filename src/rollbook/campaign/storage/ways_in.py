@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook.campaign.model import Campaign, Listener, Seat
+from rollbook.campaign.model import Campaign, Draft, Listener, Seat
 from rollbook.campaign.storage import campaigns
 from rollbook.campaign.storage.codec import dump, load
 from rollbook.campaign.storage.database import Database
@@ -18,6 +18,7 @@ from rollbook.campaign.storage.log import LogStore
 from rollbook.campaign.storage.members import Member, Members
 from rollbook.campaign.storage.posts import PostStore
 from rollbook.campaign.storage.seats import Seats
+from rollbook.campaign.storage.store import CampaignStore
 from rollbook.core.names import fold
 from rollbook.core.records import Character, key_of
 
@@ -35,6 +36,7 @@ class CampaignWaysIn(Struct, frozen=True):
     members: Rows = []
     listeners: Rows = []
     channels: Rows = []
+    drafts: Rows = []
 
 
 class WaysIn(Struct, frozen=True):
@@ -58,6 +60,7 @@ def read(file: Connection) -> WaysIn:
             members=rows("account, seat, token", "members", id),
             listeners=rows("body, feed", "listeners", id),
             channels=rows("id", "channels", id),
+            drafts=rows("seat, body", "drafts", id),
         )
     settings = dict(file.execute("SELECT key, value FROM server WHERE key != 'stamp'"))
     groups = file.execute("SELECT name, token FROM groups").fetchall()
@@ -95,6 +98,7 @@ def _carry_campaign(present: CampaignWaysIn, copy: Database, campaign: Campaign)
         Members(copy, campaign).save(Member(account, seat), token if seat in seated else _ENDED)
 
     seated |= {seat.number for seat in Seats(copy, campaign).unlisted()}
+    _carry_drafts(present.drafts, seated, CampaignStore(copy, campaign))
     for body, feed in present.listeners:
         listener: Listener = load(body, Listener)
         if listener.seat in seated:
@@ -126,6 +130,18 @@ def _carry_seats(present: Rows, copy: Database, campaign: Campaign) -> set[int]:
         seats.set_link(seat, token)
         carried.add(seat.number)
     return carried
+
+
+def _carry_drafts(present: Rows, seated: set[int], store: CampaignStore) -> None:
+    """Unsent writing is not play, so it stays wherever the copy has its scene."""
+    scenes = {scene.number for scene in store.scenes.every()}
+    for seat, body in present:
+        draft: Draft = load(body, Draft)
+        if draft.is_empty or seat not in seated or draft.scene not in scenes:
+            continue
+        # A post is known by its draft's id, so none that the copy has used may come round again.
+        id = max(draft.id, store.drafts.get(seat, draft.scene, draft.voice).id)
+        store.drafts.save(seat, replace(draft, id=id, corrects=0, corrected=None, moves=()))
 
 
 def _carry_listener(
