@@ -26,6 +26,14 @@ from tests.helpers import Game
         ("", "the", "by the way", "by the way\n\nthe"),
         ("She hel", "She held on", "Now She hel", "Now She held on"),
         ("a red cat", "a red fox", "a red dog", "a red dog\n\na red fox"),
+        ("the door", "the old door", "the oak door", "the oak door\n\nthe old door"),
+        ("the door", "the old door", "the old oak door", "the old oak door"),
+        (
+            "扉を開けた。彼は笑た。",
+            "門を開けた。彼は笑た。",
+            "扉を開けた。彼は笑った。",
+            "門を開けた。彼は笑った。",
+        ),
         ("a ", "a b", "a", "a b"),
         ("a b", "a b c", "", "c"),
         ("I draw my long sword", "I run to my horse", "", "I run to my horse"),
@@ -36,12 +44,19 @@ def test_two_changes_of_a_text_are_both_kept(was, mine, theirs, merged):
 
 
 @given(st.integers(0, 12), st.lists(st.tuples(st.booleans(), st.integers(0, 20)), max_size=8))
-def test_words_put_in_anywhere_on_two_pages_are_each_kept_once(length, insertions):
+def test_words_put_in_anywhere_on_two_pages_are_each_kept_once_or_clash(length, insertions):
     was = [f"old{n}" for n in range(length)]
     pages = [was.copy(), was.copy()]
     for n, (page, place) in enumerate(insertions):
         pages[page].insert(place, f"new{n}")
     merged = WORDS.merge(" ".join(was), *map(" ".join, pages)).split()
+    gaps = [
+        {sum(word in was for word in page[:at]) for at, new in enumerate(page) if new not in was}
+        for page in pages
+    ]
+    if (gaps[0] & gaps[1]) - {0, length}:
+        assert merged == pages[1] + pages[0]  # both wrote between the same two words
+        return
     assert sorted(merged) == sorted({*pages[0], *pages[1]})
     assert all([word for word in merged if word in page] == page for page in pages)
 
@@ -192,3 +207,17 @@ def test_a_page_follows_the_character_who_had_the_name_when_it_opened(served):
     with Game(path=served.path) as game:
         posts = game.session().thread(1, 1, 100).posts
     assert [post.speaker for post in posts if post.prose] == ["Tov"]
+
+
+def test_the_page_says_that_two_versions_were_kept_until_they_are_posted(ana):
+    def is_told():
+        return "hidden" not in re.search(r'<div id="clashed"[^>]*>', ana.get("/s/1").text)[0]
+
+    ana.write("the door", press="close")
+    page = ana.load()
+    ana.write("the old door", press="close")
+    assert not is_told()
+    ana.write("the oak door", page=page, press="close")
+    assert is_told()
+    ana.write("the old oak door")
+    assert not is_told()

@@ -307,6 +307,7 @@ class Draft(Struct, omit_defaults=True):
     corrects: int = 0  # the post that it is, with changes made before the writer knew it was sent
     corrected: Corrected | None = None  # the latest such draft to be sent
     moves: tuple[Moved, ...] = ()
+    clashed: bool = False  # a merge has kept two versions of a passage in it
 
     @property
     def is_empty(self) -> bool:

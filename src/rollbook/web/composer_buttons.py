@@ -205,6 +205,7 @@ def save_draft(visit: PageRequest) -> Page:
             "prose": draft.prose,
             "lines": draft.lines,
             "corrects": draft.corrects,
+            "clashed": draft.clashed,
             "html": html,
         }
     )

@@ -44,7 +44,7 @@ def with_writing(store: CampaignStore, seat: Seat, writing: Writing) -> Draft:
     prose_was, lines_was = _starting_point(writing, last)
     if writing.id == draft.id:
         lines = LINES.merge(lines_was, writing.lines, draft.lines)
-        draft = replace(draft, prose=WORDS.merge(prose_was, writing.prose, draft.prose))
+        draft = _merged(draft, prose_was, writing.prose)
     else:
         # The page has not heard that its draft was posted.
         lines = LINES.merge("", LINES.added(lines_was, writing.lines), draft.lines)
@@ -55,34 +55,43 @@ def with_writing(store: CampaignStore, seat: Seat, writing: Writing) -> Draft:
     return replace(draft, lines=lines)
 
 
+def _merged(draft: Draft, was: str, now: str) -> Draft:
+    """A clash is told of until the draft is posted or emptied, since the writer may be typing."""
+    prose = WORDS.merge(was, now, draft.prose)
+    clashed = draft.clashed or WORDS.keeps_both(was, now, draft.prose)
+    return replace(draft, prose=prose, clashed=clashed and bool(prose.strip()))
+
+
 def _caught_up(draft: Draft, writing: Writing) -> Draft:
     """The file has gone back to a backup, so all that the page holds is new to it."""
-    prose = WORDS.merge("", writing.prose, draft.prose)
+    draft = _merged(draft, "", writing.prose)
     lines = LINES.merge("", writing.lines, draft.lines)
-    require_short(prose, lines)
-    draft = replace(draft, id=writing.id, prose=prose, lines=lines, heard={}, corrects=0)
+    require_short(draft.prose, lines)
+    draft = replace(draft, id=writing.id, lines=lines, heard={}, corrects=0)
     return having_heard(draft, writing)
 
 
 def _with_late_prose(draft: Draft, post: Post | None, was: str, now: str) -> Draft:
     """More writing starts the next post. Changes to what was posted are a correction of it."""
     if post and draft.corrects == post.number:
-        return replace(draft, prose=WORDS.merge(was, now, draft.prose))
+        return _merged(draft, was, now)
     if not WORDS.corrects(was, now):
-        return replace(draft, prose=WORDS.merge("", WORDS.added(was, now), draft.prose))
+        return _merged(draft, "", WORDS.added(was, now))
     if post is None or not post.prose or draft.corrects:
-        return replace(draft, prose=WORDS.merge("", now, draft.prose))
-    corrected = WORDS.merge(was, now, WORDS.joined(post.prose, draft.prose))
-    if corrected.strip() == post.prose:
+        return _merged(draft, "", now)
+    corrected = _merged(replace(draft, prose=WORDS.joined(post.prose, draft.prose)), was, now)
+    if corrected.prose.strip() == post.prose:
         return draft
-    return replace(draft, prose=corrected, corrects=post.number)
+    return replace(corrected, corrects=post.number)
 
 
 def left_after(draft: Draft, sent: str, post: Post) -> Draft:
     """The next draft, with the prose that the page which posted had not seen."""
     if WORDS.corrects(sent, draft.prose):
         return replace(draft, id=draft.id + 1, corrects=post.number)
-    return replace(draft, id=draft.id + 1, prose=WORDS.added(sent, draft.prose), corrects=0)
+    unseen = WORDS.added(sent, draft.prose)
+    clashed = draft.clashed and bool(unseen)
+    return replace(draft, id=draft.id + 1, prose=unseen, corrects=0, clashed=clashed)
 
 
 def having_heard(draft: Draft, writing: Writing) -> Draft:

@@ -75,10 +75,15 @@ class Grain(Struct, frozen=True):
 
     def _both(self, one: str, other: str) -> str:
         """Of two insertions at one place, one may only be the other carried on."""
-        shorter, longer = sorted((one, other), key=lambda text: len(text.strip()))
-        begun = self._pieces(shorter.strip())
-        carried_on = begun and self._pieces(longer.strip())[: len(begun)] == begun
-        return longer if carried_on else self.joined(one, other)
+        if self._begins(other, one):
+            return other
+        if self._begins(one, other):
+            return one
+        return self.joined(one, other)
+
+    def _begins(self, text: str, start: str) -> bool:
+        begun = self._pieces(start.strip())
+        return bool(begun) and self._pieces(text.strip())[: len(begun)] == begun
 
     def _pieces(self, text: str) -> list[str]:
         return re.findall(self.pattern, text)
@@ -112,6 +117,27 @@ class Prose(Grain, frozen=True):
             return False
         return not all(_is_more(old, edit) for edit in edits)
 
+    def keeps_both(self, was: str, mine: str, theirs: str) -> bool:
+        """Whether merging these leaves two versions of some passage."""
+        if mine in (was, theirs) or theirs == was:
+            return False
+        old = self._pieces(was)
+        my_edits = self._edits(old, mine)
+        their_edits = self._edits(old, theirs)
+        if self._contested(my_edits, their_edits):
+            return True
+        return any(_clash(*pair) for pair in _overlaps(old, my_edits, their_edits))
+
+    def _contested(self, mine: list[_Edit], theirs: list[_Edit]) -> list[int]:
+        """The places at which the two put in different words."""
+        their_words = {edit.start: edit.text for edit in theirs if _only_inserts(edit)}
+        places = []
+        for edit in filter(_only_inserts, mine):
+            other = their_words.get(edit.start)
+            if other and not (self._begins(edit.text, other) or self._begins(other, edit.text)):
+                places.append(edit.start)
+        return places
+
     def _edits(self, old: list[str], now: str) -> list[_Edit]:
         """A text that was written afresh shares a few words with the old one only by chance."""
         edits = super()._edits(old, now)
@@ -134,18 +160,20 @@ class Prose(Grain, frozen=True):
     def _paragraph(
         self, old: list[str], paragraph: range, mine: list[_Edit], theirs: list[_Edit]
     ) -> str:
+        overlaps = list(_overlaps(old, mine, theirs))
+        amid_words = any(_is_amid(old, paragraph, at) for at in self._contested(mine, theirs))
+        if amid_words or any(_clash(*pair) for pair in overlaps):
+            their_version = self._edited(old, paragraph, theirs)
+            return self.joined(their_version, self._edited(old, paragraph, mine))
         needless = set()
-        for my_edit, their_edit in _overlaps(old, mine, theirs):
+        for my_edit, their_edit in overlaps:
             both_delete = not (my_edit.text.strip() or their_edit.text.strip())
             if my_edit == their_edit or both_delete:
                 continue
             if _prevails(my_edit, their_edit):
                 needless.add(their_edit)
-            elif _prevails(their_edit, my_edit):
-                needless.add(my_edit)
             else:
-                their_version = self._edited(old, paragraph, theirs)
-                return self.joined(their_version, self._edited(old, paragraph, mine))
+                needless.add(my_edit)
         edits = [edit for edit in (*theirs, *mine) if edit not in needless]
         return self._edited(old, paragraph, edits)
 
@@ -245,6 +273,21 @@ def _within(
                 yield edit, before
 
 
+def _only_inserts(edit: _Edit) -> bool:
+    return edit.start == edit.end and bool(edit.text.strip())
+
+
+def _is_amid(old: list[str], paragraph: range, at: int) -> bool:
+    before = old[paragraph.start : at]
+    after = old[at : paragraph.stop]
+    return any(map(_is_solid, before)) and any(map(_is_solid, after))
+
+
+def _clash(edit: _Edit, other: _Edit) -> bool:
+    """Whether each of two overlapping edits has writing that the other lacks."""
+    return edit != other and not (_prevails(edit, other) or _prevails(other, edit))
+
+
 def _prevails(edit: _Edit, other: _Edit) -> bool:
     """Whether nothing written is lost without the other: it only deletes, or this one has it."""
     wording = other.text.strip()
@@ -254,5 +297,8 @@ def _prevails(edit: _Edit, other: _Edit) -> bool:
     return covers and f" {wording} " in f" {edit.text} "
 
 
-WORDS = Prose(r"[^\s,.;:!?]+|[,.;:!?]+|\s+", " ", "\n\n")
+# Chinese and Japanese are written without spaces, so each of their characters is a piece.
+_UNSPACED = r"\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+
+WORDS = Prose(rf"[{_UNSPACED}]|[^\s,.;:!?{_UNSPACED}]+|[,.;:!?]+|\s+", " ", "\n\n")
 LINES = Grain(r"[^\n]+|\n+", "\n", "\n")

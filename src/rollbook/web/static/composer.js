@@ -10,7 +10,8 @@ const DOUBLE_TAP = 700; // milliseconds
 
 function draftOn(page, suffix) {
   const value = (name) => page.getElementById("compose").elements[`draft.${name}`].value;
-  return { id: value("id"), voice: value("voice"), named_at: value("named_at"), prose: value(`prose${suffix}`), lines: value(`lines${suffix}`) };
+  const clashed = !page.getElementById("clashed").hidden;
+  return { clashed, id: value("id"), voice: value("voice"), named_at: value("named_at"), prose: value(`prose${suffix}`), lines: value(`lines${suffix}`) };
 }
 
 export function compose(main, refresh) {

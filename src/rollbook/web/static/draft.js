@@ -68,6 +68,7 @@ export class Draft {
       attempt(() => localStorage.removeItem(this.prefix + this.#writer));
     }
     if (this.#field("lines").value) this.#field("lines").closest("details").open = true;
+    document.getElementById("clashed").hidden = !stored.clashed;
     const saved = stored.corrects ? CORRECTION : "Saved";
     this.#count(this.#field("prose").value && untouched ? saved : "");
     if (untouched && replaced) this.form.dispatchEvent(new Event("replaced"));
