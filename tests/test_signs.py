@@ -90,7 +90,7 @@ def test_a_sign_that_can_mean_only_one_thing_is_taken(force):
 
 def test_an_imported_sum_is_the_whole_of_it(force, tmp_path):
     (tmp_path / "oda.txt").write_text("Name: Oda\nAttack: +5\n")
-    force.run("add Oda str=2 attack=str", "import oda.txt")
+    force.run("add Oda str=2 attack=str", "import oda.txt take=all")
     assert force.sheet("Oda")["tactics"]["attack"] == "5"
 
 

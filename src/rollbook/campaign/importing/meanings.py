@@ -149,13 +149,15 @@ def _two_readings(note: Field, text: str, target: Meaning) -> Field:
 
 
 def _setting(note: Field, key: str, kind: Value[Any]) -> Field | None:
-    """A key that takes words. A bare number under its label, as in "Attack: 5", is not for it."""
+    """A key that takes words. A bare number, as in "Attack: 5", may be something else's."""
     text = tidy(note.meaning.value)
     if isinstance(kind, Switch):
         text = _SWITCHED.get(fold(text), text)
-    if looks_numeric(text) or not _takes(kind, text):
+    is_figures = looks_numeric(text)
+    if (is_figures and number_in(text) is None) or not _takes(kind, text):
         return None
-    return replace(note, meaning=Meaning("key", key, text))
+    setting = replace(note, meaning=Meaning("key", key, text))
+    return setting.unsure() if is_figures else setting
 
 
 def _hidden(field: Field, text: str) -> Field:

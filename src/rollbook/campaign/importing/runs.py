@@ -25,7 +25,7 @@ class Run:
 
     def __init__(self) -> None:
         self.unknown: Heading | None = None  # the first unknown heading since the last known one
-        self.aside = ""  # the unknown label or the prose that has come since then
+        self.aside = ""  # the unknown label or the prose that has come since any heading
         self.has_numbers = False  # whether any was sure
         self._has_traits = False
         self._is_over = False
@@ -42,6 +42,7 @@ class Run:
 
     def unknown_heading(self, heading: Heading) -> None:
         self.unknown = self.unknown or heading
+        self.aside = ""
         self._follows_a_heading = True
 
     def known_heading(self, heading: Heading) -> None:

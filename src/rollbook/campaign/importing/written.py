@@ -251,7 +251,7 @@ class _Reader:
         if pair.lead:
             return pair.lead
         run = self._part.run
-        if run.aside and run.aside != UNREAD and not run.unknown:
+        if run.aside and run.aside != UNREAD:
             return run.aside
         return self._block
 
