@@ -128,8 +128,12 @@ class SeatView:
     def post_holding(self, entry: int) -> Post:
         return self._own_part(self._store.posts.holding(self._store.log.entry(entry).number))
 
-    def characters(self, start: str = "") -> list[str]:
-        return self._secrecy.characters.names(start)
+    def post_made_by(self, request: str) -> Post | None:
+        """The post that this seat has already made with that request id."""
+        return self._store.posts.requested(f"{self.seat.number}:{request}")
+
+    def characters(self, start: str = "", *, retired: bool = False) -> list[str]:
+        return self._secrecy.characters.names(start, retired=retired)
 
     def open_characters(self, most: int) -> list[str]:
         """Those in play who are not hidden, among the first few. It is quick in a large cast."""

@@ -1,153 +1,232 @@
-"""An import's preview as a form: what was made of each line, and the corrections sent back."""
-
-import re
-from collections import Counter
-from collections.abc import Callable
-from itertools import count
+"""An import's preview as a form: the sheets as they will be saved, given the answers sent back."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from rollbook.core.names import tidy
-from rollbook.core.readings import UNREAD, Candidate, Field, Meaning, Reading
+from rollbook.core.names import look_of, tidy
+from rollbook.core.readings import Candidate, Field, Meaning, Reading
+from rollbook.core.refusal import Refusal
+from rollbook.web.import_corrections import (
+    Answers,
+    Choice,
+    column_choice,
+    digest_of,
+    field_key,
+    key_of,
+    line_choices,
+    with_corrections,
+    with_meanings,
+)
+from rollbook.web.import_offers import Block, Doubt, Offers
 
-MOST_LINES = 400  # past which only the doubts are shown
-_RATED = re.compile(r"([^\d:]{1,80}?)[\s:.]*([+-]?\d{1,9})\b")
+MOST_LINES = 400  # past which only the doubts can be corrected one by one
+MOST_SHEETS = 30  # past which only those that need an answer are shown
+CHANGED = "The campaign has changed since the preview, so nothing was saved. Look at it again."
 
-Sent = Callable[[str], str]
-
-
-class Choice(Struct, frozen=True):
-    """A line or a column, with what it may mean. The first option is what the reader made of it."""
-
-    key: str
-    field: Field
-    options: list[Meaning]
-    picked: int
-    meaning: Meaning
-
-    @property
-    def is_column(self) -> bool:
-        return self.field.place == self.field.column
-
-    @property
-    def is_changed(self) -> bool:
-        return self.meaning != self.options[0]
-
-
-class SheetForm(Struct, frozen=True):
-    key: str
-    name: str
-    likely_names: list[str]
-    lines: list[Choice]
+_ROWS = {
+    "trait": "Traits",
+    "key": "Also",
+    "supply": "Supplies",
+    "condition": "Conditions",
+    "cost": "Costs",
+    "note": "Notes",
+}
 
 
-class Listed(Struct, frozen=True):
+class Sheet(Struct, frozen=True):
+    """A character, as the summary shows them."""
+
     key: str
     name: str
     place: str
-    is_left_out: bool
+    has_name_box: bool
+    is_renamed: bool  # the name is not the one that the file gives
+    titles: list[str]  # offered as the name
+    rows: dict[str, str]
 
 
-class Shown(Struct, frozen=True):
+class Switch(Struct, frozen=True):
+    """A tick that changes who is imported."""
+
+    key: str
+    text: str
+    place: str
+    is_ticked: bool
+
+
+class Form(Struct, frozen=True):
+    """It is small however large the file is, since it is sent from the process that reads."""
+
+    names: list[str]
+    sheets: list[Sheet]
+    name_offers: list[Switch]
+    blocks: list[Block]
+    doubts: list[Doubt]
+    more_doubts: int
+    skipped: list[Field]
+    more_skipped: int
     columns: list[Choice]
-    sheets: list[SheetForm]
-    cast: list[Listed]  # none if there is only one, or there are too many to list
-    nameless: str  # the place of the first sheet that has no name
+    lines: list[tuple[str, list[Choice]]]  # under each sheet's name
+    cast: list[Switch]  # ticked to leave someone out; none for one sheet, or too many to list
+    digest: str  # of all that is shown but the names and the ticks
 
 
-def corrected(sent: dict[str, str], read: Reading) -> tuple[Reading, Shown]:
-    form = ImportForm(read, lambda key: sent.get(key, ""))
-    nameless = next(
-        (candidate.place for candidate in form.reading.candidates if not candidate.name), ""
-    )
-    return form.reading, Shown(form.columns, form.sheets, form.cast, nameless)
+def to_show(answers: Answers, read: Reading) -> tuple[Reading, Form]:
+    """Without what is ticked, which the page shows apart so that it can be unticked."""
+    answered = _Answered(read, answers)
+    return answered.reading, answered.form
 
 
-class ImportForm:
-    """`reading` is what the form shows, and so what is to be saved."""
+def to_save(answers: Answers, digest: str, read: Reading) -> tuple[Reading, None]:
+    answered = _Answered(read, answers)
+    if answered.form.digest != digest:
+        raise Refusal("stale", CHANGED)
+    reading = answered.reading
+    candidates = tuple(with_meanings(each, answered.taken) for each in reading.candidates)
+    return Reading(candidates, reading.skipped), None
 
-    def __init__(self, read: Reading, sent: Sent) -> None:
-        self._sent, self._shown = sent, count()
-        self.columns = [
-            self._choice(f"c{at}", *_column(heading, cells))
-            for at, (heading, cells) in enumerate(read.columns().items())
-        ]
-        reading = read
-        for column in (column for column in self.columns if column.is_changed):
-            meaning = column.meaning
-            reading = reading.with_column(column.field.column, meaning.kind, meaning.label)
-        self.is_whole = (
-            not self.columns and sum(len(d.fields) for d in read.candidates) <= MOST_LINES
+
+class _Answered:
+    """Applies the answers in order: columns, lines, who is who, and who is left out."""
+
+    def __init__(self, read: Reading, answers: Answers) -> None:
+        self._answers = answers
+        self._columns: list[Choice] = []
+        self._lines: list[tuple[str, list[Choice]]] = []
+        self._name_offers: list[Switch] = []
+        self._cast: list[Switch] = []
+        self._sheets: list[Sheet] = []
+
+        reading = self._with_columns_corrected(read)
+        candidates = self._with_lines_corrected(reading)
+        candidates = self._with_name_offers(candidates)
+        candidates, left_out = self._leaving_out(candidates)
+        skipped = (*reading.skipped, *left_out)
+        digest = digest_of([_values(candidate) for candidate in candidates], skipped)
+        candidates = [self._named(each, is_alone=len(candidates) == 1) for each in candidates]
+        offers = Offers(candidates, answers)
+        dropped = (f for c in candidates for f in c.fields if _is_dropped(f))
+        unsaved = [*skipped, *dropped]
+
+        self.reading = Reading(tuple(candidates), skipped)
+        self.taken = offers.taken
+        self.form = Form(
+            names=[candidate.name for candidate in candidates],
+            sheets=self._sheets,
+            name_offers=self._name_offers,
+            blocks=offers.blocks,
+            doubts=offers.doubts,
+            more_doubts=offers.more_doubts,
+            skipped=unsaved[:MOST_SHEETS],
+            more_skipped=len(unsaved[MOST_SHEETS:]),
+            columns=self._columns,
+            lines=self._lines,
+            cast=self._cast,
+            digest=digest,
         )
-        self.sheets: list[SheetForm] = []
-        cast = [
-            Listed(f"s{at}.out", each.name, each.place, bool(sent(f"s{at}.out")))
-            for at, each in enumerate(reading.candidates)
-        ]
-        self.cast = cast if 1 < len(cast) <= MOST_LINES else []
-        candidates = (
-            self._corrected(f"s{at}", candidate)
-            for at, candidate in enumerate(reading.candidates)
-            if not cast[at].is_left_out
-        )
-        left = (Field(each.place, "left out") for each in cast if each.is_left_out)
-        self.reading = Reading(tuple(candidates), (*reading.skipped, *left))
 
-    def _corrected(self, key: str, candidate: Candidate) -> Candidate:
-        lines = {
-            at: self._choice(f"{key}.{at}", field, _options(field))
-            for at, field in enumerate(candidate.fields)
-            if field.meaning.kind != "name" and (self.is_whole or field.doubt)
-            if next(self._shown) < MOST_LINES
-        }
-        if not (lines or self.is_whole or not candidate.name):
-            return candidate
-        fields = list(candidate.fields)
-        for at, line in lines.items():
-            if line.is_changed:
-                fields[at] = fields[at].meant(line.meaning)
-        name, candidate = tidy(self._sent(key)) or candidate.name, Candidate(tuple(fields))
-        likely = [m.value for field in fields for m in field.others if m.kind == "name"]
-        self.sheets.append(SheetForm(key, name, likely, list(lines.values())))
-        return candidate if name == candidate.name else candidate.named(name)
+    def _with_columns_corrected(self, reading: Reading) -> Reading:
+        for heading, cells in reading.columns().items():
+            column = column_choice(heading, cells, self._answers)
+            self._columns.append(column)
+            if column.is_changed:
+                reading = reading.with_column(heading, column.meaning.kind, column.meaning.label)
+        return reading
 
-    def _choice(self, key: str, field: Field, options: list[Meaning]) -> Choice:
-        places = {str(at): at for at in range(len(options))}
-        if (picked := places.get(self._sent(key))) is None:
-            return Choice(key, field, options, 0, options[0])
-        # Without scripts, the boxes still hold the option that they were filled from.
-        filled, meaning = options[places.get(self._sent(f"{key}.filled"), picked)], options[picked]
-        is_cell = field.column not in ("", field.place)  # then its column gives the label
-        for box in ("value",) if is_cell else ("label", "value"):
-            if (text := self._sent(f"{key}.{box}").replace("\r\n", "\n")) != getattr(filled, box):
-                meaning = replace(meaning, **{box: text})
-        return Choice(key, field, options, picked, meaning)
+    def _with_lines_corrected(self, reading: Reading) -> list[Candidate]:
+        is_long = sum(len(each.fields) for each in reading.candidates) > MOST_LINES
+        only_doubts = is_long or bool(self._columns)
+        room = MOST_LINES
+        candidates = []
+        for candidate in reading.candidates:
+            choices = {}
+            if room > 0:
+                choices = line_choices(candidate, self._answers, only_doubts=only_doubts)
+                choices = dict(list(choices.items())[:room])
+            if choices:
+                room -= len(choices)
+                self._lines.append((candidate.name or candidate.place, list(choices.values())))
+            candidates.append(with_corrections(candidate, choices))
+        return candidates
+
+    def _with_name_offers(self, candidates: list[Candidate]) -> list[Candidate]:
+        """A line may start another character, and a column may hold the names."""
+        switches: dict[str, Switch] = {}
+        names: dict[int, Meaning] = {}
+        starts: set[int] = set()
+        for field in (field for candidate in candidates for field in candidate.fields):
+            if field.offer and field.starts:
+                key = f"{field_key(field)}.starts"
+                text = f"{field.offer.value} is another character"
+                switches[key] = Switch(key, text, field.place, key in self._answers)
+                if key in self._answers:
+                    starts.add(field.id)
+            elif field.offer and field.is_title and field.column:
+                key = key_of("names", field.column)
+                text = f"{field.column} has the names"
+                switches[key] = Switch(key, text, "a column", key in self._answers)
+                if key in self._answers:
+                    names[field.id] = field.offer
+        self._name_offers = list(switches.values())[:MOST_LINES]
+        return [part for each in candidates for part in with_meanings(each, names).split_at(starts)]
+
+    def _leaving_out(self, candidates: list[Candidate]) -> tuple[list[Candidate], list[Field]]:
+        if not 1 < len(candidates) <= MOST_LINES:
+            return candidates, []
+        kept = []
+        left_out = []
+        for candidate in candidates:
+            key = f"{_sheet_key(candidate)}.out"
+            self._cast.append(Switch(key, candidate.name, candidate.place, key in self._answers))
+            if key in self._answers:
+                left_out.append(Field(candidate.place, "left out"))
+            else:
+                kept.append(candidate)
+        return kept, left_out
+
+    def _named(self, candidate: Candidate, *, is_alone: bool) -> Candidate:
+        """With the name that was tapped or typed for it, and added to the summary."""
+        key = _sheet_key(candidate)
+        given = self._answers.get(f"{key}.title") or self._answers.get(key, "")
+        if is_alone:
+            given = self._answers.get("a.save-as") or given
+        name = tidy(given) or candidate.name
+        needs_an_answer = not candidate.name and len(self._sheets) < MOST_LINES
+        if len(self._sheets) < MOST_SHEETS or needs_an_answer:
+            titles = [f.offer.value for f in candidate.fields if f.offer and f.is_title]
+            sheet = Sheet(
+                key=key,
+                name=name,
+                place=candidate.place,
+                has_name_box=not self._columns or not candidate.name,
+                is_renamed=look_of(name) != look_of(candidate.name),
+                titles=list(dict.fromkeys(titles))[:4],
+                rows=_rows(candidate, name),
+            )
+            self._sheets.append(sheet)
+            if name != candidate.name:
+                return candidate.named(name)
+        return candidate
 
 
-def _options(field: Field) -> list[Meaning]:
-    """Its likely readings, and then whichever of a trait, a note and nothing those lack."""
-    now, rated = field.meaning, _RATED.match(tidy(field.text))
-    trait = (rated[1], rated[2]) if rated else (tidy(field.text), "")
-    if now.label not in ("", UNREAD):
-        trait = (now.label, now.value)
-    options = [now, *(other for other in field.others if other.kind != "name")]
-    plain = (
-        Meaning("trait", *trait),
-        Meaning("note", now.label, now.value or field.text),
-        Meaning("nothing", "", field.text),
-    )
-    kinds = {option.kind for option in options}
-    return list(dict.fromkeys([*options, *(each for each in plain if each.kind not in kinds)]))
+def _sheet_key(candidate: Candidate) -> str:
+    first = candidate.fields[0]
+    return key_of("sheet", first.place, first.text)
 
 
-def _column(heading: str, cells: list[Field]) -> tuple[Field, list[Meaning]]:
-    """A column stands as most of its cells were read. One that lists traits has no one label."""
-    filled = [c for c in cells if c.meaning.kind != "nothing" or c.meaning.value] or cells
-    kind = Counter(cell.meaning.kind for cell in filled).most_common(1)[0][0]
-    labels = {cell.meaning.label for cell in filled if cell.meaning.kind == kind}
-    now = Meaning(kind, labels.pop() if len(labels) == 1 else "")
-    plain = (Meaning("trait", heading), Meaning("note", heading), Meaning(), Meaning("name"))
-    examples = ", ".join(tidy(cell.text)[:30] for cell in filled[:3])
-    options = [now, *(each for each in plain if each.kind != kind)]
-    return Field(heading, examples, column=heading), options
+def _values(candidate: Candidate) -> list[tuple[Meaning, Meaning | None]]:
+    return [(field.meaning, field.offer) for field in candidate.fields]
+
+
+def _is_dropped(field: Field) -> bool:
+    return field.meaning.kind == "nothing" and bool(field.meaning.value)
+
+
+def _rows(candidate: Candidate, name: str) -> dict[str, str]:
+    """What is sure, by its kind. Notes are listed by their labels alone."""
+    found: dict[str, list[str]] = {kind: [] for kind in _ROWS}
+    for field in candidate.fields:
+        meaning = field.meaning
+        is_shown_elsewhere = field.offer and (not field.is_title or field.text == name)
+        if meaning.kind in found and not is_shown_elsewhere:
+            found[meaning.kind].append(meaning.label if meaning.kind == "note" else str(meaning))
+    return {_ROWS[kind]: ", ".join(dict.fromkeys(each)) for kind, each in found.items() if each}

@@ -1,83 +1,143 @@
 """Sheets in: a blank one to hand out, and the way from a file to the cast."""
 
-import re
 from base64 import b64decode, b64encode
 from functools import partial
-from hashlib import sha256
 
 from litestar import HttpMethod
-from msgspec import json
+from msgspec import Struct
 
+from rollbook.campaign.model import Post
 from rollbook.campaign.session import SheetFile
 from rollbook.core.names import fold, tidy
 from rollbook.core.readings import LARGEST_FILE
 from rollbook.core.refusal import Refusal
 from rollbook.web.forum_text import copies_of
-from rollbook.web.import_form import corrected
+from rollbook.web.import_corrections import Answers, digest_of
+from rollbook.web.import_form import to_save
+from rollbook.web.import_summary import Summary
 from rollbook.web.page_requests import Page, PageRequest, page
 
 _PASTED = "the pasted text"
-_CORRECTION = re.compile(r"[cs]\d")  # the key of a column or a sheet
+_READ_AGAIN = "The text had changed, so it was read afresh. Nothing has been saved yet."
+_LOOK_AGAIN = (
+    "Nothing has been saved yet, because a correction or a change in the campaign has altered "
+    "what will be saved. If this is right, save it."
+)
 
 
-def _show(visit: PageRequest, refusal: Refusal | None = None, **context: object) -> Page:
-    blank = copies_of(visit.session.blank_sheet())
-    return visit.show("import.html", refusal, text=visit.value("text"), blank=blank, **context)
+class _File(Struct, frozen=True):
+    content: bytes
+    source: str
+
+    @property
+    def marks(self) -> dict[str, str]:
+        """The hidden fields by which a page holds it."""
+        return {"content": b64encode(self.content).decode(), "source": self.source}
 
 
 @page("/c/{slug:str}/import")
 def start(visit: PageRequest) -> Page:
-    return _show(visit)
+    """After a save it also says what was saved, so that the next sheet can be pasted at once."""
+    saved = visit.number("saved")
+    return _start(visit, saved=visit.session.result(saved) if saved else None)
+
+
+def _start(visit: PageRequest, refusal: Refusal | None = None, **context: object) -> Page:
+    blank = copies_of(visit.session.blank_sheet())
+    return visit.show("import.html", refusal, text=visit.value("text"), blank=blank, **context)
 
 
 @page("/c/{slug:str}/import", method=HttpMethod.POST, largest=4 * LARGEST_FILE)
 def read(visit: PageRequest) -> Page:
     """The page holds the file, which is read again and then corrected as its form says."""
-    session, (content, source, is_as_shown) = visit.session, _file(visit)
-    sent = {key: visit.value(key) for key in visit.form if is_as_shown and _CORRECTION.match(key)}
-    file, cause = SheetFile(content, source, partial(corrected, sent)), None
-    if "save" in visit.form and is_as_shown:
-        request = sha256(json.encode([visit.value("found"), sent]) + content).hexdigest()[:32]
-        try:
-            return visit.go(visit.url(f"/log/{session.save_file(file, request).first}"))
-        except Refusal as refusal:
-            cause = refusal
-    try:
-        form, checked = session.check_file(file)
-    except Refusal as refusal:
-        return _show(visit, refusal)
-    if form.nameless:
-        cause = Refusal("ambiguous", f"{form.nameless}: whose sheet is this? Give it a name.")
-    elif isinstance(checked, Refusal):
-        cause = cause or checked
-    marks = {"found": session.last_post()[0], "content": b64encode(content).decode()}
-    return _show(
-        visit,
-        cause,
-        form=form,
-        checked=None if cause else checked,
-        fold=fold,
-        digest=sha256(content).hexdigest()[:16],
-        marks=marks | {"source": source},
-        is_pasted=source == _PASTED,
-        reread="content" in visit.form and not is_as_shown,
-    )
-
-
-def _file(visit: PageRequest) -> tuple[bytes, str, bool]:
-    """Its content and name, and whether it is the one that the form was drawn from."""
+    held = _held_file(visit)
+    file = held
     if upload := visit.upload():
-        return upload[0], tidy(upload[1])[-80:], False
+        file = _File(upload[0], tidy(upload[1])[-80:])
+        if visit.value("text").strip():
+            both = Refusal("ambiguous", "There is pasted text and a file too. Which is to be read?")
+            return _start(visit, both, chosen=file)
+    elif "text" in visit.form:
+        file = _File(visit.value("text").replace("\r\n", "\n").encode(errors="replace"), _PASTED)
+
+    is_as_shown = file == held and "shown" in visit.form
+    answers = {key: visit.value(key) for key in visit.form if is_as_shown and key.startswith("a.")}
     try:
-        shown = b64decode(visit.value("content"))
+        summary = Summary(visit.session, file.content, file.source, answers)
+    except Refusal as refusal:
+        return _start(visit, refusal)
+    if is_as_shown and ("save" in visit.form or "a.save-as" in answers):
+        return _save(visit, file, answers, summary)
+    notice = _READ_AGAIN if "shown" in visit.form and not is_as_shown else ""
+    return _preview(visit, file, summary, notice=notice)
+
+
+def _held_file(visit: PageRequest) -> _File:
+    try:
+        content = b64decode(visit.value("content"))
     except ValueError as error:
-        raise Refusal(
-            "malformed", "The sheets were damaged on the way. Send them again."
-        ) from error
-    if "text" not in visit.form:
-        return shown, tidy(visit.value("source"))[-80:], True
-    text = visit.value("text").replace("\r\n", "\n").encode(errors="replace")
-    return text, _PASTED, text == shown
+        damaged = "The sheets were damaged on the way. Send them again."
+        raise Refusal("malformed", damaged) from error
+    return _File(content, tidy(visit.value("source"))[-80:])
+
+
+def _save(visit: PageRequest, file: _File, answers: Answers, summary: Summary) -> Page:
+    request = digest_of(visit.value("found"), answers, file.content)
+    # After the first of two presses, the summary is of a campaign that has the sheets already.
+    if earlier := visit.session.post_made_by(request):
+        return _saved(visit, earlier)
+    if obstacle := _obstacle(summary):
+        return _preview(visit, file, summary, obstacle)
+    if summary.digest != visit.value("shown"):
+        return _preview(visit, file, summary, notice=_LOOK_AGAIN)
+    ticked = SheetFile(file.content, file.source, partial(to_save, answers, summary.form.digest))
+    try:
+        return _saved(visit, visit.session.save_file(ticked, request))
+    except Refusal as refusal:
+        if earlier := visit.session.post_made_by(request):
+            return _saved(visit, earlier)
+        return _preview(visit, file, summary, refusal)
+
+
+def _obstacle(summary: Summary) -> Refusal | None:
+    if summary.nameless:
+        place = summary.nameless[0].place
+        return Refusal("ambiguous", f"{place}: whose sheet is this? Give it a name.")
+    if summary.refusal:
+        return summary.refusal
+    if summary.unconfirmed:
+        name = summary.existing[summary.unconfirmed[0].name]
+        return Refusal(
+            "conflict",
+            f"Nothing has been saved yet. To change {name}'s sheet, tick the box and save. "
+            "For a new character, give another name.",
+        )
+    return None
+
+
+def _saved(visit: PageRequest, post: Post) -> Page:
+    return visit.go(visit.url("/import", saved=post.first))
+
+
+def _preview(
+    visit: PageRequest,
+    file: _File,
+    summary: Summary,
+    refusal: Refusal | None = None,
+    notice: str = "",
+) -> Page:
+    # A sheet that has no name yet is no fault, since the page asks for one.
+    if refusal is None and not summary.nameless:
+        refusal = summary.refusal
+    return visit.show(
+        "import_preview.html",
+        refusal,
+        summary=summary,
+        notice=notice,
+        marks=file.marks | {"found": visit.session.last_post()[0], "shown": summary.digest},
+        text=file.content.decode(errors="replace") if file.source == _PASTED else None,
+        fold=fold,
+    )
 
 
 @page("/c/{slug:str}/roster.csv")

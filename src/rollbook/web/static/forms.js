@@ -1,7 +1,6 @@
 // What is filled in on a form outlasts a reload and Back, in this tab, until the form is sent.
 import { all, attempt } from "./dom.js";
 
-const STEP = " then "; // in `data-keep`, between that of an earlier form and what is this one's own
 const controls = (form) => all("input:not([type=hidden], [type=file], [readonly]), textarea[name]", form);
 const isTicked = (input) => ["checkbox", "radio"].includes(input.type);
 const keyOf = (form) => `form ${document.body.dataset.seat} ${location.pathname} ${form.dataset.keep}`;
@@ -26,19 +25,19 @@ export function keep(form) {
   }
   form.addEventListener("input", save);
   form.addEventListener("change", save);
-  form.addEventListener("submit", () => attempt(() => sessionStorage.setItem("sent", keyOf(form).split(STEP)[0])));
+  form.addEventListener("submit", () => attempt(() => sessionStorage.setItem("sent", keyOf(form))));
 }
 
 export function forget(form) {
   if (form) attempt(() => sessionStorage.removeItem(keyOf(form)));
 }
 
-// A page has come back, so the form that asked for it is done with, and any that led to that one.
+// A page has come back, so the form that asked for it is done with.
 // It is not if it was refused, or if this page only asks whether to save it.
 export function forgetWhatWasSent() {
   attempt(() => {
     const answered = performance.getEntriesByType("navigation")[0]?.type === "navigate";
     const sent = answered && !document.querySelector("main :is([role=alert], [data-unsaved])") && sessionStorage.getItem("sent");
-    for (const key of Object.keys(sessionStorage)) if (key === "sent" || key.split(STEP)[0] === sent) sessionStorage.removeItem(key);
+    for (const key of Object.keys(sessionStorage)) if (key === "sent" || key === sent) sessionStorage.removeItem(key);
   });
 }
