@@ -144,7 +144,7 @@ async def heavy_work(guild, seats, export):
 
     async def save():
         reply = await host.post(f"{table}/import", data=sent, follow_redirects=True)
-        assert "/log/" in reply.raise_for_status().url.path
+        assert "saved" in reply.raise_for_status().url.params
 
     async def restore():
         reply = await host.post("/restore", data=marks, files={"file": ("a.json", export)})

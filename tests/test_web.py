@@ -5,7 +5,6 @@ import os
 import re
 import subprocess
 import sys
-from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
@@ -16,6 +15,7 @@ from rollbook.books import open_book
 from rollbook.web import rate_limit
 from rollbook.web.page_requests import LARGEST_REQUEST
 from tests.helpers import BOOKS
+from tests.import_preview import Preview
 from tests.serving import eventually, serving
 
 KIRA = "add Kira str=3 light=10 attack=str defense=str"
@@ -249,10 +249,7 @@ def test_an_export_is_for_the_gm_and_an_import_for_ones_own_characters(served, a
         ("Name: Ash\nHidden: yes", 403),
         ("Name: Ash\nStr: 2", 200),
     ]:
-        assert (
-            ana.post("/import", save="yes", content=b64encode(sheet.encode()).decode()).status_code
-            == status
-        )
+        assert Preview.of(ana, sheet).press("Save it").reply.status_code == status
     assert served.terminal("seats")["seats"][0]["plays"] == ["Kira", "Ash"]
 
 

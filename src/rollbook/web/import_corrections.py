@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
 from msgspec import Struct, json
@@ -27,6 +27,15 @@ def key_of(*parts: object) -> str:
 
 def field_key(field: Field) -> str:
     return key_of(field.place, field.column, field.text, field.offer and field.offer.kind == "cost")
+
+
+def options_for(field: Field, meanings: Iterable[Meaning]) -> dict[str, Meaning]:
+    """By each radio button's value. A cell's answer outlasts a new label for its column."""
+    options: dict[str, Meaning] = {}
+    for meaning in meanings:
+        label = "" if field.column else meaning.label
+        options.setdefault(digest_of(meaning.kind, label, meaning.value), meaning)
+    return options
 
 
 class Choice(Struct, frozen=True):
@@ -94,10 +103,10 @@ def column_choice(heading: str, cells: list[Field], answers: Answers) -> Choice:
 
 
 def _choice(key: str, field: Field, meanings: list[Meaning], answers: Answers) -> Choice:
-    options = {digest_of(meaning): meaning for meaning in meanings}
+    options = options_for(field, meanings)
     picked = answers.get(key, "")
     if picked not in options:
-        return Choice(key, field, options, digest_of(meanings[0]), meanings[0])
+        return Choice(key, field, options, next(iter(options)), meanings[0])
     meaning = options[picked]
     # Without scripts, the boxes still hold the option that they were filled from.
     filled = options.get(answers.get(f"{key}.filled", ""), meaning)

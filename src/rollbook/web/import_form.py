@@ -37,11 +37,15 @@ class Sheet(Struct, frozen=True):
 
     key: str
     name: str
+    own_name: str  # as the file gives it
     place: str
     has_name_box: bool
-    is_renamed: bool  # the name is not the one that the file gives
     titles: list[str]  # offered as the name
     rows: dict[str, str]
+
+    @property
+    def is_renamed(self) -> bool:
+        return look_of(self.name) != look_of(self.own_name)
 
 
 class Switch(Struct, frozen=True):
@@ -186,19 +190,16 @@ class _Answered:
     def _named(self, candidate: Candidate, *, is_alone: bool) -> Candidate:
         """With the name that was tapped or typed for it, and added to the summary."""
         key = _sheet_key(candidate)
-        given = self._answers.get(f"{key}.title") or self._answers.get(key, "")
-        if is_alone:
-            given = self._answers.get("a.save-as") or given
-        name = tidy(given) or candidate.name
+        name = self._name_given(key, candidate.name, is_alone=is_alone)
         needs_an_answer = not candidate.name and len(self._sheets) < MOST_LINES
         if len(self._sheets) < MOST_SHEETS or needs_an_answer:
             titles = [f.offer.value for f in candidate.fields if f.offer and f.is_title]
             sheet = Sheet(
                 key=key,
                 name=name,
+                own_name=candidate.name,
                 place=candidate.place,
                 has_name_box=not self._columns or not candidate.name,
-                is_renamed=look_of(name) != look_of(candidate.name),
                 titles=list(dict.fromkeys(titles))[:4],
                 rows=_rows(candidate, name),
             )
@@ -206,6 +207,15 @@ class _Answered:
             if name != candidate.name:
                 return candidate.named(name)
         return candidate
+
+    def _name_given(self, key: str, own_name: str, *, is_alone: bool) -> str:
+        tapped = self._answers.get("a.save-as" if is_alone else f"{key}.title")
+        if tapped:
+            return tidy(tapped)
+        # A box that was left alone must not undo a correction that gives the sheet its name.
+        untouched = self._answers.get(f"{key}.own", "")
+        typed = tidy(self._answers.get(key, untouched))
+        return own_name if typed == untouched else typed
 
 
 def _sheet_key(candidate: Candidate) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec import Struct
 
 from rollbook.core.readings import Candidate, Field, Meaning
-from rollbook.web.import_corrections import Answers, digest_of, field_key, key_of
+from rollbook.web.import_corrections import Answers, field_key, key_of, options_for
 
 _MOST_SINGLE_TICKS = 200  # past which one tick takes a label on every sheet
 _MOST_LABELS = 60  # in a block of such ticks, past which the rest share one
@@ -68,10 +68,10 @@ class Offers:
             by_title.setdefault(title, []).append(offer)
         blocks = []
         for title, within in by_title.items():
-            key = key_of("block", within[0].field.place, within[0].field.column)
-            key = self._unique(key)
+            first = within[0].field
+            key = self._unique(key_of("block", first.place, first.column))
             ticks = [self._tick(self._own_key(each.field), [each], key) for each in within]
-            blocks.append(Block(key, title, ticks, bool(within[0].field.column)))
+            blocks.append(Block(key, title, ticks, bool(first.column)))
         return blocks
 
     def _ticks_by_label(self, offers: list[Offer]) -> list[Block]:
@@ -101,7 +101,7 @@ class Offers:
 
     def _doubt(self, field: Field) -> Doubt:
         key = self._own_key(field)
-        options = {digest_of(other): other for other in field.others if other.kind != "name"}
+        options = options_for(field, (other for other in field.others if other.kind != "name"))
         picked = self._answers.get(key, "")
         if picked not in options:
             return Doubt(key, field, options, "")
