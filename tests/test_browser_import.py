@@ -44,7 +44,8 @@ She has two brothers."""
 @pytest.fixture
 def gm(arrive, served):
     served.terminal("new Ossus rules=force")
-    gm = arrive(served.terminal("invite Cy role=gm")["link"])
+    token = served.terminal("invite Cy role=gm")["token"]
+    gm = arrive(f"{served.url}/join/{token}")
     gm.page.set_viewport_size({"width": 390, "height": 844})
     gm.follow("Cast", "Import")
     return gm
