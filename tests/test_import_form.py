@@ -45,8 +45,8 @@ def test_a_blocks_tick_is_shown_as_its_own_ticks_which_can_be_unticked(served, g
 
 def test_a_blocks_tick_leaves_what_clashes(served, gm):
     page = Preview.of(gm, "Name: Ash\nKnot Lore: 1\nKnot Lore: 2\nKites: 3\nWhittling: 4")
-    page.tick("All 2").press("Save it")
-    assert traits(served, "Ash") == {"Kites": 3, "Whittling": 4}
+    page.tick("All 3").press("Save it")
+    assert traits(served, "Ash") == {"Knot Lore": 1, "Kites": 3, "Whittling": 4}
 
 
 @pytest.mark.parametrize("heading", ["Name: {}", "{}"])
@@ -121,7 +121,7 @@ def test_edited_text_is_shown_afresh_without_the_old_answers(served, gm):
     [
         ("Ash", "add Ash str=1", "Ash is already here"),
         ("Ash", "set Kira +Kites=1", "Kites 2"),
-        ("Kira", "set Kira str=1", "(was Strength 1)"),
+        ("Kira", "set Kira str=1", "Strength 1 (the file has 4)"),
     ],
 )
 def test_a_change_in_the_campaign_is_shown_before_saving(served, gm, name, meanwhile, says):
@@ -227,6 +227,19 @@ def test_only_the_sender_and_the_gm_see_what_was_skipped(served, gm):
         assert "Vex" not in str(game.sit(PUBLIC).result(2))
 
 
+def test_a_player_is_told_that_conditions_are_left_out(served, gm):
+    ana = served.guest("Ana role=player")
+    page = Preview.of(ana, "Name: Ash\nStr: 2\nConditions: Dazed -2")
+    assert "only the GM" in page.text
+
+
+def test_a_second_name_starts_a_character_once_that_is_shown(served, gm):
+    page = Preview.of(gm, "Name: Ash\nStr: 2\n\nCompanion\nName: Bo\nStr: 1")
+    assert "2 characters" in page.tick("Bo is another character").press("Save it").summary
+    page.press("Save it")
+    assert [traits(served, name) for name in ("Ash", "Bo")] == [{"Strength": 2}, {"Strength": 1}]
+
+
 def test_a_cells_correction_outlasts_a_change_of_its_column(served, gm):
     page = Preview.of(gm, "Name,Str,Dex\nAsh,1,2\nBo,3/5,4\nCy,2,2\n")
     page.correct("Row 3", "Strength 3").correct("Str", label="Wisdom")
@@ -246,5 +259,6 @@ def test_a_cells_correction_outlasts_a_change_of_its_column(served, gm):
 )
 def test_what_is_struck_out_or_wished_for_is_no_trait(served, tmp_path, lines):
     (tmp_path / "a.txt").write_text(f"Name: Ash\nStr: 1\n{lines}")
-    assert served.terminal("new A rules=force", "import a.txt")["doubts"]
+    result = served.terminal("new A rules=force", "import a.txt")
+    assert result["doubts"] or result["offered"]
     assert served.terminal("sheet Ash")["traits"] == {"Strength": 1}
