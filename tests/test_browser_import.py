@@ -47,7 +47,7 @@ def gm(arrive, served):
     token = served.terminal("invite Cy role=gm")["token"]
     gm = arrive(f"{served.url}/join/{token}")
     gm.page.set_viewport_size({"width": 390, "height": 844})
-    gm.follow("Cast", "Import")
+    gm.follow("Import sheets")
     return gm
 
 

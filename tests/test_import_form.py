@@ -229,14 +229,14 @@ def test_only_the_sender_and_the_gm_see_what_was_skipped(served, gm):
 
 def test_a_player_is_told_that_conditions_are_left_out(served, gm):
     ana = served.guest("Ana role=player")
-    page = Preview.of(ana, "Name: Ash\nStr: 2\nConditions: Dazed -2")
+    page = Preview.of(ana, "Name: Ash\nStr: 2\nConditions: Dazed (-2)")
     assert "only the GM" in page.text
 
 
 def test_a_second_name_starts_a_character_once_that_is_shown(served, gm):
     page = Preview.of(gm, "Name: Ash\nStr: 2\n\nCompanion\nName: Bo\nStr: 1")
     assert "2 characters" in page.tick("Bo is another character").press("Save it").summary
-    page.press("Save it")
+    page.tick("Strength 1").press("Save it")
     assert [traits(served, name) for name in ("Ash", "Bo")] == [{"Strength": 2}, {"Strength": 1}]
 
 
