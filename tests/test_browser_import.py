@@ -60,9 +60,9 @@ def test_a_sheet_of_36_lines_is_one_screen_and_a_few_taps(served, gm):
     assert len(SHEET.splitlines()) == 36
     read(gm, SHEET)
     expect(gm.page.get_by_text("Correct it line by line")).to_be_in_viewport()
-    gm.page.get_by_label("All 4").check()
+    gm.pick("Skills", "All 4")
     gm.page.get_by_label("Whittling 1").uncheck()
-    expect(gm.page.get_by_label("All 4")).not_to_be_checked()
+    expect(gm.page.get_by_label("All 4").first).not_to_be_checked()
     gm.inspect("import-offers")
     gm.press("Save as Mira Voss")
     traits = served.terminal("sheet Mira")["traits"]
