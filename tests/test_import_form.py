@@ -180,7 +180,9 @@ def test_a_roster_is_corrected_by_column(served, gm):
     assert traits(served, "Bo") == {"Might": 3, "Dexterity": 4, "Age": 40}
 
 
-@pytest.mark.parametrize(("rows", "tick", "ticks"), [(3, "All 3", 8), (300, "Kites 0", 2)])
+@pytest.mark.parametrize(
+    ("rows", "tick", "ticks"), [(3, "All 3", 8), (300, "Kites on 300 sheets", 2)]
+)
 def test_a_whole_column_is_one_tick(served, gm, rows, tick, ticks):
     roster = "".join(f"N{row}x,1,{row % 9},2\n" for row in range(rows))
     page = Preview.of_file(gm, "a.csv", f"Name,Str,Kites,Whittling\n{roster}")
@@ -229,8 +231,11 @@ def test_only_the_sender_and_the_gm_see_what_was_skipped(served, gm):
 
 def test_a_player_is_told_that_conditions_are_left_out(served, gm):
     ana = served.guest("Ana role=player")
-    page = Preview.of(ana, "Name: Ash\nStr: 2\nConditions: Dazed (-2)")
-    assert "only the GM" in page.text
+    copy = gm.api("sheet Kira").json()["text"].replace("Kira", "Ash") + "\nConditions  Dazed -2"
+    assert "Conditions Dazed -2" in Preview.of(gm, copy).summary
+    summary = Preview.of(ana, copy).summary
+    assert "Dazed" not in summary
+    assert "only the GM" in summary
 
 
 def test_a_second_name_starts_a_character_once_that_is_shown(served, gm):

@@ -26,7 +26,9 @@ def key_of(*parts: object) -> str:
 
 
 def field_key(field: Field) -> str:
-    return key_of(field.place, field.column, field.text, field.offer and field.offer.kind == "cost")
+    """A power's cost comes from the same text as the power, and needs a key of its own."""
+    is_cost = (field.offer or field.meaning).kind == "cost"
+    return key_of(field.place, field.column, field.text, is_cost)
 
 
 def options_for(field: Field, meanings: Iterable[Meaning]) -> dict[str, Meaning]:

@@ -101,9 +101,9 @@ class _Answered:
         self._sheets: list[Sheet] = []
 
         reading = self._with_columns_corrected(read)
-        candidates = self._with_lines_corrected(reading)
-        candidates = self._with_name_offers(candidates)
-        candidates, left_out = self._leaving_out(candidates)
+        reading = self._with_lines_corrected(reading)
+        reading = self._with_name_offers(reading)
+        candidates, left_out = self._leaving_out(list(reading.candidates))
         skipped = (*reading.skipped, *left_out)
         digest = digest_of([_values(candidate) for candidate in candidates], skipped)
         candidates = [self._named(each, is_alone=len(candidates) == 1) for each in candidates]
@@ -136,7 +136,7 @@ class _Answered:
                 reading = reading.with_column(heading, column.meaning.kind, column.meaning.label)
         return reading
 
-    def _with_lines_corrected(self, reading: Reading) -> list[Candidate]:
+    def _with_lines_corrected(self, reading: Reading) -> Reading:
         is_long = sum(len(each.fields) for each in reading.candidates) > MOST_LINES
         only_doubts = is_long or bool(self._columns)
         room = MOST_LINES
@@ -150,28 +150,27 @@ class _Answered:
                 room -= len(choices)
                 self._lines.append((candidate.name or candidate.place, list(choices.values())))
             candidates.append(with_corrections(candidate, choices))
-        return candidates
+        return Reading(tuple(candidates), reading.skipped)
 
-    def _with_name_offers(self, candidates: list[Candidate]) -> list[Candidate]:
+    def _with_name_offers(self, reading: Reading) -> Reading:
         """A line may start another character, and a column may hold the names."""
         switches: dict[str, Switch] = {}
-        names: dict[int, Meaning] = {}
-        starts: set[int] = set()
-        for field in (field for candidate in candidates for field in candidate.fields):
+        taken = set()
+        for _, field in reading.offered():
             if field.offer and field.starts:
                 key = f"{field_key(field)}.starts"
                 text = f"{field.offer.value} is another character"
                 switches[key] = Switch(key, text, field.place, key in self._answers)
-                if key in self._answers:
-                    starts.add(field.id)
-            elif field.offer and field.is_title and field.column:
+            elif field.is_title and field.column:
                 key = key_of("names", field.column)
                 text = f"{field.column} has the names"
                 switches[key] = Switch(key, text, "a column", key in self._answers)
-                if key in self._answers:
-                    names[field.id] = field.offer
+            else:
+                continue
+            if key in self._answers:
+                taken.add(field.id)
         self._name_offers = list(switches.values())[:MOST_LINES]
-        return [part for each in candidates for part in with_meanings(each, names).split_at(starts)]
+        return reading.taking(ids=taken) if taken else reading
 
     def _leaving_out(self, candidates: list[Candidate]) -> tuple[list[Candidate], list[Field]]:
         if not 1 < len(candidates) <= MOST_LINES:
@@ -236,7 +235,7 @@ def _rows(candidate: Candidate, name: str) -> dict[str, str]:
     found: dict[str, list[str]] = {kind: [] for kind in _ROWS}
     for field in candidate.fields:
         meaning = field.meaning
-        is_shown_elsewhere = field.offer and (not field.is_title or field.text == name)
-        if meaning.kind in found and not is_shown_elsewhere:
+        is_unused_title = field.is_title and name not in ("", field.text)
+        if meaning.kind in found and (not field.offer or is_unused_title):
             found[meaning.kind].append(meaning.label if meaning.kind == "note" else str(meaning))
     return {_ROWS[kind]: ", ".join(dict.fromkeys(each)) for kind, each in found.items() if each}
