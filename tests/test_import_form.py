@@ -231,7 +231,8 @@ def test_only_the_sender_and_the_gm_see_what_was_skipped(served, gm):
 
 def test_a_player_is_told_that_conditions_are_left_out(served, gm):
     ana = served.guest("Ana role=player")
-    copy = gm.api("sheet Kira").json()["text"].replace("Kira", "Ash") + "\nConditions  Dazed -2"
+    copy = gm.api("sheet Kira").json()["text"].replace("Kira", "Ash")
+    copy = copy.replace("\nState", "\nConditions  Dazed -2\nState")
     assert "Conditions Dazed -2" in Preview.of(gm, copy).summary
     summary = Preview.of(ana, copy).summary
     assert "Dazed" not in summary
