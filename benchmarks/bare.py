@@ -9,7 +9,7 @@ import uvicorn
 from litestar import Litestar, post
 from litestar.params import JSONBody
 
-from rollbook.campaign.storage.database import Database
+from rollbook.store.database import Database
 from rollbook.web.server import listen
 
 thread = ThreadPoolExecutor(1)

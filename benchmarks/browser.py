@@ -9,8 +9,8 @@ import time
 from playwright.sync_api import sync_playwright
 
 from benchmarks.measuring import Figure, ratio
-from tests.serving import serving
-from tests.static_site import SCRIPTS, build, hosting
+from tests.support.serving import serving
+from tests.support.static_site import SCRIPTS, build, hosting
 
 BARE_PAGE = """<script>
 new Worker("bare.js", { type: "module" }).onmessage = () => (document.title = "started");

@@ -11,7 +11,7 @@ from benchmarks.pages import Page, client_for, hidden_fields
 from benchmarks.servers import started
 from rollbook import Rollbook
 from rollbook.core.readings import MOST_CELLS, MOST_CHARACTERS
-from rollbook.web.transfer_pages import LARGEST_UPLOAD
+from rollbook.web.transfer.pages import LARGEST_UPLOAD
 
 CHARACTERS, DUELS, BATTLES, SIDE, PAGES = 500, 12, 8, 25, 50
 POSTS = 20  # in each scene: a full page

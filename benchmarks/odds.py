@@ -18,11 +18,11 @@ from rollbook.books.force.odds.rolls import chance_to_pass, outcomes
 from rollbook.books.force.play.checks import attempt_of
 from rollbook.books.force.rules.alignment import Points
 from rollbook.books.force.rules.checks import outcome_of
-from rollbook.campaign.storage.log import LogStore
 from rollbook.core.context import CommandContext
 from rollbook.core.dice import Dice
-from rollbook.core.formula_odds import spread_of
-from rollbook.core.formulas import Pool
+from rollbook.dice.formulas import Pool
+from rollbook.dice.odds import spread_of
+from rollbook.store.log import LogStore
 
 
 def measure(folder):

@@ -1,7 +1,7 @@
 """Prints docs/commands.md from the commands themselves. Run it with `make docs`."""
 
 from rollbook.books import open_book
-from rollbook.language.general import GENERAL
+from rollbook.features.registry import FEATURES
 from rollbook.language.help import options, purpose, spelt, usage
 
 BOOKS = ("crusade", "force")  # whatever else is installed
@@ -24,7 +24,7 @@ def reference():
     yield "`make docs` writes this page from the code; `help VERB` shows the same. How lines are"
     yield "typed, and the options that every roll takes, are in [the language](language.md).\n"
     books = {open_book(id).title: open_book(id).handlers for id in BOOKS}
-    for title, kinds in ({"Every book": GENERAL} | books).items():
+    for title, kinds in ({"Every book": FEATURES.catalogue(None).general} | books).items():
         yield f"## {title}\n"
         for kind in kinds:
             yield from section(kind)

@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.helpers import program
-from tests.people import Person
-from tests.serving import Served, serving
+from tests.support.helpers import program
+from tests.support.people import Person
+from tests.support.serving import Served, serving
 
 ROOT = Path(__file__).parents[1]
 IMAGES = ROOT / "docs" / "images"

@@ -8,16 +8,18 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from tests.helpers import Game, install_books, program
-from tests.people import Person
-from tests.serving import serving
-from tests.tinymux import running_mux
+from tests.support.helpers import Game, install_books, program
+from tests.support.people import Person
+from tests.support.serving import serving
+from tests.support.tinymux import running_mux
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 # These are made of POSIX signals, forks and limits.
-collect_ignore = ["test_faults.py", "test_stopping.py"] if sys.platform == "win32" else []
+collect_ignore = (
+    ["store/test_faults.py", "store/test_stopping.py"] if sys.platform == "win32" else []
+)
 
 
 def pytest_configure(config):

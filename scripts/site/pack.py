@@ -78,13 +78,13 @@ def is_always_needed(name: Path) -> bool:
 def draw_pages() -> None:
     """Compile every template, and draw the page that is shown before Python runs."""
     from rollbook.browser.app import COMPILED_TEMPLATES
-    from rollbook.web.page_requests import TEMPLATES
+    from rollbook.web.common.page_requests import TEMPLATES
 
     COMPILED_TEMPLATES.mkdir()
-    for name in TEMPLATES.list_templates():
+    for name in TEMPLATES.list_templates(extensions=["html"]):
         TEMPLATES.get_template(name)
     site = {"base": ".", "is_served": False}
-    page = TEMPLATES.get_template("starting.html").render(site=site, visit=None)
+    page = TEMPLATES.get_template("front/starting.html").render(site=site, visit=None)
     Path("/site/index.html").write_text(page, "utf-8")
 
 

@@ -1,8 +1,8 @@
 """Rollbook, a referee for text role-play. docs/library.md describes these names."""
 
-from rollbook.campaign.owner import Rollbook
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer
+from rollbook.hosting.terminal import Rollbook
 from rollbook.render import FORMATS
 
 __all__ = ["Answer", "Refusal", "Rollbook", "as_text"]

@@ -7,9 +7,10 @@ from litestar import Litestar
 
 from rollbook.browser import safe_home
 from rollbook.browser.site import BrowserSite
-from rollbook.web import front_page, manual_pages
 from rollbook.web.assembly import assemble
-from rollbook.web.page_requests import TEMPLATES
+from rollbook.web.common.page_requests import TEMPLATES
+from rollbook.web.front import pages as front_page
+from rollbook.web.manual import pages as manual_pages
 
 COMPILED_TEMPLATES = Path(__file__).with_name("compiled")  # filled as the site is built
 TEMPLATES.bytecode_cache = FileSystemBytecodeCache(str(COMPILED_TEMPLATES))

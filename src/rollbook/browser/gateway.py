@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from rollbook.browser.app import create_app
 from rollbook.browser.pausing import Pauses
 from rollbook.browser.site import BrowserSite
-from rollbook.web import host_keys
+from rollbook.web.common import host_keys
 
 FOLDER = Path("/campaigns")  # in Pyodide's memory
 

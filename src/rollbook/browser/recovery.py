@@ -7,13 +7,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from rollbook.campaign.composer import Composer
-from rollbook.campaign.lobby import Lobby
-from rollbook.campaign.model import OWNER, Campaign, Draft, Post, Scene
-from rollbook.campaign.owner import Rollbook
-from rollbook.campaign.session import Session
 from rollbook.core.names import LONGEST_NAME, exactly, unused
 from rollbook.core.refusal import Refusal
+from rollbook.features.drafts.composer import Composer
+from rollbook.features.drafts.model import Draft
+from rollbook.features.seats.view import SeatView
+from rollbook.features.transfer.exporting import export_campaign, restore_campaign
+from rollbook.hosting.terminal import Rollbook
+from rollbook.referee.lobby import Lobby
+from rollbook.referee.seat import OWNER
+from rollbook.referee.session import Session
+from rollbook.store.campaigns import Campaign
+from rollbook.store.model import Post, Scene
 
 _MARK = " (from the file)"
 
@@ -31,7 +36,8 @@ def take_in(lobby: Lobby, path: Path) -> None:
 def _opened(file: Rollbook, campaign: Campaign) -> Session:
     """Players' links and drafts cannot be kept in a browser, so their file is not overwritten."""
     file.use(campaign)
-    if (kept := file.session()).has_links():
+    kept = file.session()
+    if SeatView(kept).has_links():
         raise Refusal(
             "file",
             f"{campaign.name} has players' links in that file, so the file is left as it is. "
@@ -44,8 +50,8 @@ def _add(lobby: Lobby, kept: Session, export: Path) -> None:
     name, taken = kept.campaign.name, [campaign.name for campaign in lobby.campaigns()]
     if exactly(name, taken):
         name = unused(_marked(name), taken)
-    kept.export(export, whole=True)
-    lobby.restore(export.read_bytes(), name, name)
+    export_campaign(kept, export, whole=True)
+    restore_campaign(lobby, export.read_bytes(), name, name)
 
 
 def _marked(name: str) -> str:
@@ -63,7 +69,7 @@ def _has_all_of(ours: Session, kept: Session) -> bool:
         and all(_is_same_post(ours.post(n), kept.post(n)) for n in range(1, posts + 1))
         and all(_rolled(ours, n) == _rolled(kept, n) for n in range(1, entries + 1))
         and _has_scenes(ours.scenes(), kept.scenes())
-        and ours.seats() == kept.seats()
+        and SeatView(ours).seats() == SeatView(kept).seats()
         and all(_has_draft(ours, draft, posts) for draft in Composer(kept).unsent())
     )
 

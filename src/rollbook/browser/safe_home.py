@@ -4,7 +4,7 @@ from litestar import HttpMethod
 
 from rollbook.browser.recovery import take_in
 from rollbook.core.refusal import Refusal
-from rollbook.web.page_requests import AnyRequest, Page, PageRequest, page
+from rollbook.web.common.page_requests import AnyRequest, Page, PageRequest, page
 
 LARGEST_FILE = 200_000_000  # bytes
 

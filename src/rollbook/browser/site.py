@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from rollbook.campaign.inline import InlineService
-from rollbook.campaign.lobby import Lobby
 from rollbook.core.context import Progress, unwatched
 from rollbook.core.refusal import Refusal
-from rollbook.core.tokens import new_token
+from rollbook.hosting.browser import InlineService
+from rollbook.referee.lobby import Lobby
+from rollbook.store.tokens import new_token
 
 T = TypeVar("T")
 

@@ -5,8 +5,6 @@ from collections.abc import Callable, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook.campaign.lobby import Lobby
-from rollbook.campaign.model import PUBLIC, Account, Campaign, Seat
 from rollbook.chat.news import news_of
 from rollbook.core.command import Command, renamed
 from rollbook.core.hints import ADD_SOMEONE
@@ -15,9 +13,15 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Line, Report
 from rollbook.core.slots import slots
 from rollbook.core.wording import listed
-from rollbook.language.catalogue import find_verb
-from rollbook.language.general import LONGEST_PAGE, Log, Odds, SetScene
+from rollbook.features.log.verbs import LONGEST_PAGE, Log
+from rollbook.features.scenes.verbs import SetScene
+from rollbook.features.seats.finding import members_of
+from rollbook.features.seats.model import Account
 from rollbook.language.parser import assemble
+from rollbook.language.verbs import Odds
+from rollbook.referee.lobby import Lobby
+from rollbook.referee.seat import PUBLIC, Seat
+from rollbook.store.campaigns import Campaign
 
 ME = "me"
 LOG_PAGE = 10
@@ -37,7 +41,7 @@ class MemberSession:
     """A member who has no seat yet reads as a spectator."""
 
     def __init__(self, lobby: Lobby, campaign: Campaign, account: Account) -> None:
-        self.members = lobby.members(campaign)
+        self.members = members_of(lobby, campaign)
         self.session = lobby.sit(campaign, self.members.seat_of(account) or PUBLIC)
         self._lobby, self._account = lobby, account
 
@@ -67,7 +71,7 @@ class MemberSession:
 
     def build(self, verb: str, fields: Mapping[str, str]) -> Command:
         """Build a command from a form's fields. The character is their own unless one is named."""
-        kind = find_verb(verb, self.session.campaign.book)
+        kind = self.session.catalogue.find(verb)
         if any(slot.key == "name" and slot.required for slot in slots(kind)):
             fields = {**fields, "name": fields.get("name") or self.character()}
         return self._for_me(assemble(kind, fields))
@@ -101,7 +105,7 @@ class MemberSession:
 
 def take_seat(lobby: Lobby, campaign: Campaign, account: Account, invitation: str = "") -> Report:
     """The seat that an invitation is for; without one, their own, or a new player's."""
-    members, notes = lobby.members(campaign), []
+    members, notes = members_of(lobby, campaign), []
     if invitation:
         left = members.held_by(account)
         seat = members.claim(account, invitation)

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from rollbook.campaign.model import Result
 from rollbook.core.hints import Hint, with_hints
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Ask, Block, Line, Report
+from rollbook.referee.results import Result
 
 FAULT = Report(
     "Rollbook ran into a fault", (Line("", hints=(Hint("log", why="To see what was saved"),)),)

@@ -69,6 +69,12 @@ class Command(
     when_asked: ClassVar[bool] = False  # a player may only give it as an answer
     needs_approval: ClassVar[bool] = False  # from a player, at a table that asks for approval
     unquestioned: ClassVar[tuple[str, ...]] = ()  # the options that even so need none
+    typed: ClassVar[bool] = True  # or else only Rollbook makes it, from some other verb
+    needs_seats: ClassVar[bool] = False  # it means nothing in a browser alone
+    judges_another: ClassVar[bool] = False  # its handler judges an earlier entry's command
+    too_large_to_store: ClassVar[bool] = False  # its entry keeps only its line and its result
+    cannot_amend: ClassVar[str] = ""  # why, if it cannot; {entry} stands for the entry's number
+    sets_house_rules: ClassVar[bool] = False  # its options are the fields of the book's rules
     takes_retired: ClassVar[bool] = False  # it may name those who are out of play
     set_by_task: ClassVar[tuple[str, ...]] = ()  # options that a roll at a task leaves out
     inherits: ClassVar[tuple[str, ...]] = ()  # options set by the command that this one answers

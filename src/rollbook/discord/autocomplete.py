@@ -34,7 +34,7 @@ class _Vocabulary:
 
 def for_line(handler: InteractionHandler, start: str) -> Suggest:
     def offers(_: discord.Interaction, typed: str, words: _Vocabulary) -> list[str]:
-        found = complete(start + typed, words.member.session.campaign.book, words)
+        found = complete(start + typed, words.member.session.catalogue, words)
         return [typed[: len(typed) - found.replaces] + offer for offer in found.offers]
 
     return _suggesting(handler, offers)

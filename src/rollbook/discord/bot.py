@@ -6,13 +6,13 @@ import discord
 from discord import app_commands
 from discord.ext import tasks
 
-from rollbook.campaign.service import CampaignService, surviving_faults
 from rollbook.core.refusal import Refusal
 from rollbook.discord import play_commands
 from rollbook.discord.api_calls import FAILURES
 from rollbook.discord.interaction_handler import InteractionHandler
 from rollbook.discord.outbox import Outbox
 from rollbook.discord.setup_commands import SetupCommands, seating
+from rollbook.hosting.server import CampaignService, surviving_faults
 
 TICK = 2  # seconds between looks at the file
 NEEDS = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True)

@@ -6,11 +6,11 @@ questions that are open then. So it works after any restart, and never answers a
 
 from hashlib import sha256
 
-from rollbook.campaign.model import Campaign
 from rollbook.core.moves import Button, Move
 from rollbook.discord.forms import fields_for
 from rollbook.discord.messages import ROW, Key, shortened
 from rollbook.render.layout import printable
+from rollbook.store.campaigns import Campaign
 
 LONGEST_LABEL = 80
 MY_MOVES = Key("moves", "Show my move")

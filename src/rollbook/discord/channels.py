@@ -4,9 +4,11 @@ import discord
 from msgspec import Struct, field
 
 from rollbook.books import installed
-from rollbook.campaign.lobby import Lobby
-from rollbook.campaign.model import Campaign
 from rollbook.discord.messages import Message
+from rollbook.features.channels.storage import Channels
+from rollbook.features.seats.finding import is_seated
+from rollbook.referee.lobby import Lobby
+from rollbook.store.campaigns import Campaign
 
 PLATFORM = "discord"
 
@@ -76,8 +78,8 @@ def every(lobby: Lobby, id: str | None = None) -> list[tuple[Campaign, Channel]]
     """Those whose GM still has a seat, and whose book is installed."""
     return [
         (campaign, channel)
-        for campaign, channel in lobby.channels.every(Channel, id)
-        if lobby.is_seated(campaign, channel.opened_by, channel.token)
+        for campaign, channel in Channels(lobby).every(Channel, id)
+        if is_seated(lobby, campaign, channel.opened_by, channel.token)
         and (id or campaign.book in installed())
     ]
 

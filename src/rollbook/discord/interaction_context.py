@@ -6,8 +6,6 @@ from functools import cached_property
 import discord
 from msgspec import Struct
 
-from rollbook.campaign.lobby import Lobby
-from rollbook.campaign.model import Account, Campaign
 from rollbook.chat.members import MemberSession
 from rollbook.core.command import Command
 from rollbook.core.moves import Move
@@ -18,7 +16,13 @@ from rollbook.core.slots import slots
 from rollbook.discord import buttons, channels, forms
 from rollbook.discord.channels import PLATFORM, Channel, place_of
 from rollbook.discord.messages import Message, byline, lines_of, messages_of, split
-from rollbook.language.general import Status
+from rollbook.features.channels.storage import Channels
+from rollbook.features.scenes.opening import scene_titled
+from rollbook.features.seats.model import Account
+from rollbook.features.waits.awaited import waits_of
+from rollbook.features.waits.verbs import Status
+from rollbook.referee.lobby import Lobby
+from rollbook.store.campaigns import Campaign
 
 MOST_MOVES = 5  # shown at once; a GM may have fifty
 
@@ -70,7 +74,7 @@ class InteractionContext:
     def click(self, id: str) -> Response:
         if id == buttons.MY_MOVES.id:
             return Response(self._own_moves() or [Message("Nothing is awaited from you.")])
-        for wait in self.member.session.waits():
+        for wait in waits_of(self.member.session):
             for button in wait.move.buttons:
                 if buttons.answer_id(self.link[0], wait.move, button) == id:
                     return self.play(button.command)
@@ -87,7 +91,7 @@ class InteractionContext:
 
     def _asked_by(self, id: str) -> Move:
         seat = self.member.seat
-        for wait in self.member.session.waits():
+        for wait in waits_of(self.member.session):
             if buttons.form_id(self.link[0], wait.move) == id:
                 if not (seat.is_gm or wait.falls_to(seat)):
                     raise Refusal("forbidden", "That move is someone else's.")
@@ -95,7 +99,7 @@ class InteractionContext:
         raise _closed()
 
     def _own_moves(self) -> list[Message]:
-        moves = [w.move for w in self.member.session.waits() if w.falls_to(self.member.seat)]
+        moves = [w.move for w in waits_of(self.member.session) if w.falls_to(self.member.seat)]
         return [
             message
             for move in moves[:MOST_MOVES]
@@ -110,9 +114,9 @@ class InteractionContext:
         if self.place.room not in channel.scenes:
             scenes = self.member.session.scenes()
             taken = [scene.title for scene in scenes if channel.room_of(scene.number)]
-            scene = self.member.session.open_scene(unused(self.place.title, taken))
+            scene = scene_titled(self.member.session, unused(self.place.title, taken))
             channel.scenes[self.place.room] = scene.number
-            self.lobby.channels.save(channel.id, campaign, channel)
+            Channels(self.lobby).save(channel.id, campaign, channel)
         return channel.scenes[self.place.room]
 
 

@@ -13,7 +13,6 @@ from weakref import WeakSet
 
 import discord
 
-from rollbook.campaign.service import CampaignService
 from rollbook.chat.news import FAULT, refused
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact, Report
@@ -23,6 +22,7 @@ from rollbook.discord.channels import place_of
 from rollbook.discord.interaction_context import InteractionContext, Response, told
 from rollbook.discord.messages import Message, messages_of
 from rollbook.discord.outbox import Outbox
+from rollbook.hosting.server import CampaignService
 
 T = TypeVar("T")
 

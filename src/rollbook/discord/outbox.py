@@ -12,14 +12,15 @@ from functools import partial
 
 import discord
 
-from rollbook.campaign.lobby import Lobby
-from rollbook.campaign.service import CampaignService
 from rollbook.core.refusal import Refusal
 from rollbook.discord import api_calls, channels
 from rollbook.discord.announcements import refill
 from rollbook.discord.api_calls import FAILURES
 from rollbook.discord.channels import Channel, OutgoingMessage
 from rollbook.discord.prose_sync import ProseSync
+from rollbook.features.channels.storage import Channels, Excerpts
+from rollbook.hosting.server import CampaignService
+from rollbook.referee.lobby import Lobby
 
 LONGEST_REST = 256  # rounds; Discord bans an address for many refused requests
 
@@ -94,7 +95,7 @@ class Outbox:
             if channel.outbox or channel.revision != revisions[campaign.slug]
         ]
         asking = {int(room) for _, channel in linked for room in channel.asked_in.values()}
-        return behind, lobby.excerpts.outdated(), asking
+        return behind, Excerpts(lobby).outdated(), asking
 
     def _next(self, id: str, sent: OutgoingMessage | None, lobby: Lobby) -> Channel | None:
         """Remove the message that was sent. Returns the channel if it has another to send."""
@@ -103,5 +104,5 @@ class Outbox:
         campaign, channel = found
         channel.outbox = [each for each in channel.outbox if each.nonce != (sent and sent.nonce)]
         refill(lobby, lobby.sit(campaign), channel)
-        lobby.channels.save(id, campaign, channel)
+        Channels(lobby).save(id, campaign, channel)
         return channel if channel.outbox else None

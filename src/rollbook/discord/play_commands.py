@@ -19,7 +19,7 @@ from rollbook.discord.forms import description, option_name
 from rollbook.discord.interaction_context import InteractionContext, Response
 from rollbook.discord.interaction_handler import InteractionHandler
 from rollbook.discord.messages import shortened
-from rollbook.language.catalogue import verbs
+from rollbook.features.registry import FEATURES
 
 SHAREABLE = ("sheet", "show")
 MOST_SLASHES, MOST_OPTIONS = 90, 25  # Discord allows 100 commands, and some are not for play
@@ -32,7 +32,7 @@ def commands(handler: InteractionHandler) -> Iterator[Slash]:
     """A verb that Discord's limits leave without a command of its own still works with /rb."""
     by_verb: dict[str, dict[str, type[Command]]] = {}
     for book in installed():
-        for verb, kind in verbs(book).items():
+        for verb, kind in FEATURES.catalogue(book).verbs.items():
             if kind.menu.slash and verb not in _RESERVED:
                 by_verb.setdefault(verb, {})[book] = kind
     for verb, kinds in list(by_verb.items())[:MOST_SLASHES]:

@@ -6,12 +6,13 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from rollbook.campaign.lobby import Lobby
-from rollbook.campaign.service import CampaignService
 from rollbook.discord import api_calls, channels
 from rollbook.discord.announcements import prose_of
 from rollbook.discord.channels import Excerpt
 from rollbook.discord.messages import Message
+from rollbook.features.channels.storage import Excerpts
+from rollbook.hosting.server import CampaignService
+from rollbook.referee.lobby import Lobby
 
 
 class ProseSync:
@@ -47,10 +48,10 @@ class ProseSync:
         await self._save(excerpt)
 
     async def _save(self, excerpt: Excerpt, shown: int = 0) -> None:
-        await self._service.run(lambda lobby: lobby.excerpts.save(excerpt.id, excerpt, shown))
+        await self._service.run(lambda lobby: Excerpts(lobby).save(excerpt.id, excerpt, shown))
 
     def _read(self, id: str, lobby: Lobby) -> tuple[Excerpt, int, list[Message], list[str]]:
-        excerpt, changes = lobby.excerpts.find(id, Excerpt)
+        excerpt, changes = Excerpts(lobby).find(id, Excerpt)
         found = channels.find(lobby, excerpt.channel)
         if found is None or found[0].id != excerpt.campaign:
             return excerpt, changes, [], []  # the channel is unlinked, so old prose is deleted

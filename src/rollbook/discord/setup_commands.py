@@ -6,8 +6,6 @@ import discord
 from discord import Interaction, app_commands
 
 from rollbook.books import installed
-from rollbook.campaign.model import Account, Campaign, Seat
-from rollbook.campaign.view import SeatView
 from rollbook.chat.members import take_seat
 from rollbook.core.names import exactly, tidy
 from rollbook.core.refusal import Refusal
@@ -21,8 +19,15 @@ from rollbook.discord.interaction_context import InteractionContext, Response, a
 from rollbook.discord.interaction_handler import InteractionHandler
 from rollbook.discord.messages import lines_of, messages_of
 from rollbook.discord.play_commands import MOST_OPTIONS, Slash
-from rollbook.language.general import CAMPAIGN, Reseat
+from rollbook.features.channels.storage import Channels
+from rollbook.features.seats.finding import members_of, seat_invited_by
+from rollbook.features.seats.model import Account
+from rollbook.features.seats.verbs import Reseat
 from rollbook.language.parser import assemble
+from rollbook.language.verbs import CAMPAIGN
+from rollbook.referee.seat import Seat
+from rollbook.referee.session import Session
+from rollbook.store.campaigns import Campaign
 
 _BOOKS = [app_commands.Choice(name=book.title[:100], value=id) for id, book in installed().items()]
 
@@ -123,21 +128,21 @@ def _start(ctx: InteractionContext, name: str, book: str) -> Response:
     if exactly(name, [campaign.name for campaign in ctx.lobby.of_group()]):
         raise Refusal("illegal", "That name is taken. Choose another, or use /rollbook link.")
     campaign = ctx.lobby.create(name, book)
-    return _open(ctx, campaign, ctx.lobby.members(campaign).admit(ctx.account, "gm"))
+    return _open(ctx, campaign, members_of(ctx.lobby, campaign).admit(ctx.account, "gm"))
 
 
 def _link(ctx: InteractionContext, invitation: str) -> Response:
     _require_free(ctx)
-    campaign, seat = ctx.lobby.invited(invitation)
+    campaign, seat = seat_invited_by(ctx.lobby, invitation)
     if not seat.is_gm:
         raise Refusal("forbidden", "Linking a campaign takes a GM's invitation.")
-    members = ctx.lobby.members(campaign)
+    members = members_of(ctx.lobby, campaign)
     return _open(ctx, campaign, members.claim(ctx.account, invitation), members.link_of(invitation))
 
 
 def _unlink(ctx: InteractionContext) -> Response:
     name = ctx.link[0].name
-    ctx.lobby.channels.drop(ctx.place.channel)
+    Channels(ctx.lobby).drop(ctx.place.channel)
     kept = Line("The campaign is kept. A GM's invitation links it again.")
     return told(Report(f"This channel no longer plays {name}", (kept,)))
 
@@ -170,13 +175,13 @@ def _open(
     )
     welcome = _welcome(view)
     queue(view, channel, home, lines_of(welcome), view.last_entry())
-    ctx.lobby.channels.save(channel.id, campaign, channel)
+    Channels(ctx.lobby).save(channel.id, campaign, channel)
     advice = Line("To give a member a character or a role, use /seat.", "aside")
     yours = Report(f"You are the GM of {view.campaign.name}", (advice,))
     return Response(messages_of(yours), unposted=messages_of(welcome))
 
 
-def _welcome(view: SeatView) -> Report:
+def _welcome(view: Session) -> Report:
     usual = f"/{kind.verb()}, " if (kind := view.book.usual_roll) and kind.menu.slash else ""
     return Report(
         f"This channel plays {view.campaign.name} ({view.book.title})",

@@ -1,36 +1,47 @@
-"""Which verbs there are."""
+"""Which verbs there are, and what each does."""
 
-from functools import cache
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from rollbook.books import installed, open_book
 from rollbook.core.command import Command
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold, unknown
 from rollbook.core.refusal import Refusal
-from rollbook.language.general import GENERAL
 
 HELP = Hint("help", why="For the verbs")
+Handlers = Mapping[type[Command], Callable[..., Any]]
 
 
-@cache
-def verbs(book: str | None) -> dict[str, type[Command]]:
-    """The verbs of a campaign under this book, or of none."""
-    own = open_book(book).handlers if book else ()
-    # A book's own verb wins, so that a general one added later cannot break it.
-    mine = {kind.verb(): kind for kind in own}
-    return mine | {kind.verb(): kind for kind in GENERAL if kind.verb() not in mine}
+class Catalogue:
+    """The verbs of a campaign under one book. With no book, only those that every book shares."""
 
+    def __init__(self, shared: Handlers, book: str | None = None) -> None:
+        own = open_book(book).handlers if book else {}
+        self.book = book
+        self.general = tuple(kind for kind in shared if kind.typed)
+        self.handlers: Handlers = {**shared, **own}
+        # A book's own verb wins, so that a general one added later cannot break it.
+        self.verbs = {kind.verb(): kind for kind in own}
+        for kind in self.general:
+            self.verbs.setdefault(kind.verb(), kind)
+        self._shared = shared
 
-def find_verb(typed: str, book: str | None) -> type[Command]:
-    verb = fold(typed)
-    if kind := verbs(book).get(verb):
-        return kind
-    for other in (other for id, other in installed().items() if verb in verbs(id)):
-        if book is None:
+    def under(self, book: str) -> "Catalogue":
+        return Catalogue(self._shared, book)
+
+    def find(self, typed: str) -> type[Command]:
+        verb = fold(typed)
+        if verb in self.verbs:
+            return self.verbs[verb]
+        owners = [book for id, book in installed().items() if verb in self.under(id).verbs]
+        if not owners:
+            raise Refusal("unknown", unknown(typed, self.verbs, "There is no verb").cause, HELP)
+        if self.book is None:
             raise no_campaign()
-        cause = f"{verb} belongs to {other.title}, and this campaign plays {open_book(book).title}."
+        played = open_book(self.book).title
+        cause = f"{verb} belongs to {owners[0].title}, and this campaign plays {played}."
         raise Refusal("unknown", cause, HELP)
-    raise Refusal("unknown", unknown(typed, verbs(book), "There is no verb").cause, HELP)
 
 
 def how_to_begin() -> Hint:

@@ -12,8 +12,8 @@ from rollbook.core.names import QUOTES, fold, quote
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Option, Word, slots
 from rollbook.core.values import CHARACTER, SUM, ListOf, Value, lists_characters
-from rollbook.language.catalogue import verbs
-from rollbook.language.general import BOOK, CAMPAIGN, VERB, Odds, Rule
+from rollbook.language.catalogue import Catalogue
+from rollbook.language.verbs import BOOK, CAMPAIGN, VERB, Odds
 from rollbook.language.words import Words, split
 
 # All that is finished, then the word under the cursor, which may have an open quote.
@@ -35,7 +35,7 @@ class Completions(Struct, frozen=True):
 
 
 def complete(
-    line: str, book: str | None, vocabulary: Vocabulary | None, campaigns: Iterable[str] = ()
+    line: str, catalogue: Catalogue, vocabulary: Vocabulary | None, campaigns: Iterable[str] = ()
 ) -> Completions:
     cursor = _CURSOR.fullmatch(line)
     if cursor is None:
@@ -43,7 +43,7 @@ def complete(
     done, word = cursor["done"], cursor["word"]
     running_on = done.rstrip().endswith(("=", ",", "+"))
     try:
-        offers = _Offers(book, vocabulary, campaigns, running_on).after(split(done))
+        offers = _Offers(catalogue, vocabulary, campaigns, running_on).after(split(done))
     except Refusal:
         offers = []
     wanted = fold(word.lstrip(QUOTES))
@@ -71,21 +71,22 @@ def _possible(
 
 
 class _Offers(Struct):
-    book: str | None
+    catalogue: Catalogue
     vocabulary: Vocabulary | None
     campaigns: Iterable[str]
     running_on: bool  # the last value is a sum or list that goes on, or has yet to start
 
     def after(self, words: Words) -> list[str]:
         if not words.positional:
-            return list(verbs(self.book))
+            return list(self.catalogue.verbs)
         verb, *typed = (token.text for token in words.positional)
-        kind = verbs(self.book).get(fold(verb))
+        kind = self.catalogue.verbs.get(fold(verb))
         if kind is Odds:
             return self.after(Words(words.positional[1:], words.options))
         if kind is None:
             return []
-        offered = slots(open_book(self.book).house_rules if kind is Rule and self.book else kind)
+        book = self.catalogue.book
+        offered = slots(open_book(book).house_rules if kind.sets_house_rules and book else kind)
         options = {slot.key: slot for slot in offered if isinstance(slot.spec, Option)}
         if self.running_on and words.options:
             slot = options.get(fold(words.options[-1][0]))
@@ -118,5 +119,5 @@ class _Offers(Struct):
         elif value is BOOK:
             found = installed()
         elif value is VERB:
-            found = verbs(self.book)
+            found = self.catalogue.verbs
         return [quote(offer) for offer in found]

@@ -6,8 +6,7 @@ from rollbook.core.hints import Hint
 from rollbook.core.names import fold
 from rollbook.core.report import Answer, Block, Fact, Heading, Line, Report
 from rollbook.core.slots import Slot, Word, slots
-from rollbook.language.catalogue import find_verb, how_to_begin, verbs
-from rollbook.language.general import GENERAL
+from rollbook.language.catalogue import Catalogue, how_to_begin
 
 
 def usage(kind: type[Command]) -> str:
@@ -34,28 +33,31 @@ def purpose(kind: type[Command]) -> str:
     return f"{'GM: ' if kind.gm_only else ''}{kind.__doc__}"
 
 
-def about(topic: str | None, book: str | None) -> Answer:
-    report = _explanation(topic, book) if topic else _overview(book)
-    return Answer(report, {"verbs": list(verbs(book))})
+def about(topic: str | None, catalogue: Catalogue) -> Answer:
+    report = _explanation(topic, catalogue) if topic else _overview(catalogue)
+    return Answer(report, {"verbs": list(catalogue.verbs)})
 
 
-def _overview(book: str | None) -> Report:
-    sections = {open_book(id).title: tuple(open_book(id).handlers) for id in _books(book)}
+def _overview(catalogue: Catalogue) -> Report:
+    sections = {open_book(id).title: tuple(open_book(id).handlers) for id in _books(catalogue)}
     blocks: list[Block] = []
-    for title, kinds in (sections | {"Every book": GENERAL}).items():
+    for title, kinds in (sections | {"Every book": catalogue.general}).items():
         blocks.append(Heading(title))
         blocks += [Fact(kind.verb(), purpose(kind).split(". ")[0].rstrip(".")) for kind in kinds]
     blocks.append(
         Line("", "aside", hints=(Hint("help", "VERB", "For a verb's options and examples"),))
     )
-    if book is None:
+    if catalogue.book is None:
         blocks.append(Line("", "aside", hints=(how_to_begin(),)))
     return Report("Verbs", tuple(blocks))
 
 
-def _explanation(typed: str, book: str | None) -> Report:
-    found = {verbs(id)[fold(typed)]: id for id in _books(book) if fold(typed) in verbs(id)}
-    kinds = list(found) or [find_verb(typed, book)]
+def _explanation(typed: str, catalogue: Catalogue) -> Report:
+    found = {}
+    for id in _books(catalogue):
+        if kind := catalogue.under(id).verbs.get(fold(typed)):
+            found[kind] = id
+    kinds = list(found) or [catalogue.find(typed)]
     blocks: list[Block] = []
     for kind in kinds:
         under = f" ({open_book(found[kind]).title})" if len(kinds) > 1 else ""
@@ -65,5 +67,5 @@ def _explanation(typed: str, book: str | None) -> Report:
     return Report(f"Help for {kinds[0].verb()}", tuple(blocks))
 
 
-def _books(book: str | None) -> tuple[str, ...]:
-    return (book,) if book else tuple(installed())
+def _books(catalogue: Catalogue) -> tuple[str, ...]:
+    return (catalogue.book,) if catalogue.book else tuple(installed())

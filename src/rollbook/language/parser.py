@@ -13,10 +13,11 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.signs import Typed, require_clear_signs
 from rollbook.core.slots import Option, Pairs, Slot, Word, read_options, slots
 from rollbook.core.values import CHARACTER, CHARACTERS
-from rollbook.language.catalogue import HELP, find_verb
-from rollbook.language.general import FreeRoll, Odds
+from rollbook.dice.verb import FreeRoll
+from rollbook.language.catalogue import HELP, Catalogue
 from rollbook.language.habits import SheetWords, in_full
 from rollbook.language.help import usage
+from rollbook.language.verbs import Odds
 from rollbook.language.words import Token, Words, require_readable, split, with_comparisons
 
 S = TypeVar("S", bound=Struct)
@@ -24,26 +25,26 @@ Given = list[tuple[str, list[str]]]  # the words for each key
 Reader = Callable[[type[Command], Given, Given], Command]  # of a line's words and its options
 
 
-def parse(line: str, book: str | None, on_sheet: SheetWords = lambda name: ()) -> Command:
+def parse(line: str, catalogue: Catalogue, on_sheet: SheetWords = lambda name: ()) -> Command:
     """Names stay as they were typed: only the referee knows who is in the campaign."""
-    return _command(split(line), book, on_sheet, _read_typed)
+    return _command(split(line), catalogue, on_sheet, _read_typed)
 
 
-def parse_stored(line: str, book: str) -> Command:
+def parse_stored(line: str, catalogue: Catalogue) -> Command:
     """A line from the log, whose signs were settled when it was played."""
-    return _command(split(line), book, lambda name: (), _read)
+    return _command(split(line), catalogue, lambda name: (), _read)
 
 
-def _command(words: Words, book: str | None, on_sheet: SheetWords, read: Reader) -> Command:
+def _command(words: Words, catalogue: Catalogue, on_sheet: SheetWords, read: Reader) -> Command:
     if not words.positional:
         raise Refusal("malformed", "A line starts with a verb.", HELP)
     verb, *rest = words.positional
-    kind = find_verb(verb.text, book)
+    kind = catalogue.find(verb.text)
     if kind is Odds:
         if not rest or fold(rest[0].text) == Odds.verb():
             raise _misshapen(kind, "LINE is missing.")
         try:
-            return Odds(_command(Words(rest, words.options), book, on_sheet, read))
+            return Odds(_command(Words(rest, words.options), catalogue, on_sheet, read))
         except Refusal as refusal:
             raise _still_a_question(refusal, rest[0].text) from None
     words = with_comparisons(Words(rest, words.options), in_dice=kind is FreeRoll)

@@ -4,9 +4,9 @@ import asyncio
 import logging
 from collections.abc import Iterator
 
-from rollbook.campaign.service import surviving_faults
 from rollbook.chat.news import refused
 from rollbook.core.refusal import Refusal
+from rollbook.hosting.server import surviving_faults
 from rollbook.mush.connection import Connection, Login, connected
 from rollbook.mush.handler import MushHandler, tell
 from rollbook.mush.relay import Request

@@ -6,21 +6,26 @@ from datetime import datetime, timedelta
 
 from anyascii import anyascii
 
-from rollbook.campaign.lobby import Lobby
-from rollbook.campaign.model import Account, Campaign
-from rollbook.campaign.service import CampaignService
-from rollbook.campaign.view import SeatView
 from rollbook.chat.members import MemberSession, Reply, take_seat
 from rollbook.chat.news import FAULT, news_of, refused, with_prefix
 from rollbook.core.hints import Hint
 from rollbook.core.names import spelt_out
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Ask, Fact, Line, Report, State
-from rollbook.language.catalogue import verbs
+from rollbook.features.registry import FEATURES
+from rollbook.features.scenes.opening import scene_titled
+from rollbook.features.seats.finding import members_of
+from rollbook.features.seats.model import Account
+from rollbook.features.seats.view import SeatView
+from rollbook.features.waits.secret_moves import awaited_in_secret
+from rollbook.hosting.server import CampaignService
 from rollbook.language.words import verb_of
 from rollbook.mush.relay import PLATFORM, Request
 from rollbook.mush.short_commands import line_for, mended, without_switches
+from rollbook.referee.lobby import Lobby
+from rollbook.referee.session import Session
 from rollbook.render.mush import pieces
+from rollbook.store.campaigns import Campaign
 
 ZONE_STEP, WIDEST_ZONES = timedelta(minutes=15), timedelta(hours=26)
 SCENE = "On the MUSH"
@@ -67,7 +72,7 @@ class MushHandler:
 
     def is_slow(self, request: Request) -> bool:
         used, _, rest = (request.line or "").partition(" ")
-        kind = verbs(self.campaign.book).get(verb_of(rest))
+        kind = FEATURES.catalogue(self.campaign.book).verbs.get(verb_of(rest))
         return used.casefold() == "rb" and kind is not None and kind.slow
 
     async def answer(self, request: Request) -> list[str]:
@@ -111,7 +116,7 @@ class MushHandler:
     def _nudges(self, lobby: Lobby) -> list[str]:
         """Who has been told is kept in the file, so that a restart repeats nothing."""
         name = f"{PLATFORM} nudged {self.campaign.id}"
-        awaited = lobby.awaited_in_secret(self.campaign, PLATFORM)
+        awaited = awaited_in_secret(lobby, self.campaign, PLATFORM)
         told: list[str] = json.loads(lobby.recall(name) or "[]")
         if told != list(awaited):
             lobby.remember(name, json.dumps(list(awaited)))
@@ -119,13 +124,13 @@ class MushHandler:
         return [command for who in dbrefs for command in tell(who, NUDGE)]
 
 
-def _involved(public: SeatView, report: Report) -> set[str]:
+def _involved(public: Session, report: Report) -> set[str]:
     """The dbrefs of those who play someone in it. A GM plays whomever nobody else does."""
     names = {block.who for block in report.blocks if isinstance(block, State | Ask)}
-    unplayed = names.difference(*(seat.plays for seat in public.seats()))
+    unplayed = names.difference(*(seat.plays for seat in SeatView(public).seats()))
     return {
         account.split()[0]
-        for account, seat in public.members(PLATFORM).items()
+        for account, seat in SeatView(public).members(PLATFORM).items()
         if (unplayed if seat.is_gm else names.intersection(seat.plays))
     }
 
@@ -157,7 +162,7 @@ def _reply(lobby: Lobby, campaign: Campaign, request: Request) -> Reply:
     line = line_for(used, switches, rest, member)
 
     def scene() -> int:
-        return member.session.chosen_scene() or member.session.open_scene(SCENE).number
+        return member.session.chosen_scene() or scene_titled(member.session, SCENE).number
 
     try:
         return member.play(member.read(line), scene)
@@ -168,7 +173,7 @@ def _reply(lobby: Lobby, campaign: Campaign, request: Request) -> Reply:
 def _account_of(lobby: Lobby, campaign: Campaign, request: Request) -> Account:
     """TinyMUX stores a time of creation as text, but PennMUSH shows it in its present zone."""
     start = f"{PLATFORM} {request.dbref} "
-    known = [account.removeprefix(start) for account in lobby.members(campaign).starting(start)]
+    known = [account.removeprefix(start) for account in members_of(lobby, campaign).starting(start)]
     born = request.born
     if request.on_penn and born not in known:
         born = next((time for time in known if _zones_apart(time, request.born)), born)

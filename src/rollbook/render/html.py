@@ -33,8 +33,9 @@ def prose(text: str) -> Markup:
 
 @cache
 def environment(*packages: str) -> Environment:
-    """The templates of these packages, along with the shared ones for results and sheets."""
-    loaders: list[BaseLoader] = [PackageLoader(name) for name in (*packages, "rollbook.render")]
+    """The templates anywhere in these packages, and the shared ones for results and sheets."""
+    loaders: list[BaseLoader] = [PackageLoader(name, ".") for name in packages]
+    loaders.append(PackageLoader("rollbook.render"))
     templates = Environment(
         loader=ChoiceLoader(loaders),
         autoescape=True,

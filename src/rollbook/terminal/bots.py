@@ -7,10 +7,10 @@ from collections.abc import Callable, Coroutine
 from contextlib import closing, suppress
 from importlib.util import find_spec
 
-from rollbook.campaign.owner import Rollbook
-from rollbook.campaign.service import CampaignService
-from rollbook.core import signals
 from rollbook.core.refusal import Refusal
+from rollbook.hosting import signals
+from rollbook.hosting.server import CampaignService
+from rollbook.hosting.terminal import Rollbook
 from rollbook.mush import bot as mush
 from rollbook.mush.connection import Login
 from rollbook.mush.handler import MushHandler

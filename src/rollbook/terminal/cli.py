@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from rollbook.campaign.owner import Rollbook
-from rollbook.core import signals
 from rollbook.core.refusal import Refusal
+from rollbook.hosting import signals
+from rollbook.hosting.terminal import Rollbook
 from rollbook.language.words import from_arguments
 from rollbook.render import FORMATS
 from rollbook.terminal import programs

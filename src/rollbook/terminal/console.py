@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 import click
 
-from rollbook.campaign.owner import Rollbook
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer
+from rollbook.hosting.terminal import Rollbook
 from rollbook.render import FORMATS, data, text
 from rollbook.render.layout import printable
 from rollbook.terminal.progress import ProgressBar

@@ -10,11 +10,12 @@ from typing import Any
 import click
 
 from rollbook.books import installed
-from rollbook.campaign.model import DEFAULT_PORT
-from rollbook.campaign.owner import Rollbook
-from rollbook.core import files
 from rollbook.core.report import Answer, Line, Report
+from rollbook.features.registry import FEATURES
+from rollbook.hosting.terminal import Rollbook
 from rollbook.language.scripts import demo_lines, scene_lines
+from rollbook.store import files
+from rollbook.store.campaigns import DEFAULT_PORT
 from rollbook.terminal.console import Console
 
 
@@ -93,8 +94,8 @@ def serve(console: Console, port: int, host: str, url: str | None, quiet: bool) 
 @click.pass_obj
 def host_link(console: Console) -> None:
     """Print a new link for the host, and end the old one in every browser."""
-    from rollbook.campaign.service import CampaignService  # asyncio is slow to import
-    from rollbook.web.host_keys import new_link
+    from rollbook.hosting.server import CampaignService  # asyncio is slow to import
+    from rollbook.web.common.host_keys import new_link
 
     assert console.rollbook.path is not None
     with closing(CampaignService(console.rollbook.path)) as service:
@@ -106,11 +107,11 @@ def host_link(console: Console) -> None:
 @click.pass_obj
 def go_back(console: Console, backup: Path) -> None:
     """Take every campaign back to a backup. Links that were ended since stay ended."""
-    from rollbook.campaign import rollback  # asyncio is slow to import
+    from rollbook.features.backups import rollback  # asyncio is slow to import
 
     path = console.rollbook.path
     assert path is not None
-    outcome = rollback.go_back(path, backup.expanduser())
+    outcome = rollback.go_back(path, backup.expanduser(), FEATURES.schema)
     returned = [campaign.label for campaign in outcome.returned]
     notes = []
     if outcome.kept:

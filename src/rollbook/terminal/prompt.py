@@ -10,14 +10,14 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 
-from rollbook.campaign.model import QUIET
-from rollbook.campaign.owner import Rollbook
-from rollbook.core import signals
 from rollbook.core.refusal import Refusal
+from rollbook.hosting import signals
+from rollbook.hosting.terminal import Rollbook
 from rollbook.language.catalogue import how_to_begin
 from rollbook.language.scripts import commands_in
 from rollbook.render import FORMATS
 from rollbook.render.layout import printable
+from rollbook.store.database import QUIET
 from rollbook.terminal.console import Console
 
 _KEYS = f"Tab completes, help lists the verbs, format {'|'.join(FORMATS)} restyles, quit leaves."

@@ -8,21 +8,19 @@ from litestar import Litestar
 from litestar.config.allowed_hosts import AllowedHostsConfig
 
 from rollbook.core.refusal import Refusal
-from rollbook.web import (
-    api,
-    front_page,
-    group_pages,
-    live_updates,
-    manual_pages,
-    notice_pages,
-    pasted_links,
-    seat_pages,
-    static_files,
-)
+from rollbook.web.api import routes as api
 from rollbook.web.assembly import assemble
-from rollbook.web.notifier import Notifier
-from rollbook.web.page_requests import AnyRequest
+from rollbook.web.common import static_files
+from rollbook.web.common.page_requests import AnyRequest
+from rollbook.web.front import pages as front_page
+from rollbook.web.front import pasted_links
+from rollbook.web.groups import pages as group_pages
+from rollbook.web.live import streams as live_updates
+from rollbook.web.manual import pages as manual_pages
+from rollbook.web.notices import pages as notice_pages
+from rollbook.web.notices.notifier import Notifier
 from rollbook.web.rate_limit import Rates
+from rollbook.web.seats import pages as seat_pages
 from rollbook.web.site import Site
 
 

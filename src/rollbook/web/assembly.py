@@ -13,23 +13,21 @@ from litestar.types import ControllerRouterHandler, Message, Scope
 
 from rollbook.core.refusal import Kind, Refusal
 from rollbook.render import data
-from rollbook.web import (
-    approval_pages,
-    campaign_pages,
-    composer_buttons,
-    copy_pages,
-    form_pages,
-    home_page,
-    import_pages,
-    log_pages,
-    post_pages,
-    scene_page,
-    sheet_pages,
-    transfer_pages,
-    whole_round_page,
-)
-from rollbook.web.page_requests import LARGEST_REQUEST, STATUS, AnyRequest, Page, rendered
-from rollbook.web.request_bodies import CheckedRequest
+from rollbook.web.approval import pages as approval_pages
+from rollbook.web.campaigns import pages as campaign_pages
+from rollbook.web.common.page_requests import LARGEST_REQUEST, STATUS, AnyRequest, Page, rendered
+from rollbook.web.common.request_bodies import CheckedRequest
+from rollbook.web.copying import pages as copy_pages
+from rollbook.web.drafts import composer_pages as composer_buttons
+from rollbook.web.drafts import post_pages
+from rollbook.web.forms import pages as form_pages
+from rollbook.web.home import pages as home_page
+from rollbook.web.importing import pages as import_pages
+from rollbook.web.log import pages as log_pages
+from rollbook.web.rounds import pages as whole_round_page
+from rollbook.web.scenes import pages as scene_page
+from rollbook.web.sheets import pages as sheet_pages
+from rollbook.web.transfer import pages as transfer_pages
 from rollbook.web.venue import Venue
 
 _PAGES = (
@@ -109,7 +107,7 @@ def _explain(request: AnyRequest, error: Exception) -> Page:
         status = 404
     within = re.match(r"/c/\w+(?:/s/\d+)?(?=/.)", request.scope["path"])
     context = {"refusal": refusal, "site": request.app.state.site, "back": within and within[0]}
-    return rendered("refused.html", status, visit=None, **context)
+    return rendered("common/refused.html", status, visit=None, **context)
 
 
 def _detail(error: HTTPException) -> str:

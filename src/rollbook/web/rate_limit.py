@@ -7,10 +7,11 @@ from time import monotonic
 
 from litestar.exceptions import TooManyRequestsException
 
-from rollbook.campaign.lobby import Lobby
-from rollbook.web.host_keys import Badge
-from rollbook.web.keyring import seat_cookie, tokens_in
-from rollbook.web.page_requests import AnyRequest
+from rollbook.features.seats.finding import seat_held_by
+from rollbook.referee.lobby import Lobby
+from rollbook.web.common.host_keys import Badge
+from rollbook.web.common.keyring import seat_cookie, tokens_in
+from rollbook.web.common.page_requests import AnyRequest
 from rollbook.web.site import Site
 
 REQUESTS_A_MINUTE = 3_000  # for one link, or for one address without a link that works
@@ -49,7 +50,7 @@ class Rates:
 
 
 def _works(lobby: Lobby, key: str) -> bool:
-    return bool(lobby.holder_of(key) or Badge(key, (key,)).groups(lobby))
+    return bool(seat_held_by(lobby, key) or Badge(key, (key,)).groups(lobby))
 
 
 def _address(request: AnyRequest) -> str:

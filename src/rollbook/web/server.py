@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 import uvicorn
 from litestar import Litestar
 
-from rollbook.core import signals
 from rollbook.core.refusal import Refusal
+from rollbook.hosting import signals
 from rollbook.web.app import create_app
 from rollbook.web.site import Site
 

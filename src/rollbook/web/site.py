@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-from rollbook.campaign.backups import Backups
-from rollbook.campaign.lobby import Lobby
-from rollbook.campaign.runtime import Clock, system_clock, system_die
-from rollbook.campaign.service import CampaignService
 from rollbook.core.dice import Source
-from rollbook.core.draft_files import clear_abandoned
-from rollbook.core.tokens import digest, new_token
-from rollbook.web import host_keys
+from rollbook.features.registry import FEATURES
+from rollbook.hosting.server import CampaignService
+from rollbook.referee.lobby import Lobby
+from rollbook.referee.runtime import Clock, system_clock, system_die
+from rollbook.store.backups import Backups
+from rollbook.store.temporary_files import clear_abandoned
+from rollbook.store.tokens import digest, new_token
+from rollbook.web.common import host_keys
 
 
 class Site(CampaignService):
@@ -21,7 +22,7 @@ class Site(CampaignService):
         super().__init__(path, dice, clock)
         self.scratch = path.resolve().parent
         clear_abandoned(self.scratch)
-        self.url, self.backups = url, Backups(path, clock)
+        self.url, self.backups = url, Backups(path, FEATURES.schema, clock)
         # Those seen so far. A line's book is not known until its work has started.
         self.logged_verbs: set[str] = set()
         self.secure = url.startswith("https:")

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from rollbook.campaign.lobby import Lobby
+from rollbook.referee.lobby import Lobby
 
 T = TypeVar("T")
 

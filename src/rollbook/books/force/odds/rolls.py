@@ -14,11 +14,11 @@ from rollbook.books.force.rules import alignment, checks
 from rollbook.books.force.rules.alignment import Points
 from rollbook.core.chances import D20, Chances, bar, exact, likelihood, percent
 from rollbook.core.context import CommandContext
-from rollbook.core.pools import add_die
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import total_of
 from rollbook.core.tasks import tell_lacking
 from rollbook.core.wording import counted
+from rollbook.dice.counting import add_die
 
 MOST_TAINT = 100
 MOST_TAINT_DIGITS = 1_000  # taint times the digits of the points: the fraction grows with both

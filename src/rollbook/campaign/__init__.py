@@ -1,1 +1,0 @@
-"""Campaigns: the referee, the log and the file that holds them."""

@@ -1,1 +1,0 @@
-"""What a seat may do, and what it may see."""

@@ -1,1 +1,0 @@
-"""The write path: from a submission to its entries in the log."""

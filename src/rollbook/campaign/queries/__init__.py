@@ -1,1 +1,0 @@
-"""Questions about a campaign, answered for one seat. Nothing here changes anything."""

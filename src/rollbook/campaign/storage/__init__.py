@@ -1,1 +1,0 @@
-"""The SQLite file, and each kind of row in it."""

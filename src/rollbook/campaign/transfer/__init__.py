@@ -1,1 +1,0 @@
-"""Taking a campaign to and from other files."""

@@ -1,0 +1,1 @@
+"""Free dice: their notation, rolling them, and their exact odds."""

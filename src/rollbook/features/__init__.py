@@ -1,0 +1,1 @@
+"""All that Rollbook does besides the rules. Each folder is one feature."""

@@ -1,0 +1,1 @@
+"""Players' changes that wait for the GM."""

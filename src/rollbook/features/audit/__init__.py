@@ -1,0 +1,1 @@
+"""Checking that the log adds up, and that the dice are fair."""

@@ -1,0 +1,1 @@
+"""Copying the whole file, and going back to such a copy."""

@@ -1,0 +1,1 @@
+"""Starting, choosing, renaming and deleting campaigns."""

@@ -1,0 +1,9 @@
+"""What the referee is told of this feature."""
+
+from rollbook.features.campaigns import handlers
+from rollbook.features.campaigns.verbs import Campaigns, New, Use
+from rollbook.referee.feature import Feature
+
+FEATURE = Feature(
+    handlers={New: handlers.new, Use: handlers.use, Campaigns: handlers.list_campaigns}
+)

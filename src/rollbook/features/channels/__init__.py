@@ -1,0 +1,1 @@
+"""What a chat bot keeps about its channels."""

@@ -1,0 +1,1 @@
+"""Remembering how much of a scene has been copied to a forum."""

@@ -1,0 +1,216 @@
+"""One seat's drafts: writing them, adding actions to them, and posting them."""
+
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+
+from msgspec import convert, to_builtins
+from msgspec.structs import replace
+
+from rollbook.core.command import Command
+from rollbook.core.refusal import Refusal
+from rollbook.features.drafts import draft_renames, syncing
+from rollbook.features.drafts.asides import is_an_aside
+from rollbook.features.drafts.editing import rewrite_post
+from rollbook.features.drafts.limits import MOST_DRAFTS, forget_pages_if_full, save_within_limits
+from rollbook.features.drafts.merging import LINES, WORDS
+from rollbook.features.drafts.model import NARRATOR, OUT_OF_CHARACTER, Corrected, Draft, Writing
+from rollbook.features.drafts.storage import Drafts
+from rollbook.features.reading.storage import Bookmarks
+from rollbook.features.sheets.view import SheetView
+from rollbook.language.scripts import commands_in
+from rollbook.referee.session import Session
+from rollbook.referee.submission import Submission
+from rollbook.store.model import Post
+
+
+def _action_id(place: int, command: Command) -> str:
+    return sha256(f"{place} {command}".encode()).hexdigest()[:12]
+
+
+class Composer:
+    """Each method gives the draft as it then stands. To be used inside a transaction."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self._store, self._seat = session, session.store, session.seat
+
+    def voice(self, scene: int) -> str:
+        """The one last chosen there. At first it is the narrator's, or a character who is there."""
+        chosen = self._store.rows(Bookmarks).get(self._seat.number, scene)[1]
+        if chosen is not None and self.may_speak_as(chosen):
+            return chosen
+        if self._seat.is_gm:
+            return NARRATOR
+        there = (
+            each.name
+            for each in SheetView(self._session).cast(scene)
+            if each.name in self._seat.plays
+        )
+        return next(there, next(iter(self._session.own_characters()), OUT_OF_CHARACTER))
+
+    def may_speak_as(self, voice: str) -> bool:
+        if voice in (NARRATOR, OUT_OF_CHARACTER):
+            return self._seat.is_gm or voice == OUT_OF_CHARACTER
+        return self._seat.acts_for(voice) and voice in self._session.characters(voice)
+
+    def choose_voice(self, scene: int, voice: str) -> None:
+        if not self.may_speak_as(voice):
+            raise Refusal("forbidden", "You cannot post in that voice.")
+        read, _ = self._store.rows(Bookmarks).get(
+            self._seat.number, self._session.scene(scene).number
+        )
+        self._store.rows(Bookmarks).save(self._seat.number, scene, read, voice)
+
+    def draft(self, scene: int, voice: str) -> Draft:
+        return self._store.rows(Drafts).get(self._seat.number, scene, voice)
+
+    def unsent(self) -> list[Draft]:
+        return self._store.rows(Drafts).unsent(self._seat.number)
+
+    def actions(self, draft: Draft) -> dict[str, Command]:
+        verbs = self._session.verbs
+        return {id: convert(data, verbs[data["verb"]]) for id, data in draft.actions.items()}
+
+    def followed(self, writing: Writing, named_at: int) -> Writing:
+        """A page's writing, under today's name for whoever had its voice at that entry."""
+        writing = draft_renames.followed(self._store, self._seat.number, writing)
+        left = self.draft(writing.scene, writing.voice)
+        if self.may_speak_as(writing.voice) or left.id != writing.id or not left.is_empty:
+            return writing
+        # The page had saved nothing when the name changed, so no draft shows the way.
+        name = self._store.log.renames.today(named_at)(writing.voice)
+        if not self.may_speak_as(name):
+            return writing
+        there = self.draft(writing.scene, name)
+        self._save(draft_renames.with_move(replace(left, id=left.id + 1), left.id, there))
+        return replace(writing, voice=name, id=there.id)
+
+    def write(self, writing: Writing) -> Draft:
+        draft = syncing.with_writing(self._store, self._seat, writing)
+        if draft != self.draft(draft.scene, draft.voice):
+            self._save(draft)
+        return draft
+
+    def add(self, draft: Draft, commands: Sequence[Command], queued: int) -> Draft:
+        """`queued` is the count that the page knew, so that a repeat adds nothing."""
+        for place, command in enumerate(commands, queued):
+            if not (command.logged and self._seat.may_use(type(command))):
+                raise Refusal("illegal", f"{command.label()} cannot be part of this post.")
+            command.require_complete()
+            draft.actions[_action_id(place, command)] = to_builtins(command, enc_hook=int)
+        return self._save(replace(draft, queued=max(draft.queued, queued + len(commands))))
+
+    def remove(self, draft: Draft, id: str) -> Draft:
+        draft.actions.pop(id, None)
+        return self._save(draft)
+
+    def clear_lines(self, draft: Draft) -> Draft:
+        return self._save(replace(draft, lines=""))
+
+    def take_over(self, draft: Draft, voice: str) -> Draft:
+        """Move the prose of this scene's draft in another voice into this one."""
+        other = self.draft(draft.scene, voice)
+        if voice == draft.voice or other.is_empty:
+            return draft
+        together = replace(
+            draft,
+            prose=WORDS.joined(draft.prose, other.prose),
+            lines=LINES.joined(draft.lines, other.lines),
+            actions=draft.actions | other.actions,
+        )
+        with self._store.database.transaction(write=True):
+            self._save(replace(other, id=other.id + 1, prose="", lines="", actions={}, corrects=0))
+            return self._save(together)
+
+    def posted(self, writing: Writing) -> Post | None:
+        return syncing.post_of(self._store, self._seat, writing)
+
+    def post(
+        self,
+        writing: Writing,
+        shown: Sequence[str],
+        chosen: Mapping[int, Command],
+        seen: int,
+        *,
+        may_reveal: bool = False,
+    ) -> Post:
+        """Post just what the page showed. What another page has added stays, as the next draft.
+
+        `chosen` is an action that is still in its panel, under the place that it would be added at.
+        """
+        draft = syncing.with_writing(self._store, self._seat, writing)
+        actions = self.actions(draft)
+        # A line that has left the draft may be among its actions by now.
+        spent = LINES.added(draft.lines, writing.lines)
+        if writing.id != draft.id or spent or not actions.keys() >= set(shown):
+            raise Refusal(
+                "stale", "This draft was changed on another page. Look it over, and post again."
+            )
+        last = {_action_id(place, command): command for place, command in chosen.items()}
+        commands = [
+            *(actions[id] for id in actions if id in shown and id not in last),
+            *(self._session.parse(line) for _, line in commands_in(writing.lines)),
+            *last.values(),
+        ]
+        rest = replace(
+            draft,
+            lines=LINES.added(writing.lines, draft.lines),
+            actions={id: data for id, data in draft.actions.items() if id not in {*shown, *last}},
+        )
+        with self._store.database.transaction(write=True):
+            if self._is_a_correction(draft, writing):
+                post = rewrite_post(self._session, draft.corrects, writing.prose)
+                if commands:
+                    self._send(replace(writing, prose=""), commands, seen, may_reveal)
+                rest = replace(rest, corrected=Corrected(draft.id, post.number))
+                rest = syncing.having_heard(replace(rest, heard={}), writing)
+            else:
+                post = self._send(writing, commands, seen, may_reveal)
+            rest = syncing.left_after(rest, writing.prose, post)
+            if not writing.writer:
+                rest = syncing.having_heard(rest, writing)
+            self._require_known_voice(rest)
+            # The post has been let in, so what is left of its draft is not refused for room.
+            self._store.rows(Drafts).save(self._seat.number, rest)
+            forget_pages_if_full(self._store, self._seat.number, rest)
+        return post
+
+    def _is_a_correction(self, draft: Draft, writing: Writing) -> bool:
+        """Only if the page had the correction, since its prose takes the place of the post's."""
+        if not draft.corrects:
+            return False
+        return WORDS.carries_on(self._store.posts.post(draft.corrects).prose, writing.prose)
+
+    def _send(
+        self, writing: Writing, commands: Sequence[Command], seen: int, may_reveal: bool
+    ) -> Post:
+        only_an_aside = not commands and is_an_aside(writing.prose)
+        ooc = writing.voice == OUT_OF_CHARACTER or only_an_aside
+        return self._session.send(
+            Submission(
+                commands,
+                writing.prose,
+                speaker="" if ooc else writing.voice,
+                ooc=ooc,
+                scene=writing.scene,
+                request=syncing.request_of(self._store, writing),
+                seen=seen,
+                may_reveal=may_reveal,
+            )
+        )
+
+    def _save(self, draft: Draft) -> Draft:
+        self._require_known_voice(draft)
+        save_within_limits(self._store, self._seat.number, draft)
+        return draft
+
+    def _require_known_voice(self, draft: Draft) -> None:
+        """Some drafts may be in any voice, so that losing a character loses no writing."""
+        is_new = self.draft(draft.scene, draft.voice) == Draft(draft.scene, draft.voice)
+        if not is_new or self.may_speak_as(draft.voice):
+            return
+        voices = self._store.rows(Drafts).voices(self._seat.number)
+        strays = sum(count for voice, count in voices.items() if not self.may_speak_as(voice))
+        if strays >= MOST_DRAFTS:
+            raise Refusal(
+                "limit", f"A seat has at most {MOST_DRAFTS} drafts in voices that are not its own."
+            )

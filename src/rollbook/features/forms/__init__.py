@@ -1,0 +1,1 @@
+"""What a verb's form offers a seat."""

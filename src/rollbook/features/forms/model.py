@@ -1,0 +1,39 @@
+"""A form, as plain values that a page can draw."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct, field
+
+from rollbook.core.command import Command
+from rollbook.core.records import Character, Data
+from rollbook.core.slots import Slot
+from rollbook.core.values import Pick
+
+
+class Opening(Struct, frozen=True):
+    """What a form is opened for."""
+
+    subject: str = ""  # a character, a seat or a scene
+    scene: int | None = None  # whose cast it offers; with none, it offers everyone
+    given: Mapping[str, str] = {}  # what fields start as, by key
+    entry: int | None = None  # to amend, with the side as the subject
+
+
+class FieldPlan(Struct, frozen=True):
+    slot: Slot
+    start: object
+    picks: list[Pick]
+    up_front: bool
+
+
+class FormPlan(Struct, frozen=True):
+    kind: type[Command]
+    fields: list[FieldPlan]
+    fixed: Data  # values that the page decides, such as the character
+    sheet: Character | None  # a bare one, with only its name and traits
+    edits: bool  # only what differs from its start is sent
+    traits: dict[str, int | None] | None = None
+    note: str = ""
+    resets: Mapping[str, Mapping[str, str]] = {}
+    narrowed: bool = False  # it offers only those who are in the scene
+    sides: list[str] = field(default_factory=list)  # whose roll an amendment could change

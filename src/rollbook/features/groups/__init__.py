@@ -1,0 +1,1 @@
+"""The groups that the host lets start campaigns of their own."""

@@ -1,0 +1,1 @@
+"""The list of verbs, and the help for each."""

@@ -1,0 +1,1 @@
+"""How a sheet came to be as it is."""

@@ -1,0 +1,1 @@
+"""Setting and listing a book's house rules."""

@@ -1,0 +1,1 @@
+"""The log as a list, and its entries one by one."""

@@ -1,0 +1,1 @@
+"""A scene's tasks, as a list and as a plan."""

@@ -1,0 +1,1 @@
+"""Telling people of their moves, by push or by feed."""

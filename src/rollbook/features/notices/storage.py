@@ -1,0 +1,46 @@
+"""The seats that want notices."""
+
+from datetime import datetime
+
+from rollbook.features.notices.model import Listener
+from rollbook.referee.seat import VISITING_HOST
+from rollbook.store.campaigns import COLUMNS, Campaign, CampaignRows
+from rollbook.store.codec import dump, load
+from rollbook.store.database import Database
+from rollbook.store.tokens import digest
+
+_FOUND = f"SELECT seat, {COLUMNS} FROM listeners JOIN campaigns ON id = campaign WHERE"
+
+
+def behind(database: Database, now: datetime) -> list[tuple[Campaign, int]]:
+    """The seats whose campaign has changed, or whose time has come."""
+    sql = f"{_FOUND} listeners.revision != campaigns.revision OR wake <= ?"
+    return [(Campaign(*row), seat) for seat, *row in database.run(sql, now.timestamp())]
+
+
+def of_feed(database: Database, token: str) -> tuple[Campaign, int] | None:
+    row = database.run(f"{_FOUND} feed = ?", digest(token)).fetchone()
+    return (Campaign(*row[1:]), row[0]) if row else None
+
+
+class Listeners(CampaignRows):
+    def get(self, seat: int) -> Listener | None:
+        row = self._run(
+            "SELECT body FROM listeners WHERE campaign = ? AND seat = ?", seat
+        ).fetchone()
+        return load(row[0], Listener) if row else None
+
+    def save(self, listener: Listener, wake: datetime | None) -> None:
+        sql = """INSERT INTO listeners SELECT id, ?2, NULL, revision, ?3, ?4 FROM campaigns
+            WHERE id = ?1 ON CONFLICT (campaign, seat)
+            DO UPDATE SET revision = excluded.revision, wake = ?3, body = ?4"""
+        self._run(sql, listener.seat, wake and int(wake.timestamp()), dump(listener))
+
+    def set_feed(self, seat: int, hashed: str) -> None:
+        self._run("UPDATE listeners SET feed = ?3 WHERE campaign = ?1 AND seat = ?2", seat, hashed)
+
+
+def forget_hosts(database: Database) -> None:
+    own = "SELECT id FROM campaigns WHERE of_group = '' OR group_seat != 0"
+    database.write(f"DELETE FROM listeners WHERE seat = 0 AND campaign IN ({own})")
+    database.write("DELETE FROM listeners WHERE seat = ?", VISITING_HOST.number)

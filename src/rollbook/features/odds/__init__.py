@@ -1,0 +1,1 @@
+"""The chances of a line, advice for a move, and the outlook of an encounter."""

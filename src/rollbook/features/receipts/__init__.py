@@ -1,0 +1,1 @@
+"""What anyone who holds a result's link may see."""

@@ -1,0 +1,1 @@
+"""Taking characters out of play, and bringing them back."""

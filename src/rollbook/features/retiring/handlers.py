@@ -1,0 +1,28 @@
+"""Taking characters out of play, and bringing them back."""
+
+from rollbook.core.context import CommandContext
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Fact
+from rollbook.core.wording import listed
+from rollbook.features.retiring.verbs import Retire
+
+
+def retire(ctx: CommandContext, command: Retire) -> None:
+    named = [ctx.character(ctx.book.sheet, name) for name in dict.fromkeys(command.cast)]
+    sheets = [sheet for sheet in named if sheet.retired == command.back]
+    if not sheets:
+        state = "in play" if command.back else "retired"
+        raise Refusal("illegal", f"Already {state}: {listed(command.cast)}.")
+    for sheet in sheets:
+        moves = [
+            move for move in ctx.book.awaited(ctx, [sheet]) if move.blocks and not move.optional
+        ]
+        if others := ctx.book.opponents(ctx, sheet):
+            raise Refusal("illegal", f"{sheet.name} still faces {listed(others)}. End that first.")
+        if moves and not command.back:
+            raise Refusal("waiting", f"{sheet.name} cannot retire until {moves[0].what}.")
+        sheet.retired = not command.back
+        ctx.tell(Fact(sheet.name, "back in play" if command.back else "retired", sheet.name))
+    names = [sheet.name for sheet in sheets]
+    ctx.plain_title = "Back in play" if command.back else "Retired"
+    ctx.title, ctx.result = f"{ctx.plain_title}: {listed(names, most=8)}", {"characters": names}

@@ -1,0 +1,79 @@
+"""Starting and changing scenes, and which one a line goes to."""
+
+from msgspec.structs import replace
+
+from rollbook.core.names import exactly
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Fact
+from rollbook.core.wording import listed
+from rollbook.features.scenes.cast import cast_of
+from rollbook.features.scenes.verbs import SetScene
+from rollbook.referee.context import SeatContext
+from rollbook.referee.moves import book_moves
+from rollbook.referee.seat import Seat
+from rollbook.referee.usual_scene import _choice
+from rollbook.store import campaigns
+from rollbook.store.campaign_store import CampaignStore
+from rollbook.store.model import Scene
+
+MOST_SCENES = 2_000
+
+
+def open_scene(store: CampaignStore, seat: Seat, title: str) -> Scene:
+    """The scene of that title, which is made if it is new."""
+    if seat.role == "spectator":
+        raise Refusal("forbidden", "Starting a scene is for players and the GM.")
+    by_title = {scene.title: scene for scene in store.scenes.every()}
+    if known := exactly(title, by_title):
+        return by_title[known]
+    if len(by_title) >= MOST_SCENES:
+        raise Refusal("limit", f"A campaign has at most {MOST_SCENES:,} scenes.")
+    store.scenes.save(scene := Scene(len(by_title) + 1, title, starter=seat.number))
+    return scene
+
+
+def set_scene(ctx: SeatContext, command: SetScene) -> None:
+    store = ctx.store
+    scene = open_scene(store, ctx.seat, command.title)
+    if command != SetScene(command.title):
+        if not (ctx.by_gm or scene.starter == ctx.seat.number):
+            raise Refusal("forbidden", "Only the GM, or whoever started a scene, can change it.")
+        scene = _changed(ctx, scene, command)
+        store.scenes.save(scene)
+        campaigns.review_deadlines(store.database, store.campaign)
+    if not scene.closed:
+        campaigns.remember(store.database, _choice(store, ctx.seat), str(scene.number))
+    cast = [sheet.name for sheet in cast_of(ctx, scene)]
+    rows = {"Cast": listed(cast), "Thread": scene.thread, "Closed": "yes" * scene.closed}
+    ctx.title = f"Scene: {scene.title}"
+    ctx.tell(*(Fact(label, text) for label, text in rows.items() if text))
+    ctx.result = {
+        "title": scene.title,
+        "cast": cast,
+        "thread": scene.thread,
+        "closed": scene.closed,
+    }
+
+
+def _changed(ctx: SeatContext, scene: Scene, command: SetScene) -> Scene:
+    if command.cast is not None:
+        # The sender cannot have meant to drop someone of whom they do not know.
+        unknown = [name for name in scene.named if not ctx.secrecy.knows(name)]
+        scene = replace(scene, named=(*command.cast, *unknown))
+    if command.thread is not None:
+        scene = replace(scene, thread=command.thread)
+    if command.closed and not scene.closed:
+        _require_at_rest(ctx, scene)
+        scene = replace(scene, closed=True)
+    elif command.closed is False and scene.closed:
+        scene = replace(scene, closed=False, reopened=ctx.now)
+    return scene
+
+
+def _require_at_rest(ctx: SeatContext, scene: Scene) -> None:
+    """Closing a scene stops its deadlines, so a player may not do it to get out of a move."""
+    if ctx.by_gm:
+        return
+    for move in book_moves(ctx, scene.number):
+        if move.encounter and ctx.scene_of(move.encounter) == scene.number:
+            raise Refusal("forbidden", f"Only the GM can close {scene.title} before {move.what}.")

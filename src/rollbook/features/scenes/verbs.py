@@ -1,0 +1,26 @@
+"""The verb that starts or changes a scene."""
+
+from rollbook.core.command import Menu
+from rollbook.core.slots import option, word
+from rollbook.core.values import (
+    CHARACTERS_OR_NONE,
+    SWITCH,
+    Address,
+)
+from rollbook.language.verbs import SCENE, Arrangement
+
+ADDRESS = Address("URL")
+
+
+class SetScene(Arrangement, frozen=True, tag="scene"):
+    """Start a scene or change one. Your later lines go there."""
+
+    examples = ('scene "The Docks" with=Kira,Tam', 'scene "The Docks" closed=yes')
+    menu = Menu("A scene", "Save the scene", ("with", "thread", "closed"))
+    gm_only = False
+    title: str = word(SCENE, label="Title")
+    cast: tuple[str, ...] | None = option(
+        CHARACTERS_OR_NONE, "who is in it, besides those who act there", key="with", label="Cast"
+    )
+    thread: str | None = option(ADDRESS, "where its prose is, or none", label="Its forum thread")
+    closed: bool | None = option(SWITCH, "nothing more may be posted there")

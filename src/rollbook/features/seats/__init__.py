@@ -1,0 +1,1 @@
+"""Who is at a campaign: their seats, their links and their chat accounts."""

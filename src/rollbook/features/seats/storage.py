@@ -1,0 +1,80 @@
+"""Seats: who is at a campaign, and as what."""
+
+from msgspec.structs import replace
+
+from rollbook.referee.seat import OWNER, VISITING_HOST, Seat
+from rollbook.store.campaigns import COLUMNS, Campaign, CampaignRows
+from rollbook.store.codec import dump, load
+from rollbook.store.database import Database
+from rollbook.store.tokens import digest
+
+
+def holder_of(database: Database, token: str) -> tuple[Campaign, Seat] | None:
+    sql = f"SELECT {COLUMNS}, body FROM seats JOIN campaigns ON id = campaign WHERE token = ?"
+    row = database.run(sql, digest(token)).fetchone()
+    return (Campaign(*row[:-1]), load(row[-1], Seat)) if row else None
+
+
+class Seats(CampaignRows):
+    def ever(self) -> list[Seat]:
+        sql = "SELECT body FROM seats WHERE campaign = ? ORDER BY number"
+        return [load(body, Seat) for (body,) in self._run(sql)]
+
+    def taken(self) -> list[Seat]:
+        return [seat for seat in self.ever() if not seat.revoked]
+
+    def of_group(self) -> Seat | None:
+        """The seat that the link of the campaign's group gives."""
+        if not self._campaign.group:
+            return None
+        row = self._run("SELECT group_seat FROM campaigns WHERE id = ?").fetchone()
+        was_given = row and row[0] != OWNER.number
+        return Seat(row[0], self._campaign.group, "gm") if was_given else OWNER
+
+    def given(self) -> list[Seat]:
+        """The seat of a group that was given the campaign, which players should know of."""
+        seat = self.of_group()
+        return [seat] if seat and seat != OWNER else []
+
+    def of_host(self) -> Seat:
+        """The owner's seat stays with whoever started the campaign."""
+        return VISITING_HOST if self.of_group() == OWNER else OWNER
+
+    def unlisted(self) -> list[Seat]:
+        """The host's and the group's, which no invitation gives."""
+        return [seat for seat in (self.of_host(), self.of_group()) if seat]
+
+    def in_force(self, number: int, hashed: str | None) -> Seat | None:
+        """Replacing a link unseats whoever sat with it, since it may have been stolen."""
+        sql = "SELECT body, token FROM seats WHERE campaign = ? AND number = ?"
+        body, token = self._run(sql, number).fetchone()
+        seat: Seat = load(body, Seat)
+        return seat if not seat.revoked and hashed in (None, token) else None
+
+    def save(self, seat: Seat) -> None:
+        sql = """INSERT INTO seats VALUES (?, ?, NULL, ?)
+            ON CONFLICT (campaign, number) DO UPDATE SET body = excluded.body"""
+        self._run(sql, seat.number, dump(seat))
+        self._touch()
+
+    def give(self, number: int, names: list[str]) -> None:
+        for seat in self.taken():
+            if seat.number == number:
+                self.save(replace(seat, plays=tuple(dict.fromkeys([*seat.plays, *names]))))
+
+    def forget(self, name: str) -> None:
+        """A character is gone, and a later one of that name is not the same player's."""
+        for seat in self.taken():
+            if name in seat.plays:
+                self.save(replace(seat, plays=tuple(own for own in seat.plays if own != name)))
+
+    def linked(self) -> set[int]:
+        """The seats that have a link."""
+        rows = self._run("SELECT number FROM seats WHERE campaign = ? AND token NOT NULL")
+        return {number for (number,) in rows}
+
+    def set_link(self, seat: Seat, hashed: str | None) -> None:
+        """Whoever had the old link may have stolen it, so their notices end with it."""
+        self._run("DELETE FROM listeners WHERE campaign = ? AND seat = ?", seat.number)
+        sql = "UPDATE seats SET token = ? WHERE campaign = ? AND number = ?"
+        self._database.run(sql, hashed, self._campaign.id, seat.number)

@@ -1,0 +1,53 @@
+"""The verbs that give, change, end and list seats."""
+
+from rollbook.core.command import Menu
+from rollbook.core.slots import option, required, word
+from rollbook.core.values import (
+    CHARACTERS,
+    CHARACTERS_OR_NONE,
+    Choice,
+)
+from rollbook.language.verbs import PERSON, Arrangement, Query
+
+ROLE = Choice("player", "gm", "spectator")
+
+
+class Invite(Arrangement, frozen=True):
+    """Give someone a seat, and a link to it. Inviting them again replaces their link."""
+
+    needs_seats = True
+    examples = ("invite Ana role=player plays=Kira", "invite Lurkers role=spectator")
+    menu = Menu("Invite someone", "Make a link", ("plays",))
+    person: str = word(PERSON, label="Their name")
+    role: str = required(ROLE, "what they may do", start="player")
+    plays: tuple[str, ...] = option(
+        CHARACTERS, "a player's characters; left out, they keep theirs", default=()
+    )
+
+
+class Reseat(Arrangement, frozen=True, tag="seat"):
+    """Change someone's role or characters. Their link stays."""
+
+    needs_seats = True
+    examples = ("seat Ana plays=Kira,Tam", "seat Ben role=gm")
+    menu = Menu("Change a seat", "Save", ("role", "plays"))
+    person: str = word(PERSON, label="Their name")
+    role: str | None = option(ROLE, "what they may do")
+    plays: tuple[str, ...] | None = option(
+        CHARACTERS_OR_NONE, "all of a player's characters, or none"
+    )
+
+
+class Revoke(Arrangement, frozen=True):
+    """End someone's seat."""
+
+    needs_seats = True
+    examples = ("revoke Ana",)
+    person: str = word(PERSON, label="Their name")
+
+
+class ListSeats(Query, frozen=True, tag="seats"):
+    """List who has a seat."""
+
+    needs_seats = True
+    examples = ("seats",)

@@ -1,0 +1,1 @@
+"""Changing how a table runs."""

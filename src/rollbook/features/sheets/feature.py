@@ -1,0 +1,7 @@
+"""What the referee is told of this feature."""
+
+from rollbook.features.sheets import handlers
+from rollbook.features.sheets.verbs import Characters
+from rollbook.referee.feature import Feature
+
+FEATURE = Feature(handlers={Characters: handlers.characters})

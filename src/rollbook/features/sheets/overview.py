@@ -1,0 +1,27 @@
+"""Every character in one table."""
+
+from rollbook.core.cards import Cell
+from rollbook.core.sheets import upkeep_rows
+from rollbook.features.seats.storage import Seats
+from rollbook.features.sheets.handlers import visible_sheets
+from rollbook.features.sheets.model import Overview, OverviewRow
+from rollbook.referee.context import SeatContext
+
+
+def overview(ctx: SeatContext) -> Overview:
+    players: dict[str, list[str]] = {}
+    for seat in ctx.store.rows(Seats).taken():
+        for name in seat.plays:
+            players.setdefault(name, []).append(seat.person)
+    posts, rows = ctx.store.posts.last_of_each(), []
+    for sheet in visible_sheets(ctx):
+        cells: dict[str, Cell] = {
+            "Player": ", ".join(players.get(sheet.name, ())),
+            "State": ctx.book.condition(sheet),
+            **ctx.book.columns(sheet),
+            **upkeep_rows(sheet),
+        }
+        rows.append(OverviewRow(sheet.name, cells, posts.get(sheet.id)))
+    labels = dict.fromkeys(label for row in rows for label in row.cells)
+    filled = [label for label in labels if any(row.cells.get(label, "") != "" for row in rows)]
+    return Overview(filled, rows)

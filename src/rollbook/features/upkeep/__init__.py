@@ -1,0 +1,1 @@
+"""Notes, supplies and conditions, which every book's sheets have."""

@@ -1,0 +1,1 @@
+"""Who is awaited, and what happens when they are late."""

@@ -1,0 +1,81 @@
+"""Who is awaited, for what, and by when."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from rollbook.core.moves import Button, Move
+from rollbook.features.approval import handlers
+from rollbook.features.renaming.handlers import displacements
+from rollbook.features.scenes.verbs import SetScene
+from rollbook.features.seats.storage import Seats
+from rollbook.features.waits.deadlines import Deadlines, urgency_of
+from rollbook.features.waits.model import Wait
+from rollbook.referee.context import SeatContext
+from rollbook.referee.moves import book_moves
+from rollbook.referee.seat import Seat
+from rollbook.referee.session import Session
+from rollbook.store.model import Scene
+
+
+def waits(ctx: SeatContext, scene: int | None = None) -> list[Wait]:
+    """All that this seat may know to be awaited, in one scene or in every one."""
+    scene_numbered = cache(ctx.store.scenes.numbered)
+
+    def scene_of(move: Move) -> Scene:
+        return scene_numbered(ctx.scene_of(move.encounter or move.since))
+
+    moves = book_moves(ctx, scene)
+    # A question that is no part of an encounter holds its character up everywhere, so it stays.
+    paused = [move for move in moves if move.encounter and scene_of(move).closed]
+    moves = [move for move in moves if move not in paused]
+    moves += _reopenings(ctx, ((scene_of(move), move) for move in paused))
+    moves += handlers.moves(ctx)
+    moves += displacements(ctx)
+    moves = [move for move in moves if scene in (None, scene_of(move).number)]
+
+    seats = ctx.store.rows(Seats).taken() if moves else []
+    deadlines = Deadlines(ctx)
+    found = []
+    for move in moves:
+        deadline = deadlines.of(move, scene_of(move))
+        wait = Wait(
+            move=move,
+            since=deadlines.asked_at(move.since),
+            deadline=deadline,
+            urgency=urgency_of(deadline, ctx.now),
+            scene=scene_of(move).number,
+            players=_players(ctx, move, seats),
+        )
+        found.append(wait)
+    return found
+
+
+def _reopenings(ctx: SeatContext, paused: Iterable[tuple[Scene, Move]]) -> Iterator[Move]:
+    """An encounter rests in a closed scene. If that holds someone up, the GM is told."""
+    first_moves: dict[Scene, Move] = {}
+    for scene, move in paused:
+        if move.blocks:
+            first_moves.setdefault(scene, move)
+    for scene, move in first_moves.items():
+        reopen = SetScene(scene.title, closed=False)
+        yield Move(
+            who=move.who,
+            what=f"The GM may reopen {scene.title}, which was closed in the middle of play",
+            answer=reopen if ctx.by_gm else None,
+            since=move.since,
+            encounter=move.encounter,
+            optional=True,
+            for_gm=True,
+            routine=move.routine,
+            buttons=(Button("Reopen the scene", reopen),) if ctx.by_gm else (),
+        )
+
+
+def _players(ctx: SeatContext, move: Move, seats: list[Seat]) -> list[Seat]:
+    if move.for_gm:
+        return []
+    return [ctx.secrecy.other_seat(seat) for seat in seats if move.who in seat.plays]
+
+
+def waits_of(session: Session, scene: int | None = None) -> list[Wait]:
+    return waits(session.context(), scene)

@@ -1,0 +1,57 @@
+"""What happens when a deadline comes near, or passes."""
+
+from contextlib import suppress
+
+from rollbook.books import installed
+from rollbook.core.refusal import Refusal
+from rollbook.features.waits.awaited import waits_of
+from rollbook.features.waits.deadlines import notice_the_clock
+from rollbook.features.waits.model import Wait
+from rollbook.referee.lobby import Lobby
+from rollbook.referee.seat import DEADLINE
+from rollbook.referee.session import Session
+from rollbook.store import campaigns
+from rollbook.store.campaigns import Campaign
+
+
+def enforce_deadlines(lobby: Lobby, campaign: Campaign) -> None:
+    with lobby.database.transaction(write=True):
+        _enforce(lobby.sit(campaign, DEADLINE))
+
+
+def _enforce(session: Session) -> None:
+    """Play what the book can play for those who are overdue, and note when to look again."""
+    database = session.database
+    seen = session.last_entry()
+    notice_the_clock(session.context(), [wait.due for wait in _timed(session) if wait.due])
+    automatic = [wait for wait in _timed(session) if wait.move.overdue]
+    # One command plays a whole round, so it waits until everyone in that round has had their time.
+    in_time = {wait.move.encounter for wait in automatic if not wait.is_overdue} - {None}
+    playable = {
+        wait.move.overdue.command: wait.scene
+        for wait in automatic
+        if wait.move.overdue and wait.is_overdue and wait.move.encounter not in in_time
+    }
+    for command, scene in playable.items():
+        with suppress(Refusal):  # an earlier one of these has moved play on already
+            session.submit(command, scene=scene, seen=seen)
+
+    remaining = _timed(session)
+    if any(wait.urgency != "in time" for wait in remaining):
+        campaigns.touch(database, session.campaign)  # so that the bots remind people
+    deadlines = [wait.deadline for wait in remaining if wait.deadline]
+    times = [at for each in deadlines for at in (each.warning, each.due) if at > session.now]
+    next_look = int(min(times).timestamp()) if times else None
+    campaigns.set_due(database, session.campaign, next_look, int(session.now.timestamp()))
+
+
+def _timed(session: Session) -> list[Wait]:
+    if not session.settings().deadline:
+        return []
+    return [wait for wait in waits_of(session) if wait.deadline]
+
+
+def campaigns_due(lobby: Lobby) -> list[Campaign]:
+    """The campaigns whose deadlines need a look."""
+    due = campaigns.due(lobby.database, int(lobby.runtime.clock().timestamp()))
+    return [campaign for campaign in due if campaign.book in installed()]

@@ -1,0 +1,57 @@
+"""The kinds of verb that every book shares, and the two that are about lines themselves."""
+
+from typing import Annotated, ClassVar
+
+from rollbook.core.command import Command
+from rollbook.core.slots import Word, switch, word
+from rollbook.core.values import (
+    Name,
+    Text,
+)
+
+CAMPAIGN = Name("CAMPAIGN", spaced=True)
+PERSON = Name("PERSON", spaced=True)
+SCENE = Name("TITLE", spaced=True)
+VERB = Text("VERB")
+BOOK = Text("BOOK")
+
+File = Annotated[str, Word(Text("FILE", spaced=True))]
+OVERWRITE = switch("replace a file of that name")
+
+
+class Query(Command, frozen=True):
+    logged = False
+
+
+class OwnerCommand(Query, frozen=True):
+    """A command that names a file or another campaign, and so is only for the file's holder."""
+
+    gm_only = True
+
+
+class Arrangement(Command, frozen=True):
+    """It writes, but seats and scenes are no part of the log."""
+
+    gm_only: ClassVar[bool] = True
+    logged = False
+
+
+class Odds(Query, frozen=True):
+    """Show the chances of a line, such as one that rolls. Nothing is rolled or logged."""
+
+    examples = ("odds roll 4d6kh3",)
+    slow = True
+    line: Command = word(Text("LINE"))
+
+    def __str__(self) -> str:
+        return f"{self.verb()} {self.line}"
+
+    def is_slow(self) -> bool:
+        return self.line.slow_odds
+
+
+class Help(Query, frozen=True):
+    """List the verbs, or explain one."""
+
+    examples = ("help", "help undo")
+    topic: str | None = word(VERB, default=None)

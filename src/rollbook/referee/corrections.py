@@ -1,0 +1,198 @@
+"""Undo and amend. Each is a new entry; the one that it takes back stays in the log."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from msgspec import convert
+from msgspec.structs import replace
+
+from rollbook.core.command import Command, Enrolling, Rolling, renamed
+from rollbook.core.context import OPENER
+from rollbook.core.hints import Hint
+from rollbook.core.names import fold
+from rollbook.core.records import Character, key_of
+from rollbook.core.refusal import Refusal
+from rollbook.core.renaming import swapped
+from rollbook.core.sheets import changed_rows, under
+from rollbook.core.signs import Typed, require_clear_signs, require_whole_sum
+from rollbook.core.slots import Pairs, slot_for, slots
+from rollbook.core.values import CHARACTER, SUM, lists_characters, needless_sign
+from rollbook.core.wording import listed
+from rollbook.language.parser import parse_stored, revisable, revised
+from rollbook.referee import naming, permissions, undo_rules
+from rollbook.referee.context import SeatContext
+from rollbook.referee.correction_verbs import Amend, Undo
+from rollbook.referee.feature import Feature
+from rollbook.referee.judging import JudgingContext, judge, sum_up
+from rollbook.store.entry import Entry
+from rollbook.store.log import LogStore
+
+
+def undo(ctx: JudgingContext, command: Undo) -> None:
+    book, log = ctx.book, ctx.store.log
+    entry = undoable(log, command.entry)
+    names = naming.names_given_back(ctx, entry)
+    if names and not entry.made:
+        ctx.rename(names)
+        entry = swapped(entry, names)
+    ctx.rewind([entry])
+    if names and entry.made:  # whoever took a name must be gone before it is given back
+        ctx.rename_last(names)
+    ctx.plain_title = f"Undo #{entry.number}"
+    ctx.title, ctx.secret = f"{ctx.plain_title}: {entry.report.title}", entry.secret
+    ctx.cast, ctx.rests_on = list(entry.cast), entry.writes
+    ctx.result = {"undone": entry.number}
+    if entry.amends:
+        ctx.announce(f"#{entry.amends} stands again.")
+    found = (ctx.find(book.sheet, fold(name)) for name in entry.cast)
+    sheets = [sheet for sheet in found if sheet]
+    if entry.edits_sheets and not names:
+        for sheet in sheets:
+            now = convert(log.get(key_of(Character, sheet.id)), book.sheet)
+            rows = changed_rows(book.rows(ctx, now), book.rows(ctx, sheet))
+            ctx.tell(*under(sheet.name, sheet.name, rows) if rows else ())
+    sum_up(ctx, sheets)
+
+
+def amend(ctx: JudgingContext, command: Amend) -> None:
+    if not command.changes:
+        raise Refusal("malformed", "Say what changes.", Hint("amend", "using=SUM", "For instance"))
+    chain = amendable(ctx, command.entry)
+    ctx.rewind(chain)
+    ctx.closed_scene = lambda entry: None  # the past can be put right in any scene
+    ctx.dice.keep([die for version in chain for die in version.dice if not die.kept])
+    judge(ctx, _amended(ctx, chain, command))
+    if ctx.amendments:
+        raise Refusal(
+            "illegal",
+            f"{listed(ctx.amendments)} has no side in #{chain[-1].number}. "
+            "Amend the entry in which their dice were rolled.",
+        )
+    writes = {change.key for change in ctx.changes()}
+    undo_rules.require_clear(ctx.store.log, chain, "amend", writes, ctx.rests_on)
+    ctx.rests_on |= {key for version in chain for key in version.reads}
+
+
+def undoable(log: LogStore, number: int | None) -> Entry:
+    """In today's names."""
+    entry = log.renames.applied(undo_rules.standing(log, number, "undo"))
+    undo_rules.require_clear(log, [entry], "undo", undo_rules.undone_keys(log, entry))
+    return entry
+
+
+def amendable(ctx: SeatContext, number: int | None) -> list[Entry]:
+    """An entry's versions, oldest first and in today's names, unless play has gone on from it."""
+    log = ctx.store.log
+    chain = [undo_rules.standing(log, number, "amend")]
+    while chain[0].amends is not None:
+        chain.insert(0, log.entry(chain[0].amends))
+    kind = ctx.catalogue.verbs.get(chain[0].verb)
+    if kind and kind.cannot_amend:
+        raise Refusal("illegal", kind.cannot_amend.format(entry=chain[0].number))
+    if chain[0].is_about_a_request:
+        raise Refusal("illegal", f"#{chain[0].number} cannot be amended, but it can be undone.")
+    chain = list(map(log.renames.applied, chain))
+    writes = {key for version in chain for key in version.writes}
+    reads = {key for version in chain for key in version.reads}
+    undo_rules.require_clear(log, chain, "amend", writes, reads)
+    return chain
+
+
+def command_of(ctx: SeatContext, entry: Entry) -> Command:
+    """In today's names."""
+    today = ctx.store.log.renames.today(entry.number)
+    if entry.command is None:
+        command = parse_stored(entry.line, ctx.catalogue)
+    else:
+        command = convert(entry.command, ctx.catalogue.verbs[entry.verb])
+    return renamed(command, today, lambda names: tuple(map(today, names)))
+
+
+def _in_todays_names(
+    command: Command, changes: list[tuple[str, str]], today: Callable[[str], str]
+) -> Iterator[tuple[str, str]]:
+    """An amendment is stored as it was typed."""
+    values = {slot.key: slot.spec.value for slot in slots(type(command))}
+    for key, text in changes:
+        value = values.get(fold(key))
+        if value and lists_characters(value):
+            yield key, ",".join(map(today, text.split(",")))
+        else:
+            yield key, today(text) if value is CHARACTER else text
+
+
+def _require_clear_signs(command: Command, amendment: Amend) -> None:
+    def hint(changes: Typed, why: str) -> Hint:
+        return replace(amendment, changes=tuple(changes)).hint(why)
+
+    def with_text(key: str, text: str, why: str) -> Hint:
+        return hint(list((dict(amendment.changes) | {key: text}).items()), why)
+
+    offered = [s for s in slots(type(command)) if revisable(s) or isinstance(s.spec, Pairs)]
+    require_clear_signs(offered, amendment.changes, hint)
+    for key, text in amendment.changes:
+        slot = slot_for(offered, key, text)
+        if slot and slot.spec.value is SUM:
+            require_whole_sum(text, getattr(command, slot.field), partial(with_text, key))
+    # Some verbs answer a sign with lines of their own, which here would play a second entry.
+    counts = {slot.key for slot in offered if slot.spec.value.verb_answers_sign}
+    for key, text in amendment.changes:
+        if fold(key) in counts and (doubt := needless_sign(text)):
+            hints = (with_text(key, meant, why) for why, meant in doubt.readings.items())
+            raise Refusal("malformed", doubt.cause, *hints)
+
+
+def _amended(ctx: JudgingContext, chain: list[Entry], last: Amend) -> Command:
+    """The original command with every amendment. Those for another side go in the context."""
+    characters = ctx.secrecy.characters
+
+    def changed(command: Command, changes: list[tuple[str, str]], entry: int) -> Command:
+        changes = list(_in_todays_names(command, changes, ctx.store.log.renames.today(entry)))
+        if entry == ctx.entry:
+            _require_clear_signs(command, last)
+            amended = revised(command, changes, command.verb())
+            amended.require_clear_signs()
+        else:
+            amended = revised(command, changes, command.verb()).as_stored()
+        return characters.spelt_out(amended).amending(command)
+
+    command, *earlier = (command_of(ctx, version) for version in chain)
+    command = characters.spelt_out(command)
+    if isinstance(command, Rolling):
+        command = replace(command, dice=())
+    if isinstance(command, Enrolling):
+        made = ctx.store.log.entry(chain[0].number).made
+        ctx.made_as = dict(zip(made, chain[0].made, strict=True))
+        if command.actor in made:
+            command = replace(command, name=ctx.made_as[command.actor or ""])
+    numbers = [*(version.number for version in chain[1:]), ctx.entry]
+    for amendment, number in zip((*earlier, last), numbers, strict=True):
+        assert isinstance(amendment, Amend)
+        by_side: dict[str | None, list[tuple[str, str]]] = {}
+        for key, text in amendment.changes:
+            side = OPENER if fold(key) in command.inherits else amendment.who
+            by_side.setdefault(side, []).append((key, text))
+        for side, changes in by_side.items():
+            if side is None or command.actors == (side,):
+                command = changed(command, changes, number)
+            else:
+                ctx.amendments.setdefault(side or OPENER, []).append(
+                    partial(changed, changes=changes, entry=number)
+                )
+    return command
+
+
+def obstacle(ctx: SeatContext, entry: int, verb: str) -> Refusal | None:
+    """Why this seat cannot now undo or amend an entry."""
+    try:
+        permissions.require_verb(ctx.seat, Undo())
+        if verb == Undo.verb():
+            undoable(ctx.store.log, entry)
+        else:
+            amendable(ctx, entry)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+FEATURE = Feature(handlers={Undo: undo, Amend: amend})

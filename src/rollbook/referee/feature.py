@@ -1,0 +1,51 @@
+"""What a feature gives the referee, which knows none of them by name."""
+
+from collections.abc import Callable, Mapping
+
+from msgspec import Struct
+
+from rollbook.core.command import Command
+from rollbook.language.catalogue import Catalogue, Handlers
+from rollbook.referee.judging import JudgingContext
+from rollbook.store.entry import Entry
+from rollbook.store.schema import Statements, schema_with
+
+
+class Feature(Struct, frozen=True, kw_only=True):
+    handlers: Handlers = {}
+    """What each of its verbs does.
+
+    A handler is given a context and the command, and may return its whole answer. That of an
+    `OwnerCommand` is given the `FileOwner`, the command, and whether the answer is for everyone.
+    """
+
+    tables: Mapping[int, Statements] = {}
+    """The SQL that it adds to each format of the file, by the format's number."""
+
+    holds_back: Callable[[JudgingContext, Command], bool] = lambda ctx, command: False
+    """True if it has filled in the entry itself, and the command is not to be judged."""
+
+    after_entry: Callable[[JudgingContext, Entry], None] = lambda ctx, entry: None
+    """Brings what it stores in line with an entry that has just been logged."""
+
+
+class Features:
+    def __init__(self, *features: Feature) -> None:
+        self._features = features
+        self._catalogues: dict[str | None, Catalogue] = {}
+        self.schema = schema_with([feature.tables for feature in features])
+
+    def catalogue(self, book: str | None) -> Catalogue:
+        if book not in self._catalogues:
+            handlers = {
+                kind: handler for each in self._features for kind, handler in each.handlers.items()
+            }
+            self._catalogues[book] = Catalogue(handlers, book)
+        return self._catalogues[book]
+
+    def hold_back(self, ctx: JudgingContext, command: Command) -> bool:
+        return any(feature.holds_back(ctx, command) for feature in self._features)
+
+    def after_entry(self, ctx: JudgingContext, entry: Entry) -> None:
+        for feature in self._features:
+            feature.after_entry(ctx, entry)

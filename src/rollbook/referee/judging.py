@@ -1,0 +1,108 @@
+"""Judging one command that is logged."""
+
+from rollbook.core.command import Command, Rolling
+from rollbook.core.names import fold
+from rollbook.core.records import Change, Character
+from rollbook.core.renaming import Names, swapped_record, texts_in
+from rollbook.core.report import Fact, Roll, State, waiting_on
+from rollbook.referee.context import SeatContext
+from rollbook.referee.copies import add_copies, is_copying
+from rollbook.referee.overlays import Overlay
+from rollbook.referee.seat import Seat
+from rollbook.referee.undo_rules import Rewound
+from rollbook.referee.viewpoint import Viewpoint
+from rollbook.store.entry import Entry, Renaming, shared_among
+from rollbook.store.log import LogStore
+
+
+class JudgingContext(SeatContext):
+    """The context of a command that is logged."""
+
+    taken_back: Entry | None = None
+    renaming: Renaming | None = None
+    player: Seat | None = None  # who is to play the characters that it makes
+    rests_on: set[str]  # the keys of the records that the outcome depends on
+    _source: LogStore | Overlay
+
+    def __init__(self, viewpoint: Viewpoint) -> None:
+        super().__init__(viewpoint)
+        self.only_shown: set[str] = set()  # keys
+        self.made_as: Names = {}  # for an amended `add`, today's names for those whom it made
+
+    def rewind(self, versions: list[Entry]) -> None:
+        """Go on from the records as they would be without an entry and its amendments."""
+        self.taken_back, self._source = versions[-1], Rewound(self._source, versions)
+
+    def rename(self, names: Names, displaced: tuple[str, ...] = ()) -> None:
+        """Go on from the records with these names changed too. None may have been taken yet."""
+        earlier = self.renaming or Renaming({})
+        names = {**earlier.names, **names}
+        changes = self._renamed(self.store.log, names)
+        self.renaming = Renaming(names, changes, earlier.displaced + displaced)
+        self._source = Overlay(self.store.log, {change.key: change.after for change in changes})
+
+    def rename_last(self, names: Names) -> None:
+        """Change these names once the entry's own changes are made."""
+        self.renaming = Renaming(dict(names), self._renamed(self._source, names), last=True)
+
+    def _renamed(self, records: LogStore | Overlay, names: Names) -> tuple[Change, ...]:
+        before = dict(records.keyed(""))
+        after = dict(swapped_record(self.book.sheet, *each, names) for each in before.items())
+        changes = (Change(key, before.get(key), after.get(key)) for key in before | after)
+        return tuple(change for change in changes if change.before != change.after)
+
+    def changes(self) -> list[Change]:
+        own = super().changes()
+        return self._source.net(own) if isinstance(self._source, Rewound) else own
+
+
+def judge(ctx: JudgingContext, command: Command) -> None:
+    ctx.actor = command.actor
+    if isinstance(command, Rolling):
+        ctx.reason, ctx.secret = command.reason, command.secret
+    if is_copying(command):
+        add_copies(ctx, command, ctx.made_as)
+    else:
+        ctx.catalogue.handlers[type(command)](ctx, command)
+    if not ctx.preview:
+        ctx.book.follow_up(ctx)
+    ctx.dice.refuse_leftovers()
+
+    sheets = {sheet.name: sheet for sheet in ctx.in_hand(ctx.book.sheet)}
+    rolled = [block.who for block in ctx.blocks if isinstance(block, Roll)]
+    changed = [name for name, sheet in sheets.items() if ctx.changed(sheet)]
+    actors = command.actors if command.others else (ctx.actor or "",)
+    involved = dict.fromkeys([*rolled, *actors, *changed])
+    # What is read only to be shown is no obstacle to an undo.
+    ctx.rests_on = ctx.reads() - ctx.only_shown
+    sum_up(ctx, [sheets[name] for name in involved if name in sheets])
+
+
+def sum_up(ctx: JudgingContext, cast: list[Character]) -> None:
+    """End a result with how those involved now stand, and what is awaited of whom."""
+    ctx.cast = ctx.cast or [sheet.name for sheet in cast]
+    sheet_shown = any(isinstance(block, Fact) for block in ctx.blocks)
+    for sheet in cast:
+        if not (sheet_shown and ctx.actor in (sheet.name, None)) and _is_worth_telling(ctx, sheet):
+            ctx.tell(State(sheet.name, ctx.book.condition(sheet)))
+    # The entry keeps all that is awaited, whoever sent it. It is filtered when it is read.
+    ctx.by_gm, ctx.keeps_secret = True, lambda move: False
+    asks = [] if ctx.preview else [move.ask for move in ctx.book.awaited(ctx, _concerned(ctx))]
+    ctx.tell(*asks)
+    ctx.result["waiting_on"] = waiting_on(asks)
+
+
+def _concerned(ctx: JudgingContext) -> list[Character]:
+    """The cast, and whoever is in an encounter that changed. The cast may all have just left it."""
+    encounters = [change.after for change in shared_among(ctx.changes())]
+    ids = dict.fromkeys(map(fold, [*ctx.cast, *texts_in(encounters)]))
+    found = (ctx.find(ctx.book.sheet, id) for id in ids)
+    return [sheet for sheet in found if sheet]
+
+
+def _is_worth_telling(ctx: JudgingContext, sheet: Character) -> bool:
+    """News is a state that differs both from what it was, and from that of a blank sheet."""
+    if not ctx.only_news:
+        return True
+    dull = filter(None, (ctx.as_stored(sheet), ctx.book.sheet(sheet.name)))
+    return ctx.book.condition(sheet) not in map(ctx.book.condition, dull)

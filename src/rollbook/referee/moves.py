@@ -1,0 +1,20 @@
+"""The moves that the rules await."""
+
+from rollbook.core.moves import Move
+from rollbook.core.records import Calls
+from rollbook.referee.context import SeatContext
+
+
+def book_moves(ctx: SeatContext, scene: int | None = None) -> list[Move]:
+    """What the rules await now, as this seat may see it. A scene only narrows the search."""
+    # An undo can bring back a call to someone who is not in its cast, and so not in the index.
+    ids = [*ctx.store.log.awaited(), *(calls.id for calls in ctx.every(Calls))]
+    if scene is not None:
+        there = ctx.store.scenes.cast(scene)
+        ids = [id for id in ids if id in there]
+    sheets = [sheet for sheet in ctx.sheets(ids) if not sheet.retired]
+    # Each move is filtered below. So the book gets a context of its own, and the hidden sheets that
+    # it reads do not count against the question that is being answered.
+    moves = ctx.book.awaited(ctx.afresh(), sheets)
+    visible = (ctx.secrecy.move(move) for move in moves if not move.held_up)
+    return [move for move in visible if move]

@@ -1,0 +1,35 @@
+"""A seat: someone's place at a campaign."""
+
+from msgspec import Struct
+
+from rollbook.core.command import Command
+from rollbook.core.wording import listed
+
+
+class Seat(Struct, frozen=True, omit_defaults=True):
+    number: int
+    person: str
+    role: str
+    plays: tuple[str, ...] = ()
+    revoked: bool = False  # the row stays, so that its number is never given to another
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == "gm"
+
+    def acts_for(self, name: str) -> bool:
+        return self.is_gm or name in self.plays
+
+    def may_use(self, kind: type[Command]) -> bool:
+        return self.is_gm or not (kind.gm_only or (kind.logged and self.role != "player"))
+
+    def __str__(self) -> str:
+        role = "GM" if self.is_gm else self.role
+        return f"plays {listed(self.plays)}" if self.plays else role
+
+
+OWNER = Seat(0, "GM", "gm")
+"""The seat of whoever holds the file."""
+PUBLIC = Seat(-1, "Anyone", "spectator")
+DEADLINE = Seat(-2, "The deadline", "gm")
+VISITING_HOST = Seat(-3, "The host", "gm")  # at a group's campaign, where its founder is the owner

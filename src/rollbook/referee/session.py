@@ -1,0 +1,192 @@
+"""One seat at one campaign. Front ends submit through it, and features are given it."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, cast
+
+from rollbook.core.command import Command
+from rollbook.core.records import Character
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Answer
+from rollbook.language.parser import parse
+from rollbook.language.verbs import Arrangement, OwnerCommand
+from rollbook.language.words import require_readable
+from rollbook.referee import corrections, permissions
+from rollbook.referee.context import SeatContext, require_open
+from rollbook.referee.receiving import receive
+from rollbook.referee.results import Result, result_of
+from rollbook.referee.runtime import Job, Runtime
+from rollbook.referee.seat import PUBLIC, Seat
+from rollbook.referee.settings import Settings, settings_at
+from rollbook.referee.submission import Submission
+from rollbook.referee.usual_scene import chosen_scene, usual_scene
+from rollbook.referee.viewpoint import Viewpoint
+from rollbook.store import campaigns
+from rollbook.store.campaign_store import CampaignStore
+from rollbook.store.campaigns import Campaign
+from rollbook.store.database import Database
+from rollbook.store.model import Post, Scene
+
+T = TypeVar("T")
+
+
+class Session(Viewpoint):
+    """Each method happens whole or raises Refusal. Nobody sees a die until it is on disk."""
+
+    def __init__(
+        self, database: Database, campaign: Campaign, seat: Seat, runtime: Runtime
+    ) -> None:
+        store = CampaignStore(database, campaign, runtime.progress)
+        super().__init__(store, runtime.features.catalogue(campaign.book), seat, runtime.clock())
+        self.database = database
+        self.runtime = runtime
+        self.campaign = campaign
+        self.book = store.book
+        self.verbs = self.catalogue.verbs
+
+    @property
+    def public(self) -> "Session":
+        """What a spectator sees, which is what is fit to post."""
+        return Session(self.database, self.campaign, PUBLIC, self.runtime)
+
+    def context(self) -> SeatContext:
+        return SeatContext(self)
+
+    def parse(self, line: str) -> Command:
+        """A line from a shared table, where nothing may name a file or another campaign."""
+        require_readable(line)
+        command = parse(line, self.catalogue, self.words_of)
+        if isinstance(command, OwnerCommand):
+            raise Refusal("forbidden", f"{command.verb()} works only on the host's terminal.")
+        return command
+
+    def submit(
+        self,
+        command: Command,
+        *,
+        request: str | None = None,
+        scene: int | None = None,
+        seen: int | None = None,
+        public: bool = False,
+    ) -> Answer:
+        """One command, answered as this seat may see it, or else as is fit to post."""
+        permissions.require_verb(self.seat, command)
+        self.require_possible(type(command))
+        audience = self.public if public else self
+        if command.logged:
+            submission = Submission([command], scene=scene, request=request, seen=seen)
+            with self.database.transaction(write=True):
+                post = receive(self, self.runtime.features, submission, self.runtime.dice)
+                return audience.secrecy.answer(self.store.log.entry(post.first))
+        if isinstance(command, Arrangement):
+            with self.database.transaction(write=True):
+                return self.answer(command)
+        reader = self if command.gm_only else audience
+        if command.is_slow():
+            return reader.slowly(Session.answer, command)
+        with self.database.transaction(write=False):
+            return reader.answer(command)
+
+    def send(self, submission: Submission) -> Post:
+        with self.database.transaction(write=True):
+            return receive(self, self.runtime.features, submission, self.runtime.dice)
+
+    def require_possible(self, kind: type[Command]) -> None:
+        if kind.needs_seats and not self.runtime.has_seats:
+            raise Refusal("illegal", "Seats need a server. An export moves this campaign to one.")
+
+    def answer(self, command: Command) -> Answer:
+        """Answer a command that is not logged."""
+        permissions.require_verb(self.seat, command)
+        ctx = self.context()
+        command = self.secrecy.characters.spelt_out(command)
+        try:
+            whole: Answer | None = self.catalogue.handlers[type(command)](ctx, command)
+        except Refusal:
+            require_open(ctx)  # a refusal could tell as much as an answer
+            raise
+        if whole:
+            return whole
+        require_open(ctx)
+        return Answer(self.secrecy.worked_out(ctx.report), ctx.result)
+
+    def slowly(
+        self, work: Callable[..., T], *arguments: object, key: str = "", bulky: bool = False
+    ) -> T:
+        """`work` is given a session like this one, and then the arguments."""
+        if self.runtime.offload is None:
+            with self.database.transaction(write=False):
+                return work(self, *arguments)
+        owner = (self.campaign.id, self.seat.number)
+        given = (self.campaign, self.seat, work, *arguments)
+        return cast(T, self.runtime.offload(Job(_in_session, given, owner, key, bulky)))
+
+    def revision(self) -> int:
+        """It rises with any change that a page could show."""
+        return campaigns.revision(self.database, self.campaign)
+
+    def settings(self) -> Settings:
+        return settings_at(self.context())
+
+    def last_entry(self) -> int:
+        return self.store.log.length()
+
+    def result(self, number: int) -> Result:
+        return result_of(self, self.store.log.entry(number))
+
+    def results(self, first: int, last: int) -> Iterator[Result]:
+        return (result_of(self, entry) for entry in self.store.log.between(first, last))
+
+    def obstacle(self, entry: int, verb: str) -> Refusal | None:
+        return corrections.obstacle(self.context(), entry, verb)
+
+    def last_post(self) -> tuple[int, int]:
+        """Its number, and that of its scene."""
+        return self.store.posts.latest()
+
+    def post(self, number: int) -> Post:
+        return self.secrecy.own_part(self.store.posts.post(number))
+
+    def post_holding(self, entry: int) -> Post:
+        number = self.store.log.entry(entry).number
+        return self.secrecy.own_part(self.store.posts.holding(number))
+
+    def post_made_by(self, request: str) -> Post | None:
+        """The post that this seat has already made with that request id."""
+        return self.store.posts.requested(f"{self.seat.number}:{request}")
+
+    def scenes(self) -> list[Scene]:
+        return [self.secrecy.known_part(scene) for scene in self.store.scenes.every()]
+
+    def scene(self, which: int | str) -> Scene:
+        scenes = self.store.scenes
+        scene = scenes.numbered(which) if isinstance(which, int) else scenes.titled(which)
+        return self.secrecy.known_part(scene)
+
+    def chosen_scene(self) -> int | None:
+        """The one that this seat last named with `scene`, while it is open."""
+        return chosen_scene(self.store, self.seat)
+
+    def usual_scene(self) -> int:
+        return usual_scene(self.store, self.seat).number
+
+    def characters(self, start: str = "", *, retired: bool = False) -> list[str]:
+        return self.secrecy.characters.names(start, retired=retired)
+
+    def own_characters(self) -> list[str]:
+        """Those of the seat's who are in play."""
+        return self.secrecy.own_in_play()
+
+    def sheet(self, typed: str) -> Character:
+        name = self.secrecy.characters.full_name(typed, retired=True)
+        if self.secrecy.hides(name):
+            raise Refusal("forbidden", f"{name}'s sheet is hidden.")
+        return self.context().character(self.book.sheet, name)
+
+    def words_of(self, character: str) -> list[str]:
+        return self.sheet(character).vocabulary()
+
+
+def _in_session(database: Database, runtime: Runtime, *job: Any) -> object:
+    campaign, seat, work, *arguments = job
+    with database.transaction(write=False):
+        return work(Session(database, campaign, seat, runtime), *arguments)

@@ -1,0 +1,1 @@
+"""The SQLite file: its transactions and formats, and the log and posts that it holds."""

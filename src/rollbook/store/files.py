@@ -1,0 +1,48 @@
+"""Reading and writing the files that a line names."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from rollbook.core.refusal import Refusal
+from rollbook.store.temporary_files import draft_in
+
+
+@contextmanager
+def faults(name: str, verb: str) -> Iterator[None]:
+    if "\0" in name:
+        raise Refusal("file", "A file's name cannot hold a null character.")
+    try:
+        yield
+    except OSError as error:
+        raise Refusal("file", f"{name} cannot be {verb}: {error.strerror}.") from error
+
+
+def _path(name: str) -> Path:
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on "~nobody")
+
+
+@contextmanager
+def reading(name: str) -> Iterator[IO[bytes]]:
+    with faults(name, "read"), _path(name).open("rb") as file:
+        yield file
+
+
+@contextmanager
+def writing(name: str, *, overwrite: bool, spare: Path | None) -> Iterator[Path]:
+    """A draft, which takes the name once it is whole and on disk. `spare` is never replaced."""
+    with faults(name, "written"):
+        path = _path(name)
+        if spare and str(path.resolve()) in (
+            f"{spare.resolve()}{end}" for end in ("", "-wal", "-shm")
+        ):
+            raise Refusal("file", f"{name} is the campaign file itself. Choose another name.")
+        if path.exists() and not (overwrite and path.is_file()):
+            raise Refusal("file", f"{name} exists. Choose another name, or add overwrite=yes.")
+        with draft_in(path.parent) as draft:
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file)
+            draft.replace(path)

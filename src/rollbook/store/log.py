@@ -1,0 +1,202 @@
+"""One campaign's rows: its present records and its log."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from rollbook.core.names import fold, look_of
+from rollbook.core.records import Character, Data, key_of
+from rollbook.core.refusal import Refusal
+from rollbook.store.campaigns import CampaignRows
+from rollbook.store.codec import dump, load
+from rollbook.store.entry import Entry, Noticed
+from rollbook.store.renames import Renames
+
+_PAST_THE_END = 2**62
+# What has taken entry `e` back: an undo, or an amend that was not itself undone.
+_REVERSED_BY = """coalesce(
+    (SELECT number FROM entries WHERE campaign = e.campaign AND undoes = e.number),
+    (SELECT number FROM entries a WHERE campaign = e.campaign AND amends = e.number
+        AND NOT EXISTS (SELECT 1 FROM entries WHERE campaign = e.campaign AND undoes = a.number))
+)"""
+
+
+def _who(name: str, seat: int) -> str:
+    return fold(name) or f" {seat}"  # no name starts with a space
+
+
+def _in_secret(seat: int) -> str:
+    return f" {seat} in secret"
+
+
+class LogStore(CampaignRows):
+    @property
+    def renames(self) -> Renames:
+        return Renames(self._database, self._campaign)
+
+    def get(self, key: str) -> Data | None:
+        sql = "SELECT body FROM records WHERE campaign = ? AND key = ?"
+        body = self._database.value(sql, self._campaign.id, key)
+        return None if body is None else load(body)
+
+    def is_hidden(self, name: str) -> bool:
+        """A page asks this many times of each character, so the rest of the sheet is not read."""
+        sql = "SELECT json_extract(body, '$.hidden') FROM records WHERE campaign = ? AND key = ?"
+        return bool(self._database.value(sql, self._campaign.id, key_of(Character, fold(name))))
+
+    def starting(self, prefix: str) -> Iterator[Data]:
+        return (data for _, data in self.keyed(prefix))
+
+    def keyed(self, prefix: str) -> Iterator[tuple[str, Data]]:
+        sql = """SELECT key, body FROM records INDEXED BY by_look
+            WHERE campaign = ? AND look BETWEEN ? AND ? ORDER BY key"""
+        start = look_of(prefix)
+        rows = self._run(sql, start, start + "\U0010ffff" * 2)
+        return ((key, load(body)) for key, body in rows.fetchall())
+
+    def names(self) -> Iterator[str]:
+        """Of the characters, one at a time, for a caller who may not need them all."""
+        sql = "SELECT body FROM records WHERE campaign = ? AND key BETWEEN ? AND ?"
+        rows = self._run(sql, start := key_of(Character, ""), start + "\U0010ffff")
+        return (load(body)["name"] for (body,) in rows)
+
+    def records(self) -> Iterator[tuple[str, Data]]:
+        sql = "SELECT key, body FROM records WHERE campaign = ? ORDER BY key"
+        return ((key, load(body)) for key, body in self._run(sql))
+
+    def append(self, entry: Entry) -> None:
+        """The only write: log an entry, and bring the records in line with it."""
+        row = (entry.number, entry.undoes, entry.amends, dump(entry))
+        self._run("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", *row)
+        self._index(entry)
+        for change in entry.all_changes:
+            self._save(change.key, change.after)
+
+    def reindex(self) -> None:
+        """Work out again all that is stored only to find records and entries quickly."""
+        for key, data in list(self.records()):
+            self._save(key, data)
+        self._run("DELETE FROM appearances WHERE campaign = ?")
+        self._run("DELETE FROM awaited WHERE campaign = ?")
+        self._run("DELETE FROM renames WHERE campaign = ?")
+        for entry in self.between(1, self.length()):
+            self._index(entry)
+
+    def _index(self, entry: Entry) -> None:
+        if entry.renaming and not entry.renaming.last:
+            self.renames.note(entry.number, entry.renaming)
+        self._index_cast(entry)
+        self._index_waits(entry)
+        if entry.renaming and entry.renaming.last:
+            self.renames.note(entry.number, entry.renaming)
+
+    def _index_cast(self, entry: Entry) -> None:
+        rollers = set() if entry.secret else entry.rollers
+        unmet, noticed = entry.unmet(), entry.noticed()
+        rows = [
+            (_who(name, entry.seat), name in rollers, name not in unmet, noticed[name])
+            for name in (*entry.cast, *rollers & {""})
+        ]
+        if entry.secret and entry.rollers and entry.seat > 0:
+            rows.append((_in_secret(entry.seat), True, False, Noticed.GM))
+        sql = "INSERT INTO appearances VALUES (?, ?, ?, ?, ?, ?)"
+        for who, *flags in rows:
+            self._run(sql, who, entry.number, *flags)
+
+    def _index_waits(self, entry: Entry) -> None:
+        # Entries of formats 1 and 2 can leave out someone who is awaited in an encounter.
+        awaited = {ask.who for ask in entry.asks} | entry.in_encounters()
+        for name in set(entry.cast) - awaited:
+            self._run("DELETE FROM awaited WHERE campaign = ? AND who = ?", fold(name))
+        for name in awaited:
+            self._run("INSERT OR IGNORE INTO awaited VALUES (?, ?)", fold(name))
+        if awaited or entry.shared:
+            self._run("UPDATE campaigns SET due = 0 WHERE id = ?")
+
+    def _save(self, key: str, data: Data | None) -> None:
+        if data is None:
+            self._run("DELETE FROM records WHERE campaign = ? AND key = ?", key)
+        else:
+            row = (key, dump(data), look_of(key))
+            self._run("REPLACE INTO records VALUES (?, ?, ?, ?)", *row)
+
+    def length(self) -> int:
+        sql = "SELECT max(number) FROM entries WHERE campaign = ?"
+        return self._database.value(sql, self._campaign.id) or 0
+
+    def entry(self, number: int) -> Entry:
+        if entry := next(self._entries("number = ?", number), None):
+            return entry
+        length = self.length()
+        end = f"The log ends at #{length}." if length else "The log is empty."
+        raise Refusal("unknown", f"There is no entry #{number}. {end}")
+
+    def time_of(self, number: int) -> datetime:
+        """Far quicker than reading the whole entry."""
+        sql = """SELECT json_quote(json_extract(body, '$.at')) FROM entries
+            WHERE campaign = ? AND number = ?"""
+        return load(self._database.value(sql, self._campaign.id, number), datetime)
+
+    def between(self, first: int, last: int) -> Iterator[Entry]:
+        return self._entries("number BETWEEN ? AND ? ORDER BY number", first, last)
+
+    def of_character(self, name: str, after: int = 0) -> Iterator[Entry]:
+        """Their entries, oldest first."""
+        return self._appearances(name, "entry > ? ORDER BY entry", after)
+
+    def numbers_of_character(self, name: str) -> list[int]:
+        """The numbers of their entries, oldest first."""
+        sql = "SELECT entry FROM appearances WHERE campaign = ? AND who = ? ORDER BY entry"
+        return [number for (number,) in self._run(sql, fold(name))]
+
+    def awaited(self) -> list[str]:
+        """The ids of at least those characters from whom something is awaited."""
+        return [who for (who,) in self._run("SELECT who FROM awaited WHERE campaign = ?")]
+
+    def last_noticed(self, name: str, least: Noticed = Noticed.GM) -> int:
+        sql = """SELECT entry FROM appearances WHERE campaign = ? AND who = ? AND noticed >= ?
+            ORDER BY entry DESC LIMIT 1"""
+        return int((self._run(sql, fold(name), least).fetchone() or [0])[0])
+
+    def has_been_met(self, name: str, before: int = _PAST_THE_END) -> bool:
+        sql = """SELECT 1 FROM appearances
+            WHERE campaign = ? AND who = ? AND entry < ? AND overt LIMIT 1"""
+        return bool(self._database.value(sql, self._campaign.id, fold(name), before))
+
+    def rolls_around(self, entry: Entry, name: str, reach: int) -> list[Entry]:
+        """A character's open rolls on either side of an entry; for no character, that seat's.
+
+        The seat's secret rolls are among them, whoever made them, or secrecy would be a way to
+        discard a roll.
+        """
+        sql = "SELECT entry FROM appearances WHERE campaign = ? AND who = ? AND rolled AND entry "
+        numbers, name = {entry.number}, self.renames.today(entry.number)(name)
+        for side in ("< ? ORDER BY entry DESC LIMIT ?", "> ? ORDER BY entry LIMIT ?"):
+            for who in (_who(name, entry.seat), _in_secret(entry.seat)):
+                rows = self._run(sql + side, who, entry.number, reach)
+                numbers.update(number for (number,) in rows)
+        return [self.entry(number) for number in sorted(numbers)]
+
+    def in_force(self, after: int = 0) -> Iterator[Entry]:
+        """Later entries that still count, newest first. An undo only cancels, so it does not."""
+        standing = f"undoes IS NULL AND {_REVERSED_BY} IS NULL"
+        return self._entries(f"number > ? AND {standing} ORDER BY number DESC", after)
+
+    def reversed_by(self, number: int) -> Entry | None:
+        sql = f"SELECT {_REVERSED_BY} FROM entries e WHERE campaign = ? AND number = ?"
+        by = self._database.value(sql, self._campaign.id, number)
+        return None if by is None else self.entry(by)
+
+    def earlier(self, before: int, who: str | None = None) -> Iterator[Entry]:
+        """The entries before a number, or one character's, newest first."""
+        if who is None:
+            return self._entries("number < ? ORDER BY number DESC", before)
+        return self._appearances(who, "entry < ? ORDER BY entry DESC", before)
+
+    def _appearances(self, name: str, where: str, number: int) -> Iterator[Entry]:
+        sql = f"SELECT entry FROM appearances WHERE campaign = ? AND who = ? AND {where}"
+        rows = self._run(sql, fold(name), number)
+        return (self.entry(found) for (found,) in rows)
+
+    def _entries(self, where: str, *values: object) -> Iterator[Entry]:
+        sql = f"SELECT body FROM entries e WHERE campaign = ? AND {where}"
+        return (load(body, Entry) for (body,) in self._run(sql, *values))

@@ -1,0 +1,53 @@
+"""Scenes and posts, as plain values."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+LONGEST_PROSE = 20_000
+
+
+class Copied(Struct, frozen=True):
+    """The stretch of a scene's posts that a seat last copied for a forum."""
+
+    seat: int
+    first: int
+    last: int
+
+
+class Scene(Struct, frozen=True, omit_defaults=True):
+    number: int
+    title: str
+    named: tuple[str, ...] = ()  # in its cast, whether or not they have acted there
+    thread: str = ""  # its address on a forum
+    closed: bool = False
+    reopened: datetime | None = None  # its deadlines count from then
+    starter: int = 0  # a seat
+    edits: int = 0  # to its prose, counted so that open pages notice them
+    copied: tuple[Copied, ...] = ()
+
+    def copied_by(self, seat: int) -> Copied:
+        return next((each for each in self.copied if each.seat == seat), Copied(seat, 1, 0))
+
+
+class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    number: int
+    scene: int
+    at: datetime
+    by: str
+    seat: int = 0
+    speaker: str = ""
+    prose: str = ""
+    ooc: bool = False  # out of character
+    edited: bool = False
+    first: int  # its entries; there are none if `last` is the lower
+    last: int
+    request: str | None = None  # the sender's id for it, by which a repeat is known
+    digest: str = ""  # of what was sent under that id
+    refused: str = ""  # why its later commands were not played
+
+
+class LastPost(Struct, frozen=True):
+    number: int
+    scene: int
+    at: datetime

@@ -1,0 +1,137 @@
+"""Posts. Prose can be changed; the entries that a post carries cannot."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from rollbook.core.names import fold
+from rollbook.core.refusal import Refusal
+from rollbook.store.campaigns import CampaignRows
+from rollbook.store.codec import dump, load
+from rollbook.store.entry import Entry
+from rollbook.store.log import LogStore
+from rollbook.store.model import LONGEST_PROSE, LastPost, Post
+from rollbook.store.renames import Renames
+from rollbook.store.scenes import Scenes
+
+END = 2**62  # past any post's number
+
+
+def checked_prose(prose: str) -> str:
+    prose = prose.replace("\r\n", "\n").strip()
+    if len(prose) > LONGEST_PROSE:
+        raise Refusal(
+            "limit", f"A post has at most {LONGEST_PROSE:,} characters; this has {len(prose):,}."
+        )
+    return prose
+
+
+class PostStore(CampaignRows):
+    def latest(self) -> tuple[int, int]:
+        """The number of the last post, and of its scene."""
+        sql = "SELECT number, scene FROM posts WHERE campaign = ? ORDER BY number DESC LIMIT 1"
+        number, scene = self._run(sql).fetchone() or (0, 1)
+        return number, scene
+
+    def add(self, post: Post, entries: Iterable[Entry]) -> None:
+        self._save(post)
+        Scenes(self._database, self._campaign).note_cast(post, entries := list(entries))
+        self._note_last(post, [post.speaker] if post.speaker and not post.ooc else [])
+        for entry in entries:
+            if entry.renaming:
+                Renames(self._database, self._campaign).move("last_posts", entry.renaming.names)
+            self._note_last(post, entry.posters)
+
+    def _note_last(self, post: Post, names: Iterable[str]) -> None:
+        for name in names:
+            row = (fold(name), post.number, post.scene, post.at.isoformat())
+            self._run("REPLACE INTO last_posts VALUES (?, ?, ?, ?, ?)", *row)
+
+    def last_of_each(self) -> dict[str, LastPost]:
+        """By the character's id."""
+        rows = self._run("SELECT who, post, scene, at FROM last_posts WHERE campaign = ?")
+        return {who: LastPost(n, scene, datetime.fromisoformat(at)) for who, n, scene, at in rows}
+
+    def change(self, post: Post) -> None:
+        """Save changed prose, so that every page and channel that shows it follows."""
+        self._save(post)
+        sql = "UPDATE excerpts SET changes = changes + 1 WHERE campaign = ? AND post = ?"
+        self._run(sql, post.number)
+        scenes = Scenes(self._database, self._campaign)
+        scene = scenes.numbered(post.scene)
+        scenes.save(replace(scene, edits=scene.edits + 1))
+
+    def reindex(self) -> None:
+        """Work out again all that follows from the log and its posts."""
+        log = LogStore(self._database, self._campaign)
+        log.reindex()
+        self._run("DELETE FROM casts WHERE campaign = ?")
+        self._run("DELETE FROM last_posts WHERE campaign = ?")
+        for number in range(1, self.latest()[0] + 1):
+            for post in list(self._posts("number = ?", number)):
+                self.add(post, log.between(post.first, post.last))
+
+    def holding(self, entry: int) -> Post:
+        """Entries and posts are numbered in the same order, so no index is needed."""
+        numbers = range(1, self.latest()[0] + 1)
+        return self.post(1 + bisect_left(numbers, entry, key=lambda n: self.post(n).last))
+
+    def post(self, number: int) -> Post:
+        if post := next(self._posts("number = ?", number), None):
+            return post
+        raise Refusal("unknown", f"There is no post {number}.")
+
+    def requested(self, request: str) -> Post | None:
+        return next(self._posts("request = ?", request, index="by_request"), None)
+
+    def numbers(self, scene: int, *, most: int, before: int = END) -> list[int]:
+        """Of a scene's posts, the latest first."""
+        sql = """SELECT number FROM posts INDEXED BY by_scene
+            WHERE campaign = ? AND scene = ? AND number < ? ORDER BY number DESC LIMIT ?"""
+        return [number for (number,) in self._run(sql, scene, before, most)]
+
+    def by_others(self, scene: int, seat: int, *, after: int, most: int) -> list[int]:
+        sql = """SELECT number FROM posts INDEXED BY by_scene
+            WHERE campaign = ? AND scene = ? AND seat != ? AND number > ? ORDER BY number LIMIT ?"""
+        return [number for (number,) in self._run(sql, scene, seat, after, most)]
+
+    def has_any(self, scene: int, seat: int) -> bool:
+        sql = (
+            "SELECT 1 FROM posts INDEXED BY by_scene WHERE campaign = ? AND scene = ? AND seat = ?"
+        )
+        return self._run(sql, scene, seat).fetchone() is not None
+
+    def page(self, scene: int, start: int, most: int) -> list[Post]:
+        where = "scene = ? AND number >= ? ORDER BY number LIMIT ?"
+        return list(self._posts(where, scene, start, most, index="by_scene"))
+
+    def latest_first(self, scene: int) -> Iterator[Post]:
+        where = "scene = ? ORDER BY number DESC"
+        return self._posts(where, scene, index="by_scene")
+
+    def with_prose(self, before: int | None) -> Iterator[Post]:
+        """The latest first."""
+        return self._posts(
+            """number < ? AND instr(body, '"prose":') ORDER BY number DESC""", before or END
+        )
+
+    def whole(self, scene: int) -> Iterator[Post]:
+        return self._posts("scene = ? ORDER BY number", scene, index="by_scene")
+
+    def since(self, number: int) -> Iterator[Post]:
+        return self._posts("number > ? ORDER BY number", number)
+
+    def _save(self, post: Post) -> None:
+        row = (post.number, post.scene, post.request, dump(post), post.seat)
+        sql = """INSERT INTO posts VALUES (?, ?, ?, ?, ?, ?)
+            ON CONFLICT (campaign, number) DO UPDATE SET body = excluded.body"""
+        self._run(sql, *row)
+        self._touch()
+
+    def _posts(self, where: str, *values: object, index: str = "") -> Iterator[Post]:
+        # Unless it is given the index, SQLite scans the posts by number.
+        source = f"posts INDEXED BY {index}" if index else "posts"
+        sql = f"SELECT body FROM {source} WHERE campaign = ? AND {where}"
+        return (load(body, Post) for (body,) in self._run(sql, *values))

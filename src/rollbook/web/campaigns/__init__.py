@@ -1,0 +1,1 @@
+"""Renaming, giving away and deleting a campaign."""

@@ -1,0 +1,235 @@
+"""A request for a page: who makes it, and the ways to answer."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Any
+from urllib.parse import urlencode
+
+from litestar import HttpMethod, MediaType, Request, Response, route
+from litestar.datastructures import Cookie, FormMultiDict, UploadFile
+from litestar.handlers import HTTPRouteHandler
+from litestar.utils.scope.state import ScopeState
+
+from rollbook.core.refusal import FileFault, Kind, Refusal, Unconfirmed
+from rollbook.core.values import ENTRY, Number
+from rollbook.core.wording import lasting
+from rollbook.features.drafts.model import NARRATOR, OUT_OF_CHARACTER
+from rollbook.features.reading.view import ReadingView
+from rollbook.features.seats.view import SeatView
+from rollbook.features.sheets.view import SheetView
+from rollbook.referee.lobby import Lobby
+from rollbook.referee.seat import Seat
+from rollbook.referee.session import Session
+from rollbook.render.html import environment
+from rollbook.store.model import LONGEST_PROSE, Post
+from rollbook.web.common.host_keys import Badge
+from rollbook.web.common.keyring import Key, Keyring, seat_cookie, slugs_in
+from rollbook.web.venue import Venue
+
+AnyRequest = Request[Any, Any, Any]
+Page = Response[Any]
+
+STATUS: dict[Kind, int] = {
+    "malformed": 400,
+    "forbidden": 403,
+    "conflict": 409,
+    "stale": 409,
+    "waiting": 409,
+    "unknown": 422,
+    "ambiguous": 422,
+    "illegal": 422,
+    "limit": 422,
+    "damaged": 422,
+    "file": 503,
+}
+LARGEST_REQUEST = 500_000  # bytes
+_LONGEST_NUMBER = 100  # characters
+_COOKIE_LIFE = 400 * 86_400  # the most that browsers allow
+_COOKIE_VALUE = re.compile(r"[\w.-]+", re.ASCII)
+
+TEMPLATES = environment("rollbook.web")
+TEMPLATES.globals |= {
+    "SheetView": SheetView,
+    "ReadingView": ReadingView,
+    "SeatView": SeatView,
+    "NARRATOR": NARRATOR,
+    "OUT_OF_CHARACTER": OUT_OF_CHARACTER,
+    "LONGEST_PROSE": LONGEST_PROSE,
+}
+TEMPLATES.filters["seconds"] = lasting
+TEMPLATES.filters["lasting"] = lambda time: lasting(time.total_seconds())
+
+
+def rendered(template: str, status: int = 200, **context: object) -> Page:
+    page = TEMPLATES.get_template(template).render(context)
+    return Response(page, media_type=MediaType.HTML, status_code=status)
+
+
+class PageRequest:
+    def __init__(self, site: Venue, lobby: Lobby, request: AnyRequest, form: FormMultiDict) -> None:
+        self.site, self.lobby, self.request, self.form = site, lobby, request, form
+
+    def value(self, key: str) -> str:
+        """From the path, the form or the query."""
+        for source in (self.request.path_params, self.form, self.request.query_params):
+            if isinstance(value := source.get(key), str):
+                return value
+        return ""
+
+    def number(self, key: str) -> int | None:
+        if len(text := self.value(key)) > _LONGEST_NUMBER:
+            raise Refusal("malformed", f"{key} is too long to be a number.")
+        return ENTRY.read(text) if text else None
+
+    def count(self, key: str) -> int:
+        """A number that a page was given, and sends back."""
+        return Number(least=0, most=10**12).read(self.value(key)[:_LONGEST_NUMBER] or "0")
+
+    def query(self, key: str) -> str:
+        """From the address alone, where a verb's form could have a field of the same name."""
+        return str(self.request.query_params.get(key, ""))
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether the sender has been asked if they mean it, and has said so."""
+        return "_confirmed" in self.form or self.value("press").endswith(":confirmed")
+
+    def upload(self) -> tuple[bytes, str] | None:
+        """The content and the name of the file that was sent."""
+        upload = self.form.get("file")
+        if not (isinstance(upload, UploadFile) and upload.filename):
+            return None
+        upload.file.seek(0)
+        return upload.file.read(), upload.filename
+
+    @property
+    def badge(self) -> Badge:
+        return Badge.among(self.request.cookies, self.site.cookie)
+
+    @property
+    def is_host(self) -> bool:
+        return self.badge.is_host(self.lobby)
+
+    def keyring_at(self, slug: str) -> Keyring:
+        cookie = self.request.cookies.get(seat_cookie(slug), "")
+        return Keyring(self.lobby, slug, cookie, self.badge)
+
+    @cached_property
+    def keyring(self) -> Keyring:
+        return self.keyring_at(self.value("slug"))
+
+    @cached_property
+    def key(self) -> Key:
+        if key := self.keyring.key(self.value("_seat")):
+            return key
+        raise Refusal(
+            "forbidden",
+            "You have no seat at this table. Open the link that your GM sent, or paste it on the "
+            "page of your tables, or ask for another.",
+        )
+
+    @cached_property
+    def session(self) -> Session:
+        return self.lobby.sit(self.key.campaign, self.key.seat)
+
+    @property
+    def seat(self) -> Seat:
+        return self.session.seat
+
+    def at(self, path: str) -> str:
+        """An address on this site."""
+        return self.site.base + path
+
+    def url(self, path: str = "", **query: object) -> str:
+        """An address at this table. `as_` stands for `as`, and `from_` for `from`."""
+        given = {key.rstrip("_"): value for key, value in query.items() if value}
+        return self.at(f"/c/{self.value('slug')}{path}{'?' * bool(given)}{urlencode(given)}")
+
+    def scene_url(self, scene: int, **query: object) -> str:
+        return self.url(f"/s/{scene}", **query)
+
+    def show(self, template: str, refusal: Refusal | None = None, **context: object) -> Page:
+        at_table = "slug" in self.request.path_params
+        status = STATUS[refusal.kind] if refusal else 200
+        if refusal and refusal.kind == "file" and not isinstance(refusal, FileFault):
+            status = STATUS["damaged"]  # the file at fault is the one that was sent
+        shown = rendered(
+            template,
+            status,
+            refusal=refusal,
+            unconfirmed=isinstance(refusal, Unconfirmed),
+            csrf=ScopeState.from_scope(self.request.scope).csrf_token,
+            site=self.site,
+            visit=self if at_table else None,
+            **context,
+        )
+        if self._is_visit():
+            shown.cookies.extend(self._renewed_cookies())
+        return shown
+
+    def _is_visit(self) -> bool:
+        """A script's late reply must not put back a cookie that the reader has since changed."""
+        by_reader = self.request.headers.get("sec-fetch-mode", "navigate") == "navigate"
+        return self.site.is_served and self.request.method == "GET" and by_reader
+
+    def _renewed_cookies(self) -> list[Cookie]:
+        """Browsers end a cookie 400 days after it was set, however often it is used."""
+        sent = self.request.cookies
+        if "slug" in self.request.path_params:
+            slugs = [self.value("slug")]
+        else:
+            slugs = [slug for slug in slugs_in(sent) if self.lobby.at_address(slug)]
+        names = [self.site.cookie("host"), self.site.cookie("group"), *map(seat_cookie, slugs)]
+        held = (name for name in names if _COOKIE_VALUE.fullmatch(sent.get(name, "")))
+        return [self.cookie(name, sent[name]) for name in held]
+
+    def csv(self, name: str, text: str) -> Page:
+        """Without the byte-order mark, Excel misreads accents."""
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return Response(text.encode("utf-8-sig"), media_type="text/csv", headers=headers)
+
+    def cookie(self, name: str, value: str) -> Cookie:
+        """One with no value is deleted."""
+        life = _COOKIE_LIFE if value else 0
+        return Cookie(name, value=value, max_age=life, httponly=True, secure=self.site.secure)
+
+    def go_to(self, post: Post) -> Page:
+        return self.go(f"{self.scene_url(post.scene, to=post.number)}#post-{post.number}")
+
+    def go(self, url: str, cookie: str = "", value: str = "") -> Page:
+        cookies = [self.cookie(cookie, value)] if cookie else []
+        return Response(None, status_code=303, headers={"Location": url}, cookies=cookies)
+
+
+async def hung_up(request: AnyRequest) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+
+
+def page(
+    *paths: str,
+    method: HttpMethod = HttpMethod.GET,
+    largest: int = LARGEST_REQUEST,
+) -> Callable[[Callable[[PageRequest], Page]], HTTPRouteHandler]:
+    """Make a route of a plain function."""
+
+    def wrap(show: Callable[[PageRequest], Page]) -> HTTPRouteHandler:
+        async def handle(request: AnyRequest) -> Page:
+            site: Venue = request.app.state.site
+            form = await request.form() if method is HttpMethod.POST else FormMultiDict()
+            return await site.run(
+                lambda lobby: show(PageRequest(site, lobby, request, form)),
+                partial(hung_up, request),
+            )
+
+        name = f"{show.__module__}.{show.__name__}"
+        return route(
+            list(paths),
+            http_method=method,
+            name=name,
+            include_in_schema=False,
+            request_max_body_size=largest,
+        )(handle)
+
+    return wrap

@@ -1,0 +1,35 @@
+"""Sending one command by itself, from a button or a form. No draft goes with it."""
+
+from hashlib import sha256
+
+from msgspec.structs import replace
+
+from rollbook.core.command import Command, SheetCommand
+from rollbook.features.renaming.verbs import Rename
+from rollbook.referee.correction_verbs import Correction
+from rollbook.referee.submission import Submission
+from rollbook.web.common.page_requests import Page, PageRequest
+
+
+def send_alone(visit: PageRequest, command: Command, scene: int | None = None) -> Page:
+    """The request's id is the command and the log as its page knew it, so a resend is a repeat."""
+    if not command.logged:
+        visit.session.submit(command)
+        return visit.go(visit.scene_url(scene) if scene else visit.url())
+    if isinstance(command, Rename) and visit.is_confirmed:
+        command = replace(command, reveal=True)
+    seen = visit.count("_seen")
+    request = sha256(f"{seen} {scene} {command}".encode(errors="replace")).hexdigest()[:32]
+    # An edit holds only what differs, and a correction is checked against the log itself.
+    edits = isinstance(command, SheetCommand | Correction)
+    submission = Submission(
+        [command],
+        scene=scene,
+        request=request,
+        seen=None if edits else seen,
+        may_reveal=visit.is_confirmed,
+    )
+    post = visit.session.send(submission)
+    if visit.query("back") == "sheet":
+        return visit.go(visit.url("/sheet", name=command.actor, done=post.last))
+    return visit.go_to(post)

@@ -1,0 +1,1 @@
+"""The composer, and editing a post."""

@@ -1,0 +1,242 @@
+"""What the composer's buttons do. Each saves the draft first, and only Post posts it."""
+
+from urllib.parse import parse_qsl, urlencode
+
+from litestar import HttpMethod, Response
+from msgspec.structs import replace
+
+from rollbook.core.command import Command
+from rollbook.core.names import LONGEST_NAME
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Line, Report
+from rollbook.features.drafts.composer import Composer
+from rollbook.features.drafts.model import Draft, Writing
+from rollbook.features.sheets.view import SheetView
+from rollbook.language.scripts import commands_in
+from rollbook.language.verbs import Odds
+from rollbook.referee.submission import MOST_COMMANDS
+from rollbook.render.html import prose
+from rollbook.web.common.page_requests import Page, PageRequest, page, rendered
+from rollbook.web.common.sending import send_alone
+from rollbook.web.forms.form import Form
+from rollbook.web.scenes.pages import character_of, panel_of, show_scene, voice_of
+
+LARGEST_DRAFT = 2_500_000  # bytes, for a draft at its limit and what it was before
+_KEPT = ("from", "size", "unread")  # of the address, so that the thread stays as it is
+
+
+def _writing(visit: PageRequest) -> Writing:
+    def text(key: str) -> str:
+        return visit.value(f"draft.{key}").replace("\r\n", "\n")
+
+    writing = Writing(
+        visit.session.scene(visit.number("scene") or 0).number,
+        text("voice")[:LONGEST_NAME],
+        visit.count("draft.id"),
+        prose=text("prose"),
+        lines=text("lines"),
+        prose_was=text("prose_was"),
+        lines_was=text("lines_was"),
+        writer=text("writer")[:40],
+        edits=visit.count("draft.edits"),
+        edits_was=visit.count("draft.edits_was"),
+    )
+    return Composer(visit.session).followed(writing, visit.count("draft.named_at"))
+
+
+class _Press:
+    """One press of a button in the composer."""
+
+    def __init__(self, visit: PageRequest) -> None:
+        self.visit, self.composer, self.writing = visit, Composer(visit.session), _writing(visit)
+        self.panel: Form | None = None
+        self._written = False
+
+    def write(self) -> Draft:
+        """Only once, since a repeat from a page without scripts could not be told from more."""
+        if not self._written:
+            self.composer.write(self.writing)
+            self._written = True
+        return self.composer.draft(self.writing.scene, self.writing.voice)
+
+    def post(self, _: str) -> Page:
+        visit, writing = self.visit, self.writing
+        if post := self.composer.posted(writing):
+            draft = self.write()
+            if draft.corrects:
+                raise Refusal("stale", "That was already posted. Post again to save your changes.")
+            if not draft.is_empty:
+                raise Refusal("stale", "That draft was already posted. What is below was not.")
+        else:
+            panel = self._filled(self.composer.draft(writing.scene, writing.voice))
+            shown = [str(id) for id in visit.form.getall("draft.action", [])]
+            chosen = {self._place: panel.command()} if panel else {}
+            seen = visit.count("draft.seen")
+            post = self.composer.post(writing, shown, chosen, seen, may_reveal=visit.is_confirmed)
+        if post.scene != writing.scene:
+            return visit.go_to(post)
+        return self._back(f"post-{post.number}", {"to": post.number}, keep=())
+
+    def add(self, _: str) -> Page:
+        draft = self.write()
+        if panel := self._filled(draft):
+            self.composer.add(draft, [panel.command()], self._place)
+        return self._back()
+
+    def alone(self, _: str) -> Page:
+        draft = self.write()
+        if (panel := self._filled(draft)) is None:
+            return self._back()
+        if (command := panel.command()).logged:
+            return send_alone(self.visit, command, draft.scene)
+        answer = self.visit.session.submit(command).report
+        return show_scene(self.visit, answer=answer, draft=draft, panel=panel)
+
+    def run(self, _: str) -> Page:
+        """A question is answered at once, and any other lines become actions."""
+        draft, commands = self.write(), self._parsed(self.writing.lines)
+        if len(commands) == 1 and not commands[0].logged:
+            answer = self.visit.session.submit(commands[0]).report
+            return show_scene(self.visit, answer=answer, draft=self.composer.clear_lines(draft))
+        # The stored lines, because those that an earlier press has made into actions are gone.
+        queued = self.visit.count("draft.queued")
+        self.composer.clear_lines(self.composer.add(draft, self._parsed(draft.lines), queued))
+        return self._back()
+
+    def open(self, query: str) -> Page:
+        draft, seen = self.write(), self.visit.session.last_entry()
+        opened = {"draft": draft.id, "_place": draft.queued, "_seen": seen}
+        return self._back("panel", {**dict(parse_qsl(query, keep_blank_values=True)), **opened})
+
+    def close(self, _: str) -> Page:
+        self.write()
+        return self._back()
+
+    def save(self, _: str) -> Page:
+        draft = self.write()
+        return show_scene(self.visit, draft=draft, panel=self._filled(draft))
+
+    def remove(self, id: str) -> Page:
+        self.composer.remove(self.write(), id)
+        return self.save("") if self.visit.query("do") else self._back()
+
+    def take(self, voice: str) -> Page:
+        self.composer.take_over(self.write(), voice)
+        return self._back()
+
+    def speak(self, voice: str) -> Page:
+        self.write()
+        self.composer.choose_voice(self.writing.scene, voice)
+        return self._back(query={"as": voice})
+
+    def switch(self, _: str) -> Page:
+        return self.speak(self.visit.value("draft.next_voice"))
+
+    @property
+    def _place(self) -> int:
+        """Of the panel's action among the draft's. It is fixed, so that the action goes in once."""
+        return self.visit.count("_place" if self.visit.query("_place") else "draft.queued")
+
+    def _parsed(self, lines: str) -> list[Command]:
+        first = commands_in(lines)[: MOST_COMMANDS + 1]
+        return [self.visit.session.parse(line) for _, line in first]
+
+    def _filled(self, draft: Draft) -> Form | None:
+        if self.visit.query("do"):
+            self.panel = panel_of(self.visit, draft)
+            if self.panel is None:
+                raise Refusal("stale", "That draft was already posted, so nothing more was played.")
+            self.panel.fill(self.visit.form)
+        return self.panel
+
+    def _back(
+        self,
+        anchor: str = "compose",
+        query: dict[str, object] | None = None,
+        keep: tuple[str, ...] = _KEPT,
+    ) -> Page:
+        kept = {key: self.visit.query(key) for key in keep if self.visit.query(key)}
+        address = urlencode(kept | {"as": self.writing.voice} | (query or {}))
+        return self.visit.go(f"{self.visit.scene_url(self.writing.scene)}?{address}#{anchor}")
+
+
+_BUTTONS = {
+    press.__name__: press
+    for press in (
+        _Press.post, _Press.add, _Press.alone, _Press.run, _Press.open, _Press.close,
+        _Press.remove, _Press.take, _Press.speak, _Press.switch,
+    )
+}  # fmt: skip
+
+
+@page("/c/{slug:str}/s/{scene:str}", method=HttpMethod.POST, largest=LARGEST_DRAFT)
+def pressed(visit: PageRequest) -> Page:
+    if "move" in visit.form:
+        try:
+            return send_alone(
+                visit, visit.session.parse(visit.value("move")), visit.number("scene")
+            )
+        except Refusal as refusal:
+            return show_scene(visit, refusal)
+    press, (name, _, argument) = _Press(visit), visit.value("press").partition(":")
+    try:
+        return _BUTTONS.get(name, _Press.save)(press, argument)
+    except Refusal as refusal:
+        return show_scene(visit, refusal, draft=_kept(press), panel=press.panel)
+
+
+def _kept(press: _Press) -> Draft:
+    """What was written comes back on the page, even if it could not be stored."""
+    writing = press.writing
+    try:
+        return press.write()
+    except Refusal:
+        stored = press.composer.draft(writing.scene, writing.voice)
+        return replace(stored, prose=writing.prose, lines=writing.lines)
+
+
+@page("/c/{slug:str}/s/{scene:str}/draft", method=HttpMethod.POST, largest=LARGEST_DRAFT)
+def save_draft(visit: PageRequest) -> Page:
+    draft = Composer(visit.session).write(_writing(visit))
+    html = prose(draft.prose) if visit.value("preview") else None
+    return Response(
+        {
+            "voice": draft.voice,
+            "named_at": visit.session.last_entry(),
+            "id": draft.id,
+            "prose": draft.prose,
+            "lines": draft.lines,
+            "corrects": draft.corrects,
+            "clashed": draft.clashed,
+            "html": html,
+        }
+    )
+
+
+@page("/c/{slug:str}/s/{scene:str}/odds", method=HttpMethod.POST)
+def odds(visit: PageRequest) -> Page:
+    """Of the action that is being chosen, with any warning about the post that it would be in."""
+    composer, scene = Composer(visit.session), visit.number("scene") or 0
+    draft = composer.draft(scene, voice_of(visit, composer, scene))
+    report, warning = None, ""
+    try:
+        if panel := panel_of(visit, draft):
+            panel.fill(visit.form)
+            command = panel.command()
+            warning = _warning(visit, composer, draft, command)
+            if panel.has_odds(visit.session.book):
+                report = visit.session.submit(Odds(command)).report
+    except Refusal as refusal:
+        unfinished = refusal.kind == "malformed"
+        cause = "Make your choices, and the odds appear here." if unfinished else refusal.cause
+        report = Report("Odds", (Line(cause, "aside"),))
+    return rendered("drafts/odds.html", report=report, warning=warning)
+
+
+def _warning(visit: PageRequest, composer: Composer, draft: Draft, command: Command) -> str:
+    name = command.actor or character_of(composer, draft)
+    post = [*composer.actions(draft).values(), command]
+    return SheetView(visit.session).warning(name, post) if name else ""
+
+
+ROUTES = [pressed, save_draft, odds]

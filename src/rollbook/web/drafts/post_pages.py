@@ -1,0 +1,45 @@
+"""One post: the link to it, marking it as read, and changing its prose."""
+
+from litestar import HttpMethod, Response
+
+from rollbook.core.refusal import Refusal
+from rollbook.features.drafts.editing import rewrite_post
+from rollbook.features.reading.view import ReadingView
+from rollbook.web.common.page_requests import Page, PageRequest, page
+from rollbook.web.drafts.composer_pages import LARGEST_DRAFT
+
+
+@page("/c/{slug:str}/p/{post:str}")
+def link(visit: PageRequest) -> Page:
+    return visit.go_to(visit.session.post(visit.number("post") or 0))
+
+
+@page("/c/{slug:str}/p/{post:str}", method=HttpMethod.POST)
+def mark_read(visit: PageRequest) -> Page:
+    ReadingView(visit.session).mark_read(visit.number("post") or 0)
+    return visit.go(visit.url()) if "home" in visit.form else Response(None, status_code=204)
+
+
+@page("/c/{slug:str}/posts/{post:str}")
+def edit(visit: PageRequest) -> Page:
+    post = visit.session.post(visit.number("post") or 0)
+    return visit.show("drafts/edit.html", post=post, prose=post.prose)
+
+
+@page("/c/{slug:str}/posts/{post:str}", method=HttpMethod.POST, largest=LARGEST_DRAFT)
+def rewrite(visit: PageRequest) -> Page:
+    post, erase = visit.session.post(visit.number("post") or 0), "erase" in visit.form
+    prose, was = (visit.value(key).replace("\r\n", "\n") for key in ("prose", "was"))
+    try:
+        if not (erase or prose.strip()):
+            raise Refusal("malformed", "The box is empty. To take the prose away, erase it.")
+        if not erase and post.prose and post.prose not in (was, prose.strip()):
+            raise Refusal(
+                "stale", "This post was changed on another page. Saving again replaces that."
+            )
+        return visit.go_to(rewrite_post(visit.session, post.number, "" if erase else prose))
+    except Refusal as refusal:
+        return visit.show("drafts/edit.html", refusal, post=post, prose=prose)
+
+
+ROUTES = [link, mark_read, edit, rewrite]

@@ -1,0 +1,70 @@
+"""A page for each verb that is no part of a post, such as a new character or an invitation."""
+
+from litestar import HttpMethod
+
+from rollbook.core.names import exactly
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Report
+from rollbook.features.forms.opening import open_form
+from rollbook.features.scenes.verbs import SetScene
+from rollbook.features.seats.verbs import Invite
+from rollbook.features.seats.view import SeatView
+from rollbook.web.common.offers import has_form, is_in_a_post, opening_of
+from rollbook.web.common.page_requests import Page, PageRequest, page
+from rollbook.web.common.sending import send_alone
+from rollbook.web.forms.form import Form
+
+
+def _form(visit: PageRequest) -> Form:
+    kind = visit.session.verbs.get(visit.value("verb"))
+    if kind is None or not has_form(kind):
+        raise Refusal("unknown", "There is no such form.")
+    visit.session.require_possible(kind)
+    return Form(open_form(visit.session, kind, opening_of(visit, visit.query("who"), None)))
+
+
+def _show(
+    visit: PageRequest, form: Form, refusal: Refusal | None = None, answer: Report | None = None
+) -> Page:
+    number = visit.number("entry")
+    amending = visit.session.result(number).report if number else None
+    return visit.show("forms/form.html", refusal, form=form, answer=answer, amending=amending)
+
+
+@page("/c/{slug:str}/do/{verb:str}")
+def blank(visit: PageRequest) -> Page:
+    if is_in_a_post((form := _form(visit)).kind):
+        scene = visit.scene_url(visit.session.usual_scene())
+        return visit.go(f"{scene}?do={form.kind.verb()}&{visit.request.url.query}#panel")
+    return _show(visit, form)
+
+
+@page("/c/{slug:str}/do/{verb:str}", method=HttpMethod.POST)
+def filled(visit: PageRequest) -> Page:
+    form = _form(visit)
+    try:
+        form.fill(visit.form)
+        if "rows" in visit.form:
+            form.add_rows()
+            return _show(visit, form)
+        if (command := form.command()).logged:
+            return send_alone(visit, command, visit.count("_scene") or None)
+        if isinstance(command, Invite):
+            _require_newcomer(visit, command.person)
+        answer = visit.session.submit(command)
+    except Refusal as refusal:
+        return _show(visit, form, refusal)
+    if isinstance(command, SetScene):
+        return visit.go(visit.scene_url(visit.session.scene(answer.result["title"]).number))
+    return _show(visit, form, answer=answer.report)
+
+
+def _require_newcomer(visit: PageRequest, person: str) -> None:
+    """Inviting someone again ends their link, which nobody means to do from this form."""
+    if known := exactly(person, [seat.person for seat in SeatView(visit.session).seats()]):
+        raise Refusal(
+            "illegal", f"{known} has a seat. Change it, or replace its link, under Seats."
+        )
+
+
+ROUTES = [blank, filled]

@@ -1,0 +1,1 @@
+"""The front page, and the links that let people in."""

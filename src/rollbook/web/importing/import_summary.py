@@ -1,0 +1,58 @@
+"""What an import would do to the campaign as it stands, and whether that is what was shown."""
+
+from functools import partial
+
+from rollbook.core.names import look_of
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Fact
+from rollbook.features.importing import for_seat
+from rollbook.features.importing.for_seat import SheetFile
+from rollbook.referee.session import Session
+from rollbook.web.importing.import_corrections import Answers, digest_of
+from rollbook.web.importing.import_form import Sheet, to_show
+
+
+class Summary:
+    def __init__(self, session: Session, content: bytes, source: str, answers: Answers) -> None:
+        self._answers = answers
+        file = SheetFile(content, source, partial(to_show, answers))
+        self.form, checked = for_seat.check_file(session, file)
+
+        cast = {look_of(name): name for name in session.characters(retired=True)}
+        # Those who are already here: the campaign's spelling of each name, by the file's.
+        self.existing = {n: cast[look_of(n)] for n in self.form.names if look_of(n) in cast}
+        # The rows of their sheets that change, as the referee tells them.
+        self.changes: dict[str, list[Fact]] = {name: [] for name in self.existing.values()}
+        self.refusal: Refusal | None = None
+        if isinstance(checked, Refusal):
+            self.refusal = checked
+        else:
+            for block in checked.blocks:
+                if isinstance(block, Fact) and block.about in self.changes:
+                    self.changes[block.about].append(block)
+
+    @property
+    def digest(self) -> str:
+        """It leaves out the ticks and a new character's name, which the page shows as they are."""
+        return digest_of(self.form.digest, self.changes)
+
+    @property
+    def nameless(self) -> list[Sheet]:
+        return [sheet for sheet in self.form.sheets if not sheet.name]
+
+    @property
+    def unconfirmed(self) -> list[Sheet]:
+        return [s for s in self.form.sheets if self.overwrites(s) and not self.is_confirmed(s)]
+
+    @property
+    def unlisted(self) -> list[str]:
+        """The names of those who have no part of the summary to themselves."""
+        listed = {sheet.name for sheet in self.form.sheets}
+        return [name for name in self.form.names if name and name not in listed]
+
+    def overwrites(self, sheet: Sheet) -> bool:
+        """Whether it was given, by hand, the name of someone who is already here."""
+        return sheet.is_renamed and sheet.name in self.existing
+
+    def is_confirmed(self, sheet: Sheet) -> bool:
+        return self._answers.get(f"{sheet.key}.confirmed") == self.existing[sheet.name]

@@ -1,0 +1,1 @@
+"""The log, its entries, and the checks on it."""

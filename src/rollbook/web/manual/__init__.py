@@ -1,0 +1,1 @@
+"""The player's guide, and each book's rules."""

@@ -1,0 +1,1 @@
+"""Turning notices on, and sending them."""

@@ -1,0 +1,1 @@
+"""Entering a whole round at once."""

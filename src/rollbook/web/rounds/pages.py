@@ -1,0 +1,104 @@
+"""One form for everyone's choices and faces, for a GM whose dice are rolled elsewhere."""
+
+from litestar import HttpMethod
+from litestar.datastructures import FormMultiDict
+from msgspec.structs import replace
+
+from rollbook.core.boards import Board
+from rollbook.core.command import Command
+from rollbook.core.refusal import Refusal
+from rollbook.core.values import CHARACTER, SUM
+from rollbook.features.forms.model import FieldPlan, FormPlan, Opening
+from rollbook.features.forms.opening import open_form
+from rollbook.features.sheets.view import SheetView
+from rollbook.web.common.page_requests import Page, PageRequest, page
+from rollbook.web.common.sending import send_alone
+from rollbook.web.forms.form import Form
+
+_LEFT_OUT = ("also", "secret")  # a part is one character's, and is played in the open
+
+
+class Part:
+    """One character's share of the page: a form for each verb that they could use."""
+
+    def __init__(self, visit: PageRequest, board: Board, name: str) -> None:
+        self.name, self.chosen = name, 0
+        # Named for the character, so that a page that is out of date gives nobody another's part.
+        self.key = name.encode(errors="replace").hex()
+        opening = Opening(name, visit.number("scene"))
+        self.forms = [
+            Form(_set_apart(open_form(visit.session, kind, opening), f"{self.key}.{kind.verb()}"))
+            for kind in board.verbs
+        ]
+
+    def fill(self, sent: FormMultiDict) -> None:
+        verbs = [form.kind.verb() for form in self.forms]
+        if sent.get(self.key) in verbs:
+            self.chosen = verbs.index(sent[self.key])
+            for form in self.forms:
+                form.fill(sent)
+
+    def command(self) -> Command | None:
+        """Choices that were left alone are not sent, lest they replace what a player has sealed."""
+        form = self.forms[self.chosen]
+        changed = [each for each in form.fields if each.is_changed]
+        try:
+            whole = form.command()
+        except Refusal as refusal:
+            raise refusal.at(f"For {self.name}") from None
+        if self.chosen or any(each.slot.field != "dice" for each in changed):
+            return whole
+        faces = {each.slot.field: getattr(whole, each.slot.field) for each in changed}
+        return form.kind(**form.plan.fixed, **faces) if faces else None
+
+
+def _set_apart(plan: FormPlan, prefix: str) -> FormPlan:
+    """With keys of its own, and on show only the faces, the target and any sum that is missing."""
+
+    def keyed(field: FieldPlan) -> FieldPlan:
+        slot = field.slot
+        spec = replace(slot.spec, label=slot.label, help="")
+        missing = spec.value is SUM and not field.start
+        return replace(
+            field,
+            slot=replace(slot, key=f"{prefix}.{slot.key}", spec=spec),
+            up_front=slot.field == "dice" or spec.value is CHARACTER or missing,
+        )
+
+    sums = (
+        f"{f.slot.label}: {f.start}." for f in plan.fields if f.slot.spec.value is SUM and f.start
+    )
+    fields = [keyed(each) for each in plan.fields if each.slot.field not in _LEFT_OUT]
+    return replace(plan, fields=fields, note=" ".join([*sums, plan.note]).strip())
+
+
+def _opened(visit: PageRequest) -> tuple[Board, Command, list[Part]]:
+    if not visit.seat.is_gm:
+        raise Refusal("forbidden", "Entering a whole round is for the GM.")
+    for board in SheetView(visit.session).boards(visit.number("scene") or 0):
+        if board.began == visit.number("began") and board.closing:
+            return board, board.closing, [Part(visit, board, name) for name in board.names]
+    raise Refusal("stale", "No round is waiting to be entered there.")
+
+
+@page("/c/{slug:str}/s/{scene:str}/whole")
+def blank(visit: PageRequest) -> Page:
+    board, _, parts = _opened(visit)
+    return visit.show("rounds/whole_round.html", board=board, shares=parts)
+
+
+@page("/c/{slug:str}/s/{scene:str}/whole", method=HttpMethod.POST)
+def filled(visit: PageRequest) -> Page:
+    board, closing, parts = _opened(visit)
+    try:
+        for part in parts:
+            part.fill(visit.form)
+        if visit.count("_opened") != board.rounds[-1][1]:
+            raise Refusal("stale", f"That round has been played. This is {board.title.lower()}.")
+        commands = tuple(filter(None, (part.command() for part in parts)))
+        return send_alone(visit, replace(closing, parts=commands), visit.number("scene"))
+    except Refusal as refusal:
+        return visit.show("rounds/whole_round.html", refusal, board=board, shares=parts)
+
+
+ROUTES = [blank, filled]

@@ -1,0 +1,1 @@
+"""The cast, a sheet, its history, and the overview."""

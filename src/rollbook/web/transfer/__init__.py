@@ -1,0 +1,1 @@
+"""Downloading a campaign, and restoring one."""

@@ -1,0 +1,163 @@
+"""Two campaigns that differ only in their secrets must look the same to a player, at every step."""
+
+import html
+import os
+import re
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+
+import pytest
+
+from rollbook import Refusal
+from rollbook.core.report import Roll
+from rollbook.features.seats.storage import holder_of
+from rollbook.features.sheets.view import SheetView
+from rollbook.features.waits.awaited import waits_of
+from rollbook.referee import recording
+from rollbook.render import data
+from tests.support.helpers import Game, seeded
+from tests.support.random_play import attempt
+from tests.support.secret_play import story
+from tests.support.serving import serving
+
+SEEDS = range(int(os.environ.get("LEAK_SEEDS", 1)))
+# To be quick, each step asks a different fifth of the questions. With LEAK_SEEDS it asks them all.
+STRIDE = 1 if "LEAK_SEEDS" in os.environ else 5
+NAMES = ["Kira", "Vorn", "Tam", "Wraith", "Shade", "Spy"]
+ABOUT_EACH = [
+    "sheet {}", "log {} last=1", "log {}", "luck {}", "advise {}", "odds check {} 0",
+    "odds check {} 0 dc=5", "odds declare {}", "odds advance {}", "odds resist {} 0",
+    "history {}", "spend {} SAzure 1",
+    "odds tempt {}", "odds fight Kira vs {}", "odds tempt Kira dark={}", "fight Kira vs {}",
+    "contest Kira 0 against={}", "check Kira 0 frees={}", "check Kira 0 dc=5 carrying={}",
+    "join Kira with={}", "set {} str=1", "declare {} attack=nonsense",
+    "roll d20+str as={}", "odds roll d20+TAzure as={}", "check Kira 0 vs {}",
+]  # fmt: skip
+LINES = [line.format(name) for line in ABOUT_EACH for name in NAMES] + [
+    "status", "scenes", "log", "characters", "seats", "rules", "luck", "verify", "show",
+    "sheet Nobody", "requests", "scene Lair with=Mook*", "fight Kira vs Mook*",
+    # In one telling each of these names is a hidden character's, and in the other nobody's.
+    'add "Shade Azure"', 'rename Kira "Shade Azure"', 'add "Mook 3"', "add GoneAzure",
+    "tasks", "check Kira task=Trap", "check Kira task=Tra",
+    "odds check Kira task=Trap", "check Kira task=Trip", "resist Kira 0 against=Tam",
+    "post Kira", "leave Kira", "check Kira 0", "resist Kira 0", "deal Kira health", "tempt Kira",
+]  # fmt: skip
+PAGES = ["", "/cast", "/log", "/seats", "/record", "/sheet?name=Vorn", "/sheet?name=Wraith"]
+PAGES += [
+    "/s/1",
+    "/s/1/advice?who=Kira&asked=yes",
+    "/search?words=a",
+    "/log?rolls=yes",
+    "/do/scene",
+    "/requests",
+    "/overview?sort=Last post",
+    "/overview.csv",
+]
+PAGES += ["/s/1?do=check&v.task=Trap", "/s/1?do=call"]
+PAGES += ["/do/set?who=Wraith", "/do/amend?entry=7", "/do/add?entry=7", "/s/1?as=Wraith"]
+
+
+class Telling:
+    def __init__(self, book, path, stack):
+        self.book, self.served = book, stack.enter_context(serving(path))
+        self.served.now = datetime(2030, 1, 1, tzinfo=UTC)
+        self.game = stack.enter_context(Game(book, path, dice=lambda sides: self.roll(sides)))
+        self.game.runtime.clock = self.served.clock
+        self.ana = self.feed = None
+
+    def play(self, line, step):
+        self.roll = seeded(step)
+        return attempt(self.game, line)
+
+    @contextmanager
+    def trying(self):
+        with self.game.database.transaction(write=True), self.game.database.rehearsal():
+            yield
+
+    def may_be_known(self, line, step):
+        """What docs/table.md lets Ana learn from a line, as the GM's own view has it."""
+        with self.trying():
+            if (answer := self.play(line, step)) is None:
+                return None
+            secret = {
+                entry.number for entry in self.game.log.between(1, answer.entry) if entry.secret
+            }
+            moves = [
+                (move.who, move.verb)
+                for move in (wait.move for wait in waits_of(self.game.session()))
+                if (move.verb == "declare" or move.since not in secret)
+                and (move.who, move.verb) != ("Wraith", "tempt")
+            ]
+            cast = (each.name for each in SheetView(self.game.session()).cast() if not each.hidden)
+            sheets = [self.game.sheet(name) for name in cast]
+            rolled = [] if answer.entry in secret else answer.report.blocks
+            rolls = [b.total if b.who == "Wraith" else b for b in rolled if isinstance(b, Roll)]
+            return sheets, moves, rolls, bool(rolls) and answer.result.get("strikes")
+
+    def answer(self, line):
+        self.roll = seeded(0)
+        with self.trying():
+            session = self.game.sit(holder_of(self.game.database, self.ana.token)[1])
+            try:
+                answer = session.submit(session.parse(line))
+            except Refusal as refusal:
+                return data.render(refusal)
+            after = []
+            if answer.entry and session.parse(line).claims and "request" not in answer.result:
+                session = self.game.sit(holder_of(self.game.database, self.ana.token)[1])
+                asked = ("log", "status", "seats", f'log "{answer.result["name"]}"')
+                after = [data.render(session.submit(session.parse(each))) for each in asked]
+        unseals = answer.entry and {"round", "sides", "secret"} & set(answer.result)
+        return "It unseals what was sealed." if unseals else [data.render(answer), *after]
+
+    def all_that_ana_gets(self, step):
+        self.ana = ana = self.ana or self.served.guest("Ana role=player plays=Kira")
+        latest = self.game.state()[1]
+        verbs = [kind.verb() for kind in self.game.session().book.handlers if not kind.gm_only]
+        pages = [
+            *PAGES,
+            f"/log/{latest}",
+            "/s/1/nudge",
+            *(f"/do/{verb}?who=Kira" for verb in verbs),
+        ]
+        share = slice(step % STRIDE, None, STRIDE)
+        replies = {page: ana.get(page) for page in ["/s/1", *pages[share]]}
+        for link in re.findall(rf'{ana.table}(/s/1/outlook[^"]*)', replies["/s/1"].text):
+            replies[link] = ana.get(html.unescape(link))
+        if step % STRIDE**2 == 0:  # each is read by a new process
+            replies["preview"] = ana.post("/import", text="Name: Kira\nAuto: yes")
+            replies["namesake"] = ana.post("/import", text="Name: Shade Azure\nStr: 1")
+        self.feed = self.feed or ana.api("feed posts=yes").json()["result"]["link"]
+        ana.post("/notices", press="posts")  # which brings the notices up to date
+        replies["feed"] = ana.client.get(self.feed)
+        for number in range(max(1, latest - 2), latest + 1):
+            replies[f"receipt {number}"] = ana.client.get(f"/r/{number}-{0:016}")
+        for line in ("check ", "check Wraith ", "set Wraith "):
+            bearer = {"Authorization": f"Bearer {ana.token}"}
+            replies[line] = ana.client.get(
+                "/api/completions", params={"line": line}, headers=bearer
+            )
+        assert all(reply.status_code < 500 for reply in replies.values())
+        noise = rf'{re.escape(self.served.url)}|{ana.table}|csrf(_token" value)?="\w+|0{{16}}\w*'
+        pages = {key: (r.status_code, re.sub(noise, "", r.text)) for key, r in replies.items()}
+        return pages | {line: self.answer(line) for line in LINES[share]}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("book", ["force", "crusade"])
+def test_changing_the_secrets_changes_nothing_that_a_player_gets(book, seed, tmp_path, monkeypatch):
+    monkeypatch.setattr(recording, "token_hex", lambda size: "00" * size)
+    steps, secrets_told = zip(story(book, seed, 0), story(book, seed, 1), strict=True), 0
+    with ExitStack() as stack:
+        one, two = (Telling(book, tmp_path / f"{n}.db", stack) for n in range(2))
+        for step, (first, second) in enumerate(steps):
+            known = one.may_be_known(first, step)
+            # A secret that shows on an open sheet, say, is no leak, but would part the two.
+            if known is None or known != two.may_be_known(second, step):
+                continue
+            one.play(first, step), two.play(second, step)
+            secrets_told += first != second
+            seen = one.all_that_ana_gets(step), two.all_that_ana_gets(step)
+            for asked in seen[0]:
+                assert seen[0][asked] == seen[1][asked], f"{asked}, after: {first} | {second}"
+    assert secrets_told > 15

@@ -1,0 +1,1 @@
+"""What tests share: a game with seeded dice, servers, browsers and stand-ins."""

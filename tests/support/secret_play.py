@@ -1,0 +1,165 @@
+"""Random play with secrets in it. One story is told twice, and only its secrets differ."""
+
+import random
+from pathlib import Path
+
+from tests.support import random_play
+
+CHECKS = {"force": "str dc={dc}", "crusade": "dex"}
+
+
+class Secrets:
+    """What one telling keeps from Ana, who plays Kira. Wraith is hidden, but acts in the open."""
+
+    def __init__(self, book, telling):
+        self.book, self.first, self.rng = book, telling == 0, random.Random(telling)
+        self.word, self.n = [("Azure", 2), ("Bronze", 5)][telling]
+        self.stranger = f"Shade {self.word}"  # hidden, and never met
+
+    def cast(self):
+        word, n = self.word, self.n
+        own = f"blessings=B{word}"
+        if self.book == "force":
+            both = f"T{word}+U{word}"
+            own = f"attunement={n + 9} stamina={n + 40} health={n + 40} dark={n * self.first} "
+            own += f"attack={both} defense={both}"
+        return [
+            f'add "{self.stranger}" hidden=yes str={n} dex={n}',
+            f"add Wraith hidden=yes T{word}={n} U{word}={7 - n} {own}",
+        ]
+
+    def someone(self):
+        return self.rng.choice(["Kira", "Vorn", "Tam", f'"{self.stranger}"'])
+
+    def either(self, first, second):
+        return first if self.first else second
+
+    def roster(self):
+        name = f"roster-{self.word}.csv"
+        Path(name).write_text(f"Name,Str,Hidden\nExtra,1,no\nSpy {self.word},{self.n},yes")
+        return f"import {name}"
+
+    def episodes(self):
+        """Each is a few lines that a GM might send one after another."""
+        word, n, stranger = self.word, self.n, f'"{self.stranger}"'
+        blank = f"roll {n}d{n + 1} secret=yes for={word}"
+        check = CHECKS[self.book].format(dc=9)
+        hard, harder = ("dc=9", f"dc={n}") if self.book == "force" else ("vs=easy", f"needs={n}")
+        shared = [
+            [
+                self.either(f"task Trap using=str {hard} hidden=yes", blank),
+                self.either(f"task Trap {harder}", blank),
+                self.either("check Tam 20 task=Trap dice=12", blank),
+            ],
+            [
+                f"task Ambush using=str+{n} {hard} hidden=yes",
+                "task Ambush using=str each=yes",
+                "call Kira,Tam task=Ambush",
+                "check Kira task=Ambush dice=12",
+            ],
+            [blank, f"amend for={word}{word}", "undo"],
+            [f"check {self.someone()} 9+{check} secret=yes for={word} dice={n + 9}", "undo"],
+            [f"check {self.either('Vorn', 'Tam')} 9+{check} secret=yes dice=12", "roll d4"],
+            [f"set {stranger} Lore{word}={n}", f"set Wraith V{word}={n}"],
+            [f"add Gone{word} hidden=yes", "undo"],
+            [self.roster()],
+            [f"rename {stranger} Veiled{word}", f"retire Veiled{word}", "undo", "undo"],
+            [f"add Mook like={stranger} count={n}", "retire Mook*"],
+            ["rename Wraith Ghost reveal=yes", "rename Kira Wraith", "undo", "undo"],
+            ["table approval=yes", "table approval=no"],
+            [
+                f"note Wraith N{word} {word}",
+                f"supply Wraith S{word} 9",
+                f"spend Wraith S{word} {n}",
+            ],
+            [f"supply {stranger} S{word} 1", f"gain {stranger} S{word} {n}", "undo"],
+            [f"condition Wraith C{word} +{n} on=str", f"condition {stranger} C{word} -{n}"],
+            [
+                f"roll 2x (d20+T{word}+U{word})*2 as=Wraith",
+                f"roll d6!+str as={stranger} secret=yes",
+            ],
+            [f"check Wraith T{word}+U{word}+9{' dc=9' * (self.book == 'force')} dice=12"],
+        ]
+        return shared + (self._force(blank) if self.book == "force" else self._crusade(blank))
+
+    def _force(self, blank):
+        word, n, stranger = self.word, self.n, f'"{self.stranger}"'
+        victim, peace = self.either("Vorn", "Kira"), ["stop Kira", "stop Vorn", "stop Wraith"]
+        duel = [*peace, "waive Kira", "waive Vorn", "fight Kira vs Vorn"]
+        sealed = f"declare Vorn attack=str+{n} defense=str for={word} "
+        return [
+            [f"check {victim} 0 dc=40 secret=yes", f"waive {victim}"],
+            [
+                self.either("check Tam 0 dc=40 secret=yes", blank),
+                "roll d4",
+                self.either("peril Tam none", blank),
+            ],
+            [f"adjust {stranger} health=-1", f"post {stranger}", f"power Wraith P{word} cost={n}"],
+            [f"train Wraith T{word} posts={n}", f"power Ash P{word} cost=0 secret=yes"],
+            [
+                f"offer {stranger} to={victim} side=dark",
+                f"offer {stranger} to={victim} side=none",
+                "undo",
+                "undo",
+            ],
+            [f"tempt {stranger} secret=yes choose=dark"],
+            [f"check Ash 0 dc=17 carrying={stranger} dice=10", "undo"],
+            ["rule defense-only=Soresu,T", "rule defense-only=Soresu"],
+            [*duel, sealed + self.either("give-up=attack", ""), "set Kira attack=str defense=str"],
+            [*duel, self.either(sealed, "meditate Vorn"), "stop Kira"],
+            [*duel, sealed + self.either("until=hit", ""), "roll d4", "stop Kira"],
+            [
+                *peace,
+                "fight Tam vs Wraith",
+                "declare Wraith give-up=both until=hit",
+                "declare Tam attack=0 defense=5 give-up=both until=hit",
+            ],
+            [
+                *duel,
+                "declare Kira attack=0 defense=0 dice=5,1",
+                f"declare Vorn attack=0 defense=0 deal=ask secret=yes dice={14 + n},9",
+                "stop Kira",
+            ],
+            [*peace, "fight Kira vs Wraith", "declare Wraith dice=9,9", "leave Kira"],
+            [
+                *peace,
+                "fight Tam vs Wraith",
+                "declare Tam attack=0 defense=5 dice=9,9",
+                "advance Tam",
+            ],
+        ]
+
+    def _crusade(self, blank):
+        word, n, stranger = self.word, self.n, f'"{self.stranger}"'
+        defender, peace = self.either("Tam", "Vorn"), ["stop Kira", "stop Tam", "stop Vorn"]
+        return [
+            [*peace, f"contest {stranger} dex against=Kira secret=yes", "set Kira shoot=3"],
+            [
+                *peace,
+                f"contest {self.either('Tam', 'Ash')} dex against=Kira secret=yes",
+                "contest Ash dex against=Kira,Vorn",
+                *["stop Kira"] * 2,
+            ],
+            [*peace, f"contest Ash dex+{n} against={defender} secret=yes", f"stop {defender}"],
+            [*peace, f"contest Kira dex against={stranger} secret=yes", f"resist {stranger} dex"],
+            [f"check Tam dex secret=yes dice={self.either(1, 2)}", "set Tam shoot=2"],
+            ["check Ash dex dice=1", f"mishap Ash bonus to={stranger}"],
+            [
+                *peace,
+                f"contest Wraith T{word}+U{word} against=Kira plus=B{word}",
+                "resist Kira dex",
+            ],
+            [*peace, f"contest Tam dex against=Vorn dice={n}", "stop Vorn"],
+        ]
+
+
+def story(book, seed, telling):
+    """Every episode once, in a random order, with open play between them."""
+    rng, secrets = random.Random(seed), Secrets(book, telling)
+    cast, line = random_play.MAKERS[book]
+    episodes = secrets.episodes()
+    rng.shuffle(episodes)
+    lines = cast(rng) + secrets.cast()
+    for episode in episodes:
+        lines += [*episode, line(rng)]
+    return lines

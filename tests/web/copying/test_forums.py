@@ -1,0 +1,186 @@
+"""Text that is copied for a forum: what it holds, and where the next copy starts."""
+
+import html
+import re
+
+import bbcode
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from rollbook import as_text
+from rollbook.render import posts
+from rollbook.web.common.addresses import is_public
+from rollbook.web.copying import forum_text
+from rollbook.web.copying import pages as copy_pages
+from tests.render.test_render import HOSTILE, evaluated
+from tests.support import random_play
+from tests.support.helpers import BOOKS, Game
+
+FORMATS = list(forum_text.POSTING_FORMATS)
+
+
+@pytest.fixture
+def gm(served):
+    served.terminal(
+        "new Ossus rules=force",
+        *(f"add {n} str=3 attack=str defense=str" for n in ("Kira", "Vorn")),
+    )
+    return served.guest("Mo role=gm")
+
+
+@pytest.fixture
+def ana(served, gm):
+    return served.guest("Ana role=player plays=Kira")
+
+
+def text_at(guest, path):
+    found = re.search(r'id="copy"[^>]*>\n(.*?)</textarea>', guest.get(path).text, re.DOTALL)
+    return html.unescape(found[1]) if found else ""
+
+
+def take(guest):
+    """Copy what is new, and say that it arrived."""
+    page, text = guest.get("/s/1/copy").text, text_at(guest, "/s/1/copy")
+    if mark := re.search(r'id="copied" name="through" value="(\d+)"', page):
+        guest.post("/s/1/copy", through=mark[1])
+    return text
+
+
+def test_a_post_is_copied_with_its_prose_and_results(served, ana):
+    ana.write("She *leaps*, see [the map](https://maps.example.org/a).", "check Kira str dc=5")
+    forum = text_at(ana, "/p/3/copy?format=bbcode")
+    assert forum.startswith(
+        "[b]Kira[/b]\nShe [i]leaps[/i], see [url=https://maps.example.org/a]the map[/url].\n\n"
+        "[quote][b]#3 Kira"
+    )
+    assert "She *leaps*" in text_at(ana, "/p/3/copy?format=markdown")
+    assert "\n> **#3 Kira" in text_at(ana, "/p/3/copy?format=markdown").replace("\\#", "#")
+    assert text_at(ana, "/p/3/copy?format=mush").startswith("@emit Kira%rShe leaps")
+    ana.write("She waits.")
+    assert text_at(ana, "/p/4/copy") == "[b]Kira[/b]\nShe waits."
+    assert ana.get("/p/4/copy?format=pdf").status_code == 400
+    assert "[quote]" not in ana.get("/s/1").text
+
+
+def test_an_address_ends_at_a_bracket_that_a_forum_habit_put_after_it():
+    typed = "See [url=https://maps.example.org/a]the map[/url]."
+    shown = bbcode.Parser().format(posts.render("bbcode", "Kira", typed, []))
+    assert re.findall(r'href="(.*?)"', shown) == ["https://maps.example.org/a"]
+    assert "the map" in shown
+
+
+PROSE = st.lists(st.sampled_from([*HOSTILE, *"\n *_>", "[quote]", "http://a.example/[b]x"])).map(
+    lambda pieces: "x" + "".join(pieces)
+)
+
+
+@given(PROSE, st.sampled_from(HOSTILE))
+def test_prose_makes_no_markup_but_emphasis_and_links(prose, name):
+    forum = bbcode.Parser().format(posts.render("bbcode", name, prose, []))
+    marked = MarkdownIt("commonmark").render(posts.render("markdown", name, prose, []))
+    assert set(re.findall(r"<(\w+)", forum + marked)) <= {"p", "br", "em", "strong", "strike", "a"}
+    assert not re.search(r"@(?![\u2060\u200b])", re.sub(r"(?s)<a .*?</a>", "", forum + marked))
+    assert evaluated(posts.render("mush", name, prose, [])).startswith(name)
+
+
+def test_a_stretch_is_offered_until_it_is_known_to_have_arrived(served, gm, ana):
+    take(gm)
+    ana.write("One.")
+    assert text_at(gm, "/s/1/copy") == text_at(gm, "/s/1/copy") == "[b]Kira[/b]\nOne."
+    ana.write("Two.")
+    for _ in range(2):  # the mark is for what was fetched, however often it is sent
+        gm.post("/s/1/copy", through="3")
+    assert text_at(gm, "/s/1/copy?again=yes") == "[b]Kira[/b]\nOne."
+    assert take(gm) == "[b]Kira[/b]\nTwo."
+    assert "since you last copied" in gm.get("/s/1/copy").text
+    assert "One." in take(ana)
+    served.terminal("scene Docks", "roll d6")
+    assert gm.post("/s/1/copy", through="5").status_code == 400
+
+
+def test_an_export_keeps_each_seats_place(served, gm):
+    take(gm)
+    with Game(path=served.path) as game:
+        game.run("export a.json", "restore a.json name=Copy", "use Copy")
+        assert game.session().scene(1).copied_by(1).last == 2
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "value"), [(forum_text, "LONGEST_COPY", 300), (copy_pages, "MOST_POSTS", 3)]
+)
+def test_a_long_stretch_comes_in_parts(served, gm, monkeypatch, module, limit, value):
+    monkeypatch.setattr(module, limit, value)
+    served.terminal(*(f"roll d6 for=r{n}x" for n in range(12)))
+    assert "copy again" in gm.get("/s/1/copy").text
+    parts = list(iter(lambda: take(gm), ""))
+    assert len(parts) > 3
+    assert re.findall(r"r(\d+)x", "".join(parts)) == [str(n) for n in range(12)]
+
+
+def test_a_gm_copies_only_what_a_spectator_sees(served, gm, ana):
+    served.terminal(
+        "add Shade hidden=yes dark=9",
+        "offer Shade to=Kira side=dark",
+        "check Shade 0 dc=40 secret=yes for=lurking",
+        "fight Kira vs Vorn",
+        "declare Vorn attack=str+77",
+    )
+    watcher = served.guest("Cy role=spectator")
+    for path in ("/s/1/copy", "/s/1/nudge", "/p/5/copy"):
+        assert text_at(gm, path) == text_at(watcher, path) != ""
+        assert not re.search("Shade|lurking|77", text_at(gm, path))
+    assert "[b]Ana:[/b] Kira" in text_at(gm, "/s/1/nudge")
+    assert gm.get("/sheet?name=Kira").text.count("Shade") == 1  # on the page, and in no copy
+    assert "Shade" not in ana.get("/sheet?name=Kira").text
+
+
+def test_links_are_copied_only_from_a_public_address(served, gm):
+    paths = ("/s/1/copy", "/s/1/nudge", "/p/1/copy")
+    assert not any("http" in text_at(gm, path) for path in paths)
+    assert gm.get("/log/1").text.count("/r/1-") == 1
+    served.site.url = "https://table.example.org"  # only ever written into text
+    assert all("[url]https://table.example.org/" in text_at(gm, path) for path in paths)
+    assert gm.get("/log/1").text.count("/r/1-") == 1 + len(FORMATS)
+
+
+def test_copies_and_ranges_have_a_brief_form(served, gm):
+    served.terminal("fight Kira vs Vorn", "declare Kira dice=9,9", "declare Vorn dice=9,9")
+    for path in ("/s/1/copy", "/p/5/copy"):
+        assert 0 < len(text_at(gm, f"{path}?brief=yes")) < len(text_at(gm, path))
+    with Game(path=served.path) as game:
+        assert len(game.text("show 3..5 brief=yes")) < len(game.text("show 3..5"))
+
+
+def test_which_addresses_are_public():
+    private = (
+        "127.0.0.1:8420 [::1] localhost 192.168.1.4 100.64.0.1 den den.local a.home.arpa 127.1"
+    )
+    assert not any(is_public(f"http://{host}") for host in private.split())
+    assert is_public("https://table.example.org:8443")
+
+
+@pytest.mark.parametrize("book", BOOKS)
+def test_pasted_text_never_says_what_to_type(book):
+    with Game(book) as game:
+        lines = [*random_play.script(book, 1, 150, 0.05), "status", "log last=2", "show 1..50"]
+        answers = list(filter(None, (random_play.attempt(game, line) for line in lines)))
+    assert any("Type:" in as_text(answer) for answer in answers)
+    for answer in answers:
+        assert not any(
+            re.search(r"(?i)type:|(?<!\[color)(?<=\w)=", as_text(answer, each)) for each in FORMATS
+        )
+
+
+def test_show_takes_a_range(duel):
+    duel.run("roll d6 secret=yes for=plot", "roll d8", "undo")
+    assert [each["entry"] for each in duel.run("show #3 .. 99")["entries"]] == [3, 4, 5, 6]
+    assert duel.text("show 4..") == duel.text("show 4..6")
+    assert re.search(r'(?s)#4 .*"plot" \(secret\).*#5 .*\(undone by #6\)', duel.text("show 4..6"))
+    assert "plot" not in as_text(duel.play("show 4..6", public=True))
+    kinds = {"5..4": "malformed", "..4": "malformed", "1...4": "malformed", "7..9": "unknown"}
+    assert {words: duel.refusal(f"show {words}").kind for words in kinds} == kinds
+    duel.run(*["roll d6"] * 45)
+    assert len(duel.run("show 2..")["entries"]) == 50
+    assert "show 1..50" in duel.refusal("show 1..").message

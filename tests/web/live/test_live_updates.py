@@ -1,0 +1,53 @@
+"""Which open pages are told of a change."""
+
+import asyncio
+from contextlib import closing
+
+import pytest
+
+from rollbook.web.live.streams import Live, Subject, _Stream
+from rollbook.web.site import Site
+from tests.support.helpers import Game
+
+PAGES = {
+    "duel": ("Ana", 2, ""),
+    "duel, to the GM": ("Gil", 2, ""),
+    "tavern": ("Ben", 3, ""),
+    "Kira's sheet": ("Ben", None, "Kira"),
+    "home": ("Ben", None, ""),
+}
+SEATS = {"Ana": "role=player plays=Kira", "Ben": "role=player plays=Tam", "Gil": "role=gm"}
+DUEL = {"duel", "duel, to the GM"}
+
+
+@pytest.mark.parametrize(
+    ("lines", "told"),
+    [
+        (["scene Docks", "roll d6"], {"home"}),
+        (["scene Docks", "check Extra str dc=10"], {"home"}),
+        (["scene Tavern", "roll d6"], {"home", "tavern"}),
+        (["scene Docks", "declare Vorn"], {"home", *DUEL}),
+        (["scene Docks", "adjust Kira health=-1"], {"home", "Kira's sheet", *DUEL}),
+        (["scene Docks", "check Vorn 9 dc=10 secret=yes"], {"home", "duel, to the GM"}),
+    ],
+)
+def test_only_pages_that_a_change_concerns_are_told(tmp_path, lines, told):
+    async def play(site):
+        live, streams = Live(site), {}
+        for page, (person, scene, name) in PAGES.items():
+            subject = Subject(
+                game.campaign, [*SEATS].index(person) + 1, tokens[person], None, scene, name
+            )
+            streams[page] = _Stream(subject, await site.run(subject.version), 0)
+        game.run(*lines)
+        await live._wake(list(streams.values()))
+        return {page for page, stream in streams.items() if stream.changed.is_set()}
+
+    with Game("force", path := tmp_path / "a.db") as game:
+        game.run(
+            *(f"add {name} str=1 attack=2 defense=2" for name in ("Kira", "Vorn", "Tam", "Extra"))
+        )
+        game.run("scene Duel", "fight Kira vs Vorn", "scene Tavern", "check Tam str dc=10")
+        tokens = {who: game.run(f"invite {who} {seat}")["token"] for who, seat in SEATS.items()}
+        with closing(Site(path, "http://127.0.0.1")) as site:
+            assert asyncio.run(play(site)) == told
