@@ -7,13 +7,26 @@ from rollbook.books.crusade.house import House
 from rollbook.books.crusade.records import Sheet
 from rollbook.books.crusade.task import Task
 from rollbook.books.crusade.vocabulary import VOCABULARY
-from rollbook.core import sheet_verbs, task_verbs, tasks
-from rollbook.core.book import Book, Side
-from rollbook.core.command import Command
-from rollbook.core.context import CommandContext
-from rollbook.core.moves import Move
-from rollbook.core.records import Data
-from rollbook.core.wording import counted, listed
+from rollbook.kit import (
+    Adjust,
+    Book,
+    Call,
+    Command,
+    CommandContext,
+    Data,
+    Move,
+    ShowSheet,
+    Side,
+    called_rolls,
+    counted,
+    handle_add,
+    handle_adjust,
+    handle_call,
+    handle_set,
+    handle_sheet,
+    handle_task,
+    listed,
+)
 
 _PUBLIC = ("total", "success", "vp", "winners", "net_vp", "tie", "task")
 
@@ -40,7 +53,7 @@ def _score(roll: Data) -> str:
 
 
 def _awaited(ctx: CommandContext, cast: list[Sheet]) -> list[Move]:
-    return contests.unresisted(ctx, cast) + tasks.awaited(ctx, Task, cast) + mishaps.unsettled(cast)
+    return contests.unresisted(ctx, cast) + called_rolls(ctx, Task, cast) + mishaps.unsettled(cast)
 
 
 def _sides(command: Command, result: Data) -> dict[str, Side]:
@@ -57,19 +70,19 @@ BOOK = Book(
     sheet=Sheet,
     house_rules=House,
     handlers={
-        commands.Add: sheet_verbs.add,
-        commands.Set: sheet_verbs.set_,
-        sheet_verbs.ShowSheet: sheet_verbs.show,
+        commands.Add: handle_add,
+        commands.Set: handle_set,
+        ShowSheet: handle_sheet,
         commands.Check: checks.check,
-        commands.SetTask: task_verbs.set_task,
-        task_verbs.Call: task_verbs.call,
+        commands.SetTask: handle_task,
+        Call: handle_call,
         commands.Contest: contests.contest,
         commands.Resist: contests.resist,
         commands.Stop: contests.stop,
         commands.Mishap: mishaps.mishap,
         commands.Waive: mishaps.waive,
         commands.Recover: mishaps.recover,
-        sheet_verbs.Adjust: sheet_verbs.adjust,
+        Adjust: handle_adjust,
     },
     odds=lambda: import_module("rollbook.books.crusade.odds").ODDS,
     describe=sheets.describe,

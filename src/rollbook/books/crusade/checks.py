@@ -6,9 +6,7 @@ from rollbook.books.crusade import rules
 from rollbook.books.crusade.commands import Check
 from rollbook.books.crusade.efforts import effort_of, make_roll
 from rollbook.books.crusade.mishaps import require_hampered, shake_off
-from rollbook.core.context import CommandContext
-from rollbook.core.tasks import attempted
-from rollbook.core.wording import counted
+from rollbook.kit import CommandContext, counted, end_attempt
 
 
 def check(ctx: CommandContext, command: Check) -> None:
@@ -31,4 +29,4 @@ def check(ctx: CommandContext, command: Check) -> None:
         ctx.announce(f"Failure by {-outcome.margin}." if outcome.margin < 0 else "Failure.", "bad")
     ctx.result = asdict(outcome) | {"vp": vp} | effort.synergy()
     if task := effort.task:
-        attempted(ctx, task, sheet, effort.goal, task.score(vp) if outcome.success else "open")
+        end_attempt(ctx, task, sheet, effort.goal, task.score(vp) if outcome.success else "open")

@@ -4,28 +4,36 @@ from typing import Annotated, Any, Self
 
 from msgspec.structs import force_setattr, replace
 
+from rollbook import kit
 from rollbook.books.crusade.rules import DIFFICULTIES, TIES, USUAL_DIFFICULTY, link_needed
-from rollbook.core import sheet_verbs
-from rollbook.core.command import Command, Habits, Menu, Rolling, Who
-from rollbook.core.hints import Blank
-from rollbook.core.names import MINUS_SIGNS
-from rollbook.core.refusal import Refusal
-from rollbook.core.slots import Word, option, required, switch, word
-from rollbook.core.task_verbs import TaskCommand
-from rollbook.core.tasks import TASK
-from rollbook.core.values import (
+from rollbook.kit import (
     AMOUNT,
     CHARACTER,
     CHARACTERS,
     LABELS,
+    MINUS_SIGNS,
     NAME,
     SUM,
+    TASK,
+    Blank,
     Choice,
+    Command,
+    Habits,
     ListOf,
+    Menu,
     Pick,
     Rated,
+    Refusal,
+    Rolling,
+    TaskCommand,
+    Who,
+    Word,
+    listed,
+    option,
+    required,
+    switch,
+    word,
 )
-from rollbook.core.wording import listed
 
 _LINKS = {"clear": "if the link is clear", "distant": "even a distant link", None: "too low"}
 
@@ -74,7 +82,7 @@ CURSES = option(LABELS, "all their curses")
 _ON_A_SHEET, _SYNERGY = ("blessings", "curses", "hidden"), ("vs", "plus", "minus")
 
 
-class Add(sheet_verbs.Add, frozen=True):
+class Add(kit.Add, frozen=True):
     """Make a character."""
 
     examples = (
@@ -86,7 +94,7 @@ class Add(sheet_verbs.Add, frozen=True):
     curses: tuple[str, ...] | None = CURSES
 
 
-class Set(sheet_verbs.Set, frozen=True):
+class Set(kit.Set, frozen=True):
     """Change a sheet. TRAIT=none removes a trait; +TRAIT=N adds a look-alike."""
 
     examples = ("set Sofia shoot=6 blessings=Keen-eyed", "set Sofia sneak=none")

@@ -9,13 +9,17 @@ from rollbook.books.crusade import rules
 from rollbook.books.crusade.commands import Contest, Resist, Stop
 from rollbook.books.crusade.efforts import Effort, effort_of, make_roll, tell_synergy
 from rollbook.books.crusade.records import OpenContest, Sheet
-from rollbook.core.book import Prefill
-from rollbook.core.context import CommandContext
-from rollbook.core.hints import Blank
-from rollbook.core.moves import Button, Move
-from rollbook.core.names import distinct
-from rollbook.core.refusal import Refusal
-from rollbook.core.wording import counted, listed
+from rollbook.kit import (
+    Blank,
+    Button,
+    CommandContext,
+    Move,
+    Prefill,
+    Refusal,
+    counted,
+    distinct,
+    listed,
+)
 
 
 def contest(ctx: CommandContext, command: Contest) -> None:

@@ -11,15 +11,25 @@ from rollbook.books.crusade.commands import Check, Contest, Resist
 from rollbook.books.crusade.house import House
 from rollbook.books.crusade.records import Sheet
 from rollbook.books.crusade.task import Task
-from rollbook.core.context import CommandContext
-from rollbook.core.dice import Die
-from rollbook.core.names import by_whole_words, distinct, exactly, rejoined
-from rollbook.core.refusal import Refusal
-from rollbook.core.report import Term, modifier, total_of
-from rollbook.core.signs import require_whole_sum
-from rollbook.core.sums import Sum, read_sum
-from rollbook.core.tasks import open_task, sum_for
-from rollbook.core.traits import stats_named, traits_meant
+from rollbook.kit import (
+    CommandContext,
+    Die,
+    Refusal,
+    Sum,
+    Term,
+    by_whole_words,
+    distinct,
+    exactly,
+    modifier,
+    open_task,
+    read_sum,
+    rejoined,
+    require_whole_sum,
+    stats_named,
+    task_sum,
+    total_of,
+    traits_meant,
+)
 
 
 class Effort(Struct, frozen=True):
@@ -86,7 +96,7 @@ def effort_of(ctx: CommandContext, command: Check | Contest | Resist) -> Effort:
         goal = read_sum(command.using, sheet)
     else:
         assert task is not None
-        goal = sum_for(task, sheet)
+        goal = task_sum(task, sheet)
     plus, minus = _sources(sheet, command.plus), _sources(sheet, command.minus)
     for source in plus + minus:
         meant = traits_meant(source, sheet) if stats_named(source, sheet.stats) else [source]

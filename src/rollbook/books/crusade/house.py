@@ -1,8 +1,6 @@
 """The readings of Star Crusade that tables differ on."""
 
-from rollbook.core.records import HouseRules
-from rollbook.core.slots import option, switch
-from rollbook.core.values import Choice
+from rollbook.kit import Choice, HouseRules, option, switch
 
 
 class House(HouseRules):

@@ -3,10 +3,7 @@
 from rollbook.books.crusade.commands import Mishap, Recover, Waive
 from rollbook.books.crusade.records import Sheet
 from rollbook.books.crusade.rules import MISHAP_GIFT
-from rollbook.core.context import CommandContext
-from rollbook.core.hints import Blank
-from rollbook.core.moves import Button, Move
-from rollbook.core.refusal import Refusal
+from rollbook.kit import Blank, Button, CommandContext, Move, Refusal
 
 
 def waive(ctx: CommandContext, command: Waive) -> None:

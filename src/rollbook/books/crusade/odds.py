@@ -7,13 +7,20 @@ from rollbook.books.crusade import rules
 from rollbook.books.crusade.commands import Check, Contest, Resist
 from rollbook.books.crusade.contests import bonus_against, contest_to_resist
 from rollbook.books.crusade.efforts import Effort, effort_of
-from rollbook.core.book import Handler
-from rollbook.core.chances import D20, Chances, bar, exact, likelihood, percent
-from rollbook.core.command import Command
-from rollbook.core.context import CommandContext
-from rollbook.core.hints import Hint
-from rollbook.core.tasks import tell_lacking
-from rollbook.core.wording import counted
+from rollbook.kit import (
+    D20,
+    Chances,
+    Command,
+    CommandContext,
+    Handler,
+    Hint,
+    bar,
+    counted,
+    exact,
+    likelihood,
+    percent,
+    tell_lacking,
+)
 
 
 def victory_points(effort: Effort) -> Chances[int | None]:

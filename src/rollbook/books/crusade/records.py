@@ -1,8 +1,7 @@
 """What a Star Crusade campaign keeps."""
 
 from rollbook.books.crusade.commands import Contest
-from rollbook.core.dice import Die
-from rollbook.core.records import Character, Record
+from rollbook.kit import Character, Die, Record
 
 CHARACTERISTICS = (
     "Strength", "Dexterity", "Endurance", "Wits", "Perception", "Tech", "Presence", "Resolve",

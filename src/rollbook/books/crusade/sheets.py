@@ -2,9 +2,7 @@
 
 from rollbook.books.crusade.records import Sheet
 from rollbook.books.crusade.rules import MISHAP_GIFT
-from rollbook.core.cards import Card, Tag
-from rollbook.core.report import Fact
-from rollbook.core.sheets import rated
+from rollbook.kit import Card, Fact, Tag, rated
 
 
 def condition(sheet: Sheet) -> str:

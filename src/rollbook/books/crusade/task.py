@@ -1,13 +1,13 @@
 """A task in Star Crusade, where everyone's Victory Points may add up."""
 
+from rollbook import kit
 from rollbook.books.crusade.commands import Check
 from rollbook.books.crusade.rules import DIFFICULTIES, USUAL_DIFFICULTY
-from rollbook.core import tasks
-from rollbook.core.records import Data
+from rollbook.kit import Data, TaskState
 
 
-class Task(tasks.Task):
-    own_words = (*tasks.Task.own_words, "vs")
+class Task(kit.Task):
+    own_words = (*kit.Task.own_words, "vs")
 
     vs: str = USUAL_DIFFICULTY
     needs: int = 0
@@ -23,7 +23,7 @@ class Task(tasks.Task):
     def progress(self) -> str:
         return f"with {self.vp} of {self.needs} VPs" if self.needs else ""
 
-    def score(self, vp: int) -> tasks.State:
+    def score(self, vp: int) -> TaskState:
         """Count a success. Rolls that each make for themselves add up only to a stated need."""
         if self.needs or not self.each:
             self.vp += vp

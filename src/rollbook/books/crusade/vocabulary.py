@@ -1,7 +1,7 @@
 """The words on Star Crusade sheets."""
 
 from rollbook.books.crusade.usual_traits import TRAITS
-from rollbook.core.vocabulary import Vocabulary
+from rollbook.kit import Vocabulary
 
 VOCABULARY = Vocabulary(
     traits=TRAITS,

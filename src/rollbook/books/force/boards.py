@@ -5,8 +5,7 @@ from rollbook.books.force.fight import Fight
 from rollbook.books.force.play.rounds import undeclared
 from rollbook.books.force.play.waiting import fights_of
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.boards import Board, Place
-from rollbook.core.context import CommandContext
+from rollbook.kit import Board, CommandContext, Place
 
 
 def boards(ctx: CommandContext, sheets: list[Sheet]) -> list[Board]:

@@ -21,9 +21,7 @@ from rollbook.books.force.play import (
 from rollbook.books.force.sheet import Sheet
 from rollbook.books.force.task import Task
 from rollbook.books.force.vocabulary import VOCABULARY
-from rollbook.core import task_verbs
-from rollbook.core.book import Book, Handler
-from rollbook.core.sheet_verbs import ShowSheet
+from rollbook.kit import Book, Call, Handler, ShowSheet, handle_call, handle_task
 
 
 def _later(name: str) -> Handler:
@@ -41,8 +39,8 @@ BOOK = Book(
         ShowSheet: sheets.show,
         commands.Adjust: sheets.adjust,
         commands.Check: checks.check,
-        commands.SetTask: task_verbs.set_task,
-        task_verbs.Call: task_verbs.call,
+        commands.SetTask: handle_task,
+        Call: handle_call,
         commands.PassPost: posts.post,
         commands.Imperil: perils.imperil,
         commands.Amputate: perils.amputate,

@@ -26,27 +26,38 @@ from rollbook.books.force.options import (
 from rollbook.books.force.rules.body import EXTREMITIES, LIMBS, PARTS
 from rollbook.books.force.rules.checks import USUAL_HURT
 from rollbook.books.force.rules.meditation import DCS
-from rollbook.core.command import Command, Enrolling, Habits, Menu, Rolling, SheetCommand, Who
-from rollbook.core.hints import Blank
-from rollbook.core.refusal import Refusal
-from rollbook.core.sheet_verbs import COUNT, LIKE
-from rollbook.core.slots import option, pairs, required, switch, word
-from rollbook.core.squads import ALSO
-from rollbook.core.task_verbs import TaskCommand
-from rollbook.core.tasks import TASK
-from rollbook.core.values import (
+from rollbook.kit import (
+    ALSO,
     AMOUNT,
     CHANGE,
     CHARACTER,
     CHARACTERS,
+    COUNT,
+    LIKE,
     NAME,
     RATING,
     STATED,
     SUM,
     SWITCH,
+    TASK,
+    Blank,
     Choice,
+    Command,
+    Enrolling,
+    Habits,
     ListOf,
+    Menu,
     Rated,
+    Refusal,
+    Rolling,
+    SheetCommand,
+    TaskCommand,
+    Who,
+    option,
+    pairs,
+    required,
+    switch,
+    word,
 )
 
 _ON_A_SHEET = ("attunement", "light", "dark", "hidden")

@@ -5,8 +5,7 @@ from msgspec.structs import replace
 
 from rollbook.books.force.commands import Declare, Meditate
 from rollbook.books.force.sheet import Tactics
-from rollbook.core.dice import Die
-from rollbook.core.records import Record
+from rollbook.kit import Die, Record
 
 MOST_FIGHTERS = 50
 ROUNDS_KEPT = 11

@@ -14,13 +14,7 @@ from rollbook.books.force.play.stances import ACTIONS, applied, withheld_by_tact
 from rollbook.books.force.rules.body import FALLEN
 from rollbook.books.force.rules.checks import CATASTROPHE, outcome_of
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.book import Prefill, Side
-from rollbook.core.command import Command
-from rollbook.core.context import CommandContext
-from rollbook.core.hints import Blank, Hint
-from rollbook.core.records import Data
-from rollbook.core.report import total_of
-from rollbook.core.slots import slots
+from rollbook.kit import Blank, Command, CommandContext, Data, Hint, Prefill, Side, slots, total_of
 
 
 def declaring(ctx: CommandContext, sheet: Sheet) -> Prefill:

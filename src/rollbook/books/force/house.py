@@ -2,10 +2,7 @@
 
 from collections.abc import Callable
 
-from rollbook.core.names import exactly, fitting
-from rollbook.core.records import HouseRules
-from rollbook.core.slots import option
-from rollbook.core.values import AMOUNT, LABELS, Choice
+from rollbook.kit import AMOUNT, LABELS, Choice, HouseRules, exactly, fitting, option
 
 WILLPOWER = "Willpower"
 STATS = ("Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Charisma", WILLPOWER)

@@ -4,18 +4,20 @@ import re
 from typing import Any
 
 from rollbook.books.force.rules.checks import BANDS
-from rollbook.core.names import distinct, fold
-from rollbook.core.refusal import Refusal
-from rollbook.core.slots import option, switch
-from rollbook.core.values import (
+from rollbook.kit import (
     AMOUNT,
     SUM,
     Choice,
     Name,
     Number,
     Pick,
+    Refusal,
     SignDoubt,
+    distinct,
+    fold,
     needless_sign,
+    option,
+    switch,
 )
 
 ALL_BANDS = ", ".join(f"{band.name} {band.range}" for band in BANDS)

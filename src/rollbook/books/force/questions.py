@@ -5,9 +5,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from rollbook.books.force.commands import Advance, Advise, Choose, Deal, Imperil, Tempt
-from rollbook.core.hints import Blank
-from rollbook.core.moves import Button, Move
-from rollbook.core.wording import listed
+from rollbook.kit import Blank, Button, Move, listed
 
 
 class Asked(Struct, frozen=True, omit_defaults=True, tag_field="question"):

@@ -6,12 +6,7 @@ from rollbook.books.force.house import House
 from rollbook.books.force.rules.body import FALLEN
 from rollbook.books.force.rules.meditation import posts_for_next_point
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.cards import Card, Cell, Colour, Gauge, Tag
-from rollbook.core.context import CommandContext
-from rollbook.core.records import Data
-from rollbook.core.report import Fact
-from rollbook.core.sheets import rated
-from rollbook.core.wording import counted
+from rollbook.kit import Card, Cell, Colour, CommandContext, Data, Fact, Gauge, Tag, counted, rated
 
 PERILS = {"pinned": "pinned", "limb": "limb crushed", "chest": "chest crushed"}
 

@@ -1,6 +1,6 @@
 """Something to try: at the table, and with `rollbook demo`."""
 
-from rollbook.core.book import Sample
+from rollbook.kit import Sample
 
 SAMPLE = Sample(
     "The Ruins of Ossus (sample)",

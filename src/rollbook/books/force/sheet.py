@@ -9,10 +9,7 @@ from rollbook.books.force.house import STATS, WILLPOWER
 from rollbook.books.force.questions import Asked, Question
 from rollbook.books.force.rules import alignment, meditation
 from rollbook.books.force.rules.body import FALLEN, VITALS
-from rollbook.core.records import Character
-from rollbook.core.refusal import Refusal
-from rollbook.core.report import Term, modifier
-from rollbook.core.sums import Sum, read_sum
+from rollbook.kit import Character, Refusal, Sum, Term, modifier, read_sum
 
 Q = TypeVar("Q", bound=Asked)
 

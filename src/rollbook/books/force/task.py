@@ -1,13 +1,12 @@
 """A task in Force d20."""
 
+from rollbook import kit
 from rollbook.books.force.commands import Check, SetTask
 from rollbook.books.force.rules.checks import USUAL_HURT, band_of
-from rollbook.core import tasks
-from rollbook.core.records import Data
-from rollbook.core.refusal import Refusal
+from rollbook.kit import Data, Refusal
 
 
-class Task(tasks.Task):
+class Task(kit.Task):
     dc: int | None = None
     lifting: bool = False
     hurt: int = USUAL_HURT

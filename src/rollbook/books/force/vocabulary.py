@@ -5,8 +5,7 @@ from collections.abc import Mapping
 
 from rollbook.books.force.house import House
 from rollbook.books.force.usual_traits import FORMS, TRAITS
-from rollbook.core.names import fold
-from rollbook.core.vocabulary import Vocabulary
+from rollbook.kit import Vocabulary, fold
 
 
 def _label(written: str) -> str:

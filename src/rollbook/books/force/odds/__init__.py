@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 from rollbook.books.force import commands
 from rollbook.books.force.odds import fights, rolls, strikes
-from rollbook.core.book import Handler
-from rollbook.core.command import Command
+from rollbook.kit import Command, Handler
 
 ODDS: Mapping[type[Command], Handler] = {
     commands.Check: rolls.check,

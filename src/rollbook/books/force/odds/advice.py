@@ -19,9 +19,7 @@ from rollbook.books.force.play.rounds import pay_and_gain
 from rollbook.books.force.play.stances import GIVEN_UP, stance_of, vetted
 from rollbook.books.force.questions import Hit
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.chances import bar
-from rollbook.core.context import CommandContext
-from rollbook.core.refusal import Refusal
+from rollbook.kit import CommandContext, Refusal, bar
 
 MOST_TARGETS = 4  # each takes a share of the trials
 

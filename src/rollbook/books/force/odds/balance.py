@@ -12,9 +12,7 @@ from rollbook.books.force.odds.forecast import assumptions, forecast, line_up
 from rollbook.books.force.odds.model import Forecast, Guard, Lineup, Work
 from rollbook.books.force.play import guards
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.chances import bar, percent
-from rollbook.core.context import CommandContext
-from rollbook.core.wording import listed
+from rollbook.kit import CommandContext, bar, listed, percent
 
 MOST_SHIFT = 30
 _NEIGHBOURS = 2

@@ -6,10 +6,7 @@ from rollbook.books.force.odds.forecast import assumptions, forecast, line_up
 from rollbook.books.force.odds.model import Forecast, Work
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.fights import lined_up
-from rollbook.core.chances import bar, likelihood, percent
-from rollbook.core.context import CommandContext
-from rollbook.core.refusal import Refusal
-from rollbook.core.wording import listed
+from rollbook.kit import CommandContext, Refusal, bar, likelihood, listed, percent
 
 _SLIM = 1e-9
 

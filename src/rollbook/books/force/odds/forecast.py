@@ -15,10 +15,7 @@ from rollbook.books.force.play.stances import Stance
 from rollbook.books.force.questions import Hit
 from rollbook.books.force.rules.body import FALLEN
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.context import CommandContext
-from rollbook.core.refusal import Refusal
-from rollbook.core.report import total_of
-from rollbook.core.wording import listed
+from rollbook.kit import CommandContext, Refusal, listed, total_of
 
 LARGEST = 10_000  # of a modifier, a bonus, or health or stamina left
 SECONDS_TO_SOLVE = 1.0

@@ -12,13 +12,20 @@ from rollbook.books.force.play.perils import save_of
 from rollbook.books.force.play.temptation import help_for, tempted
 from rollbook.books.force.rules import alignment, checks
 from rollbook.books.force.rules.alignment import Points
-from rollbook.core.chances import D20, Chances, bar, exact, likelihood, percent
-from rollbook.core.context import CommandContext
-from rollbook.core.refusal import Refusal
-from rollbook.core.report import total_of
-from rollbook.core.tasks import tell_lacking
-from rollbook.core.wording import counted
-from rollbook.dice.counting import add_die
+from rollbook.kit import (
+    D20,
+    Chances,
+    CommandContext,
+    Refusal,
+    add_die,
+    bar,
+    counted,
+    exact,
+    likelihood,
+    percent,
+    tell_lacking,
+    total_of,
+)
 
 MOST_TAINT = 100
 MOST_TAINT_DIGITS = 1_000  # taint times the digits of the points: the fraction grows with both

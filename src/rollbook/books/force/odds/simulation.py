@@ -16,7 +16,7 @@ from rollbook.books.force.odds.model import NOBODY, Fighter, Guard, Lineup, Work
 from rollbook.books.force.odds.tally import Flags, Places, Tally
 from rollbook.books.force.odds.wounds import counter_bonuses
 from rollbook.books.force.rules.combat import GRAY_AREA
-from rollbook.core.refusal import Refusal
+from rollbook.kit import Refusal
 
 Ints = NDArray[np.int32]
 

@@ -13,12 +13,19 @@ from rollbook.books.force.play.rounds import on_tactics
 from rollbook.books.force.play.stances import ACTIONS, Stance, stance_of, vetted
 from rollbook.books.force.rules import combat
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.chances import D20, Chances, bar, exact, likelihood
-from rollbook.core.context import CommandContext, die_term
-from rollbook.core.hints import Blank
-from rollbook.core.records import Data
-from rollbook.core.refusal import Refusal
-from rollbook.core.report import total_of
+from rollbook.kit import (
+    D20,
+    Blank,
+    Chances,
+    CommandContext,
+    Data,
+    Refusal,
+    bar,
+    die_term,
+    exact,
+    likelihood,
+    total_of,
+)
 
 
 @cache

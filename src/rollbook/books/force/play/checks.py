@@ -12,13 +12,18 @@ from rollbook.books.force.questions import UnnamedPeril
 from rollbook.books.force.rules import checks as rules
 from rollbook.books.force.sheet import Peril, Sheet
 from rollbook.books.force.task import Task
-from rollbook.core import tasks
-from rollbook.core.context import CommandContext
-from rollbook.core.refusal import Refusal
-from rollbook.core.report import Term
-from rollbook.core.signs import require_whole_sum
-from rollbook.core.sums import Sum
-from rollbook.core.wording import listed
+from rollbook.kit import (
+    CommandContext,
+    Refusal,
+    Sum,
+    TaskState,
+    Term,
+    end_attempt,
+    listed,
+    open_task,
+    require_whole_sum,
+    task_sum,
+)
 
 
 class Attempt(Struct, frozen=True):
@@ -43,7 +48,7 @@ class Attempt(Struct, frozen=True):
 def attempt_of(ctx: CommandContext, command: Check) -> Attempt:
     sheet = guards.ready(ctx, command.name)
     if command.task is not None:
-        return _at_task(ctx, sheet, command, tasks.open_task(ctx, Task, command.task))
+        return _at_task(ctx, sheet, command, open_task(ctx, Task, command.task))
     using = None if command.using is None else sheet.sum(command.using)
     victim = None if command.frees is None else ctx.character(Sheet, command.frees)
     if victim and victim.peril is None:
@@ -65,7 +70,7 @@ def _at_task(ctx: CommandContext, sheet: Sheet, command: Check, task: Task) -> A
     require_whole_sum(
         command.using, task.using, lambda text, why: replace(command, using=text).hint(why)
     )
-    using = sheet.sum(command.using) if command.using else tasks.sum_for(task, sheet)
+    using = sheet.sum(command.using) if command.using else task_sum(task, sheet)
     carried, lifting = _carried(ctx, sheet, command), task.lifting or command.lifting
     return Attempt(sheet, using, task.dc, None, carried, lifting, task.hurt, task)
 
@@ -111,12 +116,12 @@ def check(ctx: CommandContext, command: Check) -> None:
         "success": outcome.success,
     }
     if attempt.task:
-        tasks.attempted(ctx, attempt.task, sheet, attempt.using, _left(outcome))
+        end_attempt(ctx, attempt.task, sheet, attempt.using, _left(outcome))
     _aftermath(ctx, attempt, outcome)
     spend_post(ctx, sheet, extra=command.extra, exerted=command.exerted or stamina > 0)
 
 
-def _left(outcome: rules.Outcome) -> tasks.State:
+def _left(outcome: rules.Outcome) -> TaskState:
     return "done" if outcome.success else "jammed" if outcome is rules.BOTCHED else "open"
 
 

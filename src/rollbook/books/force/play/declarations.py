@@ -12,10 +12,7 @@ from rollbook.books.force.play.progress import play_rounds
 from rollbook.books.force.play.rounds import all_declared, show_combat_roll
 from rollbook.books.force.play.stances import ROLLS, Stance, stance_of, vetted, well_formed
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.context import CommandContext
-from rollbook.core.dice import Die
-from rollbook.core.refusal import Refusal
-from rollbook.core.wording import listed
+from rollbook.kit import CommandContext, Die, Refusal, listed
 
 
 def meditate(ctx: CommandContext, command: Meditate) -> None:

@@ -6,8 +6,7 @@ from msgspec import Struct
 
 from rollbook.books.force.play.stances import Stance
 from rollbook.books.force.rules import combat
-from rollbook.core.dice import Die
-from rollbook.core.report import BY_HAND, EVERYONE, Line
+from rollbook.kit import BY_HAND, EVERYONE, Die, Line
 
 
 class Exchange(Struct, frozen=True):

@@ -7,8 +7,7 @@ from rollbook.books.force.play.declarations import enter_part
 from rollbook.books.force.play.hits import land
 from rollbook.books.force.play.progress import disband, play_rounds, take_out
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.context import CommandContext
-from rollbook.core.refusal import Refusal
+from rollbook.kit import CommandContext, Refusal
 
 
 def lined_up(command: StartFight, entry: int) -> Fight:

@@ -4,9 +4,7 @@ from rollbook.books.force.commands import Declare, Leave, PassPost
 from rollbook.books.force.fight import Fight
 from rollbook.books.force.questions import Hit, Question
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.context import CommandContext
-from rollbook.core.hints import Hint
-from rollbook.core.refusal import Refusal
+from rollbook.kit import CommandContext, Hint, Refusal
 
 
 def alive(ctx: CommandContext, name: str) -> Sheet:

@@ -8,10 +8,7 @@ from rollbook.books.force.questions import Hit
 from rollbook.books.force.reports import part_name
 from rollbook.books.force.rules import body
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.context import CommandContext
-from rollbook.core.refusal import Refusal
-from rollbook.core.report import EVERYONE
-from rollbook.core.wording import listed
+from rollbook.kit import EVERYONE, CommandContext, Refusal, listed
 
 
 def deal(ctx: CommandContext, command: Deal) -> None:

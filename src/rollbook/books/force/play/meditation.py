@@ -12,14 +12,17 @@ from rollbook.books.force.play.posts import spend_post
 from rollbook.books.force.play.training import practise, technique_meant
 from rollbook.books.force.rules import meditation as rules
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.conditions import conditions_on
-from rollbook.core.context import CommandContext
-from rollbook.core.dice import Die
-from rollbook.core.hints import Blank
-from rollbook.core.names import exactly
-from rollbook.core.records import Data
-from rollbook.core.refusal import Refusal
-from rollbook.core.report import Term, modifier
+from rollbook.kit import (
+    Blank,
+    CommandContext,
+    Data,
+    Die,
+    Refusal,
+    Term,
+    conditions_on,
+    exactly,
+    modifier,
+)
 
 
 class Trance(Struct, frozen=True):

@@ -8,9 +8,7 @@ from rollbook.books.force.play import guards
 from rollbook.books.force.rules import alignment
 from rollbook.books.force.rules.alignment import Points
 from rollbook.books.force.sheet import Help, Sheet
-from rollbook.core.context import CommandContext
-from rollbook.core.records import Data
-from rollbook.core.refusal import Refusal
+from rollbook.kit import CommandContext, Data, Refusal
 
 _WAYS = {"bonded": "their bond", "light": "a pull to the light", "dark": "a pull to the dark"}
 

@@ -7,10 +7,7 @@ from msgspec.structs import replace
 
 from rollbook.books.force.commands import Check, Heal, Meditate, PassPost, Power, Train
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.book import Pacing
-from rollbook.core.command import Command
-from rollbook.core.records import Data
-from rollbook.core.refusal import Refusal
+from rollbook.kit import Command, Data, Pacing, Refusal
 
 Timed = Check | Power | PassPost | Heal | Meditate | Train
 

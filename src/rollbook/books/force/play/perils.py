@@ -7,10 +7,7 @@ from rollbook.books.force.reports import part_name
 from rollbook.books.force.rules.body import AMPUTATION_COST, is_gone
 from rollbook.books.force.rules.checks import CHEST_SAVE_DC, FREEING_DC
 from rollbook.books.force.sheet import Peril, Sheet
-from rollbook.core.context import CommandContext
-from rollbook.core.hints import Blank
-from rollbook.core.refusal import Refusal
-from rollbook.core.report import Term
+from rollbook.kit import Blank, CommandContext, Refusal, Term
 
 _HARM = {
     "pinned": "is pinned",

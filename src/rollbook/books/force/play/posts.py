@@ -12,12 +12,7 @@ from rollbook.books.force.play import guards
 from rollbook.books.force.play.perils import crush
 from rollbook.books.force.rules.body import DROID_POINTS, DROID_POSTS_A_POINT
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.context import CommandContext
-from rollbook.core.hints import Blank
-from rollbook.core.names import exactly, fitting, pick
-from rollbook.core.refusal import Refusal
-from rollbook.core.report import Line
-from rollbook.core.squads import for_each
+from rollbook.kit import Blank, CommandContext, Line, Refusal, exactly, fitting, for_each, pick
 
 
 def spend_post(

@@ -7,9 +7,7 @@ from rollbook.books.force.play.posts import end_post
 from rollbook.books.force.play.rounds import Roller, all_declared, declarations_of, roll_round
 from rollbook.books.force.questions import OwedCheck
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.context import CommandContext
-from rollbook.core.report import EVERYONE, Line
-from rollbook.core.wording import listed
+from rollbook.kit import EVERYONE, CommandContext, Line, listed
 
 
 def settle(ctx: CommandContext, fight: Fight) -> None:

@@ -17,8 +17,7 @@ from rollbook.books.force.play.targets import own_target, spread
 from rollbook.books.force.questions import Hit
 from rollbook.books.force.rules import combat
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.context import CommandContext
-from rollbook.core.dice import Die
+from rollbook.kit import CommandContext, Die
 
 Roller = Callable[[int, str, str], Die]
 """Given the sides, the purpose and whose it is, returns a die."""

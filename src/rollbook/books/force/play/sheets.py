@@ -11,15 +11,26 @@ from rollbook.books.force.play.stances import attack_sum, require_whole_sums
 from rollbook.books.force.rules import meditation
 from rollbook.books.force.rules.body import VITALS
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.context import CommandContext
-from rollbook.core.hints import Hint
-from rollbook.core.names import exactly, fitting, fold, quote, resembling
-from rollbook.core.refusal import Refusal
-from rollbook.core.sheet_verbs import ShowSheet
-from rollbook.core.sheets import editing, enrolling, show_sheet
-from rollbook.core.squads import for_each
-from rollbook.core.traits import NEW, move_traits, require_whole_value, write_traits
-from rollbook.core.values import Signed
+from rollbook.kit import (
+    NEW,
+    CommandContext,
+    Hint,
+    Refusal,
+    ShowSheet,
+    Signed,
+    editing,
+    enrolling,
+    exactly,
+    fitting,
+    fold,
+    for_each,
+    move_traits,
+    quote,
+    require_whole_value,
+    resembling,
+    show_sheet,
+    write_traits,
+)
 
 # The sheet's field for each reserved key that is not a tactic.
 _FIELDS = {"health": "full_health", "stamina": "full_stamina", "attunement": "base_attunement"} | {

@@ -10,12 +10,7 @@ from rollbook.books.force.play.meditation import Trance, practice_cost, trance_o
 from rollbook.books.force.play.targets import likely_target, own_target
 from rollbook.books.force.rules import combat
 from rollbook.books.force.sheet import Sheet, Tactics
-from rollbook.core.hints import Blank
-from rollbook.core.refusal import Refusal
-from rollbook.core.report import Term, modifier
-from rollbook.core.signs import require_whole_sum
-from rollbook.core.sums import Sum
-from rollbook.core.wording import listed
+from rollbook.kit import Blank, Refusal, Sum, Term, listed, modifier, require_whole_sum
 
 ACTIONS = {"attack": "attacks", "defense": "defends"}  # how each roll is reported
 ROLLS = tuple(ACTIONS)

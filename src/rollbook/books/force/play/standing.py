@@ -5,8 +5,7 @@ from rollbook.books.force.fight import Fight
 from rollbook.books.force.house import House
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.stances import UNPAID, stance_of
-from rollbook.core.context import CommandContext
-from rollbook.core.refusal import Refusal
+from rollbook.kit import CommandContext, Refusal
 
 MOST_ROUNDS = 20  # on one command
 

@@ -9,9 +9,7 @@ from rollbook.books.force.questions import OwedCheck, SideToChoose
 from rollbook.books.force.rules import alignment as rules
 from rollbook.books.force.rules.alignment import Points
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.context import CommandContext, die_term
-from rollbook.core.refusal import Refusal
-from rollbook.core.report import Roll, Term, total_of
+from rollbook.kit import CommandContext, Refusal, Roll, Term, die_term, total_of
 
 
 def tempted(ctx: CommandContext, name: str) -> Sheet:

@@ -8,10 +8,16 @@ from rollbook.books.force.house import House
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.posts import require_whole_post, several_posts, spend_post
 from rollbook.books.force.sheet import Sheet
-from rollbook.core.context import CommandContext
-from rollbook.core.names import distinct, exactly, fitting
-from rollbook.core.traits import trait_meant, traits_meant, usable_name
-from rollbook.core.wording import counted
+from rollbook.kit import (
+    CommandContext,
+    counted,
+    distinct,
+    exactly,
+    fitting,
+    trait_meant,
+    traits_meant,
+    usable_name,
+)
 
 
 def technique_meant(typed: str, sheet: Sheet, house: House) -> str:

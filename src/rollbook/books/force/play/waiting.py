@@ -12,11 +12,7 @@ from rollbook.books.force.play.stances import UNPAID, withheld_by_tactics
 from rollbook.books.force.questions import Hit, OwedCheck
 from rollbook.books.force.sheet import Sheet
 from rollbook.books.force.task import Task
-from rollbook.core import tasks
-from rollbook.core.context import CommandContext
-from rollbook.core.hints import Blank
-from rollbook.core.moves import Button, Move
-from rollbook.core.refusal import Refusal
+from rollbook.kit import Blank, Button, CommandContext, Move, Refusal, called_rolls
 
 
 def waive(ctx: CommandContext, command: Waive) -> None:
@@ -42,7 +38,7 @@ def follow_up(ctx: CommandContext) -> None:
 
 
 def awaited(ctx: CommandContext, cast: list[Sheet]) -> list[Move]:
-    calls = tasks.awaited(ctx, Task, cast)
+    calls = called_rolls(ctx, Task, cast)
     busy = {sheet.name for sheet in cast if guards.questions(ctx, sheet)}
     calls = [replace(call, held_up=call.who in busy) for call in calls]
     return _questions_and_declarations(ctx, cast) + calls
