@@ -68,6 +68,74 @@ def test_a_fix_that_the_posting_page_had_not_seen_is_left_whole(served, ana):
     assert posted(served) == ["She opens the door."]
 
 
+def correct_another_post(served, ana):
+    page = scripted(ana, "laptop")
+    page(1, "She opens teh door.", press="post")
+    page(2, "She opens the door.")
+    ana.write("She opens the door.")
+
+
+def edit_the_post(served, ana):
+    ana.post("/posts/2", prose="She rests.", was="She waits.")
+    assert posted(served) == ["She rests."]
+
+
+def erase_the_post(served, ana):
+    ana.post("/posts/2", erase="yes")
+    assert posted(served) == []
+
+
+def open_many_pages(served, ana):
+    for number in range(12):
+        scripted(ana, f"page {number}")(1, "")
+
+
+def rename_her(served, ana):
+    served.terminal("rename Kira Ash")
+
+
+@pytest.mark.parametrize(
+    "meanwhile", [correct_another_post, edit_the_post, erase_the_post, open_many_pages, rename_her]
+)
+def test_a_save_that_comes_again_long_after_its_post_brings_nothing_back(served, ana, meanwhile):
+    phone = scripted(ana, "phone")
+    phone(1, "She waits.", "roll d8")
+    ana.write("She waits.", "roll d8")
+    meanwhile(served, ana)
+    assert phone(1, "She waits.", "roll d8") == ""
+
+
+def test_after_a_correction_a_page_that_heard_no_reply_adds_only_what_is_new(served, ana):
+    phone = scripted(ana, "phone")
+    phone(1, "She waits.", press="post")
+    correct_another_post(served, ana)
+    assert phone(2, "She waits. Then she leaps.") == "Then she leaps."
+
+
+def test_a_full_seat_still_knows_a_repeat(force, monkeypatch):
+    write(force, "", "x" * 900, writer="phone", edits=1)
+    write(force, "", "", prose_was="x" * 900)
+    monkeypatch.setattr(limits, "MOST_STORED", 1_000)
+    write(force, OUT_OF_CHARACTER, "y" * 500)
+    assert write(force, "", "x" * 900, writer="phone", edits=1).prose == ""
+
+
+@pytest.mark.parametrize("saved_first", [True, False])
+def test_an_open_page_keeps_its_character_when_another_takes_her_old_name(served, ana, saved_first):
+    old_page = scripted(ana, "old")
+    if saved_first:
+        old_page(1, "She")
+    served.terminal("rename Kira Ash", "add Kira", "seat Ana plays=Ash,Kira")
+    new_page = ana.load("/s/1?as=Kira")
+    for _ in range(2):
+        old_page(2, "She waits.", press="post")
+    ana.write("I am new.", page=new_page)
+    with Game(path=served.path) as game:
+        posts = ReadingView(game.session()).thread(1, 1, 100).posts
+    said = [(post.speaker, post.prose) for post in posts if post.prose]
+    assert said == [("Ash", "She waits."), ("Kira", "I am new.")]
+
+
 @pytest.mark.parametrize("saved_first", [True, False])
 @pytest.mark.parametrize(
     ("lines", "name"),

@@ -10,10 +10,18 @@ from rollbook.core.command import Command
 from rollbook.core.refusal import Refusal
 from rollbook.features.drafts import draft_renames, syncing
 from rollbook.features.drafts.asides import is_an_aside
-from rollbook.features.drafts.editing import rewrite_post
+from rollbook.features.drafts.editing import correct_post
 from rollbook.features.drafts.limits import MOST_DRAFTS, forget_pages_if_full, save_within_limits
 from rollbook.features.drafts.merging import LINES, WORDS
-from rollbook.features.drafts.model import NARRATOR, OUT_OF_CHARACTER, Corrected, Draft, Writing
+from rollbook.features.drafts.model import (
+    NARRATOR,
+    OUT_OF_CHARACTER,
+    Corrected,
+    Draft,
+    Moved,
+    Writing,
+)
+from rollbook.features.drafts.page_memory import having_heard
 from rollbook.features.drafts.storage import Drafts
 from rollbook.features.reading.storage import Bookmarks
 from rollbook.features.sheets.view import SheetView
@@ -31,40 +39,43 @@ class Composer:
     """Each method gives the draft as it then stands. To be used inside a transaction."""
 
     def __init__(self, session: Session) -> None:
-        self._session, self._store, self._seat = session, session.store, session.seat
+        self._session = session
+        self._store = session.store
+        self._seat = session.seat
+        self._drafts = session.store.rows(Drafts)
 
     def voice(self, scene: int) -> str:
-        """The one last chosen there. At first it is the narrator's, or a character who is there."""
-        chosen = self._store.rows(Bookmarks).get(self._seat.number, scene)[1]
+        """The voice last chosen in a scene. At first it is the narrator, or an own character."""
+        _, chosen = self._store.rows(Bookmarks).get(self._seat.number, scene)
         if chosen is not None and self.may_speak_as(chosen):
             return chosen
         if self._seat.is_gm:
             return NARRATOR
-        there = (
-            each.name
-            for each in SheetView(self._session).cast(scene)
-            if each.name in self._seat.plays
-        )
-        return next(there, next(iter(self._session.own_characters()), OUT_OF_CHARACTER))
+        for character in SheetView(self._session).cast(scene):
+            if character.name in self._seat.plays:
+                return character.name
+        own = list(self._session.own_characters())
+        return own[0] if own else OUT_OF_CHARACTER
 
     def may_speak_as(self, voice: str) -> bool:
-        if voice in (NARRATOR, OUT_OF_CHARACTER):
-            return self._seat.is_gm or voice == OUT_OF_CHARACTER
+        if voice == OUT_OF_CHARACTER:
+            return True
+        if voice == NARRATOR:
+            return self._seat.is_gm
         return self._seat.acts_for(voice) and voice in self._session.characters(voice)
 
     def choose_voice(self, scene: int, voice: str) -> None:
         if not self.may_speak_as(voice):
             raise Refusal("forbidden", "You cannot post in that voice.")
-        read, _ = self._store.rows(Bookmarks).get(
-            self._seat.number, self._session.scene(scene).number
-        )
-        self._store.rows(Bookmarks).save(self._seat.number, scene, read, voice)
+        bookmarks = self._store.rows(Bookmarks)
+        read, _ = bookmarks.get(self._seat.number, self._session.scene(scene).number)
+        bookmarks.save(self._seat.number, scene, read, voice)
 
     def draft(self, scene: int, voice: str) -> Draft:
-        return self._store.rows(Drafts).get(self._seat.number, scene, voice)
+        return self._drafts.get(self._seat.number, scene, voice)
 
     def unsent(self) -> list[Draft]:
-        return self._store.rows(Drafts).unsent(self._seat.number)
+        return self._drafts.unsent(self._seat.number)
 
     def actions(self, draft: Draft) -> dict[str, Command]:
         verbs = self._session.verbs
@@ -72,17 +83,26 @@ class Composer:
 
     def followed(self, writing: Writing, named_at: int) -> Writing:
         """A page's writing, under today's name for whoever had its voice at that entry."""
-        writing = draft_renames.followed(self._store, self._seat.number, writing)
+        name = draft_renames.name_today(self._store, writing.voice, named_at)
+        writing = draft_renames.followed(self._store, self._seat.number, writing, named_at)
+        if name == writing.voice or not self.may_speak_as(name):
+            return writing
+        # If nothing had been saved when the name changed, no draft moved to show the way.
         left = self.draft(writing.scene, writing.voice)
-        if self.may_speak_as(writing.voice) or left.id != writing.id or not left.is_empty:
-            return writing
-        # The page had saved nothing when the name changed, so no draft shows the way.
-        name = self._store.log.renames.today(named_at)(writing.voice)
-        if not self.may_speak_as(name):
-            return writing
         there = self.draft(writing.scene, name)
-        self._save(draft_renames.with_move(replace(left, id=left.id + 1), left.id, there))
-        return replace(writing, voice=name, id=there.id)
+        move = Moved(writing.id, there.voice, there.id)
+        if self.may_speak_as(writing.voice):
+            # Another character has the old name now, and their pages must not follow.
+            a_draft_moved = any(each.named_at is None for each in left.moves)
+            if not named_at or writing.id != 0 or a_draft_moved:
+                return writing
+            move = replace(move, named_at=named_at)
+        elif left.id == writing.id and left.is_empty:
+            left = replace(left, id=left.id + 1)
+        else:
+            return writing
+        self._save(draft_renames.with_move(left, move))
+        return replace(writing, voice=there.voice, id=there.id)
 
     def write(self, writing: Writing) -> Draft:
         draft = syncing.with_writing(self._store, self._seat, writing)
@@ -91,7 +111,7 @@ class Composer:
         return draft
 
     def add(self, draft: Draft, commands: Sequence[Command], queued: int) -> Draft:
-        """`queued` is the count that the page knew, so that a repeat adds nothing."""
+        """Add actions. `queued` is the count that the page knew, so that a repeat adds nothing."""
         for place, command in enumerate(commands, queued):
             if not (command.logged and self._seat.may_use(type(command))):
                 raise Refusal("illegal", f"{command.label()} cannot be part of this post.")
@@ -140,8 +160,9 @@ class Composer:
         draft = syncing.with_writing(self._store, self._seat, writing)
         actions = self.actions(draft)
         # A line that has left the draft may be among its actions by now.
-        spent = LINES.added(draft.lines, writing.lines)
-        if writing.id != draft.id or spent or not actions.keys() >= set(shown):
+        lacks_a_line = bool(LINES.added(draft.lines, writing.lines))
+        lacks_an_action = any(id not in actions for id in shown)
+        if writing.id != draft.id or lacks_a_line or lacks_an_action:
             raise Refusal(
                 "stale", "This draft was changed on another page. Look it over, and post again."
             )
@@ -157,28 +178,22 @@ class Composer:
             actions={id: data for id, data in draft.actions.items() if id not in {*shown, *last}},
         )
         with self._store.database.transaction(write=True):
-            if self._is_a_correction(draft, writing):
-                post = rewrite_post(self._session, draft.corrects, writing.prose)
+            # The page must have had the correction, since its prose takes the place of the post's.
+            if syncing.is_a_correction(self._store, draft, writing.prose):
+                post = correct_post(self._session, draft.corrects, writing.prose)
                 if commands:
                     self._send(replace(writing, prose=""), commands, seen, may_reveal)
                 rest = replace(rest, corrected=Corrected(draft.id, post.number))
-                rest = syncing.having_heard(replace(rest, heard={}), writing)
             else:
                 post = self._send(writing, commands, seen, may_reveal)
             rest = syncing.left_after(rest, writing.prose, post)
             if not writing.writer:
-                rest = syncing.having_heard(rest, writing)
+                rest = having_heard(rest, writing)
             self._require_known_voice(rest)
             # The post has been let in, so what is left of its draft is not refused for room.
-            self._store.rows(Drafts).save(self._seat.number, rest)
+            self._drafts.save(self._seat.number, rest)
             forget_pages_if_full(self._store, self._seat.number, rest)
         return post
-
-    def _is_a_correction(self, draft: Draft, writing: Writing) -> bool:
-        """Only if the page had the correction, since its prose takes the place of the post's."""
-        if not draft.corrects:
-            return False
-        return WORDS.carries_on(self._store.posts.post(draft.corrects).prose, writing.prose)
 
     def _send(
         self, writing: Writing, commands: Sequence[Command], seen: int, may_reveal: bool
@@ -208,7 +223,7 @@ class Composer:
         is_new = self.draft(draft.scene, draft.voice) == Draft(draft.scene, draft.voice)
         if not is_new or self.may_speak_as(draft.voice):
             return
-        voices = self._store.rows(Drafts).voices(self._seat.number)
+        voices = self._drafts.voices(self._seat.number)
         strays = sum(count for voice, count in voices.items() if not self.may_speak_as(voice))
         if strays >= MOST_DRAFTS:
             raise Refusal(

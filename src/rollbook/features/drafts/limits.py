@@ -20,31 +20,35 @@ def require_short(*texts: str) -> None:
 
 
 def save_within_limits(store: CampaignStore, seat: int, draft: Draft) -> None:
-    """A draft that is already past a limit can still be cut down."""
-    before = store.rows(Drafts).get(seat, draft.scene, draft.voice)
+    """Save a draft, or refuse it. One that is already past a limit can still be cut down."""
+    drafts = store.rows(Drafts)
+    before = drafts.get(seat, draft.scene, draft.voice)
     if len(draft.prose) > len(before.prose):
         require_short(draft.prose)
     if len(draft.lines) > len(before.lines):
         require_short(draft.lines)
     if len(draft.actions) > max(MOST_COMMANDS, len(before.actions)):
         raise Refusal("limit", f"A post carries at most {MOST_COMMANDS} commands.")
-    begun = before.is_empty and not draft.is_empty
-    if begun and len(store.rows(Drafts).unsent(seat)) >= MOST_DRAFTS:
+    is_begun = before.is_empty and not draft.is_empty
+    if is_begun and len(drafts.unsent(seat)) >= MOST_DRAFTS:
         raise Refusal("limit", f"A seat has at most {MOST_DRAFTS} unsent drafts.")
     with store.database.transaction(write=True):
-        stored_before = store.rows(Drafts).size(seat)
-        store.rows(Drafts).save(seat, draft)
+        stored_before = drafts.size(seat)
+        drafts.save(seat, draft)
         forget_pages_if_full(store, seat, draft)
-        if store.rows(Drafts).size(seat) > max(MOST_STORED, stored_before):
+        if drafts.size(seat) > max(MOST_STORED, stored_before):
             raise Refusal("limit", "Your unsent drafts are too long in all. Post or clear some.")
         if len(dump(draft)) > len(dump(before)) and not _is_cut_down(before, draft):
             campaigns.require_room(store.database, store.campaign)
 
 
 def forget_pages_if_full(store: CampaignStore, seat: int, in_use: Draft) -> None:
-    """What is remembered of pages is only an aid to merging, so it is the first to go."""
-    if store.rows(Drafts).size(seat) > MOST_STORED:
-        store.rows(Drafts).forget_pages(seat, but=in_use)
+    """Make room for writing. Pages' texts go first, and their counts only if that is not enough."""
+    drafts = store.rows(Drafts)
+    for field in ("heard", "edits_heard"):
+        if drafts.size(seat) <= MOST_STORED:
+            return
+        drafts.empty_field(seat, field, but=in_use)
 
 
 def _is_cut_down(before: Draft, draft: Draft) -> bool:

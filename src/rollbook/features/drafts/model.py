@@ -4,7 +4,9 @@ from msgspec import Struct, field
 
 from rollbook.core.records import Data
 
-NARRATOR, OUT_OF_CHARACTER = "", " ooc"  # voices, like a character; no name starts with a space
+# A draft's voice is a character's name, or one of these. No name starts with a space.
+NARRATOR = ""
+OUT_OF_CHARACTER = " ooc"
 
 
 class Writing(Struct, frozen=True):
@@ -22,12 +24,13 @@ class Writing(Struct, frozen=True):
     edits_was: int = 0  # and how many it had made when it last heard from the server
 
 
-class Moved(Struct, frozen=True):
+class Moved(Struct, frozen=True, omit_defaults=True):
     """Where the draft with this id went when its character was renamed."""
 
     id: int
     to_voice: str
     to_id: int
+    named_at: int | None = None  # if set, only pages that were made at this entry follow it
 
 
 class Corrected(Struct, frozen=True):
@@ -46,8 +49,9 @@ class Draft(Struct, omit_defaults=True):
     prose: str = ""
     lines: str = ""
     actions: dict[str, Data] = field(default_factory=dict)  # commands, each under its own id
-    queued: int = 0  # actions ever
+    queued: int = 0  # how many actions have ever been added
     heard: dict[str, Writing] = field(default_factory=dict)  # the latest from each recent page
+    edits_heard: dict[str, int] = field(default_factory=dict)  # by page; it outlasts `heard`
     corrects: int = 0  # the post that it is, with changes made before the writer knew it was sent
     corrected: Corrected | None = None  # the latest such draft to be sent
     moves: tuple[Moved, ...] = ()

@@ -19,8 +19,9 @@ class Drafts(CampaignRows):
         return [load(body, Draft) for (body,) in rows]
 
     def unsent(self, seat: int) -> list[Draft]:
-        """Without what they remember of pages, which is often most of their size."""
-        sql = "SELECT json_remove(body, '$.heard') FROM drafts WHERE campaign = ? AND seat = ?"
+        """The drafts that are not empty, less their memory of pages, which can be large."""
+        sql = """SELECT json_remove(body, '$.heard', '$.edits_heard') FROM drafts
+            WHERE campaign = ? AND seat = ?"""
         drafts: list[Draft] = [load(body, Draft) for (body,) in self._run(sql, seat)]
         return [draft for draft in drafts if not draft.is_empty]
 
@@ -30,7 +31,7 @@ class Drafts(CampaignRows):
         return dict(self._run(sql, seat).fetchall())
 
     def size(self, seat: int) -> int:
-        """In characters, as they are stored."""
+        """How many characters the seat's drafts take up, as they are stored."""
         sql = "SELECT total(length(body)) FROM drafts WHERE campaign = ? AND seat = ?"
         return int(self._run(sql, seat).fetchone()[0])
 
@@ -39,11 +40,12 @@ class Drafts(CampaignRows):
             sql = "REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)"
             self._run(sql, seat, draft.scene, draft.voice, dump(draft))
 
-    def forget_pages(self, seat: int, but: Draft) -> None:
-        sql = """UPDATE drafts SET body = json_remove(body, '$.heard')
-            WHERE campaign = ? AND seat = ? AND (scene, voice) != (?, ?)"""
+    def empty_field(self, seat: int, field: str, but: Draft) -> None:
+        """Take this field out of all the seat's other drafts."""
+        sql = """UPDATE drafts SET body = json_remove(body, ?5)
+            WHERE campaign = ?1 AND seat = ?2 AND (scene, voice) != (?3, ?4)"""
         with self._counted(seat):
-            self._run(sql, seat, but.scene, but.voice)
+            self._run(sql, seat, but.scene, but.voice, f"$.{field}")
 
     @contextmanager
     def _counted(self, seat: int) -> Iterator[None]:
