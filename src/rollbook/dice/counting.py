@@ -8,13 +8,19 @@ from math import comb
 
 
 def add_die(ways: list[int], sides: int) -> list[int]:
-    """Each new total is a window of the old ones, so running sums find them in one pass."""
+    """The ways after one more die is added.
+
+    Each new total is a window of the old ones, so running sums find them all in one pass.
+    """
     running = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))
     return [high - low for low, high in zip(running, running[sides:], strict=False)]
 
 
 def keep_highest(dice: int, sides: int, keep: int) -> list[int]:
-    """Split by the lowest kept face, and by how many dice are above it."""
+    """The ways for the sum of the highest dice.
+
+    Rolls are counted by their lowest kept face, and by how many dice are above it.
+    """
     ways = [0] * (keep * (sides - 1) + 1)
     for below in range(sides):
         sums_above = [1]

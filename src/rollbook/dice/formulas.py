@@ -6,10 +6,13 @@ from math import prod
 from msgspec import Struct
 
 MOST_DICE = 1_000
-FATE_SIDES, FATE_LOWEST = 3, -1
+FATE_SIDES = 3
+FATE_LOWEST = -1
 
 
 class Amount(Struct, frozen=True):
+    """A plain number, or the value of a trait."""
+
     value: int
     trait: str = ""
 
@@ -30,11 +33,15 @@ class Pool(Struct, frozen=True):
     target: int = 0
 
     def __str__(self) -> str:
-        text = f"{self.count if self.count > 1 else ''}d{'F' if self.fate else self.sides}"
-        text += f"{self.compare}{self.target}" if self.compare else ""
+        text = str(self.count) if self.count > 1 else ""
+        text += "dF" if self.fate else f"d{self.sides}"
+        if self.compare:
+            text += f"{self.compare}{self.target}"
         if self.explodes:
             text += "!" if self.explodes == self.sides else f"x>={self.explodes}"
-        return text + (f"{self.rule}{self.some}" if self.rule else "")
+        if self.rule:
+            text += f"{self.rule}{self.some}"
+        return text
 
     @property
     def faces(self) -> range:
@@ -47,10 +54,11 @@ class Pool(Struct, frozen=True):
 
     @property
     def expected_dice(self) -> int:
+        """How many dice are rolled on average, counting explosions."""
         return self.count * self.sides // (self.explodes - 1) if self.explodes else self.count
 
     def keep(self, rolled: int) -> int:
-        """How many count, of this many dice. Explosions can make that more than were asked for."""
+        """How many of the rolled dice count. Explosions can add to the number rolled."""
         return self.some if self.rule.startswith("k") else rolled - self.some
 
     def kept(self, faces: list[int]) -> set[int]:
@@ -59,9 +67,12 @@ class Pool(Struct, frozen=True):
         return set(ranked[: self.keep(len(faces))])
 
     def worth(self, face: int) -> int:
+        """What a face adds: its number, or 1 for a success where successes are counted."""
         if not self.compare:
             return face
-        return int(face >= self.target if self.compare == ">=" else face <= self.target)
+        if self.compare == ">=":
+            return int(face >= self.target)
+        return int(face <= self.target)
 
 
 class Series(Struct, frozen=True):
@@ -82,9 +93,13 @@ Formula = Amount | Pool | Series
 
 
 def apply(operator: str, left: int, right: int) -> int:
-    if operator in "+-":
-        return left + right if operator == "+" else left - right
-    return left * right if operator == "*" else left // right
+    if operator == "+":
+        return left + right
+    if operator == "-":
+        return left - right
+    if operator == "*":
+        return left * right
+    return left // right
 
 
 def pools_in(formula: Formula) -> Iterator[Pool]:
@@ -96,8 +111,10 @@ def pools_in(formula: Formula) -> Iterator[Pool]:
 
 
 def reach(formula: Formula) -> int:
-    """About the furthest from zero that it can come to."""
+    """Roughly the furthest from zero that the formula's result can be."""
     if isinstance(formula, Series):
         sizes = (reach(part) for operator, part in formula.parts if operator != "//")
         return sum(sizes) if formula.is_sum else prod(sizes)
-    return formula.count * formula.sides if isinstance(formula, Pool) else abs(formula.value) or 1
+    if isinstance(formula, Pool):
+        return formula.count * formula.sides
+    return max(abs(formula.value), 1)

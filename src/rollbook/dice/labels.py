@@ -2,7 +2,7 @@
 
 import re
 
-from rollbook.core.hints import Blank
+from rollbook.core.hints import Blank, Hint
 from rollbook.core.refusal import Refusal
 from rollbook.dice.scanner import DiceText
 
@@ -27,7 +27,9 @@ def has_dice(words: str) -> bool:
 
 
 def read_label(text: DiceText) -> str:
-    dice, label = text.done, text.rest
+    """The rest of the text as a label. Words that may be meant to change the roll are refused."""
+    dice = text.done
+    label = text.rest
     if not label:
         return ""
     if not text.sees(r"[:,]? |#"):
@@ -35,9 +37,7 @@ def read_label(text: DiceText) -> str:
     label = re.sub(r"^(?:[#:,]|for |// )", "", label).strip()
     as_reason = text.hint("If it is only a label", dice, reason=label)
     if has_dice(label):
-        mends = [text.hint("To add them", f"{dice}+{label}")] * bool(re.match(_MORE_DICE, label))
-        if (drop := re.fullmatch(r"(\d+)d\d+ d(\d+)", text.text)) and int(drop[2]) < int(drop[1]):
-            mends.append(text.hint("To drop the lowest", dice + label))
+        mends = _mends_for_more_dice(text, label)
         cause = f'"{label}" has more dice in it. Join dice with + or -, or roll them apart.'
         raise Refusal("malformed", cause, *mends, as_reason)
     if re.search(_OPTION, label, re.IGNORECASE):
@@ -53,3 +53,14 @@ def read_label(text: DiceText) -> str:
     if re.search(_NOTATION, label, re.IGNORECASE):
         raise text.unreadable(as_reason)
     return label
+
+
+def _mends_for_more_dice(text: DiceText, label: str) -> list[Hint]:
+    """The lines that may have been meant, when more dice follow the roll with no sign."""
+    mends = []
+    if re.match(_MORE_DICE, label):
+        mends.append(text.hint("To add them", f"{text.done}+{label}"))
+    drop = re.fullmatch(r"(?P<rolled>\d+)d\d+ d(?P<dropped>\d+)", text.text)
+    if drop and int(drop["dropped"]) < int(drop["rolled"]):
+        mends.append(text.hint("To drop the lowest", text.done + label))
+    return mends

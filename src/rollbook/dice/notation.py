@@ -26,6 +26,8 @@ _D20 = Pool(1, 20)
 
 
 class Notation(Struct, frozen=True):
+    """A free roll, once it has been read."""
+
     formula: Series  # a sum
     repeats: int | None
     written: str  # as it was typed, without the label
@@ -33,19 +35,17 @@ class Notation(Struct, frozen=True):
 
     @property
     def spare_dice(self) -> int:
-        """How many more explosions may add."""
-        return MOST_DICE - (self.repeats or 1) * sum(p.count for p in pools_in(self.formula))
+        """How many dice explosions may add before the roll reaches its limit."""
+        times = self.repeats or 1
+        return MOST_DICE - times * sum(pool.count for pool in pools_in(self.formula))
 
 
 def read_roll(command: FreeRoll, sheet: Character | None) -> Notation:
+    """Read the command's dice. Any traits in them take their values from the sheet."""
     text = DiceText(command)
-    if (edge := text.sees(rf"{_EDGE} (.+)")) and has_dice(edge[2]):
-        meant = read_roll(replace(command, using=edge[2]), sheet)
-        mended = text.hint(
-            "", f"{meant.written} {'adv' if edge[1] else 'dis'} {meant.label}".strip()
-        )
-        raise Refusal("malformed", "adv or dis goes after the dice.", mended)
-    repeats, reader = _repeats(text), _Reader(text, sheet)
+    _refuse_leading_edge(text, sheet)
+    repeats = _repeats(text)
+    reader = _Reader(text, sheet)
     if signed := text.sees(_SIGNED_DIE):
         raise _signed_die(text, signed, sheet)
     formula = reader.sum()
@@ -55,15 +55,30 @@ def read_roll(command: FreeRoll, sheet: Character | None) -> Notation:
         raise Refusal("malformed", f'"{text.done}" has no dice in it.', text.hint("", "d20"))
     if reader.edges:
         formula = _with_edge(text, formula, reader.edges)
-    if (repeats or 1) * sum(pool.expected_dice for pool in pools_in(formula)) > MOST_DICE:
+    times = repeats or 1
+    if times * sum(pool.expected_dice for pool in pools_in(formula)) > MOST_DICE:
         raise Refusal(
             "limit", f"A roll has at most {MOST_DICE:,} dice, counting repeats and explosions."
         )
     return Notation(formula, repeats, text.done, read_label(text))
 
 
+def _refuse_leading_edge(text: DiceText, sheet: Character | None) -> None:
+    """Refuse `adv d20`, and offer `d20 adv`."""
+    match = text.sees(rf"{_EDGE} (.+)")
+    if not match or not has_dice(match[2]):
+        return
+    meant = read_roll(replace(text.command, using=match[2]), sheet)
+    edge = "adv" if match[1] else "dis"
+    mended = text.hint("", f"{meant.written} {edge} {meant.label}".strip())
+    raise Refusal("malformed", "adv or dis goes after the dice.", mended)
+
+
 def _signed_die(text: DiceText, match: re.Match[str], sheet: Character | None) -> Refusal:
-    """On Dice Maiden, +d20 is advantage and -d20 disadvantage. With d%, low rolls are good."""
+    """The refusal of a roll that starts with a signed die, with a line for each reading.
+
+    On Dice Maiden, +d20 is advantage and -d20 disadvantage. With d%, low rolls are good.
+    """
     sides = match["sides"]
     is_plus = match["sign"] == "+"
     edge = "advantage" if is_plus else "disadvantage"
@@ -89,6 +104,7 @@ def _signed_die(text: DiceText, match: re.Match[str], sheet: Character | None) -
 
 
 def _repeats(text: DiceText) -> int | None:
+    """Read how often the roll is made, as in `3x d20`, if the text says."""
     if match := text.take(r"(\d+)(?:x | ?# ?| (?=\d+d))"):
         if not int(match[1]):
             raise text.choices(match, "A roll is made at least once.", ("", ""))
@@ -104,7 +120,9 @@ def _repeats(text: DiceText) -> int | None:
 def _with_edge(text: DiceText, formula: Series, edges: list[str]) -> Series:
     """Advantage doubles the roll's one d20."""
     parts = [part for _, part in formula.parts]
-    if edges[1:] or parts.count(_D20) != 1 or sum(p.sides == 20 for p in pools_in(formula)) > 1:
+    twenty_sided = [pool for pool in pools_in(formula) if pool.sides == 20]
+    adds_one_d20 = parts.count(_D20) == 1 and len(twenty_sided) == 1
+    if len(edges) > 1 or not adds_one_d20:
         raise Refusal(
             "malformed",
             "adv or dis is given once, for a roll that adds a single d20.",
@@ -115,19 +133,26 @@ def _with_edge(text: DiceText, formula: Series, edges: list[str]) -> Series:
 
 
 class _Reader:
+    """Reads arithmetic: a sum of products of dice, brackets, numbers and traits."""
+
     def __init__(self, text: DiceText, sheet: Character | None) -> None:
-        self._text, self._sheet = text, sheet
+        self._text = text
+        self._sheet = sheet
         self.edges: list[str] = []  # kh for each adv, and kl for each dis
 
     def sum(self, depth: int = 0) -> Series:
         parts: list[tuple[str, Formula]] = []
-        while (signs := self._text.take(r" ?[-+][-+ ]*")) or not parts:
-            negative = signs and signs[0].count("-") % 2
-            parts.append(("-" if negative else "+", self._product(depth)))
-        return Series(tuple(parts))
+        while True:
+            signs = self._text.take(r" ?[-+][-+ ]*")
+            if parts and not signs:
+                return Series(tuple(parts))
+            minuses = signs[0].count("-") if signs else 0
+            operator = "-" if minuses % 2 else "+"
+            parts.append((operator, self._product(depth)))
 
     def _product(self, depth: int) -> Formula:
-        text, parts = self._text, [("*", self._operand(depth))]
+        text = self._text
+        parts = [("*", self._operand(depth))]
         while match := text.take(r" ?(?:\*|//(?= ?[1-9]\d*(?![\dd]))) ?"):
             parts.append((match[0].strip(), self._operand(depth)))
             if reach(Series(tuple(parts))) > LARGEST_PRODUCT:
@@ -135,15 +160,14 @@ class _Reader:
         if match := text.sees(r" ?/ ?(?=[1-9])"):
             cause = "Dice rollers disagree on how / rounds."
             raise text.choices(match, cause, ("To round down", "//"))
-        return Series(tuple(parts)) if parts[1:] else parts[0][1]
+        return Series(tuple(parts)) if len(parts) > 1 else parts[0][1]
 
     def _operand(self, depth: int) -> Formula:
         text = self._text
         operand = read_pool(text) or self._bracket(depth) or self._amount()
         # A note such as [fire] changes nothing, and stays in the title.
-        if (note := text.sees(r" ?\[[^\W\d][^\[\]=+]*\](?= ?[-+*/)]|$)|\[[^\W\d][\w ]*\]")) and (
-            not has_dice(note[0])
-        ):
+        note = text.sees(r" ?\[[^\W\d][^\[\]=+]*\](?= ?[-+*/)]|$)|\[[^\W\d][\w ]*\]")
+        if note and not has_dice(note[0]):
             text.at = note.end()
         while match := text.take(_EDGE):
             self.edges.append("kh" if match[1] else "kl")
@@ -160,23 +184,32 @@ class _Reader:
         return inner
 
     def _amount(self) -> Amount:
-        text, sheet = self._text, self._sheet
+        text = self._text
+        sheet = self._sheet
         if match := text.take(r"\d+"):
             return Amount(int(match[0]))
-        if not (run := text.sees(rf"[^\W\d][^+*]{{0,{LONGEST_NAME}}}")):
+        run = text.sees(rf"[^\W\d][^+*]{{0,{LONGEST_NAME}}}")
+        if not run:
             raise text.unreadable()
         if sheet is None:
             if not has_dice(text.text) or text.sees(r"\w+\("):
                 raise text.unreadable()
             whose = text.hint("If it is a trait", text.text, name=Blank("NAME"))
             raise Refusal("malformed", f'"{run[0].strip()}" is neither dice nor a number.', whose)
+        return self._trait(run[0], sheet)
+
+    def _trait(self, words: str, sheet: Character) -> Amount:
+        """Read the longest start of these words that names a trait."""
+        text = self._text
         # Only the sheet can tell where a name with spaces or hyphens ends.
-        names = [run[0][: end.end()] for end in re.finditer(r"\w+|\)", run[0])]
+        names = [words[: end.end()] for end in re.finditer(r"\w+|\)", words)]
         typed = next((name for name in reversed(names) if traits_meant(name, sheet)), names[0])
         trait = trait_meant(typed, sheet)
         text.at += len(typed)
         # Beside Sword Drill, "sword dance" is another trait, and not that one with a label.
         cut_short = not exactly(typed, [trait]) and re.search(r"[ -]", trait[len(typed) :])
-        if cut_short and not text.sees(_EDGE) and (more := text.sees(r" \w+|-\d+")):
-            trait_meant(typed + more[0], sheet)
+        if cut_short and not text.sees(_EDGE):
+            more = text.sees(r" \w+|-\d+")
+            if more:
+                trait_meant(typed + more[0], sheet)  # It refuses a trait that the sheet lacks.
         return Amount(sheet.traits[trait], trait)

@@ -26,11 +26,13 @@ class Spread(NamedTuple):
 
 
 def spread_of(formula: Formula) -> Spread:
+    """The ways to reach each result. A formula that would take too long is refused."""
     pools = list(pools_in(formula))
     _require(sum(pool.count for pool in pools) <= MOST_DICE)
     kept = (pool.keep(pool.count) * pool.sides for pool in pools if not _all_kept(pool))
     _require(sum(kept) <= MOST_KEPT_FACES)
-    return _Work(RAREST * sum(bool(pool.explodes) for pool in pools)).spread(formula)
+    exploding = sum(1 for pool in pools if pool.explodes)
+    return _Work(RAREST * exploding).spread(formula)
 
 
 def _require(within_limits: bool) -> None:
@@ -48,12 +50,16 @@ def _all_kept(pool: Pool) -> bool:
 
 
 def _is_plain(part: Formula) -> bool:
+    """Whether it is dice that are simply added up."""
     return isinstance(part, Pool) and _all_kept(part) and not (part.explodes or part.compare)
 
 
 class _Work:
+    """Works out one formula's spread, counting its steps against the limit."""
+
     def __init__(self, rarest: int) -> None:
-        self._rarest, self._steps = rarest, 0
+        self._rarest = rarest
+        self._steps = 0
 
     def spread(self, formula: Formula) -> Spread:
         if isinstance(formula, Amount):
@@ -68,22 +74,31 @@ class _Work:
     def _series(self, series: Series) -> Spread:
         ways: Ways = {0 if series.is_sum else 1: 1}
         total = 1
-        # Plain dice go last in a sum, where they can be added one at a time, which is far quicker.
-        for sign, part in sorted(series.parts, key=lambda p: series.is_sum and _is_plain(p[1])):
+        parts = list(series.parts)
+        if series.is_sum:
+            # Plain dice go last, where they can be added one at a time, which is far quicker.
+            parts.sort(key=lambda signed_part: _is_plain(signed_part[1]))
+        for sign, part in parts:
             quick = series.is_sum and _is_plain(part) and max(ways) - min(ways) < MOST_TOTALS
             if quick and isinstance(part, Pool):
                 faces = part.faces if sign == "+" else range(-part.faces[-1], 1 - part.faces[0])
-                ways, more = self._added(ways, part.count, faces), part.sides**part.count
+                ways = self._added(ways, part.count, faces)
+                total *= part.sides**part.count
             else:
-                other, more = self.spread(part)
-                ways = self._combined(sign, ways, other)
-            total *= more
+                other = self.spread(part)
+                ways = self._combined(sign, ways, other.ways)
+                total *= other.total
         return Spread(ways, total)
 
     def _exploding(self, pool: Pool) -> Spread:
-        """However many dice explode, as many as were asked for end below the exploding faces."""
-        low, high = range(1, pool.explodes), range(pool.explodes, pool.sides + 1)
-        ways, total = Counter[int](), pool.sides**pool.count
+        """Add up the rolls with no explosion, then with one, and so on until the rest are rare.
+
+        However many dice explode, as many as were asked for end below the exploding faces.
+        """
+        low = range(1, pool.explodes)
+        high = range(pool.explodes, pool.sides + 1)
+        ways = Counter[int]()
+        total = pool.sides**pool.count
         for extra in count():
             _require(extra <= MOST_EXPLOSIONS)
             keep = pool.keep(pool.count + extra)
@@ -92,9 +107,11 @@ class _Work:
             above = self._kept(pool, extra, high, keep - lows)
             orders = comb(pool.count + extra - 1, extra)
             ways.update({n: orders * w for n, w in self._combined("+", below, above).items()})
-            if (total - ways.total()) * self._rarest < total:
+            left_out = total - ways.total()
+            if left_out * self._rarest < total:
                 break
-            ways, total = Counter({n: w * pool.sides for n, w in ways.items()}), total * pool.sides
+            ways = Counter({n: w * pool.sides for n, w in ways.items()})
+            total *= pool.sides
         _require(len(ways) <= MOST_TOTALS)
         return Spread(ways, total)
 
@@ -116,7 +133,9 @@ class _Work:
         return dict(enumerate(highest[::-1] if pool.keeps_lowest else highest, keep * faces[0]))
 
     def _added(self, ways: Ways, dice: int, faces: range) -> Ways:
-        lowest, highest = min(ways), max(ways)
+        """The ways after some dice with these faces are added."""
+        lowest = min(ways)
+        highest = max(ways)
         _require(highest - lowest + dice * (len(faces) - 1) < 2 * MOST_TOTALS)
         row = [ways.get(value, 0) for value in range(lowest, highest + 1)]
         for _ in range(dice):

@@ -18,7 +18,9 @@ _DIFFERS = "Dice rollers disagree on what"
 
 
 def read_pool(text: DiceText) -> Pool | None:
-    if not (match := text.take(DICE)):
+    """Read a group of dice, if one comes next."""
+    match = text.take(DICE)
+    if not match:
         return None
     kind = match[2].lower()
     sides = {"%": 100, "f": FATE_SIDES}.get(kind) or int(kind)
@@ -37,7 +39,9 @@ def read_pool(text: DiceText) -> Pool | None:
 
 
 def _counting(text: DiceText, pool: Pool) -> Pool | None:
-    if not (match := text.take(r" ?(?:([<>]=) ?|t)(\d+)")):
+    """Read the target for counting successes, as in `>=7`, if one comes next."""
+    match = text.take(r" ?(?:([<>]=) ?|t)(\d+)")
+    if not match:
         return None
     pool = replace(pool, compare=match[1] or ">=", target=int(match[2]))
     if pool.target not in pool.faces:
@@ -47,13 +51,18 @@ def _counting(text: DiceText, pool: Pool) -> Pool | None:
 
 
 def _exploding(text: DiceText, pool: Pool) -> Pool:
-    if not pool.compare and (match := text.sees(r"!!?(>=?) ?(\d+)")):
+    """Read the faces on which the dice explode, as in `!` or `x>=5`, if that comes next."""
+    match = text.sees(r"!!?(>=?) ?(\d+)")
+    if match and not pool.compare:
         mends = ("To count successes", f">={match[2]}!"), ("To explode on those", f"x>={match[2]}")
         raise text.choices(match, f'"{match[0]}" could count dice or explode them.', *mends)
+    if pool.fate:
+        return pool
     # Compounding differs from exploding only where single dice are then kept or counted.
     compounding = "" if pool.compare else r"|!!(?! ?(?:[<>=!]|[kdtp][hl]?\d|[kd][hl]\b))"
     plain = rf"(?:!(?!!){compounding}|x(?! ?[\d(]))(?![\dpo=<>])|[!]{pool.sides}(?!\d)"
-    if pool.fate or not (match := text.take(rf"(?:x>=| ?ie)(\d+)| ?ie\b|{plain}")):
+    match = text.take(rf"(?:x>=| ?ie)(\d+)| ?ie\b|{plain}")
+    if not match:
         return pool
     lowest = int(match[1] or pool.sides)
     if not 1 < lowest <= pool.sides:
@@ -62,7 +71,9 @@ def _exploding(text: DiceText, pool: Pool) -> Pool:
 
 
 def _keeping(text: DiceText, pool: Pool) -> Pool:
-    if not (match := text.take(rf"(?:{_KEEP})(?![<>=]\d)")):
+    """Read which dice are kept or dropped, as in `kh3`, if that comes next."""
+    match = text.take(rf"(?:{_KEEP})(?![<>=]\d)")
+    if not match:
         return pool
     rule = (match[1] or match[3]).lower()
     pool = replace(pool, rule=_RULES.get(rule, rule), some=int(match[2] or match[4] or 1))
@@ -81,20 +92,25 @@ def _refuse_doubtful(text: DiceText, pool: Pool) -> None:
     if pool.rule or pool.compare:
         return
     if match := text.sees(r" ?(?:cs)?([<>]) ?(\d+)"):
-        sign, number = match[1], int(match[2])
-        way, past = ("more", number + 1) if sign == ">" else ("less", number - 1)
+        sign = match[1]
+        number = int(match[2])
+        way = "more" if sign == ">" else "less"
+        past = number + 1 if sign == ">" else number - 1
         shown = [n for n in (number, past) if n in pool.faces]
         counts = [(f"To count dice of {n} or {way}", f"{sign}={n}") for n in shown]
         raise differs(match, *counts or [("For the total", "")])
     if match := text.sees(r" ?(?:cs([<>]=)|cs=?|= ?)(\d+)"):
         raise differs(match, ("To count successes", f"{match[1] or '>='}{match[2]}"))
-    if pool.count > 1 and (match := text.sees(r"-([lh])\b")):
+    match = text.sees(r"-([lh])\b")
+    if match and pool.count > 1:
         raise differs(match, ("To drop that die", f"d{match[1].lower()}1"))
     if pool.explodes or pool.fate:
         return
     if match := text.sees(r" ?x ?(\d+)"):
-        mends = [("To multiply", f"*{match[1]}"), ("To explode", f"x>={match[1]}")]
-        raise differs(match, *mends[: 1 + (1 < int(match[1]) <= pool.sides)])
+        mends = [("To multiply", f"*{match[1]}")]
+        if 1 < int(match[1]) <= pool.sides:
+            mends.append(("To explode", f"x>={match[1]}"))
+        raise differs(match, *mends)
     if match := text.sees(r"(?: ?e|!)(\d+)| ?e\b|!!?p|!!|xo\d*| !(?!\S)"):
         exploding = f"x>={match[1]}" if match[1] and int(match[1]) != pool.sides else "!"
         raise differs(match, ("For extra dice that may explode again", exploding))

@@ -14,9 +14,12 @@ _SIGNS = str.maketrans(dict.fromkeys(MINUS_SIGNS, "-") | {"×": "*", "≥": ">="
 
 
 class DiceText:
+    """The text of a free roll, and how far it has been read."""
+
     def __init__(self, command: FreeRoll) -> None:
         self.command = command
-        self.text, self.at = tidy(command.using).translate(_SIGNS), 0
+        self.text = tidy(command.using).translate(_SIGNS)
+        self.at = 0
 
     @property
     def done(self) -> str:
@@ -27,24 +30,28 @@ class DiceText:
         return self.text[self.at :].strip()
 
     def sees(self, pattern: str) -> re.Match[str] | None:
+        """Match what comes next, without moving on."""
         return re.compile(pattern, re.IGNORECASE).match(self.text, self.at)
 
     def take(self, pattern: str) -> re.Match[str] | None:
+        """Match what comes next, and move past it."""
         if match := self.sees(pattern):
             self.at = match.end()
         return match
 
     def hint(self, why: str, using: str, **options: Any) -> Hint:
-        """The other options stay, so that a mended secret roll is still secret."""
+        """The line with other dice. Its options stay, so a mended secret roll is still secret."""
         return replace(self.command, using=using, **options).hint(why)
 
     def choices(self, match: re.Match[str], cause: str, *mends: tuple[str, str]) -> Refusal:
-        """Each mend is what it would do, and the text to put in place of the match."""
-        before, after = self.text[: match.start()], self.text[match.end() :]
+        """A refusal with a hint for each mend: what it would do, and the match's replacement."""
+        before = self.text[: match.start()]
+        after = self.text[match.end() :]
         hints = (self.hint(why, before + text + after) for why, text in mends)
-        return Refusal("ambiguous" if mends[1:] else "malformed", cause, *hints)
+        return Refusal("ambiguous" if len(mends) > 1 else "malformed", cause, *hints)
 
     def unreadable(self, *hints: Hint) -> Refusal:
+        """The refusal of whatever comes next, with examples of what can be read."""
         fault = f'"{self.rest}" cannot be read as dice' if self.rest else "The dice stop short"
         usual = "Rollbook takes 2d6+3, (d8+4)*2, 4d6kh3, 3d6!, 6d10>=7, 4dF, d20 adv and 3x d20"
         return Refusal(

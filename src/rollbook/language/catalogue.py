@@ -28,9 +28,11 @@ class Catalogue:
         self._shared = shared
 
     def under(self, book: str) -> "Catalogue":
+        """The catalogue of a campaign that plays this book."""
         return Catalogue(self._shared, book)
 
     def find(self, typed: str) -> type[Command]:
+        """The command for a typed verb. If it is another book's, the refusal says so."""
         verb = fold(typed)
         if verb in self.verbs:
             return self.verbs[verb]

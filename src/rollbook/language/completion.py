@@ -24,6 +24,8 @@ _CURSOR = re.compile(
 
 
 class Vocabulary(Protocol):
+    """The names in a campaign that completion may offer."""
+
     def characters(self) -> Iterable[str]: ...
 
     def words_of(self, character: str) -> Iterable[str]: ...
@@ -37,25 +39,32 @@ class Completions(Struct, frozen=True):
 def complete(
     line: str, catalogue: Catalogue, vocabulary: Vocabulary | None, campaigns: Iterable[str] = ()
 ) -> Completions:
+    """Offers for the word at the end of the line."""
     cursor = _CURSOR.fullmatch(line)
     if cursor is None:
         return Completions(0, [])
-    done, word = cursor["done"], cursor["word"]
+    done = cursor["done"]
+    word = cursor["word"]
     running_on = done.rstrip().endswith(("=", ",", "+"))
     try:
         offers = _Offers(catalogue, vocabulary, campaigns, running_on).after(split(done))
     except Refusal:
         offers = []
     wanted = fold(word.lstrip(QUOTES))
-    return Completions(len(word), [o for o in offers if fold(o.lstrip(QUOTES)).startswith(wanted)])
+    fitting = [offer for offer in offers if fold(offer.lstrip(QUOTES)).startswith(wanted)]
+    return Completions(len(word), fitting)
 
 
 def complete_field(
     text: str, value: Value[Any], vocabulary: Vocabulary, character: str | None
 ) -> list[str]:
     """What a half-typed value could be as a whole, where it has a field to itself."""
-    joints = "+" if value is SUM else "," if isinstance(value, ListOf) else ""
-    start = text.rfind(joints) + 1 if joints else 0
+    if value is SUM:
+        start = text.rfind("+") + 1
+    elif isinstance(value, ListOf):
+        start = text.rfind(",") + 1
+    else:
+        start = 0
     found = _possible(value, vocabulary, character)
     return [text[:start] + offer for offer in found if fold(offer).startswith(fold(text[start:]))]
 
@@ -77,6 +86,7 @@ class _Offers(Struct):
     running_on: bool  # the last value is a sum or list that goes on, or has yet to start
 
     def after(self, words: Words) -> list[str]:
+        """Everything that could follow these finished words."""
         if not words.positional:
             return list(self.catalogue.verbs)
         verb, *typed = (token.text for token in words.positional)
@@ -91,12 +101,13 @@ class _Offers(Struct):
         if self.running_on and words.options:
             slot = options.get(fold(words.options[-1][0]))
             return self._values(slot.spec.value, typed) if slot else []
-        if not words.options and (offers := self._word(kind, typed)) is not None:
-            return offers
+        if not words.options:
+            offers = self._word(kind, typed)
+            if offers is not None:
+                return offers
         used = {fold(key) for key, _ in words.options}
-        sheet = (
-            typed[0] if typed and issubclass(kind, SheetCommand) and kind.is_personal() else None
-        )
+        sets_traits = issubclass(kind, SheetCommand) and kind.is_personal()
+        sheet = typed[0] if typed and sets_traits else None
         traits = _possible(SUM, self.vocabulary, sheet)
         return [f"{quote(key)}=" for key in (*traits, *options) if fold(key) not in used]
 

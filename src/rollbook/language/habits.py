@@ -32,9 +32,9 @@ def in_full(
     options = [(habits.key if fold(key) in aliases else key, text) for key, text in words.options]
     line = Words(list(words.positional), options)
     people, difficulties = _take_phrases(line.positional, leads, on_sheet)
-    options += [
-        (habits.key, [text]) for text in difficulties if text[0] not in "+-" and says_how_hard(text)
-    ]
+    for text in difficulties:
+        if text[0] not in "+-" and says_how_hard(text):
+            line.options.append((habits.key, [text]))
     for text in people:
         kind = _against_someone(kind, habits, line, text)
     for text in difficulties:
@@ -42,7 +42,7 @@ def in_full(
             line.positional.append(Token(text, quoted=False))
             raise Refusal("ambiguous", f"{text} is no difficulty.", _hint(kind, line, "To add it"))
         if more := re.fullmatch(_THEN_MORE, text, re.IGNORECASE):
-            options += [(habits.key, [more[1] or more[2]]), ("for", [more[3]])]
+            line.options += [(habits.key, [more[1] or more[2]]), ("for", [more[3]])]
             raise Refusal(
                 "malformed", f'"{more[3]}" is unexpected.', _hint(kind, line, "If it is why")
             )
@@ -57,11 +57,14 @@ def _take_phrases(
     people: list[str] = []
     difficulties: list[str] = []
     for at in range(len(tokens) - 2, 1, -1):
-        if not (after := tokens[at + 1 :]) or (lead := _bare(tokens[at])) not in leads:
+        after = tokens[at + 1 :]
+        if not after:
             continue
-        if _is_in_a_trait(tokens, at, on_sheet):
+        lead = _bare(tokens[at])
+        if lead not in leads or _is_in_a_trait(tokens, at, on_sheet):
             continue
-        text = fold(typed := " ".join(token.text for token in after))
+        typed = " ".join(token.text for token in after)
+        text = fold(typed)
         if not after[0].quoted and (says_how_hard(text) or re.fullmatch(_THEN_MORE, text)):
             difficulties.append(text if says_how_hard(text) else typed)
         elif lead in _VERSUS:
@@ -69,13 +72,13 @@ def _take_phrases(
         else:
             continue
         del tokens[at:]
-        while tokens[2:] and _bare(tokens[-1]) in leads:  # "at difficulty 15"
+        while len(tokens) > 2 and _bare(tokens[-1]) in leads:  # "at difficulty 15"
             tokens.pop()
     return people, difficulties
 
 
 def _is_in_a_trait(tokens: list[Token], at: int, on_sheet: SheetWords) -> bool:
-    """As in Save vs Poison."""
+    """Whether the word at this place is part of a trait's name, as in Save vs Poison."""
     before, lead, after = (fold(token.text) for token in tokens[at - 1 : at + 2])
     run = f"{re.split('[-+]', before)[-1]} {lead} {re.split('[-+]', after)[0]}"
     with suppress(Refusal):  # whatever is wrong with the character is said later
@@ -88,10 +91,12 @@ def says_how_hard(text: str) -> bool:
 
 
 def _bare(token: Token) -> str:
+    """The token as it is compared with keywords. A quoted one is never a keyword."""
     return "" if token.quoted else fold(token.text).rstrip(".")
 
 
 def _against_someone(kind: type[Command], habits: Habits, line: Words, text: str) -> type[Command]:
+    """Add the opponent to the line's options, and give the verb for an opposed roll."""
     if habits.opposed is None:
         cause = f'This roll is against a difficulty, and "{text}" is not one.'
         raise Refusal("malformed", cause, *_each_difficulty(kind, habits, line))
@@ -105,11 +110,12 @@ def _against_someone(kind: type[Command], habits: Habits, line: Words, text: str
 
 
 def _opposed(kind: type[Command]) -> tuple[type[Command], str]:
+    """The verb, and the key of its option that names the opponent."""
     return kind, next(slot.key for slot in slots(kind) if slot.spec.facing)
 
 
 def _require_difficulty(kind: type[Command], habits: Habits, line: Words) -> None:
-    """Refuse what is not one, with the lines that would work."""
+    """Refuse a difficulty that cannot be read, and offer the lines that would work."""
     by_key = {slot.key: slot for slot in slots(kind)}
     for at, (key, value) in enumerate(line.options):
         others = Words(list(line.positional), line.options[:at] + line.options[at + 1 :])
@@ -120,10 +126,11 @@ def _require_difficulty(kind: type[Command], habits: Habits, line: Words) -> Non
                 hints = _each_difficulty(kind, habits, others)
                 if habits.opposed and value and not says_how_hard(" ".join(value)):
                     verb, whom = _opposed(habits.opposed())
-                    others.options.append((whom, value))
-                    hints += [_hint(verb, others, "If that is a character")] * (verb is not kind)
+                    if verb is not kind:
+                        others.options.append((whom, value))
+                        hints.append(_hint(verb, others, "If that is a character"))
                 raise Refusal(refusal.kind, refusal.cause, *hints) from None
-        elif not at and fold(key) not in by_key and _lacks_sum(line):
+        elif at == 0 and fold(key) not in by_key and _lacks_sum(line):
             # Elsewhere the = in `wits+alertness=6` leads to a difficulty, a reason or a listener.
             others.positional.append(Token(key, quoted=False))
             if says_how_hard(" ".join(value)):
@@ -132,15 +139,18 @@ def _require_difficulty(kind: type[Command], habits: Habits, line: Words) -> Non
 
 
 def _lacks_sum(line: Words) -> bool:
+    """Whether the line has no sum after the character, or one that ends in a sign."""
     words = line.positional
     return len(words) == 1 or (len(words) > 1 and words[-1].text.endswith(("+", "-")))
 
 
 def _each_difficulty(kind: type[Command], habits: Habits, line: Words) -> list[Hint]:
+    """The line with each of the book's named difficulties, or with a number if it names none."""
     value = next(slot.spec.value for slot in slots(kind) if slot.key == habits.key)
+    examples = [(choice, f"For {choice}") for choice in value.choices] or [("12", "For instance")]
     return [
         _hint(kind, Words(line.positional, [*line.options, (habits.key, [choice])]), why)
-        for choice, why in [(c, f"For {c}") for c in value.choices] or [("12", "For instance")]
+        for choice, why in examples
     ]
 
 

@@ -22,6 +22,7 @@ def usage(kind: type[Command]) -> str:
 
 
 def spelt(option: Slot) -> str:
+    """An option as help shows it, such as `for=TEXT`."""
     return f"{option.key}={option.spec.value.hint}"
 
 
@@ -34,6 +35,7 @@ def purpose(kind: type[Command]) -> str:
 
 
 def about(topic: str | None, catalogue: Catalogue) -> Answer:
+    """Help on one verb, or with no topic the list of them all."""
     report = _explanation(topic, catalogue) if topic else _overview(catalogue)
     return Answer(report, {"verbs": list(catalogue.verbs)})
 
@@ -43,7 +45,7 @@ def _overview(catalogue: Catalogue) -> Report:
     blocks: list[Block] = []
     for title, kinds in (sections | {"Every book": catalogue.general}).items():
         blocks.append(Heading(title))
-        blocks += [Fact(kind.verb(), purpose(kind).split(". ")[0].rstrip(".")) for kind in kinds]
+        blocks += [Fact(kind.verb(), _first_sentence(purpose(kind))) for kind in kinds]
     blocks.append(
         Line("", "aside", hints=(Hint("help", "VERB", "For a verb's options and examples"),))
     )
@@ -52,7 +54,12 @@ def _overview(catalogue: Catalogue) -> Report:
     return Report("Verbs", tuple(blocks))
 
 
+def _first_sentence(text: str) -> str:
+    return text.split(". ")[0].rstrip(".")
+
+
 def _explanation(typed: str, catalogue: Catalogue) -> Report:
+    """Help on a verb. With no campaign open, each book that has the verb gets a section."""
     found = {}
     for id in _books(catalogue):
         if kind := catalogue.under(id).verbs.get(fold(typed)):

@@ -22,16 +22,16 @@ from rollbook.language.words import Token, Words, require_readable, split, with_
 
 S = TypeVar("S", bound=Struct)
 Given = list[tuple[str, list[str]]]  # the words for each key
-Reader = Callable[[type[Command], Given, Given], Command]  # of a line's words and its options
+Reader = Callable[[type[Command], Given, Given], Command]  # It is given words, then options.
 
 
 def parse(line: str, catalogue: Catalogue, on_sheet: SheetWords = lambda name: ()) -> Command:
-    """Names stay as they were typed: only the referee knows who is in the campaign."""
+    """The command that a line gives. Names stay as typed, for the referee to look up."""
     return _command(split(line), catalogue, on_sheet, _read_typed)
 
 
 def parse_stored(line: str, catalogue: Catalogue) -> Command:
-    """A line from the log, whose signs were settled when it was played."""
+    """The command in a line from the log, whose signs were settled when it was played."""
     return _command(split(line), catalogue, lambda name: (), _read)
 
 
@@ -54,7 +54,7 @@ def _command(words: Words, catalogue: Catalogue, on_sheet: SheetWords, read: Rea
 
 
 def _still_a_question(refusal: Refusal, verb: str) -> Refusal:
-    """A mended line must not turn a question into a roll."""
+    """The refusal with `odds` before its hints, so that none turns a question into a roll."""
     hints = (
         Hint(Odds.verb(), hint.line, hint.why) if hint.verb.startswith(fold(verb)) else hint
         for hint in refusal.hints
@@ -101,7 +101,7 @@ def _as_given(texts: Typed) -> Given:
 
 
 def assemble(kind: type[Command], fields: Mapping[str, str]) -> Command:
-    """A command from a text for each key. No text can reach into another's place."""
+    """The command that a form's fields give. No field's text can reach into another's place."""
     for text in fields.values():
         require_readable(text)
     given = [(key, [text]) for key, text in fields.items() if tidy(text)]
@@ -114,6 +114,7 @@ def assemble(kind: type[Command], fields: Mapping[str, str]) -> Command:
 
 
 def _completed(kind: type[Command], values: dict[str, Any]) -> Command:
+    """The command with these values. It is refused if a required one is missing."""
     for slot in slots(kind):
         if slot.required and slot.field not in values:
             word = "A choice" if slot.spec.value.choices else slot.spec.value.hint
@@ -123,25 +124,28 @@ def _completed(kind: type[Command], values: dict[str, Any]) -> Command:
 
 
 def _words_by_key(kind: type[Command], tokens: list[Token]) -> Given:
-    wanted = [(slot, slot.spec) for slot in slots(kind) if isinstance(slot.spec, Word)]
+    """Share a line's positional words out among the command's slots."""
+    wanted = [(slot.key, slot.spec) for slot in slots(kind) if isinstance(slot.spec, Word)]
     if tokens and not wanted:
         raise _misshapen(kind, f'"{tokens[0].text}" is unexpected.')
     given = []
-    for place, (slot, _) in enumerate(wanted, 1):
-        if place == len(wanted):
+    for place, (key, spec) in enumerate(wanted, 1):
+        following = wanted[place][1] if place < len(wanted) else None
+        if following is None:
             mine = tokens
-        elif keyword := wanted[place][1].after:
-            mine, tokens = _split_at(keyword, tokens, kind)
+        elif following.after:
+            mine, tokens = _split_at(following.after, tokens, kind)
         else:
-            length = _list_length(tokens) if slot.spec.value is CHARACTER else 1
-            mine, tokens = tokens[:length], tokens[length:]
+            length = _list_length(tokens) if spec.value is CHARACTER else 1
+            mine = tokens[:length]
+            tokens = tokens[length:]
         if mine:
-            given.append((slot.key, [token.text for token in mine]))
+            given.append((key, [token.text for token in mine]))
     return given
 
 
 def _list_length(tokens: list[Token]) -> int:
-    """A list of names runs on past a space that follows a comma."""
+    """How many tokens a list of names takes. It runs on past a space that follows a comma."""
     length = 1
     for token in tokens:
         if token.quoted or not token.text.endswith(","):
@@ -153,6 +157,7 @@ def _list_length(tokens: list[Token]) -> int:
 def _split_at(
     keyword: str, tokens: list[Token], kind: type[Command]
 ) -> tuple[list[Token], list[Token]]:
+    """The tokens before a keyword such as "vs", and those after it."""
     for at, token in enumerate(tokens):
         if not token.quoted and fold(token.text).rstrip(".") == keyword:
             return tokens[:at], tokens[at + 1 :]
@@ -167,23 +172,23 @@ def revised(original: S, changes: Sequence[tuple[str, str]], owner: str) -> S:
     """A copy of a command or the house rules, with options changed as they were typed."""
     pairs = [slot for slot in slots(type(original)) if isinstance(slot.spec, Pairs)]
     offered = [slot for slot in slots(type(original)) if revisable(slot)]
+    emptied = {fold(key) for key, text in changes if fold(text) in ("", "none")}
     cleared = {
-        slot.key: slot
-        for key, text in changes
-        for slot in offered
-        if slot.key == fold(key) and fold(text) in ("", "none") and slot.default in (None, (), "")
+        slot.key: slot for slot in offered if slot.key in emptied and slot.default in (None, (), "")
     }
     typed = [(key, [text]) for key, text in changes if fold(key) not in cleared]
     defaults = {slot.field: slot.default for slot in cleared.values()}
     values = read_options(offered + pairs, typed, owner)
     for slot in pairs:
+        # A new pair takes the place of an old one with the same name.
         both = (*getattr(original, slot.field), *values.get(slot.field, ()))
-        values[slot.field] = tuple({fold(pair[0]): pair for pair in both}.values())
+        by_name = {fold(pair[0]): pair for pair in both}
+        values[slot.field] = tuple(by_name.values())
     return replace(original, **values, **defaults)
 
 
 def revisable(slot: Slot) -> bool:
-    """Whom a line is about is settled, and so are its dice."""
+    """Whether a slot may be changed afterwards. Whom a line is about may not, nor may its dice."""
     if isinstance(slot.spec, Word):
         return slot.field != "name" and slot.spec.value not in (CHARACTER, CHARACTERS)
     return isinstance(slot.spec, Option) and slot.field not in ("name", "also", "dice")

@@ -1,4 +1,4 @@
-"""Scene files: a line a command, as any editor saves them."""
+"""Scene files, which hold one command on each line."""
 
 from typing import IO
 
@@ -10,7 +10,7 @@ LARGEST_SCENE = 5_000_000  # bytes
 
 
 def scene_lines(file: IO[bytes], name: str) -> list[tuple[int, str]]:
-    """The file is read whole before any of it is played, to hold it to its limit."""
+    """The file's numbered commands. It is read whole first, to hold it to its limit."""
     content = file.read(LARGEST_SCENE + 1)
     if len(content) > LARGEST_SCENE:
         raise Refusal("limit", f"{name} is over 5 MB, the most for a scene file. Split it.")
@@ -18,9 +18,15 @@ def scene_lines(file: IO[bytes], name: str) -> list[tuple[int, str]]:
 
 
 def demo_lines(id: str) -> list[tuple[int, str]]:
+    """The numbered commands of a book's demo, or else those of its sample campaign."""
     book = open_book(id)
-    sample = (line for *_, lines in (book.sample.posts if book.sample else ()) for line in lines)
-    return commands_in(book.demo or "\n".join([f"new Demo rules={id}", *sample]))
+    if book.demo:
+        return commands_in(book.demo)
+    script = [f"new Demo rules={id}"]
+    if book.sample:
+        for *_, lines in book.sample.posts:
+            script += lines
+    return commands_in("\n".join(script))
 
 
 def commands_in(text: str) -> list[tuple[int, str]]:

@@ -4,7 +4,7 @@ import re
 
 
 def decode(content: bytes) -> str:
-    """By its byte-order mark, or else as UTF-8, or else as Windows writes it."""
+    """A file's text, read by its byte-order mark, or else as UTF-8, or else as Windows-1252."""
     # A fixed order, since detectors that weigh the text take some short UTF-8 for a code page.
     from logging import getLogger
 
@@ -15,5 +15,5 @@ def decode(content: bytes) -> str:
 
 
 def split_lines(text: str) -> list[str]:
-    """Only at line ends that an editor shows, so that line numbers match its own."""
+    """Split only at line ends that an editor shows, so that line numbers match its own."""
     return re.split(r"\r\n?|\n", text)

@@ -4,10 +4,7 @@ from typing import Annotated, ClassVar
 
 from rollbook.core.command import Command
 from rollbook.core.slots import Word, switch, word
-from rollbook.core.values import (
-    Name,
-    Text,
-)
+from rollbook.core.values import Name, Text
 
 CAMPAIGN = Name("CAMPAIGN", spaced=True)
 PERSON = Name("PERSON", spaced=True)
@@ -20,6 +17,8 @@ OVERWRITE = switch("replace a file of that name")
 
 
 class Query(Command, frozen=True):
+    """A command that adds nothing to the log."""
+
     logged = False
 
 
@@ -30,7 +29,7 @@ class OwnerCommand(Query, frozen=True):
 
 
 class Arrangement(Command, frozen=True):
-    """It writes, but seats and scenes are no part of the log."""
+    """A command that changes seats or scenes. It writes to the file, but not to the log."""
 
     gm_only: ClassVar[bool] = True
     logged = False

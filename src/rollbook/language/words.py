@@ -28,6 +28,7 @@ class Words(Struct):
 
 
 def require_readable(line: str) -> None:
+    """Refuse a line that is too long, or that is not text."""
     if len(line) > LONGEST_LINE:
         raise Refusal(
             "limit", f"A line has at most {LONGEST_LINE:,} characters; this has {len(line):,}."
@@ -38,7 +39,8 @@ def require_readable(line: str) -> None:
 
 def verb_of(line: str) -> str:
     """A line's first word, without reading the rest."""
-    return "".join(fold(line.lstrip()[:40]).split()[:1]).strip('"')
+    words = fold(line.lstrip()[:40]).split()
+    return words[0].strip('"') if words else ""
 
 
 def split(line: str) -> Words:
@@ -66,7 +68,8 @@ def with_comparisons(words: Words, *, in_dice: bool) -> Words:
     for key, value in words.options:
         last = mended.options[-1] if mended.options else None
         may_compare = in_dice or (last and fold(last[0]) == "using")
-        if not (may_compare and re.search(r"[<>!]$|\dd\d|^d\d", key, re.IGNORECASE)):
+        ends_in_dice = may_compare and re.search(r"[<>!]$|\dd\d|^d\d", key, re.IGNORECASE)
+        if not ends_in_dice:
             mended.options.append((key, list(value)))
         elif last:
             last[1].append(f"{key}={' '.join(value)}")
@@ -78,7 +81,12 @@ def with_comparisons(words: Words, *, in_dice: bool) -> Words:
 def _unquoted(word: str) -> str:
     if quote(word) == word:
         return word
-    return tidy(re.sub(_QUOTED, lambda run: re.sub(rf"([{QUOTES}])\1", r"\1", run[0][1:-1]), word))
+    return tidy(re.sub(_QUOTED, _inside_quotes, word))
+
+
+def _inside_quotes(quoted: re.Match[str]) -> str:
+    """The text between the quotes, with each doubled quote made single."""
+    return re.sub(rf"([{QUOTES}])\1", r"\1", quoted[0][1:-1])
 
 
 def from_arguments(arguments: Sequence[str]) -> str:
@@ -90,10 +98,13 @@ def from_arguments(arguments: Sequence[str]) -> str:
 
 def _requoted(argument: str) -> str:
     key, equals, value = argument.partition("=")
-    if equals and not re.fullmatch(_ADDRESS, argument) and not key.startswith(("[", "<")):
-        return f"{key and _one_word(key)}={value and _one_word(value)}"
-    return _one_word(argument)
+    is_option = equals and not re.fullmatch(_ADDRESS, argument) and not key.startswith(("[", "<"))
+    if not is_option:
+        return _one_word(argument)
+    return "=".join(_one_word(side) if side else "" for side in (key, value))
 
 
 def _one_word(text: str) -> str:
-    return text if text != "=" and text not in QUOTES and _TOKEN.fullmatch(text) else quote(text)
+    """The text, in quotes if it would not otherwise be read as one word."""
+    is_one_word = text != "=" and text not in QUOTES and _TOKEN.fullmatch(text)
+    return text if is_one_word else quote(text)

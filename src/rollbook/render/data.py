@@ -12,9 +12,9 @@ from rollbook.render import text
 
 def accepted(answer: Answer) -> Data:
     result = dict(answer.result)
-    if rolls := [
-        block for block in answer.report.blocks if isinstance(block, Roll) and not block.signed
-    ]:
+    blocks = answer.report.blocks
+    rolls = [block for block in blocks if isinstance(block, Roll) and not block.signed]
+    if rolls:
         result["rolls"] = rolls
         result["by_hand"] = any(roll.by_hand for roll in rolls)
     shown = text.render(answer.report)

@@ -23,7 +23,9 @@ from rollbook.core.report import (
 
 Style = Tone | Literal["strong", "command", "link"]
 
-BAR_WIDTH, FULL, EMPTY = 20, "█", "░"
+BAR_WIDTH = 20
+FULL = "█"
+EMPTY = "░"
 
 # Controls, line separators, lone surrogates, the overrides that reorder what follows, and the two
 # other characters that XML forbids.
@@ -41,7 +43,13 @@ Row = list[Span]
 
 def printable(text: str) -> str:
     """Show a control character as its picture, so that it does nothing."""
-    return _UNSAFE.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", text)
+    return _UNSAFE.sub(_picture, text)
+
+
+def _picture(unsafe: re.Match[str]) -> str:
+    """Unicode has pictures only for the controls below the space."""
+    character = unsafe[0]
+    return chr(0x2400 + ord(character)) if character < " " else "\ufffd"
 
 
 def lay_out(report: Report) -> Iterator[tuple[type, list[Row]]]:
@@ -52,26 +60,33 @@ def lay_out(report: Report) -> Iterator[tuple[type, list[Row]]]:
 
 
 def rows(report: Report) -> list[Row]:
-    """For formats without columns, where a colon ends a label."""
-    return [
-        [Span(f"{row[0].text}:", row[0].style), *row[1:]] if shape in (Fact, State) else row
-        for shape, run in lay_out(report)
-        for row in run
-    ]
+    """Every row, for formats without columns, where a colon ends a label."""
+    result = []
+    for shape, run in lay_out(report):
+        for row in run:
+            if shape in (Fact, State):
+                row[0] = Span(f"{row[0].text}:", row[0].style)
+            result.append(row)
+    return result
 
 
 def packed(parts: Iterable[str], joint: str, longest: int) -> list[str]:
     """Parts joined into as few texts as fit. Length is in UTF-16 units, the strictest count."""
     texts: list[str] = []
     for part in parts:
-        if texts and len((longer := texts[-1] + joint + part).encode("utf-16-le")) <= 2 * longest:
-            texts[-1] = longer
+        if texts and _utf16_length(texts[-1] + joint + part) <= longest:
+            texts[-1] += joint + part
         else:
             texts.append(part)
     return texts
 
 
+def _utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
 def _clean(row: Row) -> Row:
+    """The row without empty spans or control characters."""
     return [
         span if span.text.isprintable() else Span(printable(span.text), span.style)
         for span in row
@@ -83,7 +98,7 @@ def _title(report: Report) -> Row:
     number = f"#{report.entry} " if report.entry else ""
     return [
         Span(number + report.title, "strong"),
-        Span(report.reason and f'"{report.reason}"'),
+        Span(f'"{report.reason}"' if report.reason else ""),
         *(Span(f"({mark})", "bad") for mark in report.marks),
     ]
 
@@ -95,8 +110,8 @@ def _row(block: Block) -> Row:
                 Span(f"{block.who} {block.action}".strip()),
                 Span(f"{block.total:+}" if block.signed else str(block.total), "strong"),
                 Span(f"= {itemised(block.terms)}" if block.terms else ""),
-                Span(block.against and f"against {block.against}"),
-                Span(block.note and f"({block.note})"),
+                Span(f"against {block.against}" if block.against else ""),
+                Span(f"({block.note})" if block.note else ""),
             ]
         case Line(text, tone):
             return [Span(with_hints(text, block.hints), tone)]
@@ -105,7 +120,7 @@ def _row(block: Block) -> Row:
         case Fact(label, text) | State(label, text):
             return [Span(label, "strong"), Span(text)]
         case Bar(label, share, figure):
-            full = min(max(round(share * BAR_WIDTH), share > 0), BAR_WIDTH - (share < 1))
+            full = _filled_cells(share)
             return [
                 Span(FULL * full + EMPTY * (BAR_WIDTH - full)),
                 Span(figure, "strong"),
@@ -118,9 +133,18 @@ def _row(block: Block) -> Row:
             return [Span("Next:", "strong"), Span(f"{what}."), *typing]
 
 
+def _filled_cells(share: float) -> int:
+    """How much of a bar is filled. It is empty only at nothing, and full only at the whole."""
+    fewest = 1 if share > 0 else 0
+    most = BAR_WIDTH - 1 if share < 1 else BAR_WIDTH
+    return min(max(round(share * BAR_WIDTH), fewest), most)
+
+
 def itemised(terms: tuple[Term, ...]) -> str:
-    parts = (
-        f"{'-' if term.value < 0 else '+'} {term.dice or f'{term.label} {abs(term.value)}'.strip()}"
-        for term in terms
-    )
+    """The terms of a roll, written as a sum."""
+    parts = []
+    for term in terms:
+        sign = "-" if term.value < 0 else "+"
+        amount = term.dice or f"{term.label} {abs(term.value)}".strip()
+        parts.append(f"{sign} {amount}")
     return " ".join(parts).removeprefix("+ ")

@@ -25,21 +25,17 @@ def render(report: Report) -> str:
 
 
 def lines(report: Report, longest: int) -> list[str]:
-    """A row that is too long is broken between words, never inside an escape or a style."""
+    """The report in lines of at most this length, never broken inside an escape or a style."""
     most = (longest - 5) // 2  # escaping at most doubles a text; marks and a line's start add 5
-    return [
-        opened(line)
-        for row in rows(report)
-        for line in packed(
-            (_marked(Span(part, span.style)) for span in row for part in wrap(span.text, most)),
-            " ",
-            longest - 1,
-        )
-    ]
+    result = []
+    for row in rows(report):
+        parts = [_marked(Span(part, span.style)) for span in row for part in wrap(span.text, most)]
+        result += [opened(line) for line in packed(parts, " ", longest - 1)]
+    return result
 
 
 def opened(line: str) -> str:
-    """So that its start makes no heading or list."""
+    """The line with its start escaped, so that it makes no heading or list."""
     return _BLOCK_START.sub(r"\g<0>\\", line)
 
 

@@ -13,6 +13,7 @@ _LOOSE_SPACE = re.compile(r"(?<!\S) | (?!\S)")
 
 
 def plain(report: Report) -> str:
+    """The report in printable ASCII, not yet escaped."""
     from anyascii import anyascii  # only this format needs it
 
     lines = (" ".join(span.text for span in row) for row in rows(report))

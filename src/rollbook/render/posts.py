@@ -13,22 +13,30 @@ _TAGS = {"em": "i", "strong": "b", "s": "s"}
 
 
 def render(format: str, byline: str, prose: str, results: Sequence[Report]) -> str:
-    written, shown = _WRITERS[format]
-    parts = [written(printable(byline), lines(prose))] if prose else []
-    return joined(format, [*parts, *map(shown, results)])
+    """The byline and the prose, if there is any, and then each result."""
+    write_prose, write_result = _WRITERS[format]
+    parts = [write_prose(printable(byline), lines(prose))] if prose else []
+    parts += [write_result(result) for result in results]
+    return joined(format, parts)
 
 
 def joined(format: str, parts: Sequence[str]) -> str:
-    """Each line for a MUSH is a command, so it gets no empty ones."""
-    return ("\n" if format == "mush" else "\n\n").join(filter(None, parts))
+    """Join parts with an empty line, except for a MUSH, where each line is a command."""
+    separator = "\n" if format == "mush" else "\n\n"
+    return separator.join(part for part in parts if part)
+
+
+def _under_byline(byline: str, prose: list[list[Run]]) -> list[list[Run]]:
+    return [[Run(byline, ("strong",))], *prose]
 
 
 def _in_bbcode(byline: str, prose: list[list[Run]]) -> str:
-    return "\n".join("".join(map(_tagged, line)) for line in [[Run(byline, ("strong",))], *prose])
+    return "\n".join("".join(map(_tagged, line)) for line in _under_byline(byline, prose))
 
 
 def _tagged(run: Run) -> str:
-    text, address = bbcode.escape(run.text), quote(run.address, safe="%/:?#@&=+,;!$()*")
+    text = bbcode.escape(run.text)
+    address = quote(run.address, safe="%/:?#@&=+,;!$()*")
     if address:
         text = f"[url={address}]{text}[/url]" if text else f"[url]{address}[/url]"
     for tag in map(_TAGS.get, run.marks):
@@ -37,7 +45,7 @@ def _tagged(run: Run) -> str:
 
 
 def _in_markdown(byline: str, prose: list[list[Run]]) -> str:
-    texts = ("".join(as_markdown(line)).strip() for line in [[Run(byline, ("strong",))], *prose])
+    texts = ("".join(as_markdown(line)).strip() for line in _under_byline(byline, prose))
     return "  \n".join(map(markdown.opened, texts))
 
 
@@ -47,7 +55,9 @@ def _in_mush(byline: str, prose: list[list[Run]]) -> str:
 
 
 def _plain(run: Run) -> str:
-    return f"{run.text} ({run.address})" if run.text and run.address else run.text or run.address
+    if run.text and run.address:
+        return f"{run.text} ({run.address})"
+    return run.text or run.address
 
 
 _WRITERS: dict[str, tuple[Callable[[str, list[list[Run]]], str], Callable[[Report], str]]] = {

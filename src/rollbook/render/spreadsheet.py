@@ -13,6 +13,7 @@ _NOT_TEXT = re.compile(
 
 
 def as_text(cell: str) -> str:
+    """The cell, behind an apostrophe if a spreadsheet would not take it as text."""
     return f"'{cell}" if _NOT_TEXT.match(cell) else cell
 
 

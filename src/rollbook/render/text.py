@@ -11,8 +11,10 @@ def render(report: Report, colour: bool = False) -> str:
     for shape, run in lay_out(report):
         if shape is Heading:
             lines.append("")
-        for row in _in_columns(run, shape) if shape in (Roll, Fact, State, Bar) else run:
-            lines.append(" ".join(_painted(span) if colour else span.text for span in row).rstrip())
+        rows = _in_columns(run, shape) if shape in (Roll, Fact, State, Bar) else run
+        for row in rows:
+            texts = (_painted(span) if colour else span.text for span in row)
+            lines.append(" ".join(texts).rstrip())
     return "\n".join(lines)
 
 
@@ -21,11 +23,15 @@ def _painted(span: Span) -> str:
 
 
 def _in_columns(run: list[Row], shape: type) -> list[Row]:
+    """Pad the rows' labels to one width, and line up their figures."""
     widest = max(_width(row[0].text) for row in run)
     for row in run:
-        row[0] = row[0]._replace(text=row[0].text + " " * (widest + 1 - _width(row[0].text)))
+        label = row[0]
+        padding = " " * (widest + 1 - _width(label.text))
+        row[0] = Span(label.text + padding, label.style)
         if shape in (Roll, Bar):
-            row[1] = row[1]._replace(text=row[1].text.rjust(2 if shape is Roll else 6))
+            figure = row[1]
+            row[1] = Span(figure.text.rjust(2 if shape is Roll else 6), figure.style)
     return run
 
 
