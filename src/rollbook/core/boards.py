@@ -8,13 +8,17 @@ from rollbook.core.command import Command
 
 
 class Place(Struct, frozen=True):
+    """One character on a board."""
+
     name: str
     note: str  # such as whom they face
     ready: bool  # whether nothing is awaited from them
 
 
 class Board(Struct, frozen=True):
-    began: int  # an entry
+    """An encounter's sides and latest rounds, and the commands that move it on."""
+
+    began: int  # the entry that began the encounter
     title: str
     sides: Sequence[Sequence[Place]]
     rounds: Sequence[tuple[str, int]]  # the latest few, each with the entry that opened it

@@ -14,7 +14,7 @@ from rollbook.core.hints import Hint
 from rollbook.core.moves import Move
 from rollbook.core.records import Character, Data, HouseRules
 from rollbook.core.report import Fact
-from rollbook.core.sheets import plain_facts, upkeep_data, upkeep_rows
+from rollbook.core.sheets import field_label, plain_facts, upkeep_data, upkeep_rows
 from rollbook.core.tasks import Task
 from rollbook.core.values import Value
 from rollbook.core.vocabulary import Vocabulary
@@ -26,15 +26,18 @@ class Pacing:
     """How commands that are sent together pass time. By default they pass none."""
 
     def as_one_post(self, commands: Sequence[Command], writer: Any) -> list[Command]:
-        """`writer` is the sheet of the character whose prose goes with them, if any."""
+        """Return the commands as they are played together in one post.
+
+        `writer` is the sheet of the character whose prose goes with them, if any.
+        """
         return list(commands)
 
     def following(self, command: Command, earlier: Sequence[tuple[Command, Data]]) -> Command:
-        """A command as the results of those before it in the post leave it."""
+        """Return a command as it is played, given the results of those before it in the post."""
         return command
 
     def for_prose(self, writer: Any, commands: Sequence[Command]) -> Command | None:
-        """What writing as a character adds after those commands, if the rules then allow it."""
+        """Return the command that writing as a character adds after these, if there is one."""
         return None
 
 
@@ -47,7 +50,7 @@ class Sample(Struct, frozen=True):
 
 
 class Prefill(Struct, frozen=True):
-    """What a character's situation makes of a form."""
+    """How a character's situation changes a form."""
 
     starts: Mapping[str, object] = {}  # by key
     only: Mapping[str, Sequence[str]] = {}  # the choices left for a key; none drops its field
@@ -66,8 +69,12 @@ class Side(Struct, frozen=True):
     settled: Sequence[str] = ()  # keys that this entry would refuse, so the form leaves them out
 
 
+def _number_columns(sheet: Character) -> dict[str, Cell]:
+    return {field_label(name): getattr(sheet, name) for name in sheet.numbers}
+
+
 class Book(Struct, frozen=True, kw_only=True):
-    """All that the referee and the front ends know of a rulebook. docs/own-book.md is the guide."""
+    """All that the referee and the front ends know of a rulebook. docs/kit.md lists its fields."""
 
     title: str
     sheet: type[Character]
@@ -92,9 +99,11 @@ class Book(Struct, frozen=True, kw_only=True):
     """Each encounter in a line, by the entry that began it."""
 
     task: type[Task] | None = None
-    """Its kind of task, if it has the verbs of `task_verbs`."""
+    """The book's subclass of `Task`, if it has the verbs `task` and `call`."""
 
     opponents: Callable[[CommandContext, Any], list[str]] = lambda ctx, sheet: []
+    """The names of those whom a character is up against."""
+
     describe: Callable[[Any], Data] = lambda sheet: to_builtins(asdict(sheet))
     """A sheet as the JSON has it."""
 
@@ -123,15 +132,15 @@ class Book(Struct, frozen=True, kw_only=True):
     card: Callable[[Any], Card] | None = None
     """By default a card has one tag, the character's condition."""
 
-    columns: Callable[[Any], Mapping[str, Cell]] = lambda sheet: {
-        name.replace("_", " ").capitalize(): getattr(sheet, name) for name in sheet.numbers
-    }
+    columns: Callable[[Any], Mapping[str, Cell]] = _number_columns
     """A character's cells in the overview, by heading."""
 
     colour: Colour = "green"
     prefills: Mapping[type[Command], Callable[[CommandContext, Any], Prefill]] = {}
+    """For each verb that has one, how a character's situation changes its form."""
+
     sides: Callable[[Command, Data], Mapping[str, Side]] = lambda command, result: {}
-    """By name, if an entry is not amended simply as the command that it was."""
+    """Each character's part in an entry, by name, if the parts are amended one at a time."""
 
     boards: Callable[[CommandContext, list[Any]], list[Board]] = lambda ctx, sheets: []
     """The encounters that these characters are in."""
@@ -146,7 +155,7 @@ class Book(Struct, frozen=True, kw_only=True):
     """Whether a character is in a state to answer a call."""
 
     warning: Callable[[CommandContext, Any, Sequence[Command]], str] = lambda ctx, sheet, post: ""
-    """If these commands, sent as one post, could be the end of this character."""
+    """A warning, if these commands, sent as one post, could be the end of this character."""
 
     overdue: str = ""
     """What the referee plays when a deadline passes, as a sentence."""
@@ -159,24 +168,30 @@ class Book(Struct, frozen=True, kw_only=True):
     """Lines that `rollbook demo` plays, with any dice. By default, the sample's."""
 
     def rows(self, ctx: CommandContext, sheet: Character) -> list[Fact]:
-        """Its facts, and what every book's sheets have. An import takes State as the last row."""
+        """Return a sheet's rows: the book's facts, with its supplies and conditions.
+
+        Those two go before the row State, because an import takes that as the last.
+        """
         facts = self.facts(ctx, sheet)
-        at = next((at for at, fact in enumerate(facts) if fact.label == "State"), len(facts))
-        shared = (Fact(label, text) for label, text in upkeep_rows(sheet).items() if text)
-        return [*facts[:at], *shared, *facts[at:]]
+        labels = [fact.label for fact in facts]
+        place = labels.index("State") if "State" in labels else len(facts)
+        upkeep = [Fact(label, text) for label, text in upkeep_rows(sheet).items() if text]
+        return [*facts[:place], *upkeep, *facts[place:]]
 
     def data(self, sheet: Character) -> Data:
-        """Its description, and what every book's sheets have."""
+        """Return a sheet as JSON: the book's description, with its supplies and conditions."""
         return self.describe(sheet) | upkeep_data(sheet)
 
     @property
     def sheet_keys(self) -> dict[str, Value[Any]]:
-        """What a new sheet takes besides traits, with the kind of value that each holds."""
+        """The keys that `add` takes besides traits, with the kind of value that each holds."""
         add = next(kind for kind in self.handlers if kind.verb() == "add")
         return {slot.key: slot.spec.value for slot in sheet_keys(add)}
 
     @property
     def usual_roll(self) -> type[Command] | None:
-        """What "roll" means to its players: the first verb that rolls for a character."""
-        rolls = (kind for kind in self.handlers if issubclass(kind, Rolling) and kind.is_personal())
-        return next(rolls, None)
+        """The verb that "roll" means to its players: the first that rolls for a character."""
+        for kind in self.handlers:
+            if issubclass(kind, Rolling) and kind.is_personal():
+                return kind
+        return None

@@ -12,18 +12,24 @@ Cell = str | float  # of a table
 
 
 class Gauge(Struct, frozen=True):
+    """A bar that shows how much of something a character has."""
+
     label: str
     text: str
-    share: float
+    share: float  # how much of the bar is filled, from 0 to 1
     colour: Colour
     rest: Colour | None = None  # for the part that is not filled
 
 
 class Tag(Struct, frozen=True):
+    """A word or two on a card, such as "stunned"."""
+
     text: str
     tone: Tone = "plain"
 
 
 class Card(Struct, frozen=True):
+    """The gauges and tags that sum up a character."""
+
     gauges: Sequence[Gauge] = ()
     tags: Sequence[Tag] = ()

@@ -58,6 +58,8 @@ class Habits(Struct, frozen=True):
 class Command(
     Struct, metaclass=Slotted, frozen=True, omit_defaults=True, tag_field="verb", tag=str.lower
 ):
+    """A verb. A subclass's fields are its words and options, and its docstring is its help."""
+
     examples: ClassVar[tuple[str, ...]]
     menu: ClassVar[Menu] = Menu()
     habits: ClassVar[Habits | None] = None
@@ -85,8 +87,11 @@ class Command(
 
     @classmethod
     def is_personal(cls) -> bool:
-        """Whether its first word is a character."""
-        return any(slot.spec.value is CHARACTER and slot.required for slot in slots(cls)[:1])
+        """Whether its first word is a character, and must be given."""
+        if not slots(cls):
+            return False
+        first = slots(cls)[0]
+        return first.spec.value is CHARACTER and first.required
 
     @classmethod
     def verb(cls) -> str:
@@ -99,25 +104,32 @@ class Command(
 
     @property
     def others(self) -> tuple[str, ...] | None:
-        """Who does the same as the actor. None if the verb has no `also`, and so takes no list."""
+        """The others who do the same as the actor, or None if the verb takes no list."""
         return getattr(self, "also", None)
 
     @property
     def actors(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(filter(None, (self.actor, *(self.others or ())))))
+        """The actor and the others who do the same, each named once."""
+        everyone = [self.actor, *(self.others or ())]
+        names = [name for name in everyone if name]
+        return tuple(dict.fromkeys(names))
 
     def for_all(self, names: Sequence[str]) -> Self:
-        """The same for each of these, if the verb takes a list."""
+        """Return the same command for all of these characters. The verb must take a list."""
         return replace(self, name=names[0], also=tuple(names[1:]))
 
     @property
     def claims(self) -> list[str]:
-        """The names that it gives to characters."""
+        """The names that this command gives to characters."""
         return []
 
     def awaits_approval(self) -> bool:
-        given = {slot.key for slot in self._given() if not isinstance(slot.spec, Word)}
-        return self.needs_approval and not (given and given <= set(self.unquestioned))
+        """Whether a player's use of it waits for the GM, at a table that asks for approval."""
+        if not self.needs_approval:
+            return False
+        options = {slot.key for slot in self._given() if not isinstance(slot.spec, Word)}
+        only_unquestioned = bool(options) and options <= set(self.unquestioned)
+        return not only_unquestioned
 
     def require_complete(self) -> None:
         """Refuse what could never be played, so that it is not kept in a draft either."""
@@ -126,7 +138,7 @@ class Command(
         """Refuse a newly typed sign that this verb would misread, whatever is on the sheet."""
 
     def as_stored(self) -> Self:
-        """As the log or a draft keeps it, where a number does not remember its plus sign."""
+        """Return the command as the log or a draft keeps it, where a number has no plus sign."""
         return convert(to_builtins(self, enc_hook=int), type(self))
 
     def is_slow(self) -> bool:
@@ -137,34 +149,39 @@ class Command(
         return self.actor is None or plays(self.actor)
 
     def amending(self, original: Self) -> Self:
-        """This command as the correction of another, where that differs from typing it anew."""
+        """Return this command as a correction of `original`, or refuse a change that cannot be."""
         return self
 
     def __str__(self) -> str:
-        """The line that reads back as this command."""
-        words = (text for slot in self._given() for text in self._written(slot))
-        return " ".join([self.verb(), *words])
+        """Return the line that reads back as this command."""
+        words = [self.verb()]
+        for slot in self._given():
+            words.extend(self._written(slot))
+        return " ".join(words)
 
     def hint(self, why: str = "") -> Hint:
-        given = tuple(
-            (slot.key, slot.spec.value.write(value))
-            for slot in self._given()
-            if not isinstance(value := getattr(self, slot.field), Blank)
-            and not isinstance(slot.spec, Pairs)
-        )
-        return Hint(self.verb(), str(self).partition(" ")[2], why, given)
+        """Return a hint that suggests this command. `why` opens it, as in "To rest"."""
+        given = []
+        for slot in self._given():
+            value = getattr(self, slot.field)
+            if not isinstance(value, Blank) and not isinstance(slot.spec, Pairs):
+                given.append((slot.key, slot.spec.value.write(value)))
+        after_verb = str(self).partition(" ")[2]
+        return Hint(self.verb(), after_verb, why, tuple(given))
 
     def _given(self) -> Iterator[Slot]:
+        """Yield the slots whose value is not the default."""
         return (slot for slot in slots(type(self)) if getattr(self, slot.field) != slot.default)
 
-    def _written(self, slot: Slot) -> Iterator[str]:
-        value, spec = getattr(self, slot.field), slot.spec
-        if isinstance(spec, Word):
-            yield f"{spec.after} {quote(spec.value.write(value))}".lstrip()
-        elif isinstance(spec, Pairs):
-            yield from (f"{quote(key)}={quote(spec.value.write(item))}" for key, item in value)
-        else:
-            yield f"{slot.key}={quote(spec.value.write(value))}"
+    def _written(self, slot: Slot) -> list[str]:
+        """Return the words that give this slot its value in a line."""
+        value = getattr(self, slot.field)
+        write = slot.spec.value.write
+        if isinstance(slot.spec, Word):
+            return [f"{slot.spec.after} {quote(write(value))}".lstrip()]
+        if isinstance(slot.spec, Pairs):
+            return [f"{quote(key)}={quote(write(item))}" for key, item in value]
+        return [f"{slot.key}={quote(write(value))}"]
 
 
 class Rolling(Command, frozen=True, kw_only=True):
@@ -182,13 +199,14 @@ class Rolling(Command, frozen=True, kw_only=True):
 class SheetCommand(Command, frozen=True, kw_only=True):
     """A command that writes on a sheet."""
 
-    bookkeeping = needs_approval = True
+    bookkeeping = True
+    needs_approval = True
     hidden: bool | None = option(
         SWITCH, "only the GM and its player see the sheet", label="Hide the sheet"
     )
 
     def require_complete(self) -> None:
-        """A draft would lose the sign of `wits=+1`, and so turn a change into the whole value."""
+        """Refuse `wits=+1`: a draft would lose the sign, and so take it as the whole value."""
         given = [(slot.key, getattr(self, slot.field)) for slot in sheet_keys(type(self))]
         given += getattr(self, "traits", ())
         changes = [f"{quote(key)}={value}" for key, value in given if isinstance(value, Signed)]
@@ -204,7 +222,8 @@ class SheetCommand(Command, frozen=True, kw_only=True):
 class Enrolling(Command, frozen=True):
     """A command that makes characters. A player who sends it plays them."""
 
-    needs_approval = takes_retired = True
+    needs_approval = True
+    takes_retired = True
 
     @property
     def claims(self) -> list[str]:
@@ -217,22 +236,30 @@ class Enrolling(Command, frozen=True):
 def renamed(
     command: C, one: Callable[[str], str], several: Callable[[Sequence[str]], tuple[str, ...]]
 ) -> C:
-    """The command with each character, and each list of them, swapped."""
+    """Return the command with each character put through `one`, and each list through `several`."""
     names: dict[str, object] = {}
     for slot in character_slots(type(command)):
-        if typed := getattr(command, slot.field):
-            names[slot.field] = one(typed) if slot.spec.value is CHARACTER else several(typed)
+        typed = getattr(command, slot.field)
+        if not typed:
+            continue
+        if slot.spec.value is CHARACTER:
+            names[slot.field] = one(typed)
+        else:
+            names[slot.field] = several(typed)
     return replace(command, **names)
 
 
 @cache
 def character_slots(kind: type[Command]) -> tuple[Slot, ...]:
-    """Those that take a character, or a list of them."""
+    """Return a verb's slots that take a character, or a list of them."""
     return tuple(
-        s for s in slots(kind) if s.spec.value is CHARACTER or lists_characters(s.spec.value)
+        slot
+        for slot in slots(kind)
+        if slot.spec.value is CHARACTER or lists_characters(slot.spec.value)
     )
 
 
 def sheet_keys(kind: type[Command]) -> list[Slot]:
-    """The options of `add` or `set` that are written on the sheet."""
-    return [s for s in slots(kind) if isinstance(s.spec, Option) and s.key not in ("count", "like")]
+    """Return the options of `add` or `set` that are written on the sheet."""
+    options = [slot for slot in slots(kind) if isinstance(slot.spec, Option)]
+    return [slot for slot in options if slot.key not in ("count", "like")]

@@ -4,7 +4,7 @@ A book changes the records that it takes from the context in place. Nothing is s
 referee collects `changes()`, so a refusal at any point leaves the campaign as it was.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from msgspec import ValidationError, convert, to_builtins
@@ -16,7 +16,7 @@ from rollbook.core.moves import Move
 from rollbook.core.names import exactly, fold
 from rollbook.core.records import Change, Character, Data, HouseRules, Record, RecordSource, key_of
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import EVERYONE, Block, Line, Roll, Term, Tone, total_of
+from rollbook.core.report import EVERYONE, Block, Line, Roll, Term, Tone, itemised, total_of
 
 if TYPE_CHECKING:
     from rollbook.core.book import Book
@@ -34,10 +34,12 @@ Progress = Callable[[float], None]
 
 
 def unwatched(share: float) -> None:
-    """For work that nobody is watching."""
+    """Ignore the progress of work that nobody is watching."""
 
 
 class CommandContext:
+    """A handler's records and dice, and the report that it writes."""
+
     def __init__(
         self,
         book: "Book",
@@ -46,24 +48,32 @@ class CommandContext:
         entry: int,
         progress: Progress = unwatched,
     ) -> None:
-        self.book, self.progress = book, progress
+        self.book = book
+        self.progress = progress
         self.dice = dice
         self.entry = entry  # the number that this command will have in the log
+
+        # The report, which the handler fills in.
         self.title = ""
-        self.actor: str | None = None
-        self.by_gm = True
-        self.plain_title = ""
+        self.plain_title = ""  # for those who may not see a sheet, if the title tells of one
         self.reason = ""
         self.blocks: list[Block] = []
         self.brief: list[Line] = []  # stands in for the blocks in the report's brief form
         self.only_news = False  # the report leaves out whoever stands as they did
-        self.cast: list[str] = []
         self.result: Data = {}
+        self.actor: str | None = None
+        self.cast: list[str] = []  # whom the entry is about; by default, every sheet taken
+
+        # Who may see it, and which earlier entries it belongs with.
         self.secret = False
         self.secret_from_sender = False  # someone other than the sender asked for secrecy
         self.sealed = False  # the line itself must not be shown
+        self.spares_hidden = False  # the result tells nothing of the sheets that `hides` names
         self.follows: set[int] = set()  # entries whose questions this one answers
         self.answered = 0  # the first of those, or of any routine ones
+
+        # What the referee says of the sender and of the occasion.
+        self.by_gm = True
         self.preview = False  # nothing that the command would set off is played
         self.sealed_by_sender: Callable[[str], bool] = lambda name: False
         self.plays: Callable[[str], bool] = lambda name: True
@@ -71,14 +81,14 @@ class CommandContext:
         self.hides: Callable[[str], bool] = lambda name: False
         # The title of an earlier entry's scene, if that scene is closed.
         self.closed_scene: Callable[[int], str | None] = lambda entry: None
-        self.spares_hidden = False  # the result tells nothing of the sheets that `hides` names
         self.amendments: dict[str, list[Callable[[Command], Command]]] = {}
+
         self._source = records
         self._stored: dict[str, Data | None] = {}
         self._records: dict[str, Record | None] = {}
 
     def afresh(self) -> "CommandContext":
-        """Another context over the stored records, on which to try something out."""
+        """Return another context over the stored records, on which to try something out."""
         trial = CommandContext(self.book, self._source, self.dice, self.entry, self.progress)
         trial.by_gm = self.by_gm
         trial.keeps_secret = self.keeps_secret
@@ -93,39 +103,43 @@ class CommandContext:
         self._source = records
 
     def answers(self, move: Move) -> None:
-        """The answer to a secret roll's question is as secret as that roll."""
+        """Note that this command answers a move, so that it is as secret as the roll that asked."""
         self.answered = self.answered or move.since
         if not move.routine and move.since != self.entry:
             self.follows.add(move.since)
 
     def require_open_scene(self, began: int) -> None:
-        """An encounter or a task rests while its scene is closed. Ask before any die is rolled."""
+        """Refuse if that entry's scene is closed. Call this before any die is rolled."""
         if title := self.closed_scene(began):
             raise Refusal("illegal", f"That is in {title}, which is closed. The GM can reopen it.")
 
     def as_stored(self, sheet: S) -> S | None:
-        """A character as they were before this command."""
+        """Return a character as they were before this command, or None if they are new."""
         stored = self._stored[key_of(Character, sheet.id)]
         return _opened(stored, type(sheet)) if stored else None
 
     def find(self, kind: type[R], id: str) -> R | None:
+        """Take a record to read or change, or return None if there is none."""
         key = key_of(kind, id)
         if key not in self._records:
-            stored = self._stored[key] = self._source.get(key)
+            stored = self._source.get(key)
+            self._stored[key] = stored
             self._records[key] = None if stored is None else _opened(stored, kind)
         return cast(R | None, self._records[key])
 
     def get(self, kind: type[R], id: str) -> R:
+        """Take a record to read or change, or refuse if there is none."""
         record = self.find(kind, id)
         if record is None:
             raise Refusal("unknown", f'There is no {kind.kind} "{id}".')
         return record
 
     def character(self, kind: type[S], name: str) -> S:
+        """Take a character's sheet to read or change."""
         return self.get(kind, fold(name))
 
     def namesake(self, kind: type[S], name: str) -> S | None:
-        """The character of that name, or of one that looks the same."""
+        """Take the character of that name, or of one that looks the same, if there is one."""
         if sheet := self.find(kind, fold(name)):
             return sheet
         near = self._source.starting(key_of(kind, fold(name)))
@@ -133,21 +147,24 @@ class CommandContext:
         return self.find(kind, fold(twin)) if twin else None
 
     def rules(self, kind: type[H]) -> H:
+        """Return the campaign's house rules."""
         return self.find(kind, "") or kind()
 
     def every(self, kind: type[R]) -> list[R]:
-        """All records of a kind, to look at. This is no read that undo could follow."""
+        """Return copies of all records of a kind. Undo does not count this as reading them."""
         return [_opened(data, kind) for data in self._source.starting(key_of(kind, ""))]
 
     def in_hand(self, kind: type[R]) -> list[R]:
-        """The records of a kind that this command has taken so far."""
+        """Return the records of a kind that this command has taken so far."""
         return [record for record in self._records.values() if isinstance(record, kind)]
 
     def put(self, record: Record) -> None:
-        self.find(type(record), record.id)
+        """Add a record, or replace the one that has its id."""
+        self.find(type(record), record.id)  # The log needs to know what was there before.
         self._records[key_of(type(record), record.id)] = record
 
     def drop(self, record: Record) -> None:
+        """Delete a record that this command has taken."""
         self._records[key_of(type(record), record.id)] = None
 
     def changed(self, record: Record) -> bool:
@@ -155,28 +172,39 @@ class CommandContext:
         return stored is None or convert(stored, type(record)) != record
 
     def reads(self) -> set[str]:
+        """Return the key of every record that this command has asked for."""
         return set(self._stored)
 
     def changes(self) -> list[Change]:
-        return [
-            Change(key, self._stored[key], to_builtins(record))
-            for key, record in self._records.items()
-            if (self.changed(record) if record else self._stored[key] is not None)
-        ]
+        """Return each record that this command made, changed or deleted, before and after."""
+        changes = []
+        for key, record in self._records.items():
+            before = self._stored[key]
+            if record is None:
+                if before is not None:
+                    changes.append(Change(key, before, None))
+            elif self.changed(record):
+                changes.append(Change(key, before, to_builtins(record)))
+        return changes
 
     def amended(self, side: C, *, opener: bool = False) -> C:
-        """One side's part in an opposed roll, with what `amend` changes in it."""
-        for who in (side.actor, OPENER) if opener else (side.actor,):
-            for amend in self.amendments.pop(who or "", []):
+        """Return one side's part in an opposed roll, with what `amend` changes in it."""
+        names = [side.actor or ""]
+        if opener:
+            names.append(OPENER)
+        for name in names:
+            for amend in self.amendments.pop(name, []):
                 side = cast(C, amend(side))
         return side
 
     def tell(self, *blocks: Block) -> None:
+        """Add blocks to the report."""
         self.blocks.extend(blocks)
 
     def say(
         self, text: str, tone: Tone = "plain", about: str | None = None, *, hint: Hint | None = None
     ) -> None:
+        """Add a sentence. It is kept from those who may not see the sheet that it is `about`."""
         self.tell(Line(text, tone, about, (hint,) if hint else ()))
 
     def announce(self, text: str, tone: Tone = "plain") -> None:
@@ -188,20 +216,37 @@ class CommandContext:
     ) -> int:
         """Report a die and its modifiers, and return the total."""
         parts = (die_term(die), *terms) if die else tuple(terms)
-        self.tell(Roll(who, action, total_of(parts), parts, against))
-        return total_of(parts)
+        total = total_of(parts)
+        self.tell(Roll(who, action, total, parts, against))
+        return total
+
+    def show_roll_under(
+        self, who: str, action: str, dice: Sequence[Die], target: Sequence[Term]
+    ) -> int:
+        """Report dice that must come to no more than a target, and return the margin.
+
+        The margin is the target less the dice, so 0 or more is a success.
+        """
+        needed = total_of(target)
+        against = f"{needed} or under"
+        if any(term.label for term in target):
+            against += f" ({itemised(target)})"
+        rolled = self.show_roll(who, action, None, map(die_term, dice), against)
+        return needed - rolled
 
     def show_sum(self, who: str, action: str, terms: list[Term]) -> None:
-        """A total of what is on sheets, which unlike a roll's is hidden if they are."""
+        """Report a total of what is on sheets. Unlike a roll's, it is hidden if they are."""
         self.tell(Roll(who, action, total_of(terms), tuple(terms), tells_of_sheet=True))
 
     def show_modifiers(
         self, who: str, terms: list[Term], against: str = "", action: str = "adds"
     ) -> None:
+        """Report what would be added to a roll, as its odds do."""
         self.tell(Roll(who, action, total_of(terms), tuple(terms), against, signed=True))
 
 
 def die_term(die: Die, prefix: str = "") -> Term:
+    """Return a rolled die as a part of a total."""
     return Term(f"{prefix}d{die.sides}", die.face, (die.face,), by_hand=die.by_hand)
 
 

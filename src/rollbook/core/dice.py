@@ -15,10 +15,13 @@ Source = Callable[[int], int]
 
 
 def no_dice(sides: int) -> int:
+    """Stand in for the source of dice while a command that may not roll is judged."""
     raise AssertionError("Only a command that is logged may roll.")
 
 
 class Die(Struct, frozen=True, omit_defaults=True):
+    """One rolled die, as the log keeps it."""
+
     own_words: ClassVar = ("purpose",)
 
     who: str
@@ -29,18 +32,25 @@ class Die(Struct, frozen=True, omit_defaults=True):
     kept: bool = False  # first rolled for the entry that this one amends
 
 
+def _can_stand_for(kept: Die, sides: int) -> bool:
+    """A rolled face is fair only for its own die. One entered by hand is the GM's word."""
+    return kept.sides == sides or (kept.by_hand and kept.face <= sides)
+
+
 class Dice:
     """Hands out dice and remembers each one for the log."""
 
     def __init__(self, source: Source, entered: Sequence[int] = ()) -> None:
         self.used: list[Die] = []
         self.by_hand = bool(entered)
-        self._source, self._entered, self._faces = source, entered, deque(entered)
+        self._source = source
+        self._entered = entered
+        self._faces = deque(entered)  # those of the entered faces that are not yet used
         self._amending = False
         self._kept: dict[tuple[str, str], deque[Die]] = {}
 
     def keep(self, dice: Sequence[Die]) -> None:
-        """Hand out these again, since their entry is being judged again."""
+        """Hand out these dice again, because their entry is being amended."""
         self._amending = True
         for die in dice:
             self._kept.setdefault((die.who, die.purpose), deque()).append(die)
@@ -48,16 +58,24 @@ class Dice:
 
     @contextmanager
     def entering(self, faces: Sequence[int]) -> Iterator[None]:
-        """Faces for one part of a command, which must use them all. An amendment has kept them."""
-        outer = self._entered, self._faces
+        """Supply faces for one part of a command, which must use them all.
+
+        An amendment ignores them, because it has kept the dice that they made.
+        """
+        outer_entered = self._entered
+        outer_faces = self._faces
         self._entered = () if self._amending else faces
         self._faces = deque(self._entered)
         yield
         self.refuse_leftovers()
-        self._entered, self._faces = outer
+        self._entered = outer_entered
+        self._faces = outer_faces
 
     def roll(self, sides: int, purpose: str, who: str = "", *, lowest: int = 1) -> Die:
-        """A die of the command's own, which `dice=` may supply, numbered from `lowest`."""
+        """Roll a die of the command's own, or take its face from `dice=`.
+
+        `lowest` is the lowest number printed on the die. The result always counts from 1.
+        """
         if not self._entered or (who, purpose) in self._kept:
             return self.referee_rolls(sides, purpose, who)
         needed = f"a d{sides} for {who}'s {purpose}" if who else f"a d{sides}"
@@ -70,14 +88,13 @@ class Dice:
         return self._use(Die(who, purpose, sides, face - lowest + 1, by_hand=True))
 
     def referee_rolls(self, sides: int, purpose: str, who: str = "") -> Die:
-        """A die that the command sets off but cannot supply, such as an opponent's."""
+        """Roll a die that the command sets off but cannot supply, such as an opponent's."""
         kept = self._kept.get((who, purpose))
-        if kept is None and self._amending and self._faces:
-            return self.roll(sides, purpose, who)
         if kept is None:
+            if self._amending and self._faces:
+                return self.roll(sides, purpose, who)
             return self._use(Die(who, purpose, sides, self._source(sides)))
-        # A rolled face is fair only for its own die; one entered by hand is the GM's word.
-        if not kept or not (kept[0].sides == sides or (kept[0].by_hand and kept[0].face <= sides)):
+        if not kept or not _can_stand_for(kept[0], sides):
             raise Refusal(
                 "illegal",
                 f"That needs a d{sides} which the entry did not roll, and amend keeps the dice. "
@@ -86,14 +103,16 @@ class Dice:
         return self._use(replace(kept.popleft(), sides=sides, kept=True))
 
     def refuse_leftovers(self) -> None:
-        if self._faces and self._kept:
+        """Refuse if any entered face was not used."""
+        if not self._faces:
+            return
+        if self._kept:
             raise Refusal("illegal", "Amend keeps the dice. To enter others, undo the entry.")
-        if self._faces:
-            given = len(self._entered)
-            taken = given - len(self._faces) or "none"
-            raise Refusal(
-                "malformed", f"Too many dice were entered: {given}, where this takes {taken}."
-            )
+        given = len(self._entered)
+        taken = given - len(self._faces)
+        raise Refusal(
+            "malformed", f"Too many dice were entered: {given}, where this takes {taken or 'none'}."
+        )
 
     def _use(self, die: Die) -> Die:
         self.used.append(die)

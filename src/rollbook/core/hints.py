@@ -10,6 +10,8 @@ class Blank(str):
 
 
 class Hint(Struct, frozen=True, omit_defaults=True):
+    """A command that the reader could send next."""
+
     verb: str
     words: str = ""  # the rest of the line
     why: str = ""  # such as "To rest a post"
@@ -20,12 +22,15 @@ class Hint(Struct, frozen=True, omit_defaults=True):
         return f"{self.verb} {self.words}".strip()
 
     def worded(self, prefix: str = "") -> str:
-        """For someone who types lines, after this prefix."""
-        return f"{f'{self.why}, type' if self.why else 'Type'}: {prefix}{self.line}"
+        """Word the hint for someone who types lines, each after this prefix."""
+        opening = f"{self.why}, type" if self.why else "Type"
+        return f"{opening}: {prefix}{self.line}"
 
 
 def with_hints(text: str, hints: Iterable[Hint], prefix: str = "") -> str:
-    return f"{text} {'. '.join(hint.worded(prefix) for hint in hints)}".strip()
+    """Return the text, followed by each hint in words."""
+    advice = ". ".join(hint.worded(prefix) for hint in hints)
+    return f"{text} {advice}".strip()
 
 
 ADD_SOMEONE = Hint("add", "NAME TRAIT=N", "To make a character")

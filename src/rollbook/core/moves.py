@@ -9,11 +9,15 @@ from rollbook.core.report import Ask
 
 
 class Button(Struct, frozen=True):
+    """A whole answer to a move, given with one press."""
+
     label: str
     command: Command
 
 
 class Move(Struct, frozen=True, kw_only=True):
+    """Something that play is waiting for from one character."""
+
     who: str
     what: str
     detail: str = ""  # may give away the roll that asked, unlike `what`
@@ -38,29 +42,42 @@ class Move(Struct, frozen=True, kw_only=True):
 
     @property
     def given(self) -> dict[str, str]:
-        """What its answer already holds besides the character, by key, for a form to keep."""
-        return dict(self.answer.hint().given[1:]) if self.answer else {}
+        """The values that its answer already holds, by key, for a form to keep."""
+        if self.answer is None:
+            return {}
+        after_the_character = self.answer.hint().given[1:]
+        return dict(after_the_character)
 
     @property
     def form_label(self) -> str:
-        """Empty if the buttons hold every answer."""
+        """The label of the form that answers it. It is empty if the buttons hold every answer."""
         return self.other_ways if self.buttons else self.verb.capitalize()
 
     @property
     def ask(self) -> Ask:
-        what = f"{self.what}: {self.detail}" if self.detail else self.what
-        flags = (self.optional, self.for_gm, self.routine, self.tells_of_sheet)
-        return Ask(self.who, what, str(self.answer or ""), self.since, *flags)
+        """The move as a block of a report."""
+        return Ask(
+            who=self.who,
+            what=f"{self.what}: {self.detail}" if self.detail else self.what,
+            hint=str(self.answer) if self.answer else "",
+            since=self.since,
+            optional=self.optional,
+            for_gm=self.for_gm,
+            routine=self.routine,
+            tells_of_sheet=self.tells_of_sheet,
+        )
 
 
 def answers_for_all(moves: Iterable[Move]) -> dict[tuple[str, ...], list[Button]]:
-    """For each group that is awaited in one encounter, the buttons that move them all."""
-    groups: dict[int | None, list[Move]] = {}
+    """For each group that is awaited in one encounter, return the buttons that move them all."""
+    by_encounter: dict[int | None, list[Move]] = {}
     for move in moves:
         if move.shared:
-            groups.setdefault(move.encounter, []).append(move)
-    return {
-        names: [Button(each.label, each.command.for_all(names)) for each in group[0].shared]
-        for group in groups.values()
-        if len(names := tuple(move.who for move in group)) > 1
-    }
+            by_encounter.setdefault(move.encounter, []).append(move)
+    buttons = {}
+    for group in by_encounter.values():
+        if len(group) > 1:
+            names = tuple(move.who for move in group)
+            shared = group[0].shared
+            buttons[names] = [Button(each.label, each.command.for_all(names)) for each in shared]
+    return buttons

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, count
 
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import listed
@@ -27,6 +26,7 @@ _UNSEEN = re.compile(
 # Cyrillic and Greek letters that are drawn as a Latin one, in one case or both.
 _LIKE_LATIN = str.maketrans("авекмнорстухіјѕԁԛԝαβεζηικμνορτυχ", "abekmhopctyxijsdqwabezhikmnoptyx")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*|(?<=[ -])[ivx]+\b")
+_DOUBLED_QUOTES = str.maketrans({mark: mark + mark for mark in QUOTES})
 _BARE_WORD = re.compile(rf"[^\s={QUOTES}]+")
 
 
@@ -39,14 +39,14 @@ def tidy(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def fold(name: str) -> str:
-    """The form in which two spellings of one name are equal. Stored records are keyed by it."""
+    """Return the form in which two spellings of one name are equal. Records are keyed by it."""
     folded = tidy(tidy(name).casefold()).translate(_LOOKALIKES)
     return ",".join(part.strip() for part in folded.split(","))
 
 
 @lru_cache(maxsize=1024)
 def look_of(name: str) -> str:
-    """The form in which two names that look the same are equal. Stored records are found by it."""
+    """Return the form in which two names that look the same are equal. Records are found by it."""
     if name.isascii() and name.isprintable():
         return fold(name)
     seen = _UNSEEN.sub("", unicodedata.normalize("NFKC", fold(name)))
@@ -55,41 +55,59 @@ def look_of(name: str) -> str:
 
 
 def exactly(typed: str, names: Iterable[str]) -> str | None:
-    """Of two stored names that look the same, the one that was typed letter for letter."""
+    """Return the name that was typed in full, or None.
+
+    Of two names that look the same, it is the one that was typed letter for letter.
+    """
     wanted = look_of(typed)
     alike = [name for name in names if look_of(name) == wanted]
-    return min(alike, key=lambda name: fold(name) != fold(typed), default=None)
+    for name in alike:
+        if fold(name) == fold(typed):
+            return name
+    return alike[0] if alike else None
 
 
 def fitting(typed: str, names: Collection[str]) -> list[str]:
-    """The name that was typed in full, or else all that start with what was typed."""
-    if (name := exactly(typed, names)) is not None:
-        return [name]
-    wanted = look_of(typed)
-    return [name for name in names if wanted and _shortens(wanted, look_of(name))]
+    """Return the name that was typed in full, or else all that start with what was typed."""
+    whole = exactly(typed, names)
+    if whole is not None:
+        return [whole]
+    start = look_of(typed)
+    if not start:
+        return []
+    return [name for name in names if _shortens(start, look_of(name))]
 
 
 def _shortens(start: str, whole: str) -> bool:
-    """A number is never cut short: "Guard 1" is not "Guard 10", nor "Form I" "Form III"."""
-    return whole.startswith(start) and not any(
-        number.start() < len(start) < number.end() for number in _NUMBER.finditer(whole)
-    )
+    """Whether `start` is short for `whole`.
+
+    A number is never cut short: "Guard 1" is not "Guard 10", nor "Form I" "Form III".
+    """
+    if not whole.startswith(start):
+        return False
+    cut = len(start)
+    cuts_a_number = any(number.start() < cut < number.end() for number in _NUMBER.finditer(whole))
+    return not cuts_a_number
 
 
 def spelt_out(typed: str, names: Collection[str]) -> str:
-    """The one name that fits, or else what was typed: for where any label is allowed."""
+    """Return the one name that fits, or else what was typed. It suits a free label."""
     found = fitting(typed, names)
     return found[0] if len(found) == 1 else typed
 
 
 def by_whole_words(typed: str, names: Collection[str]) -> str:
-    """As `spelt_out`, for labels that may be any word: "Art" is not short for "Artifacts"."""
-    end = len(look_of(typed))
-    return spelt_out(typed, [name for name in names if not look_of(name)[end : end + 1].isalnum()])
+    """Return the one name that starts with these whole words, or else what was typed.
+
+    It suits labels that may be any word: "Art" is not short for "Artifacts".
+    """
+    cut = len(look_of(typed))
+    not_cut_in_a_word = [name for name in names if not look_of(name)[cut : cut + 1].isalnum()]
+    return spelt_out(typed, not_cut_in_a_word)
 
 
 def pick(typed: str, names: Collection[str], missing: str) -> str:
-    """The one name that fits. `missing` opens the refusal: "Kira has no trait"."""
+    """Return the one name that fits, or refuse, opening with `missing`: "Kira has no trait"."""
     found = fitting(typed, names)
     if len(found) > 1:
         raise Refusal("ambiguous", f'"{typed}" could be {listed(found, "or")}. Type more of it.')
@@ -99,6 +117,7 @@ def pick(typed: str, names: Collection[str], missing: str) -> str:
 
 
 def resembling(typed: str, names: Iterable[str], likeness: float = 0.6) -> list[str]:
+    """Return up to three names that may have been misspelt as this, the closest first."""
     from difflib import get_close_matches  # few commands need it
 
     by_fold = {fold(name): name for name in names}
@@ -106,15 +125,17 @@ def resembling(typed: str, names: Iterable[str], likeness: float = 0.6) -> list[
 
 
 def unknown(typed: str, names: Collection[str], missing: str) -> Refusal:
+    """Return the refusal of a name that fits none of these, with what may have been meant."""
+    cause = f'{missing} "{typed}".'
     if close := resembling(typed, names):
-        advice = f" Did you mean {listed(close, 'or')}?"
-    else:
-        advice = f" Choose from {listed(names, 'or')}." if names else ""
-    return Refusal("unknown", f'{missing} "{typed}".{advice}')
+        cause += f" Did you mean {listed(close, 'or')}?"
+    elif names:
+        cause += f" Choose from {listed(names, 'or')}."
+    return Refusal("unknown", cause)
 
 
 def distinct(names: Iterable[str]) -> list[str]:
-    """Each name once, in its first spelling."""
+    """Return each name once, in its first spelling."""
     first: dict[str, str] = {}
     for name in names:
         first.setdefault(look_of(name), name)
@@ -122,10 +143,14 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 
 def unused(name: str, taken: Collection[str]) -> str:
-    """The name, cut to the limit, and numbered if it is taken."""
-    name = tidy(tidy(name)[: LONGEST_NAME - 6])
-    numbered = (f"{name} {number}" for number in count(2))
-    return next(each for each in chain([name], numbered) if exactly(each, taken) is None)
+    """Return the name, cut to the limit, and numbered if it is taken."""
+    stem = tidy(tidy(name)[: LONGEST_NAME - 6])  # This leaves room for a number.
+    candidate = stem
+    number = 1
+    while exactly(candidate, taken) is not None:
+        number += 1
+        candidate = f"{stem} {number}"
+    return candidate
 
 
 def rejoined(items: Sequence[str], is_name: Callable[[str], bool]) -> list[str]:
@@ -149,4 +174,4 @@ def quote(text: str) -> str:
     """Write text so that a line reads it back as one word."""
     if text.casefold() != "vs" and _BARE_WORD.fullmatch(text):
         return text
-    return '"' + "".join(c * 2 if c in QUOTES else c for c in text) + '"'
+    return f'"{text.translate(_DOUBLED_QUOTES)}"'

@@ -24,14 +24,16 @@ class Refusal(Exception):
 
     def __init__(self, kind: Kind, cause: str, *hints: Hint) -> None:
         super().__init__(kind, cause, *hints)
-        self.kind, self.cause, self.hints = kind, cause, hints
+        self.kind = kind
+        self.cause = cause
+        self.hints = hints
 
     @property
     def message(self) -> str:
         return with_hints(self.cause, self.hints)
 
     def at(self, place: str) -> "Refusal":
-        """The same refusal, with where it arose."""
+        """Return the same refusal, opened by the place where it arose."""
         return Refusal(self.kind, f"{place}: {self.cause}", *self.hints)
 
     def __str__(self) -> str:

@@ -21,6 +21,8 @@ Names = Mapping[str, str]
 
 
 def swapped(value: T, names: Names) -> T:
+    """Return a copy of any value with the new names in it."""
+
     def swap(item: Any) -> Any:
         match item:
             case Enum() | HouseRules():
@@ -44,43 +46,62 @@ def swapped(value: T, names: Names) -> T:
 
 
 def swapped_record(sheet: type[Character], key: str, data: Data, names: Names) -> tuple[str, Data]:
-    """A stored record of the book with this sheet, under the key that it then has."""
-    if names.keys().isdisjoint(texts_in(data, keys=True)) or not (kind := _kind_of(sheet, key)):
+    """Return a stored record's key and data with the new names. `sheet` tells the book."""
+    if names.keys().isdisjoint(texts_in(data, keys=True)):
+        return key, data
+    kind = _kind_of(sheet, key)
+    if kind is None:
         return key, data
     record = swapped(convert(data, kind), names)
     return key_of(kind, record.id), to_builtins(record, enc_hook=int)
 
 
 def swapped_key(sheet: type[Character], key: str, names: Names) -> str:
-    """A record that has a `name` is one character's own, and is kept under that name."""
+    """Return the key that a record has after the rename.
+
+    Only a record that has a `name` is one character's own, and is kept under that name.
+    """
+    record_id = key.partition(":")[2]
     for old, new in names.items():
-        kind = key.partition(":")[2] == fold(old) and _kind_of(sheet, key)
+        if record_id != fold(old):
+            continue
+        kind = _kind_of(sheet, key)
         if kind and "name" in kind.__struct_fields__:
             return key_of(kind, fold(new))
     return key
 
 
 def texts_in(data: object, *, keys: bool = False) -> Iterator[str]:
+    """Yield every text in some JSON, and with `keys` the keys of its objects too."""
     if isinstance(data, str):
         yield data
     elif isinstance(data, dict):
-        yield from texts_in([*data.values(), *(data if keys else ())], keys=keys)
+        yield from texts_in(list(data.values()), keys=keys)
+        if keys:
+            yield from texts_in(list(data), keys=keys)
     elif isinstance(data, list | tuple):
         for item in data:
             yield from texts_in(item, keys=keys)
 
 
 def _kind_of(sheet: type[Character], key: str) -> type[Record] | None:
-    """Books may share a kind's name, so the book's own class comes first, and then the plainest."""
+    """Return the class of the record with this key, in the book that has this sheet.
+
+    Books may share a kind's name. The book's own class comes first, and then the most general.
+    """
     if key.startswith(key_of(sheet, "")):
         return sheet
-    book = sheet.__module__.rpartition(".")[0] or sheet.__module__
-    kinds = [k for k in _below(Record) if getattr(k, "kind", None) == key.partition(":")[0]]
-    own = [kind for kind in kinds if f"{kind.__module__}.".startswith(f"{book}.")]
-    return own[-1] if own else next(iter(kinds), None)
+    kind_name = key.partition(":")[0]
+    kinds = [kind for kind in _subclasses(Record) if getattr(kind, "kind", None) == kind_name]
+    package = sheet.__module__.rpartition(".")[0] or sheet.__module__
+    own = [kind for kind in kinds if f"{kind.__module__}.".startswith(f"{package}.")]
+    if own:
+        return own[-1]
+    return kinds[0] if kinds else None
 
 
-def _below(kind: type[Record]) -> Iterator[type[Record]]:
+def _subclasses(kind: type[Record]) -> Iterator[type[Record]]:
+    """Yield the subclasses at every depth, each before its own."""
     for each in kind.__subclasses__():
         yield each
-        yield from _below(each)
+        yield from _subclasses(each)

@@ -3,7 +3,7 @@
 Every string here is plain text. Markup is added, and all text escaped, in `rollbook.render`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct, field
@@ -28,24 +28,37 @@ class Term(Struct, frozen=True, omit_defaults=True):
 
     @property
     def dice(self) -> str:
-        """Such as "4d6kh3 (6, 4, 3; dropped 1)"; empty if it is no dice."""
+        """The dice in words, such as "4d6kh3 (6, 4, 3; dropped 1)". Other terms have none."""
+        if not self.faces:
+            return ""
         notes = [", ".join(map(str, self.faces))]
-        notes += [f"dropped {', '.join(map(str, self.dropped))}"] if self.dropped else []
-        notes += [BY_HAND] if self.by_hand else []
-        return f"{self.label} ({'; '.join(notes)})" if self.faces else ""
+        if self.dropped:
+            notes.append(f"dropped {', '.join(map(str, self.dropped))}")
+        if self.by_hand:
+            notes.append(BY_HAND)
+        return f"{self.label} ({'; '.join(notes)})"
 
 
 def total_of(terms: Iterable[Term]) -> int:
     return sum(term.value for term in terms)
 
 
+def itemised(terms: Sequence[Term]) -> str:
+    """Write out the parts of a total, such as "Climb 45, rope +10, -5"."""
+    parts: list[str] = []
+    for term in terms:
+        number = f"{term.value:+}" if parts else str(term.value)
+        parts.append(f"{term.label} {number}".strip())
+    return ", ".join(parts)
+
+
 def modifier(label: str, value: int) -> list[Term]:
-    """A term that is shown only when it counts."""
+    """Return a list of this one term, or an empty list if its value is 0."""
     return [Term(label, value)] if value else []
 
 
 class Shape(Struct, frozen=True, omit_defaults=True, tag_field="shape", tag=str.lower):
-    pass
+    """A block of a report."""
 
 
 class Roll(Shape, frozen=True):
@@ -126,10 +139,14 @@ Block = Roll | Line | Heading | Fact | State | Bar | Link | Ask
 
 
 def waiting_on(blocks: Iterable[Block]) -> list[str]:
-    return list(dict.fromkeys(b.who for b in blocks if isinstance(b, Ask) and not b.optional))
+    """Return the names of those who must answer something, each once."""
+    names = [block.who for block in blocks if isinstance(block, Ask) and not block.optional]
+    return list(dict.fromkeys(names))
 
 
 class Report(Struct, frozen=True, omit_defaults=True):
+    """What happened, as a title and blocks, with no markup."""
+
     title: str
     blocks: tuple[Block, ...] = ()
     reason: str = ""
@@ -140,31 +157,37 @@ class Report(Struct, frozen=True, omit_defaults=True):
     brief: tuple[Line, ...] = ()  # what it comes to, if it is long enough to have a brief form
 
     def briefly(self) -> "Report":
-        """The brief form, with a line for how everyone stands and one for who is awaited."""
+        """Return the brief form, with a line for how everyone stands and one for who is awaited."""
         if not self.brief:
             return self
-        states = "; ".join(f"{b.who}: {b.text}" for b in self.blocks if isinstance(b, State))
-        awaited = ", ".join(waiting_on(self.blocks))
-        ends = (Line(f"{text}.") for text in (states, awaited and f"Next: {awaited}") if text)
-        links = (block for block in self.blocks if isinstance(block, Link))
-        return replace(self, blocks=(*self.brief, *ends, *links), brief=())
+        blocks: list[Block] = list(self.brief)
+        states = [f"{block.who}: {block.text}" for block in self.blocks if isinstance(block, State)]
+        if states:
+            blocks.append(Line(f"{'; '.join(states)}."))
+        if awaited := ", ".join(waiting_on(self.blocks)):
+            blocks.append(Line(f"Next: {awaited}."))
+        blocks.extend(block for block in self.blocks if isinstance(block, Link))
+        return replace(self, blocks=tuple(blocks), brief=())
 
     def without_asks(self) -> "Report":
-        return replace(self, blocks=tuple(b for b in self.blocks if not isinstance(b, Ask)))
+        blocks = [block for block in self.blocks if not isinstance(block, Ask)]
+        return replace(self, blocks=tuple(blocks))
 
     def without_hints(self) -> "Report":
-        """For readers who have nowhere to type a command."""
-        return replace(self, blocks=tuple(filter(None, map(_unhinted, self.blocks))))
-
-
-def _unhinted(block: Block) -> Block | None:
-    if isinstance(block, Line):
-        return replace(block, hints=()) if block.text else None
-    return replace(block, hint="") if isinstance(block, Ask) else block
+        """Return the report for readers who have nowhere to type a command."""
+        blocks: list[Block] = []
+        for block in self.blocks:
+            if isinstance(block, Ask):
+                blocks.append(replace(block, hint=""))
+            elif not isinstance(block, Line):
+                blocks.append(block)
+            elif block.text:
+                blocks.append(replace(block, hints=()))
+        return replace(self, blocks=tuple(blocks))
 
 
 class Answer(Struct, frozen=True):
-    """What a command came to."""
+    """What a command came to: a report for people, and a result for programs."""
 
     report: Report
     result: dict[str, Any]

@@ -4,7 +4,7 @@ A book may give `add` and `set` more options, each of which is written to the fi
 """
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from rollbook.core.book import Handler
 from rollbook.core.command import Command, Enrolling, Menu, SheetCommand, Who, sheet_keys
@@ -98,29 +98,42 @@ def adjust(ctx: CommandContext, command: Adjust) -> None:
     if not command.traits:
         raise Refusal("malformed", "Say which trait moves, and by how much.")
     with editing(ctx, sheet, f"The GM adjusts {sheet.name}"):
-        move_traits(sheet, _past_numbers(sheet, command.traits, change=True))
+        _move(sheet, command.traits)
 
 
 def _write(sheet: Character, command: Add | Set) -> None:
-    write_traits(sheet, _past_numbers(sheet, command.traits, change=False))
-    for slot in sheet_keys(type(command)):
-        if (value := getattr(command, slot.field)) is not None:
-            setattr(
-                sheet, slot.field, tuple(distinct(value)) if isinstance(value, tuple) else value
-            )
-
-
-def _past_numbers(sheet: Character, pairs: Iterable[tuple[str, Any]], *, change: bool) -> list[Any]:
-    """Write the pairs that name one of the sheet's own numbers, and return the rest as traits."""
-    numbers, traits = sheet.numbers, []
-    for typed, value in pairs:
-        if (name := exactly(typed.removeprefix(NEW), numbers)) and value is not None:
-            if not change:
-                require_whole_value(sheet.name, name, value, getattr(sheet, name))
-            setattr(sheet, name, int(value) + change * getattr(sheet, name))
+    """Write the command's numbers, traits and other options on the sheet."""
+    traits = []
+    for typed, rating in command.traits:
+        field = _number_named(typed, sheet)
+        if field and rating is not None:
+            require_whole_value(sheet.name, field, rating, getattr(sheet, field))
+            setattr(sheet, field, int(rating))
         else:
-            traits.append((typed, value))
-    return traits
+            traits.append((typed, rating))
+    write_traits(sheet, traits)
+    for slot in sheet_keys(type(command)):
+        value = getattr(command, slot.field)
+        if isinstance(value, tuple) and all(isinstance(item, str) for item in value):
+            value = tuple(distinct(value))
+        if value is not None:
+            setattr(sheet, slot.field, value)
+
+
+def _move(sheet: Character, changes: Iterable[tuple[str, int]]) -> None:
+    """Add each change to the number or trait that it names."""
+    traits = []
+    for typed, change in changes:
+        if field := _number_named(typed, sheet):
+            setattr(sheet, field, getattr(sheet, field) + change)
+        else:
+            traits.append((typed, change))
+    move_traits(sheet, traits)
+
+
+def _number_named(typed: str, sheet: Character) -> str | None:
+    """Return the field among the sheet's `numbers` that was typed, if any."""
+    return exactly(typed.removeprefix(NEW), sheet.numbers)
 
 
 SHEET_VERBS: dict[type[Command], Handler] = {Add: add, Set: set_, ShowSheet: show, Adjust: adjust}

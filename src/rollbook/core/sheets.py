@@ -17,16 +17,9 @@ from rollbook.core.report import Block, Fact, Heading
 def enrolling(ctx: CommandContext, sheet: Character) -> Iterator[None]:
     """Add a character, and show the sheet once the caller has filled it in."""
     if other := ctx.namesake(type(sheet), sheet.name):
-        raise Refusal(
-            "illegal",
-            f"{other.name} is already in the campaign.",
-            Hint(
-                "set",
-                f"{quote(other.name)} KEY=VALUE",
-                "To change the sheet",
-                (("name", other.name),),
-            ),
-        )
+        words = f"{quote(other.name)} KEY=VALUE"
+        hint = Hint("set", words, "To change the sheet", given=(("name", other.name),))
+        raise Refusal("illegal", f"{other.name} is already in the campaign.", hint)
     ctx.put(sheet)
     ctx.title = f"{sheet.name} joins the campaign"
     yield
@@ -39,7 +32,8 @@ def editing(ctx: CommandContext, sheet: Character, title: str = "") -> Iterator[
     """Show each row that the caller changes beside what it was, so that no edit goes unseen."""
     before = ctx.book.rows(ctx, sheet)
     yield
-    ctx.title, ctx.result = title or f"{sheet.name}'s sheet changes", ctx.book.data(sheet)
+    ctx.title = title or f"{sheet.name}'s sheet changes"
+    ctx.result = ctx.book.data(sheet)
     rows = changed_rows(before, ctx.book.rows(ctx, sheet))
     ctx.tell(*rows)
     if not rows:
@@ -47,7 +41,9 @@ def editing(ctx: CommandContext, sheet: Character, title: str = "") -> Iterator[
 
 
 def changed_rows(before: Sequence[Fact], after: Sequence[Fact]) -> list[Fact]:
-    old, new = ({fact.label: fact.text for fact in facts} for facts in (before, after))
+    """Return a row for each one that differs, with its new text and its old."""
+    old = {fact.label: fact.text for fact in before}
+    new = {fact.label: fact.text for fact in after}
     return [
         Fact(label, _change(old.get(label, ""), new.get(label, "")))
         for label in new | old
@@ -56,29 +52,35 @@ def changed_rows(before: Sequence[Fact], after: Sequence[Fact]) -> list[Fact]:
 
 
 def _change(old: str, new: str) -> str:
-    """Of a list of traits, only those that differ."""
-    before, after = old.split(", "), new.split(", ")
-    if all(item[-1:].isdigit() for item in (*before, *after)) and set(before) != set(after):
+    """Write a row's new text beside its old. A list of traits keeps only those that differ."""
+    before = old.split(", ")
+    after = new.split(", ")
+    lists_traits = all(item[-1:].isdigit() for item in (*before, *after))
+    if lists_traits and set(before) != set(after):
         old = ", ".join(item for item in before if item not in after)
         new = ", ".join(item for item in after if item not in before)
     return f"{new or 'none'} (was {old or 'none'})"
 
 
 def under(heading: str, name: str, rows: Sequence[Fact]) -> list[Block]:
-    """One character's rows, in a report that may also hold a hidden character's."""
+    """Return a character's rows under a heading, marked as theirs in case they are hidden."""
     return [Heading(heading, name), *(Fact(row.label, row.text, name) for row in rows)]
 
 
 def rated(traits: Mapping[str, object]) -> str:
+    """Write names with their values, such as "Grit 2, Guile 1"."""
     return ", ".join(f"{name} {value}" for name, value in traits.items())
 
 
 def upkeep_rows(sheet: Character) -> dict[str, str]:
+    """Return the texts of a sheet's supplies and conditions, by label."""
     return {"Supplies": rated(sheet.supplies), "Conditions": rated(sheet.conditions)}
 
 
 def upkeep_data(sheet: Character) -> Data:
-    supplies, conditions = sheet.supplies.items(), sheet.conditions.items()
+    """Return a sheet's supplies and conditions as the JSON has them."""
+    supplies = sheet.supplies.items()
+    conditions = sheet.conditions.items()
     return {
         "supplies": {label: each.amount for label, each in supplies},
         "supplies_max": {label: each.most for label, each in supplies if each.most is not None},
@@ -87,11 +89,16 @@ def upkeep_data(sheet: Character) -> Data:
     }
 
 
+def field_label(field: str) -> str:
+    """Return the label of a sheet's field: "Hit points" for `hit_points`."""
+    return field.replace("_", " ").capitalize()
+
+
 def plain_facts(sheet: Character) -> list[Fact]:
-    """A row for the traits, and one for each other field that holds something."""
+    """Return a row for the traits, and one for each other field that holds something."""
     rows = asdict(sheet) | {"traits": rated(sheet.traits)}
     return [
-        Fact(name.replace("_", " ").capitalize(), _shown(value))
+        Fact(field_label(name), _shown(value))
         for name, value in rows.items()
         if value and name not in ("name", "retired", "supplies", "conditions")
     ]
@@ -104,6 +111,7 @@ def _shown(value: object) -> str:
 
 
 def notes_of(ctx: CommandContext, sheet: Character, prefix: str = "") -> list[Fact]:
+    """Return a row for each of a character's notes."""
     return [Fact(prefix + label, tidy(text)) for label, text in _notes(ctx, sheet).items()]
 
 
@@ -112,11 +120,15 @@ def rows_and_notes(ctx: CommandContext, sheet: Character) -> list[Fact]:
 
 
 def show_sheet(ctx: CommandContext, sheet: Character, *more: Fact) -> None:
-    ctx.title, ctx.result = sheet.name, ctx.book.data(sheet) | {"notes": _notes(ctx, sheet)}
-    ctx.result["retired"] = sheet.retired
-    more += (Fact("Retired", "yes"),) * sheet.retired
-    ctx.tell(*ctx.book.rows(ctx, sheet), *more, *notes_of(ctx, sheet))
+    """Report a whole sheet. The rows in `more` go after the book's, and before the notes."""
+    ctx.title = sheet.name
+    ctx.result = ctx.book.data(sheet) | {"notes": _notes(ctx, sheet), "retired": sheet.retired}
+    ctx.tell(*ctx.book.rows(ctx, sheet), *more)
+    if sheet.retired:
+        ctx.tell(Fact("Retired", "yes"))
+    ctx.tell(*notes_of(ctx, sheet))
 
 
 def _notes(ctx: CommandContext, sheet: Character) -> dict[str, str]:
-    return (ctx.find(Notes, sheet.id) or Notes(sheet.name)).notes
+    record = ctx.find(Notes, sheet.id)
+    return record.notes if record else {}

@@ -21,26 +21,34 @@ _SIGNED_TERM = re.compile(rf"(?P<sign>[{_SIGNS}]) ?(?P<term>[^+]+)")
 def require_clear_signs(
     offered: Sequence[Slot], typed: Typed, hint: Callable[[Typed, str], Hint]
 ) -> None:
-    """`hint` makes a line of mended texts. It mends every doubt, so that the line is accepted."""
+    """Refuse the first doubtful sign, with a hint for each way of reading it.
+
+    `hint` makes a line from texts. Each line mends every doubt, so that it will be accepted.
+    """
     doubts = {}
     for key, text in typed:
         slot = slot_for(offered, key, text)
-        if slot and (doubt := slot.spec.value.sign_doubt(text)):
+        doubt = slot.spec.value.sign_doubt(text) if slot else None
+        if doubt:
             doubts[key] = doubt
     if not doubts:
         return
-    first = next(iter(doubts.values()))
+    first, *_ = doubts.values()
     hints = []
     for why in first.readings:
-        meant = {key: doubt.text_for(why) for key, doubt in doubts.items()}
-        hints.append(hint([(key, meant.get(key, text)) for key, text in typed], why))
+        mended = {key: doubt.text_for(why) for key, doubt in doubts.items()}
+        texts = [(key, mended.get(key, text)) for key, text in typed]
+        hints.append(hint(texts, why))
     raise Refusal("malformed", first.cause, *hints)
 
 
 def require_whole_sum(
     typed: str | None, standing: str | None, hint: Callable[[str, str], Hint]
 ) -> None:
-    """A sum such as `+2` could be meant to add to the traits whose place it would take."""
+    """Refuse a sum such as `+2` that would replace traits, since it may be meant to add to them.
+
+    `standing` is the sum that it would replace. `hint` makes a hint from a sum and a reason.
+    """
     match = _SIGNED_TERM.fullmatch(typed or "")
     names_a_trait = re.search(r"[^\W\d]", standing or "")
     if match is None or not names_a_trait or typed == standing:

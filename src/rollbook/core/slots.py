@@ -19,8 +19,12 @@ from rollbook.core.values import SWITCH, Value, lists_characters
 
 T = TypeVar("T")
 
+_NUMBER = re.compile(rf"[+{re.escape(MINUS_SIGNS)}]? ?\d+")
+
 
 class Spec(Struct, frozen=True):
+    """What a field holds, and how help and forms present it."""
+
     value: Value[Any]
     help: str = ""
     key: str = ""  # when it differs from the field's name
@@ -48,7 +52,7 @@ class Pairs(Spec, frozen=True):
 
 
 def word(value: Value[Any], help: str = "", *, default: object = NODEFAULT, **details: Any) -> Any:
-    """A positional word. Here and below, `details` are the other fields of the `Spec`."""
+    """Declare a positional word. Here and below, `details` are the other fields of the `Spec`."""
     return _Field(Word(value, help, **details), default)
 
 
@@ -57,22 +61,22 @@ def option(value: Value[T], help: str, *, default: T, **details: Any) -> T: ...
 @overload
 def option(value: Value[T], help: str, **details: Any) -> T | None: ...
 def option(value: Value[Any], help: str, *, default: object = None, **details: Any) -> Any:
-    """A `key=value` option that may be left out."""
+    """Declare a `key=value` option that may be left out."""
     return _Field(Option(value, help, **details), default)
 
 
 def required(value: Value[Any], help: str, **details: Any) -> Any:
-    """A `key=value` option that must be given."""
+    """Declare a `key=value` option that must be given."""
     return _Field(Option(value, help, **details), NODEFAULT)
 
 
 def switch(help: str, **details: Any) -> bool:
-    """An option that is off unless it is given as yes."""
+    """Declare an option that is off unless it is given as yes."""
     return option(SWITCH, help, default=False, **details)
 
 
 def pairs(value: Value[Any], help: str, *, key: str) -> Any:
-    """The remaining options. In the help, `key` stands for all of their keys."""
+    """Declare the field for all remaining options. In the help, `key` stands for their keys."""
     return _Field(Pairs(value, help, key), ())
 
 
@@ -94,6 +98,8 @@ class Slotted(StructMeta):
 
 
 class Slot(Struct, frozen=True):
+    """One field of a command or of the house rules, with the key that people type for it."""
+
     field: str
     key: str
     spec: Spec
@@ -108,6 +114,7 @@ class Slot(Struct, frozen=True):
         return self.spec.label or self.key.replace("-", " ").capitalize()
 
     def read(self, words: Sequence[str], key: str = "") -> Any:
+        """Read the slot's value from the words that were typed for it."""
         try:
             return self.spec.value.read(self.spec.value.join(words))
         except Refusal as refusal:
@@ -118,34 +125,51 @@ class Slot(Struct, frozen=True):
 
 @cache
 def slots(owner: type[Struct]) -> tuple[Slot, ...]:
-    """A class's words, then its own options, then those that it inherits."""
+    """Return a class's words, then its own options, then those that it inherits."""
     defaults = {field.name: field.default for field in fields(owner)}
-    found = (
-        Slot(name, spec.key or name.replace("_", "-"), spec, defaults[name])
-        for layer in owner.__mro__
-        if isinstance(layer, Slotted)
-        for name, hint in get_annotations(layer).items()
-        if (spec := layer.__specs__.get(name) or getattr(hint, "__metadata__", [None])[0])
-    )
-    return tuple(sorted(found, key=lambda slot: not isinstance(slot.spec, Word)))
+    words = []
+    options = []
+    for ancestor in owner.__mro__:
+        for name, spec in _declared_on(ancestor).items():
+            slot = Slot(name, spec.key or name.replace("_", "-"), spec, defaults[name])
+            if isinstance(spec, Word):
+                words.append(slot)
+            else:
+                options.append(slot)
+    return (*words, *options)
+
+
+def _declared_on(owner: type) -> dict[str, Spec]:
+    """Return the specs that a class itself declares, by a field's default or by its type."""
+    if not isinstance(owner, Slotted):
+        return {}
+    specs = {}
+    for name, annotation in get_annotations(owner).items():
+        if name in owner.__specs__:
+            specs[name] = owner.__specs__[name]
+        elif hasattr(annotation, "__metadata__"):
+            specs[name] = annotation.__metadata__[0]  # It is `Annotated`, as `Who` is.
+    return specs
 
 
 def slot_for(offered: Sequence[Slot], key: str, text: str) -> Slot | None:
-    """The slot that takes a key. With a number, `also=+1` is a trait and no list of characters."""
-    rest = next((slot for slot in offered if isinstance(slot.spec, Pairs)), None)
-    own = next((slot for slot in offered if slot is not rest and fold(slot.key) == fold(key)), None)
-    if own is None:
-        return rest
-    is_number = re.fullmatch(rf"[+{re.escape(MINUS_SIGNS)}]? ?\d+", text)
-    if rest and is_number and lists_characters(own.spec.value):
-        return rest
-    return own
+    """Return the slot that takes this key and text, if any does."""
+    pairs = [slot for slot in offered if isinstance(slot.spec, Pairs)]
+    for_other_keys = pairs[0] if pairs else None
+    for slot in offered:
+        if slot is for_other_keys or fold(slot.key) != fold(key):
+            continue
+        # With a number, `also=+1` is a trait and no list of characters.
+        if for_other_keys and lists_characters(slot.spec.value) and _NUMBER.fullmatch(text):
+            return for_other_keys
+        return slot
+    return for_other_keys
 
 
 def read_options(
     offered: Sequence[Slot], options: Iterable[tuple[str, Sequence[str]]], owner: str
 ) -> dict[str, Any]:
-    """Field values for options as typed. Unknown and repeated keys are refused."""
+    """Read typed options into values by field. Unknown and repeated keys are refused."""
     keys = [slot.key for slot in offered if not isinstance(slot.spec, Pairs)]
     values: dict[str, Any] = {}
     seen = set()
@@ -165,9 +189,12 @@ def read_options(
     return values
 
 
-def _read_pair(rest: Slot, key: str, words: Sequence[str], reserved: Collection[str]) -> Any:
+def _read_pair(slot: Slot, key: str, words: Sequence[str], reserved: Collection[str]) -> Any:
+    """Read a trait's value. If that fails, its key may be a misspelt option."""
     try:
-        return rest.read(words, key)
+        return slot.read(words, key)
     except Refusal as refusal:
-        advice = "".join(f" Did you mean {near}=?" for near in resembling(key, reserved, 0.8)[:1])
-        raise Refusal(refusal.kind, refusal.message + advice) from None
+        cause = refusal.message
+        if close := resembling(key, reserved, likeness=0.8):
+            cause += f" Did you mean {close[0]}=?"
+        raise Refusal(refusal.kind, cause) from None

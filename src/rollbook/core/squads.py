@@ -46,7 +46,7 @@ def for_each(title: str) -> Callable[[Handler[C]], Handler[C]]:
 
 
 def _about(name: str, block: Block) -> Block:
-    """Each one's part is marked as theirs, so that a hidden one's part is left out whole."""
+    """Mark a block as one character's, so that a hidden one's part is left out whole."""
     if isinstance(block, Heading | Fact | Line) and block.about in (None, EVERYONE):
         return replace(block, about=name)
     return block

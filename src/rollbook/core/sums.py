@@ -5,6 +5,7 @@ A sum stays text until there is a sheet: only the sheet can tell `Jury-Rig` from
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -19,12 +20,16 @@ _SIGN = re.compile(f"([+{re.escape(MINUS_SIGNS)}])")
 
 
 class Addend(Struct, frozen=True):
+    """One trait or bare number of a sum. The sign is 1 or -1."""
+
     sign: int
     trait: str | None
     size: int
 
 
 class Sum(Struct, frozen=True):
+    """A sum as it reads on one character's sheet."""
+
     addends: tuple[Addend, ...]
     conditions: tuple[Term, ...] = ()  # those of the sheet that count when it is rolled
 
@@ -38,47 +43,51 @@ class Sum(Struct, frozen=True):
 
     @property
     def terms(self) -> list[Term]:
-        """All that it adds to a roll."""
+        """All that it adds to a roll, conditions included."""
         own = (Term(addend.trait or "", addend.sign * addend.size) for addend in self.addends)
         return [*own, *self.conditions]
 
     def within(self, sheet: Character) -> "Sum":
-        """Without the traits that the sheet lacks, so that its text can be read again."""
+        """Return the sum without the traits that the sheet lacks, so that it can be read again."""
         kept = tuple(each for each in self.addends if each.trait in (None, *sheet.traits))
         return Sum(kept or (Addend(1, None, 0),))
 
     def same_as(self, other: "Sum") -> bool:
-        """Equal but for order."""
+        """Whether the two sums differ only in their order."""
         return self.value == other.value and sorted(self.traits) == sorted(other.traits)
 
     def __str__(self) -> str:
-        text = " ".join(
-            f"{'+' if addend.sign > 0 else '-'} {addend.trait or addend.size}"
-            for addend in self.addends
-        )
-        return text.removeprefix("+ ")
+        parts = []
+        for addend in self.addends:
+            sign = "+" if addend.sign > 0 else "-"
+            parts.append(f"{sign} {addend.trait or addend.size}")
+        return " ".join(parts).removeprefix("+ ")
 
 
 def read_sum(
     text: str, sheet: Character, implied: str = "", *, roll: str = "", lenient: bool = False
 ) -> Sum:
-    """`implied` is a stat that counts as 0 for those who lack it. If `lenient`, any trait does.
+    """Read a sum against a sheet.
 
-    `roll` is one of `rolls`.
+    `implied` is a stat that counts as 0 for those who lack it. If `lenient`, any trait does.
+    `roll` is one of the sheet's `rolls`, and brings in the conditions that are on it.
     """
     pieces = _SIGN.split(text)  # operand, sign, operand, ...; blank between two signs
     if not pieces[-1].strip():
         raise Refusal("malformed", f'The sum "{text}" stops short. End it on a trait or a number.')
     addends = []
-    sign, at = 1, 0
+    sign = 1
+    at = 0
     while at < len(pieces):
         piece = pieces[at].strip()
-        if at % 2:
-            sign *= 1 if piece == "+" else -1
-        elif piece:
-            name, at = _operand(pieces, at, sheet.traits)
-            addends.append(_addend(sign, name, sheet, implied, lenient))
+        is_a_sign = at % 2 == 1
+        if is_a_sign and piece != "+":
+            sign = -sign
+        elif not is_a_sign and piece:
+            operand = _operand(pieces, at, sheet.traits)
+            addends.append(_addend(sign, operand.text, sheet, implied, lenient))
             sign = 1
+            at = operand.end
         at += 1
     named = (addend.trait for addend in addends if addend.trait)
     return Sum(tuple(addends), tuple(conditions_on(sheet, named, roll)))
@@ -102,24 +111,46 @@ def _addend(sign: int, name: str, sheet: Character, implied: str, lenient: bool)
     return Addend(sign, trait, sheet.traits[trait])
 
 
-def _operand(pieces: list[str], start: int, traits: Mapping[str, int]) -> tuple[str, int]:
-    """The longest run of hyphenated pieces that names a trait, and the index of its last piece."""
-    runs: list[tuple[str, int]] = []
-    for end in range(start, len(pieces), 2):
-        run = "".join(pieces[start : end + 1]).strip()
-        if runs and ("+" in run or len(run) > LONGEST_NAME):
-            break
-        if pieces[end].strip():
-            runs.append((run, end))
+class _Run(NamedTuple):
+    """Pieces of a sum that are joined by hyphens, and so may be one trait's name."""
+
+    text: str
+    end: int  # the index of its last piece
+
+
+def _operand(pieces: list[str], start: int, traits: Mapping[str, int]) -> _Run:
+    """Return the longest run from `start` that names a trait, or else the first piece alone."""
+    runs = _runs_from(pieces, start)
     if len(runs) == 1:
         return runs[0]
-    for run, end in reversed(runs):
-        if exactly(run, traits):
-            return run, end
-    for place, (run, end) in reversed(list(enumerate(runs))):
-        if found := fitting(run, traits):
-            longer = runs[min(place + 1, len(runs) - 1)]
-            # Beside DL-18, `DL-44` is another model, and not that one less 44.
-            numbered = any(re.search(r"\d", name[len(run) :]) for name in found)
-            return longer if numbered and re.match(r"\S\d", longer[0][len(run) :]) else (run, end)
+    for run in reversed(runs):
+        if exactly(run.text, traits):
+            return run
+    longer = None
+    for run in reversed(runs):
+        if found := fitting(run.text, traits):
+            if longer and _is_another_model(longer.text, run.text, found):
+                return longer
+            return run
+        longer = run
     return runs[0]
+
+
+def _runs_from(pieces: list[str], start: int) -> list[_Run]:
+    """Return the runs that begin at this piece, the shortest first."""
+    runs: list[_Run] = []
+    for end in range(start, len(pieces), 2):
+        text = "".join(pieces[start : end + 1]).strip()
+        cannot_be_a_name = "+" in text or len(text) > LONGEST_NAME
+        if runs and cannot_be_a_name:
+            break
+        if pieces[end].strip():
+            runs.append(_Run(text, end))
+    return runs
+
+
+def _is_another_model(typed: str, stem: str, traits: list[str]) -> bool:
+    """Beside the trait DL-18, `DL-44` is another model, and not that trait less 44."""
+    has_numbered_trait = any(re.search(r"\d", name[len(stem) :]) for name in traits)
+    goes_on_with_a_number = re.match(r"\S\d", typed[len(stem) :]) is not None
+    return has_numbered_trait and goes_on_with_a_number

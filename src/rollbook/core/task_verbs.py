@@ -61,6 +61,7 @@ class Call(Command, frozen=True):
 
 
 def set_task(ctx: CommandContext, command: TaskCommand) -> None:
+    """Make a task, or change the one that has this title."""
     kind = _kind(ctx)
     known = titled(ctx, kind, command.title)
     if known and command.new:
@@ -81,7 +82,8 @@ def set_task(ctx: CommandContext, command: TaskCommand) -> None:
     if task.hidden or task.state != "open":
         task.lapsed = ctx.entry
     ctx.put(task)
-    ctx.secret, ctx.answered = task.hidden, task.made
+    ctx.secret = task.hidden
+    ctx.answered = task.made
     ctx.title = f"The task {task.title} changes" if known else f"A new task: {task.title}"
     ctx.announce(f"{task.terms}. It is {task.standing}.")
     if command.using is not None:
@@ -90,11 +92,13 @@ def set_task(ctx: CommandContext, command: TaskCommand) -> None:
 
 
 def _look_over_sum(ctx: CommandContext, task: Task) -> None:
-    """A misspelt trait would count as 0 for everyone, so the GM hears of it now."""
+    """Note the sum's hyphenated traits, and warn of any trait that no open sheet has.
+
+    A misspelt trait would count as 0 for everyone, so the GM must hear of it now.
+    """
     traits = open_traits(ctx)
-    task.hyphenated = tuple(
-        name for name in traits if set(name) & set(MINUS_SIGNS) and fold(name) in fold(task.using)
-    )
+    hyphenated = [name for name in traits if any(sign in name for sign in MINUS_SIGNS)]
+    task.hyphenated = tuple(name for name in hyphenated if fold(name) in fold(task.using))
     everyone = ctx.book.sheet("", dict.fromkeys(traits, 0))
     try:
         named = sum_for(task, everyone).traits
@@ -102,21 +106,27 @@ def _look_over_sum(ctx: CommandContext, task: Task) -> None:
         if refusal.kind == "ambiguous":  # among all the sheets, but perhaps on no one of them
             return
         raise
-    if traits and (unknown := [name for name in named if not exactly(name, traits)]):
+    unknown = [name for name in named if not exactly(name, traits)]
+    if traits and unknown:
         ctx.announce(f"No open sheet has {listed(unknown, 'or')}, so it counts as 0.", "bad")
 
 
 def open_traits(ctx: CommandContext) -> list[str]:
-    """The traits on sheets that are not hidden, the commonest first."""
+    """Return the traits on sheets that are not hidden, the commonest first."""
     sheets = (sheet for sheet in ctx.every(ctx.book.sheet) if not sheet.hidden)
     counts = Counter(name for sheet in sheets for name in sheet.traits)
     return distinct(name for name, _ in counts.most_common())
 
 
 def call(ctx: CommandContext, command: Call) -> None:
+    """Call on characters to roll at a task, or withdraw the call."""
     sheets = [ctx.character(ctx.book.sheet, name) for name in distinct(command.names)]
-    task = (task_meant if command.withdraw else open_task)(ctx, _kind(ctx), command.task)
-    (_withdraw if command.withdraw else _call)(ctx, task, sheets)
+    if command.withdraw:
+        task = task_meant(ctx, _kind(ctx), command.task)
+        _withdraw(ctx, task, sheets)
+    else:
+        task = open_task(ctx, _kind(ctx), command.task)
+        _call(ctx, task, sheets)
     ctx.cast = [sheet.name for sheet in sheets]
     ctx.result = {"task": task.data()}
 

@@ -5,7 +5,7 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
@@ -16,7 +16,7 @@ from rollbook.core.wording import listed
 T = TypeVar("T")
 
 # "3.0" and "3,0" are what spreadsheets make of 3. "3,000" could be thousands, so it is refused.
-_WHOLE = re.compile(rf"([+{re.escape(MINUS_SIGNS)}]?) ?(\d+)(?:[.,]00?)?")
+_WHOLE = re.compile(rf"(?P<sign>[+{re.escape(MINUS_SIGNS)}]?) ?(?P<size>\d+)(?:[.,]00?)?")
 _DIGITS = re.compile(rf"(?P<sign>[+{re.escape(MINUS_SIGNS)}]?) ?(?P<size>\d[\d.,]*%?)")
 
 
@@ -36,10 +36,13 @@ class SignDoubt(Struct, frozen=True):
     readings: dict[str, str]  # the texts that may have been meant, by what each would do
 
     def text_for(self, why: str) -> str:
+        """Return the text that would do `why`, or else the first of the readings."""
         return self.readings.get(why) or next(iter(self.readings.values()))
 
 
 class Value(ABC, Generic[T]):
+    """A kind of value: how it is read from a line, written back and offered on a form."""
+
     choices: tuple[str, ...] = ()
     from_sheet = False  # whether the words on a character's sheet complete it
     verb_answers_sign = False  # whether it keeps a sign, for its verb to say what was meant
@@ -49,17 +52,18 @@ class Value(ABC, Generic[T]):
         self.spaced = spaced
 
     @abstractmethod
-    def read(self, text: str) -> T: ...
+    def read(self, text: str) -> T:
+        """Return the value that a text means, or refuse it."""
 
     def write(self, value: T) -> str:
         return str(value)
 
     def sign_doubt(self, text: str) -> SignDoubt | None:
-        """If the text has a sign that would be ignored, or lacks one that it needs."""
+        """Return a doubt if the text has a sign that would be ignored, or lacks one it needs."""
         return None
 
     def picks(self, sheet: Any) -> list[Pick]:
-        """What a form offers this character. With no `choices`, anything else may be typed too."""
+        """Return what a form offers this sheet. With no `choices`, anything may be typed too."""
         return [Pick(choice, choice.replace("-", " ")) for choice in self.choices]
 
     def join(self, words: Sequence[str]) -> str:
@@ -74,6 +78,7 @@ class Value(ABC, Generic[T]):
         return tidy(" ".join(words))
 
     def _runs_on(self, left: str, right: str) -> bool:
+        """Whether these two words belong to one value, even without quotes."""
         return self.spaced
 
 
@@ -85,16 +90,18 @@ class Text(Value[str]):
 
 
 class SumText(Text):
+    """A sum, which stays text until there is a sheet to read it against."""
+
     from_sheet = True
 
     def picks(self, sheet: Any) -> list[Pick]:
-        """A sheet with no name stands for anyone's, so it has no ratings to show."""
+        """Offer the sheet's traits. One with no name stands for anyone's, and shows no ratings."""
         traits = sheet.traits.items()
         return [Pick(name, name, str(rating) if sheet.name else "") for name, rating in traits]
 
 
 class KnownName(Text):
-    """One that is looked up. A stored name may be from before names had to be visible."""
+    """A name that is looked up. It may be invisible, as an old stored name can be."""
 
     def read(self, text: str) -> str:
         if len(text) > LONGEST_NAME:
@@ -105,22 +112,30 @@ class KnownName(Text):
         return super().read(text)
 
 
+def _can_make_a_name(letter: str) -> bool:
+    is_an_accent = unicodedata.category(letter).startswith("M")
+    return letter not in ", " and not is_an_accent
+
+
 class Name(KnownName):
+    """A name that is being given to something."""
+
     def read(self, text: str) -> str:
-        if all(c in ", " or unicodedata.category(c)[0] == "M" for c in look_of(text)):
+        if not any(map(_can_make_a_name, look_of(text))):
             raise Refusal("malformed", "A name cannot be empty: it needs something visible.")
         return super().read(text)
 
 
 class Address(Text):
-    """Of a web page, so that it is safe to link to. `none` is no address."""
+    """The address of a web page, which is safe to link to. `none` is no address."""
 
     def read(self, text: str) -> str:
-        if fold(text) != "none" and not re.fullmatch(r"(?i)https?://[^\s/]\S{0,500}", text):
-            raise Refusal(
-                "malformed", f'"{text[:80]}" is not an address that starts with https://.'
-            )
-        return "" if fold(text) == "none" else text
+        if fold(text) == "none":
+            return ""
+        if not re.fullmatch(r"(?i)https?://[^\s/]\S{0,500}", text):
+            cause = f'"{text[:80]}" is not an address that starts with https://.'
+            raise Refusal("malformed", cause)
+        return text
 
     def write(self, value: str) -> str:
         return value or "none"
@@ -134,6 +149,8 @@ class Verbatim(Value[str]):
 
 
 class Number(Value[int]):
+    """A whole number, which may have bounds."""
+
     def __init__(self, hint: str = "N", least: int | None = None, most: int | None = None) -> None:
         super().__init__(hint)
         self.least = least
@@ -143,7 +160,9 @@ class Number(Value[int]):
         match = _WHOLE.fullmatch(text)
         if match is None:
             raise Refusal("malformed", f'"{text}" is not a whole number.')
-        number = int(match[2]) if match[1] in ("", "+") else -int(match[2])
+        number = int(match["size"])
+        if match["sign"] not in ("", "+"):
+            number = -number
         if self.least is not None and number < self.least:
             raise Refusal("malformed", f"{number} is too low: the least is {self.least}.")
         if self.most is not None and number > self.most:
@@ -163,6 +182,7 @@ class Number(Value[int]):
 
 
 def needless_sign(text: str) -> SignDoubt | None:
+    """Return a doubt if the text is a number with a sign."""
     match = _DIGITS.fullmatch(text)
     if not (match and match["sign"]):
         return None
@@ -175,7 +195,7 @@ class Change(Number):
 
     def sign_doubt(self, text: str) -> SignDoubt | None:
         match = _WHOLE.fullmatch(text)
-        if match is None or match[1] or int(match[2]) == 0:
+        if match is None or match["sign"] or int(match["size"]) == 0:
             return None
         cause = f"{text} needs a sign, to say which way it goes."
         return SignDoubt(cause, {"To take away": f"-{text}", "To add": f"+{text}"})
@@ -185,6 +205,8 @@ class Change(Number):
 
 
 class EntryNumber(Number):
+    """The number of an entry in the log, with or without a #."""
+
     def read(self, text: str) -> int:
         number = text.removeprefix("#")
         if needless_sign(number):
@@ -197,15 +219,19 @@ class EntryNumber(Number):
 
 
 class Entries(Value[tuple[int, int | None]]):
-    """The first and the last: `12`, `12..20`, or `12..` for all from there on."""
+    """A first and a last entry: `12`, `12..20`, or `12..` for all from there on."""
 
     def read(self, text: str) -> tuple[int, int | None]:
-        start, dots, end = (part.strip() for part in text.partition(".."))
+        start, dots, end = map(str.strip, text.partition(".."))
         if not start:
             raise Refusal("malformed", f'"{text}" does not say which entry to start from.')
         first = ENTRY.read(start)
-        last = ENTRY.read(end) if end else None if dots else first
-        if last is not None and last < first:
+        if not dots:
+            return first, first
+        if not end:
+            return first, None
+        last = ENTRY.read(end)
+        if last < first:
             raise Refusal("malformed", f"The earlier entry comes first: {last}..{first}.")
         return first, last
 
@@ -264,22 +290,32 @@ class OrNone(Value[T | None]):
 
 
 class Duration(Value[int]):
-    """In minutes. A bare number is hours, and `none` is 0."""
+    """A length of time, in minutes. A bare number is read as hours, and `none` as 0."""
 
-    UNITS = (("d", 1440), ("h", 60), ("m", 1))
+    _MINUTES_IN: ClassVar = {"d": 1440, "h": 60, "m": 1}
 
     def read(self, text: str) -> int:
-        match = re.fullmatch(r"(\d{1,4}) ?(|d|days?|h|hours?|m|minutes?)|none", fold(text))
+        if fold(text) == "none":
+            return 0
+        match = re.fullmatch(r"(\d{1,4}) ?(|d|days?|h|hours?|m|minutes?)", fold(text))
         if match is None:
             raise Refusal("malformed", f'"{text}" is not a time such as 48h, 3d or 90m, or none.')
-        return int(match[1] or 0) * dict(self.UNITS)[(match[2] or "h")[0]]
+        number, unit = match.groups()
+        return int(number) * self._MINUTES_IN[unit[:1] or "h"]
 
     def write(self, value: int) -> str:
-        unit, length = next(pair for pair in self.UNITS if value % pair[1] == 0)
-        return f"{value // length}{unit}" if value else "none"
+        if value == 0:
+            return "none"
+        for unit in ("d", "h"):
+            number, left_over = divmod(value, self._MINUTES_IN[unit])
+            if not left_over:
+                return f"{number}{unit}"
+        return f"{value}m"
 
 
 class Choice(Value[str]):
+    """One of some fixed words, each in lower case with hyphens for spaces."""
+
     def __init__(self, *choices: str, hint: str = "") -> None:
         super().__init__(hint or "|".join(choices), spaced=True)
         self.choices = choices
@@ -313,6 +349,8 @@ class Switch(Value[bool]):
 
 
 class ListOf(Value[tuple[T, ...]]):
+    """Values of one kind, with commas between them."""
+
     def __init__(self, item: Value[T], hint: str = "LIST", *, none: bool = False) -> None:
         super().__init__(hint)
         self.item = item
@@ -321,7 +359,8 @@ class ListOf(Value[tuple[T, ...]]):
 
     def read(self, text: str) -> tuple[T, ...]:
         items = [item.strip() for item in text.split(",") if item.strip()]
-        if self.none and [fold(item) for item in items] in ([], ["none"]):
+        says_none = [fold(item) for item in items] == ["none"]
+        if self.none and (says_none or not items):
             return ()
         if not items:
             raise Refusal("malformed", "The list is empty.")
@@ -335,6 +374,8 @@ class ListOf(Value[tuple[T, ...]]):
 
 
 class Faces(ListOf[int]):
+    """The faces of dice, with commas or spaces between them."""
+
     def read(self, text: str) -> tuple[int, ...]:
         return super().read(re.sub(r"(?<=\d) (?=-?\d)", ",", text))
 

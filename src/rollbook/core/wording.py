@@ -14,13 +14,21 @@ def listed(items: Iterable[object], last: str = "and", most: int = 16) -> str:
 
 
 def counted(number: float, noun: str) -> str:
+    """Write a number with its noun: "1 round" or "2 rounds"."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def lasting(seconds: float) -> str:
-    for unit, length, least in (("day", 86_400, 2), ("hour", 3_600, 2), ("minute", 60, 1)):
-        if (count := int(seconds // length)) >= least:
-            return counted(count, unit)
+    """Write a length of time, rounded down, such as "3 days" or "90 minutes"."""
+    minutes = int(seconds // 60)
+    hours = minutes // 60
+    days = hours // 24
+    if days >= 2:
+        return counted(days, "day")
+    if hours >= 2:
+        return counted(hours, "hour")
+    if minutes >= 1:
+        return counted(minutes, "minute")
     return "under a minute"
 
 
