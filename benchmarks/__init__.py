@@ -1,3 +1,3 @@
 """Speed and memory, as ratios measured in one run."""
 
-PARTS = ("commands", "odds", "fights", "serving", "guild", "hosting", "files", "browser")
+PARTS = ("commands", "odds", "fights", "serving", "guild", "hosting", "files", "growth", "browser")

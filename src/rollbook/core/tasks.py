@@ -56,7 +56,7 @@ class Task(Record):
         raise NotImplementedError
 
     def stakes(self) -> list[str]:
-        return ["everyone for themselves"] * self.each
+        return ["everyone for themselves"] if self.each else []
 
     def progress(self) -> str:
         return ""
@@ -73,26 +73,48 @@ class Task(Record):
 
     @property
     def standing(self) -> str:
-        return ", ".join(filter(None, [self.state, self.progress(), "hidden" * self.hidden]))
+        parts = [self.state, self.progress()]
+        if self.hidden:
+            parts.append("hidden")
+        return ", ".join(part for part in parts if part)
+
+
+def is_known(ctx: CommandContext, task: Task) -> bool:
+    """Whether the sender may know of the task."""
+    return ctx.by_gm or not task.hidden
 
 
 def known_tasks(ctx: CommandContext, kind: type[T]) -> list[T]:
     """Those that the sender may know of, oldest first."""
-    tasks = (task for task in ctx.every(kind) if ctx.by_gm or not task.hidden)
+    tasks = (task for task in ctx.every(kind) if is_known(ctx, task))
     return sorted(tasks, key=lambda task: task.made)
 
 
 def titled(ctx: CommandContext, kind: type[T], title: str) -> T | None:
+    """The known task that has this whole title, if there is one."""
     ids = {task.title: task.id for task in known_tasks(ctx, kind)}
-    return ctx.find(kind, ids[known]) if (known := exactly(title, ids)) else None
+    known = exactly(title, ids)
+    return ctx.find(kind, ids[known]) if known else None
 
 
 def task_meant(ctx: CommandContext, kind: type[T], typed: str) -> T:
-    """Whatever is done with a task is logged in its scene."""
-    ids = {task.title: task.id for task in known_tasks(ctx, kind)}
-    task = ctx.get(kind, ids[pick(typed, ids, "There is no task")])
+    """The known task whose title is or starts with what was typed.
+
+    Whatever is done with a task is logged in its scene.
+    """
+    task = _in_hand(ctx, kind, typed)
+    if task is None:
+        ids = {task.title: task.id for task in known_tasks(ctx, kind)}
+        task = ctx.get(kind, ids[pick(typed, ids, "There is no task")])
     ctx.answered = task.made
     return task
+
+
+def _in_hand(ctx: CommandContext, kind: type[T], title: str) -> T | None:
+    for task in ctx.in_hand(kind):
+        if task.title == title and is_known(ctx, task):
+            return task
+    return None
 
 
 def open_task(ctx: CommandContext, kind: type[T], typed: str) -> T:

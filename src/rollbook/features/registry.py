@@ -18,6 +18,7 @@ from rollbook.features.reading import feature as reading
 from rollbook.features.renaming import feature as renaming
 from rollbook.features.retiring import feature as retiring
 from rollbook.features.scenes import feature as scenes
+from rollbook.features.search import feature as search
 from rollbook.features.seats import feature as seats
 from rollbook.features.settings import feature as settings
 from rollbook.features.sheets import feature as sheets
@@ -34,6 +35,7 @@ FEATURES = Features(
     waits.FEATURE,
     scenes.FEATURE,
     reading.FEATURE,
+    search.FEATURE,
     missions.FEATURE,
     upkeep.FEATURE,
     history.FEATURE,

@@ -8,6 +8,7 @@ from rollbook.core.command import Command
 from rollbook.language.catalogue import Catalogue, Handlers
 from rollbook.referee.judging import JudgingContext
 from rollbook.store.entry import Entry
+from rollbook.store.post_hooks import PostHook
 from rollbook.store.schema import Statements, schema_with
 
 
@@ -28,12 +29,21 @@ class Feature(Struct, frozen=True, kw_only=True):
     after_entry: Callable[[JudgingContext, Entry], None] = lambda ctx, entry: None
     """Brings what it stores in line with an entry that has just been logged."""
 
+    after_post: PostHook | None = None
+    """Brings what it stores in line with a post and its entries.
+
+    It is called when a post is sent, changed or restored, and again for every post when a file
+    is upgraded. So a second call for one post must do no harm.
+    """
+
 
 class Features:
     def __init__(self, *features: Feature) -> None:
         self._features = features
         self._catalogues: dict[str | None, Catalogue] = {}
-        self.schema = schema_with([feature.tables for feature in features])
+        tables = [feature.tables for feature in features]
+        after_post = [feature.after_post for feature in features if feature.after_post]
+        self.schema = schema_with(tables, after_post)
 
     def catalogue(self, book: str | None) -> Catalogue:
         if book not in self._catalogues:

@@ -1,6 +1,6 @@
-"""For pages. Jinja escapes every value; a post's Markdown is the only source of markup."""
+"""HTML for pages. Jinja escapes every value; a post's Markdown is the only source of markup."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
@@ -11,11 +11,14 @@ from rollbook.render.prose_syntax import MARKDOWN, parse
 
 STYLES = Path(__file__).with_name("static")
 
-_MOST_GROWTH, _ALLOWANCE = 8, 2_000  # HTML for each character of a post, and for any post
+_MOST_GROWTH = 8  # characters of HTML for each character of a post
+_ALLOWANCE = 2_000  # characters of HTML for any post, however short
 
 
+# A post that is nothing but marks takes ten times as long as prose, and is shown again and again.
+@lru_cache(maxsize=128)
 def prose(text: str) -> Markup:
-    """A post whose Markdown would swell out of proportion is shown as it was typed."""
+    """A post's Markdown as HTML. One that would swell out of proportion is shown as typed."""
     tokens = parse(text)
     for token in tokens:
         if token.tag in ("h1", "h2", "h3"):  # those belong to the page

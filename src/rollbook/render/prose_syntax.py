@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline, link
 from markdown_it.token import Token
 
-_ADDRESS = re.compile(r"(?i)https?://|mailto:|/c/")
+_ADDRESS = re.compile(r"https?://|mailto:|/c/", re.IGNORECASE)
 # Marks that are writing, though Markdown would take them for its own.
 _NOT_MARKUP = re.compile(
     r"""(?<!\\)~{3,}                                  # a divider: ~~~Later~~~
@@ -22,11 +23,27 @@ _NOT_MARKUP = re.compile(
 )
 _MARK = re.compile(r"[-~#+*.)\[\\_]|>$")
 
+# A link's words may hold brackets within brackets, but no deeper than that.
+_NO_BRACKET = r"[^\[\]\\]++|\\."
+_INNER_PAIR = rf"\[(?:{_NO_BRACKET})*+\]"
+_OUTER_PAIR = rf"\[(?:{_NO_BRACKET}|{_INNER_PAIR})*+\]"
+_LINK_START = re.compile(
+    rf"\[(?:{_NO_BRACKET}|{_OUTER_PAIR})*+\]\(\s*+(?:\)|<?\s*+(?:{_ADDRESS.pattern}))",
+    re.IGNORECASE | re.DOTALL,
+)
+
 
 class _Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:  # noqa: N802
         """In "[She nods](slowly)", the second half is no address."""
         return bool(_ADDRESS.match(url))
+
+
+def _link_if_likely(state: StateInline, silent: bool) -> bool:
+    """Markdown's rule for links, which is slow to give up on a bracket that opens none."""
+    if not _LINK_START.match(state.src, state.pos, state.posMax):
+        return False
+    return link(state, silent)
 
 
 # No raw HTML, and no images, which would have readers' browsers call on other sites.
@@ -36,6 +53,7 @@ MARKDOWN.enable("strikethrough").disable("image")
 MARKDOWN.disable(["code", "fence", "backticks"])
 # They also write "[OOC]: brb", and draw a rule straight under a line.
 MARKDOWN.disable(["reference", "lheading"])
+MARKDOWN.inline.ruler.at("link", _link_if_likely)
 
 
 def parse(prose: str) -> list[Token]:
@@ -70,11 +88,11 @@ def _as_typed(prose: str) -> list[Token]:
 
 def _with_links_in_full(tokens: list[Token]) -> Iterator[Token]:
     """A link with no words shows its address, and a link's title follows it."""
-    link = Token("link_open", "a", 1)
+    opening = Token("link_open", "a", 1)
     has_words = False
     for token in tokens:
         if token.type == "link_open":
-            link = token
+            opening = token
             has_words = False
         elif token.content.strip():
             has_words = True
@@ -82,9 +100,9 @@ def _with_links_in_full(tokens: list[Token]) -> Iterator[Token]:
             yield token
             continue
         if not has_words:
-            yield _text(str(link.attrs["href"]))
+            yield _text(str(opening.attrs["href"]))
         yield token
-        if title := link.attrs.pop("title", ""):
+        if title := opening.attrs.pop("title", ""):
             yield _text(f" ({title})")
 
 

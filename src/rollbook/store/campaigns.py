@@ -15,8 +15,6 @@ from rollbook.store.database import Database
 DEFAULT_PORT = 8420
 LARGEST_GROUP_CAMPAIGN = 100_000_000  # characters of its entries, posts and drafts
 MOST_GROUP_CAMPAIGNS = 20
-
-
 FIRST_SCENE = "Opening scene"
 _WHOLE = "campaigns WHERE arriving IS NULL"
 COLUMNS = "campaigns.id, name, book, slug, of_group"  # the fields of a `Campaign`, in order
@@ -31,7 +29,7 @@ class Campaign(Struct, frozen=True):
 
     @property
     def label(self) -> str:
-        """For the host, since two groups may use one name."""
+        """Its name as the host is shown it, since two groups may use one name."""
         return f"{self.name} ({self.group})" if self.group else self.name
 
 
@@ -39,32 +37,36 @@ class CampaignRows:
     """One campaign's rows of some kind, to be used inside a transaction of the database."""
 
     def __init__(self, database: Database, campaign: Campaign) -> None:
-        self._database, self._campaign = database, campaign
+        self._database = database
+        self._campaign = campaign
 
     def _run(self, sql: str, *values: object) -> Cursor:
-        """The statement's first parameter is the campaign's id."""
+        """Run a statement whose first parameter is the campaign's id."""
         return self._database.run(sql, self._campaign.id, *values)
 
     def _touch(self) -> None:
+        """Have pages, bots and notices look at this campaign again."""
         self._run("UPDATE campaigns SET revision = revision + 1 WHERE id = ?")
 
 
 def every(database: Database) -> list[Campaign]:
-    """The one in use comes first."""
+    """All the campaigns. The one in use comes first."""
     rows = database.run(f"SELECT {COLUMNS} FROM {_WHOLE} ORDER BY chosen DESC")
     return [Campaign(*row) for row in rows]
 
 
 def at_address(database: Database, slug: str) -> Campaign | None:
-    return next(iter(_listed(database, "slug = ?", slug)), None)
+    found = _listed(database, "slug = ?", slug)
+    return found[0] if found else None
 
 
 def of_group(database: Database, group: str) -> list[Campaign]:
-    """The host's own are of the group with no name."""
+    """A group's campaigns. The host's own belong to the group with no name."""
     return _listed(database, "of_group = ? ORDER BY chosen DESC", group)
 
 
 def with_receipt(database: Database, code: str) -> list[Campaign]:
+    """The campaigns that have an entry with this receipt. A restored copy has its original's."""
     receipt = "iif(json_valid(body), json_extract(body, '$.receipt'), 0)"
     return _listed(database, f"id IN (SELECT campaign FROM entries WHERE {receipt} = ?)", code)
 
@@ -75,6 +77,7 @@ def _listed(database: Database, where: str, value: str) -> list[Campaign]:
 
 
 def called(database: Database, name: str, group: str = "") -> str | None:
+    """The name of the group's campaign that looks the same as this name, if there is one."""
     return exactly(name, (campaign.name for campaign in of_group(database, group)))
 
 
@@ -83,7 +86,8 @@ def _key(name: str, group: str) -> str:
 
 
 def rename(database: Database, campaign: Campaign, name: str) -> None:
-    if (other := called(database, name, campaign.group)) not in (None, campaign.name):
+    other = called(database, name, campaign.group)
+    if other not in (None, campaign.name):
         raise Refusal("illegal", f"There is already a campaign {other}.")
     sql = "UPDATE campaigns SET key = ?, name = ?, revision = revision + 1 WHERE id = ?"
     database.write(sql, _key(name, campaign.group), name, campaign.id)
@@ -95,7 +99,9 @@ def _require_place_in(database: Database, group: str) -> None:
 
 
 def require_room(database: Database, campaign: Campaign) -> None:
-    if (size := database.value(f"SELECT size FROM {_WHOLE} AND id = ?", campaign.id)) is None:
+    """Refuse to add to a campaign that is full or has been deleted."""
+    size = database.value(f"SELECT size FROM {_WHOLE} AND id = ?", campaign.id)
+    if size is None:
         raise Refusal("unknown", "This campaign has been deleted.")
     if size >= LARGEST_GROUP_CAMPAIGN:
         raise Refusal(
@@ -109,39 +115,43 @@ def create(database: Database, name: str, book: str, group: str = "") -> Campaig
     if other := called(database, name, group):
         raise Refusal("illegal", f"There is already a campaign {other}.", Hint("use", quote(other)))
     _require_place_in(database, group)
-    open_book(book)
+    open_book(book)  # which refuses one that is not installed
+    id = new_id(database)
     slug = token_hex(5)
     sql = """INSERT INTO campaigns (id, key, name, book, slug, of_group, chosen)
         VALUES (?, ?, ?, ?, ?, ?, 0)"""
-    database.run(sql, id := new_id(database), _key(name, group), name, book, slug, group)
+    database.run(sql, id, _key(name, group), name, book, slug, group)
     database.run("INSERT INTO scenes VALUES (?, 1, ?, NULL)", id, FIRST_SCENE)
     return Campaign(id, name, book, slug, group)
 
 
 def new_id(database: Database) -> int:
-    """Never a deleted campaign's, which some page or bot may still hold."""
+    """An unused id. It is never a deleted campaign's, which some page or bot may still hold."""
     highest = database.value("SELECT coalesce(max(id), 0) FROM campaigns")
-    id: int = max(highest, int(recall(database, "last campaign") or 0)) + 1
+    last_given = int(recall(database, "last campaign") or 0)
+    id: int = max(highest, last_given) + 1
     remember(database, "last campaign", str(id))
     return id
 
 
 def choose(database: Database, campaign: Campaign) -> None:
+    """Make this the campaign in use on the terminal."""
     sql = "UPDATE campaigns SET chosen = (SELECT max(chosen) + 1 FROM campaigns) WHERE id = ?"
     database.run(sql, campaign.id)
 
 
 def revision(database: Database, campaign: Campaign) -> int:
-    """0 once it has been deleted."""
+    """A number that rises with any change that a page could show. It is 0 once deleted."""
     return int(database.value("SELECT revision FROM campaigns WHERE id = ?", campaign.id) or 0)
 
 
 def revisions(database: Database) -> dict[str, int]:
+    """Every campaign's revision, by its slug."""
     return dict(database.run(f"SELECT slug, revision FROM {_WHOLE}"))
 
 
 def due(database: Database, now: int) -> list[Campaign]:
-    """Those whose deadlines need a look. One that was looked at in the future needs another."""
+    """The campaigns whose deadlines need a look, as they also do if the clock was put back."""
     # Unless it is given the indexes, a newer SQLite scans the table for a UNION.
     sql = f"""SELECT {COLUMNS} FROM campaigns INDEXED BY by_due WHERE due <= ?1
         UNION SELECT {COLUMNS} FROM campaigns INDEXED BY by_checked WHERE checked > ?1"""
@@ -150,8 +160,10 @@ def due(database: Database, now: int) -> list[Campaign]:
 
 
 def set_due(database: Database, campaign: Campaign, due: int | None, now: int) -> None:
+    """Note when a campaign's deadlines next need a look. None is never, and 0 is at once."""
+    checked = now if due else due
     sql = "UPDATE campaigns SET due = ?, checked = ? WHERE id = ?"
-    database.write(sql, due, due and now, campaign.id)
+    database.write(sql, due, checked, campaign.id)
 
 
 def clock_started(database: Database, campaign: Campaign) -> datetime | None:
@@ -181,6 +193,7 @@ def site_url(database: Database) -> str:
 
 
 def recall(database: Database, key: str) -> str | None:
+    """A value that `remember` stored for the whole file."""
     value: str | None = database.value("SELECT value FROM server WHERE key = ?", key)
     return value
 

@@ -1,4 +1,4 @@
-"""Stored JSON."""
+"""Writing and reading the JSON that the file stores."""
 
 import json
 from typing import Any, TypeVar
@@ -15,6 +15,7 @@ def dump(value: object) -> str:
 
 
 def load(text: str, kind: type[T] | Any = Any) -> T:
+    """Read stored JSON as a value of some kind. What does not fit is refused as damaged."""
     try:
         # msgspec's own decoder stops at 4,300 digits, and light and dark points have no cap.
         value: T = msgspec.convert(json.loads(text), kind)

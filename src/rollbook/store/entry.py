@@ -20,10 +20,13 @@ _PERSONAL_KINDS = (Character.kind, Notes.kind, Calls.kind, REQUEST_KIND)
 class Noticed(IntEnum):
     """Who could notice what an entry did to a character."""
 
-    GM, PLAYER, ANYONE = range(3)
+    GM = 0
+    PLAYER = 1  # the character's own, as well as the GM
+    ANYONE = 2
 
 
 def shared_among(changes: Iterable[Change]) -> list[Change]:
+    """The changes to records that are no one character's own."""
     return [change for change in changes if change.key.partition(":")[0] not in _PERSONAL_KINDS]
 
 
@@ -72,11 +75,13 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def all_changes(self) -> tuple[Change, ...]:
-        """In the order in which they are made."""
+        """Its own changes and those of its renaming, in the order in which they are made."""
         if self.renaming is None:
             return self.changes
         renamed = self.renaming.changes
-        return self.changes + renamed if self.renaming.last else renamed + self.changes
+        if self.renaming.last:
+            return self.changes + renamed
+        return renamed + self.changes
 
     @property
     def made(self) -> list[str]:
@@ -94,6 +99,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def writes(self) -> set[str]:
+        """The keys of the records that it changed."""
         return {change.key for change in self.changes}
 
     @property
@@ -118,6 +124,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def edits_sheets(self) -> bool:
+        """Whether it reports rows of a sheet, as upkeep does and play does not."""
         return any(isinstance(block, Fact) for block in self.report.blocks)
 
     @property
@@ -129,11 +136,12 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         if self.command:
             actors = {self.command.get("name"), *self.command.get("also", ())}
         noticed = self.noticed()
-        return {n for n in self.cast if n in actors and noticed[n] is Noticed.ANYONE}
+        return {name for name in self.cast if name in actors and noticed[name] is Noticed.ANYONE}
 
     def noticed(self) -> dict[str, Noticed]:
-        """For each of its cast, and for whoever made a free roll."""
-        unseen, asked = self.unmet(), self.asked if self.secret else set()
+        """Who could notice it on each of its cast, and on whoever made a free roll."""
+        unseen = self.unmet()
+        asked = self.asked if self.secret else set()
 
         def level(name: str) -> Noticed:
             if self.secret and name not in self.visibly_changed:
@@ -148,10 +156,12 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def is_all_hidden(self, hidden: Collection[str]) -> bool:
         """Whether it has nothing for those who may not see these characters' sheets."""
-        if not hidden:
+        if not hidden or self.shared:
             return False
-        witnessed = not self.secret and (self.rollers or set(self.cast) - set(hidden))
-        return not (self.shared or witnessed)
+        if self.secret:
+            return True
+        has_others = not set(self.cast).issubset(hidden)
+        return not (self.rollers or has_others)
 
     @property
     def shared(self) -> list[Change]:
@@ -160,7 +170,10 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def in_encounters(self) -> set[str]:
         """The characters whom it left in the encounters that it changed."""
-        texts = set(texts_in([change.after for change in self.shared]))
+        shared = self.shared
+        if not shared:
+            return set()
+        texts = set(texts_in([change.after for change in shared]))
         return {text for text in texts if key_of(Character, fold(text)) in self.reads}
 
     def acted_openly(self) -> set[str]:

@@ -20,11 +20,16 @@ _REVERSED_BY = """coalesce(
 )"""
 
 
-def _who(name: str, seat: int) -> str:
-    return fold(name) or f" {seat}"  # no name starts with a space
+def _filed_under(name: str, seat: int) -> str:
+    """The key of a character's appearances, or with no name, of a seat's free rolls.
+
+    A seat's key starts with a space, as no name does.
+    """
+    return fold(name) if name else f" {seat}"
 
 
-def _in_secret(seat: int) -> str:
+def _secret_rolls_of(seat: int) -> str:
+    """The key under which a seat's secret rolls appear."""
     return f" {seat} in secret"
 
 
@@ -44,9 +49,11 @@ class LogStore(CampaignRows):
         return bool(self._database.value(sql, self._campaign.id, key_of(Character, fold(name))))
 
     def starting(self, prefix: str) -> Iterator[Data]:
+        """The records whose keys look as if they start so, in the order of their keys."""
         return (data for _, data in self.keyed(prefix))
 
     def keyed(self, prefix: str) -> Iterator[tuple[str, Data]]:
+        """The records that `starting` gives, each with its key."""
         sql = """SELECT key, body FROM records INDEXED BY by_look
             WHERE campaign = ? AND look BETWEEN ? AND ? ORDER BY key"""
         start = look_of(prefix)
@@ -54,9 +61,10 @@ class LogStore(CampaignRows):
         return ((key, load(body)) for key, body in rows.fetchall())
 
     def names(self) -> Iterator[str]:
-        """Of the characters, one at a time, for a caller who may not need them all."""
+        """The characters' names, one at a time, for a caller who may not need them all."""
         sql = "SELECT body FROM records WHERE campaign = ? AND key BETWEEN ? AND ?"
-        rows = self._run(sql, start := key_of(Character, ""), start + "\U0010ffff")
+        start = key_of(Character, "")
+        rows = self._run(sql, start, start + "\U0010ffff")
         return (load(body)["name"] for (body,) in rows)
 
     def records(self) -> Iterator[tuple[str, Data]]:
@@ -78,6 +86,7 @@ class LogStore(CampaignRows):
         self._run("DELETE FROM appearances WHERE campaign = ?")
         self._run("DELETE FROM awaited WHERE campaign = ?")
         self._run("DELETE FROM renames WHERE campaign = ?")
+        self._run("DELETE FROM former_names WHERE campaign = ?")
         for entry in self.between(1, self.length()):
             self._index(entry)
 
@@ -91,16 +100,19 @@ class LogStore(CampaignRows):
 
     def _index_cast(self, entry: Entry) -> None:
         rollers = set() if entry.secret else entry.rollers
-        unmet, noticed = entry.unmet(), entry.noticed()
-        rows = [
-            (_who(name, entry.seat), name in rollers, name not in unmet, noticed[name])
-            for name in (*entry.cast, *rollers & {""})
-        ]
-        if entry.secret and entry.rollers and entry.seat > 0:
-            rows.append((_in_secret(entry.seat), True, False, Noticed.GM))
+        unmet = entry.unmet()
+        noticed = entry.noticed()
+        names = list(entry.cast)
+        if "" in rollers:  # a free roll
+            names.append("")
         sql = "INSERT INTO appearances VALUES (?, ?, ?, ?, ?, ?)"
-        for who, *flags in rows:
-            self._run(sql, who, entry.number, *flags)
+        for name in names:
+            rolled = name in rollers
+            overt = name not in unmet
+            who = _filed_under(name, entry.seat)
+            self._run(sql, who, entry.number, rolled, overt, noticed[name])
+        if entry.secret and entry.rollers and entry.seat > 0:
+            self._run(sql, _secret_rolls_of(entry.seat), entry.number, True, False, Noticed.GM)
 
     def _index_waits(self, entry: Entry) -> None:
         # Entries of formats 1 and 2 can leave out someone who is awaited in an encounter.
@@ -120,6 +132,7 @@ class LogStore(CampaignRows):
             self._run("REPLACE INTO records VALUES (?, ?, ?, ?)", *row)
 
     def length(self) -> int:
+        """How many entries there are, which is also the number of the last."""
         sql = "SELECT max(number) FROM entries WHERE campaign = ?"
         return self._database.value(sql, self._campaign.id) or 0
 
@@ -131,7 +144,7 @@ class LogStore(CampaignRows):
         raise Refusal("unknown", f"There is no entry #{number}. {end}")
 
     def time_of(self, number: int) -> datetime:
-        """Far quicker than reading the whole entry."""
+        """When an entry was made. This is far quicker than reading the whole entry."""
         sql = """SELECT json_quote(json_extract(body, '$.at')) FROM entries
             WHERE campaign = ? AND number = ?"""
         return load(self._database.value(sql, self._campaign.id, number), datetime)
@@ -140,11 +153,11 @@ class LogStore(CampaignRows):
         return self._entries("number BETWEEN ? AND ? ORDER BY number", first, last)
 
     def of_character(self, name: str, after: int = 0) -> Iterator[Entry]:
-        """Their entries, oldest first."""
+        """A character's entries, oldest first."""
         return self._appearances(name, "entry > ? ORDER BY entry", after)
 
     def numbers_of_character(self, name: str) -> list[int]:
-        """The numbers of their entries, oldest first."""
+        """The numbers of a character's entries, oldest first."""
         sql = "SELECT entry FROM appearances WHERE campaign = ? AND who = ? ORDER BY entry"
         return [number for (number,) in self._run(sql, fold(name))]
 
@@ -153,11 +166,13 @@ class LogStore(CampaignRows):
         return [who for (who,) in self._run("SELECT who FROM awaited WHERE campaign = ?")]
 
     def last_noticed(self, name: str, least: Noticed = Noticed.GM) -> int:
+        """The number of a character's last entry that was at least so noticeable, or else 0."""
         sql = """SELECT entry FROM appearances WHERE campaign = ? AND who = ? AND noticed >= ?
             ORDER BY entry DESC LIMIT 1"""
-        return int((self._run(sql, fold(name), least).fetchone() or [0])[0])
+        return self._database.value(sql, self._campaign.id, fold(name), least) or 0
 
     def has_been_met(self, name: str, before: int = _PAST_THE_END) -> bool:
+        """Whether an entry has let everyone learn of the character."""
         sql = """SELECT 1 FROM appearances
             WHERE campaign = ? AND who = ? AND entry < ? AND overt LIMIT 1"""
         return bool(self._database.value(sql, self._campaign.id, fold(name), before))
@@ -169,9 +184,10 @@ class LogStore(CampaignRows):
         discard a roll.
         """
         sql = "SELECT entry FROM appearances WHERE campaign = ? AND who = ? AND rolled AND entry "
-        numbers, name = {entry.number}, self.renames.today(entry.number)(name)
+        numbers = {entry.number}
+        name = self.renames.today(entry.number)(name)
         for side in ("< ? ORDER BY entry DESC LIMIT ?", "> ? ORDER BY entry LIMIT ?"):
-            for who in (_who(name, entry.seat), _in_secret(entry.seat)):
+            for who in (_filed_under(name, entry.seat), _secret_rolls_of(entry.seat)):
                 rows = self._run(sql + side, who, entry.number, reach)
                 numbers.update(number for (number,) in rows)
         return [self.entry(number) for number in sorted(numbers)]
@@ -182,6 +198,7 @@ class LogStore(CampaignRows):
         return self._entries(f"number > ? AND {standing} ORDER BY number DESC", after)
 
     def reversed_by(self, number: int) -> Entry | None:
+        """The undo or amendment that has taken an entry back, if there is one."""
         sql = f"SELECT {_REVERSED_BY} FROM entries e WHERE campaign = ? AND number = ?"
         by = self._database.value(sql, self._campaign.id, number)
         return None if by is None else self.entry(by)

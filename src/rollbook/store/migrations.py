@@ -189,6 +189,13 @@ _FORMAT_3 = (
     """UPDATE campaigns SET size = size
         + (SELECT coalesce(sum(length(body)), 0) FROM drafts WHERE campaign = id)
         WHERE of_group != ''""",
+    """CREATE TABLE former_names (  -- by which a character's own renames are found
+        campaign INTEGER NOT NULL REFERENCES campaigns,
+        who TEXT NOT NULL,
+        entry INTEGER NOT NULL,  -- that took the name from them
+        first_use INTEGER NOT NULL,  -- as in `renames`
+        PRIMARY KEY (campaign, who, entry)
+    ) WITHOUT ROWID""",
 )
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1, _FORMAT_2, _FORMAT_3)

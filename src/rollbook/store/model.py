@@ -27,7 +27,11 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     copied: tuple[Copied, ...] = ()
 
     def copied_by(self, seat: int) -> Copied:
-        return next((each for each in self.copied if each.seat == seat), Copied(seat, 1, 0))
+        """What the seat last copied, which is an empty stretch if it has copied nothing."""
+        for stretch in self.copied:
+            if stretch.seat == seat:
+                return stretch
+        return Copied(seat, first=1, last=0)
 
 
 class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -1,7 +1,7 @@
 """Posts. Prose can be changed; the entries that a post carries cannot."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from rollbook.store.codec import dump, load
 from rollbook.store.entry import Entry
 from rollbook.store.log import LogStore
 from rollbook.store.model import LONGEST_PROSE, LastPost, Post
+from rollbook.store.post_hooks import hooks_of
 from rollbook.store.renames import Renames
 from rollbook.store.scenes import Scenes
 
@@ -20,6 +21,7 @@ END = 2**62  # past any post's number
 
 
 def checked_prose(prose: str) -> str:
+    """The prose as it is stored. It is refused if it is too long."""
     prose = prose.replace("\r\n", "\n").strip()
     if len(prose) > LONGEST_PROSE:
         raise Refusal(
@@ -36,13 +38,23 @@ class PostStore(CampaignRows):
         return number, scene
 
     def add(self, post: Post, entries: Iterable[Entry]) -> None:
+        """Store a post whose entries are in the log already."""
         self._save(post)
-        Scenes(self._database, self._campaign).note_cast(post, entries := list(entries))
-        self._note_last(post, [post.speaker] if post.speaker and not post.ooc else [])
+        self._index(post, list(entries))
+
+    def _index(self, post: Post, entries: Sequence[Entry]) -> None:
+        Scenes(self._database, self._campaign).note_cast(post, entries)
+        if post.speaker and not post.ooc:
+            self._note_last(post, [post.speaker])
         for entry in entries:
             if entry.renaming:
                 Renames(self._database, self._campaign).move("last_posts", entry.renaming.names)
             self._note_last(post, entry.posters)
+        self._tell_features(post, entries)
+
+    def _tell_features(self, post: Post, entries: Sequence[Entry]) -> None:
+        for hook in hooks_of(self._database):
+            hook(self._database, self._campaign, post, entries)
 
     def _note_last(self, post: Post, names: Iterable[str]) -> None:
         for name in names:
@@ -50,9 +62,12 @@ class PostStore(CampaignRows):
             self._run("REPLACE INTO last_posts VALUES (?, ?, ?, ?, ?)", *row)
 
     def last_of_each(self) -> dict[str, LastPost]:
-        """By the character's id."""
+        """Each character's last post, by the character's id."""
         rows = self._run("SELECT who, post, scene, at FROM last_posts WHERE campaign = ?")
-        return {who: LastPost(n, scene, datetime.fromisoformat(at)) for who, n, scene, at in rows}
+        return {
+            who: LastPost(number, scene, datetime.fromisoformat(at))
+            for who, number, scene, at in rows
+        }
 
     def change(self, post: Post) -> None:
         """Save changed prose, so that every page and channel that shows it follows."""
@@ -62,6 +77,8 @@ class PostStore(CampaignRows):
         scenes = Scenes(self._database, self._campaign)
         scene = scenes.numbered(post.scene)
         scenes.save(replace(scene, edits=scene.edits + 1))
+        log = LogStore(self._database, self._campaign)
+        self._tell_features(post, list(log.between(post.first, post.last)))
 
     def reindex(self) -> None:
         """Work out again all that follows from the log and its posts."""
@@ -69,35 +86,41 @@ class PostStore(CampaignRows):
         log.reindex()
         self._run("DELETE FROM casts WHERE campaign = ?")
         self._run("DELETE FROM last_posts WHERE campaign = ?")
-        for number in range(1, self.latest()[0] + 1):
-            for post in list(self._posts("number = ?", number)):
+        last_post, _ = self.latest()
+        for number in range(1, last_post + 1):
+            if post := self._one("number = ?", number):
                 self.add(post, log.between(post.first, post.last))
 
     def holding(self, entry: int) -> Post:
-        """Entries and posts are numbered in the same order, so no index is needed."""
-        numbers = range(1, self.latest()[0] + 1)
-        return self.post(1 + bisect_left(numbers, entry, key=lambda n: self.post(n).last))
+        """The post that carries an entry. Both are numbered in one order, so no index is needed."""
+        last_post, _ = self.latest()
+        numbers = range(1, last_post + 1)
+        place = bisect_left(numbers, entry, key=lambda number: self.post(number).last)
+        return self.post(place + 1)
 
     def post(self, number: int) -> Post:
-        if post := next(self._posts("number = ?", number), None):
+        if post := self._one("number = ?", number):
             return post
         raise Refusal("unknown", f"There is no post {number}.")
 
     def requested(self, request: str) -> Post | None:
-        return next(self._posts("request = ?", request, index="by_request"), None)
+        """The post that was sent under this request id, if there is one."""
+        return self._one("request = ?", request, index="by_request")
 
     def numbers(self, scene: int, *, most: int, before: int = END) -> list[int]:
-        """Of a scene's posts, the latest first."""
+        """The numbers of a scene's posts, the latest first."""
         sql = """SELECT number FROM posts INDEXED BY by_scene
             WHERE campaign = ? AND scene = ? AND number < ? ORDER BY number DESC LIMIT ?"""
         return [number for (number,) in self._run(sql, scene, before, most)]
 
     def by_others(self, scene: int, seat: int, *, after: int, most: int) -> list[int]:
+        """The numbers of a scene's posts that other seats sent, oldest first."""
         sql = """SELECT number FROM posts INDEXED BY by_scene
             WHERE campaign = ? AND scene = ? AND seat != ? AND number > ? ORDER BY number LIMIT ?"""
         return [number for (number,) in self._run(sql, scene, seat, after, most)]
 
     def has_any(self, scene: int, seat: int) -> bool:
+        """Whether the seat has posted in the scene."""
         sql = (
             "SELECT 1 FROM posts INDEXED BY by_scene WHERE campaign = ? AND scene = ? AND seat = ?"
         )
@@ -111,12 +134,6 @@ class PostStore(CampaignRows):
         where = "scene = ? ORDER BY number DESC"
         return self._posts(where, scene, index="by_scene")
 
-    def with_prose(self, before: int | None) -> Iterator[Post]:
-        """The latest first."""
-        return self._posts(
-            """number < ? AND instr(body, '"prose":') ORDER BY number DESC""", before or END
-        )
-
     def whole(self, scene: int) -> Iterator[Post]:
         return self._posts("scene = ? ORDER BY number", scene, index="by_scene")
 
@@ -129,6 +146,9 @@ class PostStore(CampaignRows):
             ON CONFLICT (campaign, number) DO UPDATE SET body = excluded.body"""
         self._run(sql, *row)
         self._touch()
+
+    def _one(self, where: str, value: object, index: str = "") -> Post | None:
+        return next(self._posts(where, value, index=index), None)
 
     def _posts(self, where: str, *values: object, index: str = "") -> Iterator[Post]:
         # Unless it is given the index, SQLite scans the posts by number.

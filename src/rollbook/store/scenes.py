@@ -16,11 +16,12 @@ class Scenes(CampaignRows):
         return self._scenes("ORDER BY number")
 
     def numbered(self, number: int) -> Scene:
-        for scene in self._scenes("AND number = ?", number):
-            return scene
+        if found := self._scenes("AND number = ?", number):
+            return found[0]
         raise Refusal("unknown", f"There is no scene {number}.")
 
     def titled(self, typed: str) -> Scene:
+        """The scene whose title is or starts with what was typed."""
         by_title = {scene.title: scene for scene in self.every()}
         return by_title[pick(typed, by_title, "There is no scene")]
 
@@ -35,14 +36,17 @@ class Scenes(CampaignRows):
         return dict(self._run(sql, scene))
 
     def note_cast(self, post: Post, entries: Iterable[Entry]) -> None:
+        """Add to a scene's cast whoever speaks or acts in a post. Upkeep adds nobody."""
         renames = Renames(self._database, self._campaign)
         if post.speaker:
             self._note(post, post.speaker, openly=True)
         for entry in entries:
             if entry.renaming:
                 renames.move("casts", entry.renaming.names)
+            if entry.edits_sheets or entry.made:
+                continue
             noticed = entry.noticed()
-            for name in () if entry.edits_sheets or entry.made else entry.cast:
+            for name in entry.cast:
                 self._note(post, name, openly=noticed[name] is Noticed.ANYONE)
 
     def _note(self, post: Post, name: str, *, openly: bool) -> None:

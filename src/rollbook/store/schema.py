@@ -5,20 +5,27 @@ from collections.abc import Mapping, Sequence
 from rollbook.store import campaigns
 from rollbook.store.database import Database, Schema
 from rollbook.store.migrations import MIGRATIONS
+from rollbook.store.post_hooks import PostHook, SchemaWithHooks
 from rollbook.store.posts import PostStore
 
 Statements = tuple[str, ...]
 
 
-def schema_with(additions: Sequence[Mapping[int, Statements]]) -> Schema:
-    """Each addition has statements by the number of a format."""
+def schema_with(
+    additions: Sequence[Mapping[int, Statements]], after_post: Sequence[PostHook]
+) -> Schema:
+    """The store's schema with the features' additions, each of which has statements by format."""
     parts = [dict(enumerate(MIGRATIONS, 1)), *additions]
     latest = max(format for part in parts for format in part)
-    steps = [
-        tuple(statement for part in parts for statement in part.get(format, ()))
-        for format in range(1, latest + 1)
-    ]
-    return Schema(steps, _reindex)
+    steps = []
+    for format in range(1, latest + 1):
+        statements: list[str] = []
+        for part in parts:
+            statements += part.get(format, ())
+        steps.append(tuple(statements))
+    schema = SchemaWithHooks(steps, _reindex)
+    schema.after_post = after_post
+    return schema
 
 
 def _reindex(database: Database) -> None:

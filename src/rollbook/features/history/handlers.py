@@ -28,63 +28,95 @@ class Difference(Struct, frozen=True):
         return f"{self.after} (new)" if self.after else f"{self.before} (gone)"
 
 
+class Step(Struct, frozen=True):
+    """An entry that changed the sheet, with what the seat may see of the changes."""
+
+    entry: Entry
+    differences: list[Difference]
+
+
 def history(ctx: SeatContext, command: History) -> None:
-    sheet = ctx.character(ctx.book.sheet, command.name)
-    start = command.before or ctx.entry
-    steps = (
-        (entry, differences)
-        for entry in _entries(ctx, sheet.name)
-        if entry.number < start and (differences := _seen(ctx, entry, sheet.name))
-    )
-    found = list(islice(steps, command.last + 1))
-    rows = [_row(ctx, *step) for step in reversed(found[: command.last])]
-    before = rows[0]["entry"] if found[command.last :] else None
-    ctx.title = f"{sheet.name}'s history (times in UTC)"
-    if before:
+    name = ctx.character(ctx.book.sheet, command.name).name
+    latest = list(islice(_steps(ctx, name, command.before or ctx.entry), command.last + 1))
+    has_more = len(latest) > command.last
+    shown = list(reversed(latest[: command.last]))
+    before = shown[0].entry.number if has_more else None
+
+    ctx.title = f"{name}'s history (times in UTC)"
+    if has_more:
         ctx.say("", "aside", hint=replace(command, before=before).hint("For earlier changes"))
-    for row, (_, differences) in zip(rows, reversed(found[: command.last]), strict=True):
+    rows = []
+    for step in shown:
+        row = _row(ctx, step)
+        rows.append(row)
         ctx.tell(
             Heading(f"#{row['entry']} {row['title']}, by {row['by']}, {row['at']:%Y-%m-%d %H:%M}"),
-            *(Fact(each.label, str(each)) for each in differences),
+            *(Fact(each.label, str(each)) for each in step.differences),
         )
     if not rows:
         ctx.say("No changes.")
-    ctx.result = {"entries": rows, "more": bool(before), "before": before}
+    ctx.result = {"entries": rows, "more": has_more, "before": before}
 
 
-def _entries(ctx: SeatContext, name: str) -> Iterator[Entry]:
-    """Newest first, back to their making. Any before that are of another who had the name."""
-    for entry in ctx.store.log.earlier(ctx.entry, name):
-        yield entry
-        if name in ctx.store.log.renames.applied(entry).made:
+def _steps(ctx: SeatContext, name: str, before: int) -> Iterator[Step]:
+    """The changes to a character's sheet, newest first, back to their making.
+
+    Any entries before that are of another character who had the name.
+    """
+    log = ctx.store.log
+    for entry in log.earlier(ctx.entry, name):
+        today = log.renames.applied(entry)
+        if entry.number < before and _may_see(ctx, entry, today, name):
+            differences = [*_renamed(ctx, entry, name), *_changed(ctx, today, name)]
+            differences = [each for each in differences if each.before != each.after]
+            if differences:
+                yield Step(entry, differences)
+        if name in today.made:
             return
 
 
-def _change(entry: Entry, kind: type[Character | Notes], name: str) -> Change | None:
-    return next((c for c in entry.changes if c.key == key_of(kind, fold(name))), None)
+def _change(entry: Entry, kind: type[Character | Notes], name: str) -> Change:
+    """What an entry did to one of a character's records. Both sides are None if it did nothing."""
+    key = key_of(kind, fold(name))
+    for change in entry.changes:
+        if change.key == key:
+            return change
+    return Change(key, None, None)
 
 
-def _seen(ctx: SeatContext, entry: Entry, name: str) -> list[Difference]:
-    """Only what the seat could have learnt by looking at the sheet before and after."""
-    today = ctx.store.log.renames.applied(entry)
-    sheet, record = _change(today, Character, name), _change(today, Notes, name)
-    sides = (sheet.before, sheet.after) if sheet else (None, None)
-    was_hidden = name in today.hidden or any(side and side.get("hidden") for side in sides)
-    if (was_hidden and not ctx.seat.acts_for(name)) or not ctx.secrecy.sees_part_of(entry, name):
-        return []
-    old, new = (_rows(ctx, side) for side in sides)
-    found = list(_renamed(ctx, entry, name))
-    found += [_narrowed(label, old.get(label, ""), new.get(label, "")) for label in new | old]
-    old, new = map(_notes, (record.before, record.after) if record else (None, None))
-    found += [Difference(f"Note: {label}", old.get(label), new.get(label)) for label in new | old]
-    return [each for each in found if each.before != each.after]
+def _may_see(ctx: SeatContext, entry: Entry, today: Entry, name: str) -> bool:
+    """Whether the seat could have learnt of it by looking at the sheet before and after.
+
+    `today` is the same entry in today's names.
+    """
+    change = _change(today, Character, name)
+    hidden_on_sheet = any(side and side.get("hidden") for side in (change.before, change.after))
+    was_hidden = name in today.hidden or hidden_on_sheet
+    if was_hidden and not ctx.seat.acts_for(name):
+        return False
+    return ctx.secrecy.sees_part_of(entry, name)
+
+
+def _changed(ctx: SeatContext, today: Entry, name: str) -> Iterator[Difference]:
+    """Each row of the sheet and each note, as it was before the entry and after."""
+    sheet = _change(today, Character, name)
+    old_rows = _rows(ctx, sheet.before)
+    new_rows = _rows(ctx, sheet.after)
+    for label in new_rows | old_rows:
+        yield _narrowed(label, old_rows.get(label, ""), new_rows.get(label, ""))
+    notes = _change(today, Notes, name)
+    old_notes = _notes(notes.before)
+    new_notes = _notes(notes.after)
+    for label in new_notes | old_notes:
+        yield Difference(f"Note: {label}", old_notes.get(label), new_notes.get(label))
 
 
 def _renamed(ctx: SeatContext, entry: Entry, name: str) -> Iterator[Difference]:
     if renaming := entry.renaming:
         today = ctx.store.log.renames.today(entry.number)
         for old, new in renaming.names.items():
-            if today(old if renaming.last else new) == name:
+            name_in_entry = old if renaming.last else new
+            if today(name_in_entry) == name:
                 yield Difference("Name", old, new)
 
 
@@ -99,18 +131,21 @@ def _notes(stored: Data | None) -> dict[str, str]:
 
 
 def _narrowed(label: str, before: str, after: str) -> Difference:
-    """Of a row that lists several values, just those that changed."""
-    old, new = _BETWEEN_VALUES.split(before), _BETWEEN_VALUES.split(after)
-    gone, come = [part for part in old if part not in new], [p for p in new if p not in old]
-    return Difference(label, ", ".join(gone) or None, ", ".join(come) or None)
+    """A row's difference. Of a row that lists several values, it has just those that changed."""
+    old = _BETWEEN_VALUES.split(before)
+    new = _BETWEEN_VALUES.split(after)
+    removed = [value for value in old if value not in new]
+    added = [value for value in new if value not in old]
+    return Difference(label, ", ".join(removed) or None, ", ".join(added) or None)
 
 
-def _row(ctx: SeatContext, entry: Entry, differences: list[Difference]) -> Data:
+def _row(ctx: SeatContext, step: Step) -> Data:
+    entry = step.entry
     report = ctx.secrecy.answer(entry, ctx.store.log.reversed_by(entry.number)).report
     return {
         "entry": entry.number,
         "at": entry.at,
         "by": entry.by,
         "title": report.title + "".join(f" ({mark})" for mark in report.marks),
-        "changes": list(map(asdict, differences)),
+        "changes": list(map(asdict, step.differences)),
     }

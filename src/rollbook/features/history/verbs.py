@@ -2,10 +2,7 @@
 
 from rollbook.core.command import Command, Who
 from rollbook.core.slots import option
-from rollbook.core.values import (
-    ENTRY,
-    Number,
-)
+from rollbook.core.values import ENTRY, Number
 
 
 class History(Command, frozen=True):
@@ -13,7 +10,8 @@ class History(Command, frozen=True):
 
     examples = ("history Kira", "history Kira last=5 before=40")
     logged = False
-    slow = takes_retired = True
+    slow = True
+    takes_retired = True
     name: Who
     last: int = option(Number(least=1, most=1_000), "how many entries", default=20)
     before: int | None = option(ENTRY, "list those before this entry")

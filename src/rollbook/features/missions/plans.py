@@ -8,9 +8,10 @@ from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact, Heading
 from rollbook.core.task_verbs import Call, TaskCommand
-from rollbook.core.tasks import Task, known_tasks
+from rollbook.core.tasks import Task, is_known
 from rollbook.core.wording import listed
 from rollbook.features.missions.model import Attempt, MissionPlan, PlannedTask
+from rollbook.features.missions.storage import SceneTasks
 from rollbook.features.missions.verbs import ListTasks
 from rollbook.features.scenes.cast import cast_of
 from rollbook.features.seats.storage import Seats
@@ -22,13 +23,16 @@ LARGEST_PARTY = 6
 
 
 def list_tasks(ctx: SeatContext, command: ListTasks) -> None:
-    scenes, called, rows = ctx.store.scenes, _called(ctx), []
     ctx.title = "Tasks"
+    scenes = ctx.store.scenes
     shown = [scenes.titled(command.scene)] if command.scene else scenes.every()
-    by_scene = _by_scene(ctx)
-    for scene in (scene for scene in shown if scene.number in by_scene):
-        ctx.tell(*[Heading(scene.title)] * (len(shown) > 1))
-        for task in by_scene[scene.number]:
+    called = _called(ctx)
+    rows = []
+    for scene in shown:
+        tasks = _tasks_in(ctx, scene.number)
+        if tasks and len(shown) > 1:
+            ctx.tell(Heading(scene.title))
+        for task in tasks:
             names = called.get(task.made, [])
             awaits = f" It awaits {listed(names)}." if names else ""
             ctx.tell(Fact(task.title, f"{task.terms}. It is {task.standing}.{awaits}"))
@@ -38,36 +42,53 @@ def list_tasks(ctx: SeatContext, command: ListTasks) -> None:
     ctx.result = {"tasks": rows}
 
 
-def mission_plan(ctx: SeatContext, scene: int, voice: str) -> MissionPlan | None:
-    """`voice` is the character, if any, whom the seat is playing there."""
+def plan_of(session: Session, scene: int, voice: str) -> MissionPlan | None:
+    """A scene's tasks, with what the seat can do about each. None if the book has no tasks.
+
+    `voice` is the character, if any, as whom the seat is writing there.
+    """
+    ctx = session.context()
     kind = next((kind for kind in ctx.book.handlers if issubclass(kind, TaskCommand)), None)
     if kind is None:
         return None
-    tasks = _by_scene(ctx).get(scene, [])
-    called = _called(ctx, scene) if tasks else {}
-    party = _party(ctx, scene) if tasks and ctx.by_gm else []
-    planned = []
-    for task in tasks:
-        names = called.get(task.made, [])
-        own = dict.fromkeys([voice, *(name for name in names if name in ctx.seat.plays)])
-        attempts = [_attempt(ctx, task.roll(name)) for name in own if name and task.state == "open"]
-        rest = tuple(sheet.name for sheet in party if sheet.name not in names)
-        planned.append(
-            PlannedTask(
-                task,
-                [attempt for attempt in attempts if attempt],
-                {name: Call((name,), task=task.title, withdraw=True) for name in names},
-                Call(rest, task=task.title) if rest else None,
-            )
-        )
+    tasks = _tasks_in(ctx, scene)
+    if not tasks:
+        return MissionPlan(kind, [])
+    playing = voice if ctx.seat.acts_for(voice) else ""
+    called = _called(ctx, scene)
+    party = _party(ctx, scene) if ctx.by_gm else []
+    planned = [_planned(ctx, task, playing, called.get(task.made, []), party) for task in tasks]
     return MissionPlan(kind, planned)
 
 
-def _by_scene(ctx: SeatContext) -> dict[int, list[Task]]:
-    found: dict[int, list[Task]] = {}
-    for task in known_tasks(ctx, ctx.book.task) if ctx.book.task else ():
-        found.setdefault(ctx.scene_of(task.made), []).append(task)
-    return found
+def _planned(
+    ctx: SeatContext, task: Task, playing: str, called: list[str], party: list[Character]
+) -> PlannedTask:
+    rollers = [playing] if playing else []
+    rollers += [name for name in called if name in ctx.seat.plays and name != playing]
+    attempts = []
+    if task.state == "open":
+        for name in rollers:
+            if attempt := _attempt(ctx, task, name):
+                attempts.append(attempt)
+    withdrawals: dict[str, Command] = {
+        name: Call((name,), task=task.title, withdraw=True) for name in called
+    }
+    uncalled = tuple(sheet.name for sheet in party if sheet.name not in called)
+    call = Call(uncalled, task=task.title) if uncalled else None
+    return PlannedTask(task, attempts, withdrawals, call)
+
+
+def _tasks_in(ctx: SeatContext, scene: int) -> list[Task]:
+    """The scene's tasks that the seat may know of, oldest first."""
+    if ctx.book.task is None:
+        return []
+    tasks = []
+    for id in ctx.store.rows(SceneTasks).ids(scene):
+        task = ctx.find(ctx.book.task, id)
+        if task and is_known(ctx, task):
+            tasks.append(task)
+    return tasks
 
 
 def _called(ctx: SeatContext, scene: int | None = None) -> dict[int | None, list[str]]:
@@ -81,7 +102,8 @@ def _called(ctx: SeatContext, scene: int | None = None) -> dict[int | None, list
 def _party(ctx: SeatContext, scene: int) -> list[Character]:
     """The players' characters. Only those in the scene, if it names a cast or they are many."""
     played = ctx.sheets(name for seat in ctx.store.rows(Seats).taken() for name in seat.plays)
-    there = cast_of(ctx, whole := ctx.store.scenes.numbered(scene))
+    whole = ctx.store.scenes.numbered(scene)
+    there = cast_of(ctx, whole)
     if not played:  # the GM enters everyone's rolls
         played = [sheet for sheet in there if not sheet.hidden]
     elif whole.named or len(played) > LARGEST_PARTY:
@@ -89,16 +111,13 @@ def _party(ctx: SeatContext, scene: int) -> list[Character]:
     return [sheet for sheet in played if ctx.book.can_roll(sheet) and not sheet.retired]
 
 
-def _attempt(ctx: SeatContext, roll: Command) -> Attempt | None:
-    """None if the rules would not let them roll now."""
+def _attempt(ctx: SeatContext, task: Task, name: str) -> Attempt | None:
+    """A character's roll at a task, with its chance. None if the rules would not allow it now."""
+    roll = task.roll(name)
     trial = ctx.afresh()
+    trial.find(type(task), task.id)  # with the task in hand, the rules need not read all the others
     try:
         ctx.book.odds()[type(roll)](trial, roll)
     except Refusal:
         return None
     return Attempt(roll, percent(Fraction(trial.result["success"])))
-
-
-def plan_of(session: Session, scene: int, voice: str) -> MissionPlan | None:
-    playing = voice if session.seat.acts_for(voice) else ""
-    return mission_plan(session.context(), scene, playing)

@@ -1,24 +1,32 @@
 """Finding the posts that have some words."""
 
-from itertools import islice
-
-from rollbook.core.names import fold
-from rollbook.referee.context import SeatContext
+from rollbook.features.search.model import Found
+from rollbook.features.search.storage import PostWords, passages_of, words_of
+from rollbook.features.search.words import excerpt_of, terms_of
 from rollbook.referee.session import Session
 from rollbook.store.model import Post
 
-
-def search(ctx: SeatContext, text: str, before: int | None, most: int) -> list[Post]:
-    """The latest posts that have every word."""
-    words = fold(text).split()
-    prose = ((post, fold(post.prose)) for post in ctx.store.posts.with_prose(before))
-    return list(islice((post for post, has in prose if all(w in has for w in words)), most))
+LONGEST_SEARCH = 200  # characters; any more are ignored
 
 
-def search_posts(session: Session, text: str, before: int | None, most: int) -> list[Post]:
-    return session.slowly(_search, text, before, most)
+def search_posts(session: Session, typed: str, before: int | None, most: int) -> list[Found]:
+    """The latest posts in which the seat can read every word and quoted phrase."""
+    terms = terms_of(typed[:LONGEST_SEARCH])
+    if not terms:
+        return []
+    found = []
+    with session.database.transaction(write=False):
+        for number in session.store.rows(PostWords).candidates(terms, before):
+            post = session.post(number)
+            passages = passages_of(post, _reasons_shown(session, post))
+            words = words_of(post, passages)
+            if passages and all(term in words for term in terms):
+                found.append(Found(post, excerpt_of(passages, terms)))
+            if len(found) == most:
+                break
+    return found
 
 
-# These go through `_slowly`, and import what they need only when they run.
-def _search(session: Session, text: str, before: int | None, most: int) -> list[Post]:
-    return list(map(session.secrecy.own_part, search(session.context(), text, before, most)))
+def _reasons_shown(session: Session, post: Post) -> list[str]:
+    entries = session.store.log.between(post.first, post.last)
+    return [session.secrecy.answer(entry).report.reason for entry in entries if entry.report.reason]

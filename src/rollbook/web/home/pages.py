@@ -1,6 +1,5 @@
-"""A campaign's home: its scenes, and a search of their prose."""
+"""A campaign's home: its scenes, and a search of their posts."""
 
-import re
 from math import inf
 
 from litestar import HttpMethod
@@ -8,25 +7,32 @@ from litestar import HttpMethod
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.features.drafts.composer import Composer
+from rollbook.features.reading.model import SceneSummary
 from rollbook.features.reading.view import ReadingView
 from rollbook.features.scenes.opening import scene_titled
-from rollbook.features.search.finding import search_posts
+from rollbook.features.search.finding import LONGEST_SEARCH, search_posts
+from rollbook.referee.seat import Seat
 from rollbook.web.common.page_requests import Page, PageRequest, page
 
 FOUND_A_PAGE = 20
-_AROUND = 120  # characters on either side of a word that was found
 
 
 def _show(visit: PageRequest, refusal: Refusal | None = None) -> Page:
-    summaries = sorted(
-        ReadingView(visit.session).summaries(),
-        key=lambda each: (
-            not any(wait.falls_to(visit.seat) for wait in each.waits),
-            -(each.latest.number if each.latest else inf),
-        ),
-    )
+    summaries = ReadingView(visit.session).summaries()
+    # The scenes that wait for this seat come first, and otherwise those with the latest posts.
+    summaries = sorted(summaries, key=_latest_post, reverse=True)
+    summaries.sort(key=lambda summary: not _waits_for(visit.seat, summary))
     drafted = {draft.scene for draft in Composer(visit.session).unsent()}
     return visit.show("home/home.html", refusal, summaries=summaries, drafted=drafted)
+
+
+def _latest_post(summary: SceneSummary) -> float:
+    """The number of a scene's latest post. A scene with none counts as the newest of all."""
+    return summary.latest.number if summary.latest else inf
+
+
+def _waits_for(seat: Seat, summary: SceneSummary) -> bool:
+    return any(wait.falls_to(seat) for wait in summary.waits)
 
 
 @page("/c/{slug:str}")
@@ -39,35 +45,25 @@ def home(visit: PageRequest) -> Page:
 @page("/c/{slug:str}", method=HttpMethod.POST)
 def start_scene(visit: PageRequest) -> Page:
     try:
-        return visit.go(visit.scene_url(scene_titled(visit.session, visit.value("title")).number))
+        scene = scene_titled(visit.session, visit.value("title"))
     except Refusal as refusal:
         return _show(visit, refusal)
+    return visit.go(visit.scene_url(scene.number))
 
 
 @page("/c/{slug:str}/search")
 def search(visit: PageRequest) -> Page:
-    words = tidy(visit.value("words"))[:200]
-    posts = (
-        search_posts(visit.session, words, visit.number("before"), FOUND_A_PAGE + 1)
-        if words
-        else []
-    )
+    words = tidy(visit.value("words"))[:LONGEST_SEARCH]
+    found = search_posts(visit.session, words, visit.number("before"), FOUND_A_PAGE + 1)
+    shown = found[:FOUND_A_PAGE]
+    has_more = len(found) > len(shown)
     return visit.show(
         "home/search.html",
         words=words,
-        found=[(post, _excerpt(post.prose, words)) for post in posts[:FOUND_A_PAGE]],
-        more=posts[FOUND_A_PAGE - 1].number if posts[FOUND_A_PAGE:] else None,
+        found=shown,
+        more=shown[-1].post.number if has_more else None,
         titles={scene.number: scene.title for scene in visit.session.scenes()},
     )
-
-
-def _excerpt(prose: str, words: str) -> tuple[str, str, str]:
-    """What comes before the first word, that word, and what comes after."""
-    text = tidy(prose)
-    match = re.search(re.escape(words.split()[0]), text, re.IGNORECASE)
-    start, end = match.span() if match else (0, 0)
-    before = "…" * (start > _AROUND) + text[max(0, start - _AROUND) : start]
-    return before, text[start:end], text[end : end + _AROUND] + "…" * (len(text) > end + _AROUND)
 
 
 ROUTES = [home, start_scene, search]
