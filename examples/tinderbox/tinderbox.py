@@ -36,7 +36,8 @@ OUTCOMES = ("triumph", "bargain", "setback")
 
 
 class Sheet(Character):
-    stats = usual_stats = ("Grit", "Guile", "Grace")
+    stats = ("Grit", "Guile", "Grace")
+    usual_stats = stats
     numbers = ("scars",)
 
     scars: int = 0
@@ -46,7 +47,13 @@ class Dare(Rolling, frozen=True):
     """Roll 2d6 and a stat, and risk a scar."""
 
     examples = ("dare Mo grit", 'dare Mo guile+1 safe=yes for="pick the lock"')
-    menu = Menu("Dare something", "Roll", ("safe", "for"), lambda s: not is_out(s), slash=True)
+    menu = Menu(
+        label="Dare something",
+        button="Roll",
+        up_front=("safe", "for"),
+        suggested=lambda sheet: not is_out(sheet),
+        slash=True,
+    )
     name: Who
     using: str = word(SUM, "a stat, and any modifier", label="Stat")
     safe: bool = switch("a setback leaves no scar")
@@ -61,7 +68,11 @@ class Mend(Command, frozen=True):
 
 
 def outcome_of(total: int) -> str:
-    return "triumph" if total >= 10 else "bargain" if total >= 7 else "setback"
+    if total >= 10:
+        return "triumph"
+    if total >= 7:
+        return "bargain"
+    return "setback"
 
 
 def is_out(sheet: Sheet) -> bool:
@@ -77,11 +88,14 @@ def modifiers(ctx: CommandContext, command: Dare) -> list[Term]:
 
 
 def dare(ctx: CommandContext, command: Dare) -> None:
-    sheet, terms = ctx.character(Sheet, command.name), modifiers(ctx, command)
-    first, second = (ctx.dice.roll(6, "dare", sheet.name) for _ in range(2))
+    sheet = ctx.character(Sheet, command.name)
+    terms = modifiers(ctx, command)
+    first = ctx.dice.roll(6, "dare", sheet.name)
+    second = ctx.dice.roll(6, "dare", sheet.name)
     total = ctx.show_roll(sheet.name, "rolls", first, [die_term(second), *terms])
     outcome = outcome_of(total)
-    ctx.title, ctx.result = f"{sheet.name} dares", {"total": total, "outcome": outcome}
+    ctx.title = f"{sheet.name} dares"
+    ctx.result = {"total": total, "outcome": outcome}
     ctx.announce(f"A {outcome}.", "bad" if outcome == "setback" else "good")
     if outcome == "setback" and not command.safe:
         sheet.scars += 1
@@ -103,7 +117,8 @@ def mend(ctx: CommandContext, command: Mend) -> None:
     if not sheet.scars:
         raise Refusal("illegal", f"{sheet.name} has no scar to mend.")
     sheet.scars -= 1
-    ctx.title, ctx.result = f"{sheet.name} rests by the fire", {"scars": sheet.scars}
+    ctx.title = f"{sheet.name} rests by the fire"
+    ctx.result = {"scars": sheet.scars}
 
 
 def condition(sheet: Sheet) -> str:

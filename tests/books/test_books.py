@@ -1,5 +1,6 @@
 """A book is all in its own folder, so anyone can bring another."""
 
+import ast
 import os
 import re
 from pathlib import Path
@@ -41,11 +42,29 @@ def test_no_word_of_a_book_is_outside_its_folder(book):
     } == {}
 
 
-def test_the_guide_names_all_that_a_book_may_import():
-    guide = (ROOT / "docs" / "own-book.md").read_text("utf-8")
-    assert [name for name in kit.__all__ if f"`{name}" not in guide] == []
-    example = (ROOT / "examples" / "tinderbox" / "tinderbox.py").read_text("utf-8")
-    assert re.findall(r"rollbook[\w.]*", example) == ["rollbook.kit"]
+def test_the_kits_page_describes_every_name_and_every_field_of_a_book():
+    page = (ROOT / "docs" / "kit.md").read_text("utf-8")
+    names = [*kit.__all__, *kit.Book.__struct_fields__]
+    assert [name for name in names if f"`{name}`" not in page] == []
+
+
+def test_the_kit_has_every_name_that_it_lists_and_no_other():
+    assert [name for name in kit.__all__ if not hasattr(kit, name)] == []
+    assert not hasattr(kit, "Fraction")
+
+
+def test_a_book_imports_only_the_names_of_the_kit():
+    files = [*SOURCE.glob("books/*/**/*.py"), ROOT / "examples" / "tinderbox" / "tinderbox.py"]
+    imported = set()
+    for file in files:
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                imported |= {f"{node.module}.{each.name}" for each in node.names}
+            elif isinstance(node, ast.Import):
+                imported |= {each.name for each in node.names}
+    from_rollbook = {name for name in imported if re.match(r"rollbook\b(?!\.books\.)", name)}
+    assert "rollbook.kit.Book" in from_rollbook
+    assert from_rollbook <= {"rollbook.kit", *(f"rollbook.kit.{name}" for name in kit.__all__)}
 
 
 def test_the_example_has_odds_undo_import_and_every_format():

@@ -52,7 +52,7 @@ class Pairs(Spec, frozen=True):
 
 
 def word(value: Value[Any], help: str = "", *, default: object = NODEFAULT, **details: Any) -> Any:
-    """Declare a positional word. Here and below, `details` are the other fields of the `Spec`."""
+    """Make a positional word. Here and below, `details` are the other fields of the `Spec`."""
     return _Field(Word(value, help, **details), default)
 
 
@@ -61,22 +61,22 @@ def option(value: Value[T], help: str, *, default: T, **details: Any) -> T: ...
 @overload
 def option(value: Value[T], help: str, **details: Any) -> T | None: ...
 def option(value: Value[Any], help: str, *, default: object = None, **details: Any) -> Any:
-    """Declare a `key=value` option that may be left out."""
+    """Make a `key=value` option that may be left out."""
     return _Field(Option(value, help, **details), default)
 
 
 def required(value: Value[Any], help: str, **details: Any) -> Any:
-    """Declare a `key=value` option that must be given."""
+    """Make a `key=value` option that must be given."""
     return _Field(Option(value, help, **details), NODEFAULT)
 
 
 def switch(help: str, **details: Any) -> bool:
-    """Declare an option that is off unless it is given as yes."""
+    """Make an option that is off unless it is given as yes."""
     return option(SWITCH, help, default=False, **details)
 
 
 def pairs(value: Value[Any], help: str, *, key: str) -> Any:
-    """Declare the field for all remaining options. In the help, `key` stands for their keys."""
+    """Make the field for all remaining options. In the help, `key` stands for their keys."""
     return _Field(Pairs(value, help, key), ())
 
 
@@ -140,7 +140,7 @@ def slots(owner: type[Struct]) -> tuple[Slot, ...]:
 
 
 def _declared_on(owner: type) -> dict[str, Spec]:
-    """Return the specs that a class itself declares, by a field's default or by its type."""
+    """Return the specs that a class itself has, by a field's default or by its type."""
     if not isinstance(owner, Slotted):
         return {}
     specs = {}

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 
-from rollbook.core.command import Command
+from rollbook.core.command import Command, sheet_keys
 from rollbook.core.names import exactly
 from rollbook.core.records import Character
+from rollbook.core.refusal import Refusal
 from rollbook.core.traits import NEW
 from rollbook.features.importing.values import Values, of_kind
 from rollbook.features.upkeep import handlers
 from rollbook.features.upkeep.verbs import SetCondition, SetSupply
 from rollbook.referee.context import SeatContext
+from rollbook.referee.judging import JudgingContext
 
 
-def write(ctx: SeatContext, name: str, known: Character | None, values: Values) -> Character:
+def write(ctx: JudgingContext, name: str, known: Character | None, values: Values) -> Character:
     """Make or change a character. Notes are not written, since they are apart from the sheet."""
     book = ctx.book
     keys = of_kind("key", values)
@@ -24,6 +26,7 @@ def write(ctx: SeatContext, name: str, known: Character | None, values: Values) 
     traits = tuple((NEW + label, rating) for label, rating in of_kind("trait", values).items())
     verb: Callable[..., Command] = ctx.catalogue.verbs["set" if known else "add"]
     command = verb(name=name, traits=traits, **keys)
+    _require_open_keys(ctx, command, known or book.sheet(name))
     book.handlers[type(command)](ctx, command)
 
     sheet = ctx.character(book.sheet, name)
@@ -35,6 +38,17 @@ def write(ctx: SeatContext, name: str, known: Character | None, values: Values) 
         for label, cost in of_kind("cost", values).items():
             costs[exactly(label, costs) or label] = cost
     return sheet
+
+
+def _require_open_keys(ctx: JudgingContext, command: Command, sheet: Character) -> None:
+    """Refuse a player's change to a key that is for the GM, even in a request that is approved."""
+    if ctx.by_gm and ctx.player is None:
+        return
+    held = ctx.book.as_written(sheet)
+    for slot in sheet_keys(type(command)):
+        is_changed = getattr(command, slot.field) not in (slot.default, held.get(slot.field))
+        if slot.spec.for_gm and is_changed:
+            raise Refusal("forbidden", f"“{slot.label}” is for the GM.")
 
 
 def _write_supplies(ctx: SeatContext, sheet: Character, values: Values) -> None:
