@@ -1,7 +1,6 @@
 """Noticing what other programs do to a campaign file and its -wal."""
 
 import os
-from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -25,59 +24,70 @@ class FileWatch:
 
     def fate(self) -> Fate | None:
         """What became of the file that was there at the first call, if anything."""
-        wal, file = _stat(self.wal), _stat(self._path)  # so an empty -wal is already in the file
+        # The -wal is looked at first, so that if it is empty, the file has all that it held.
+        wal = _stat(self.wal)
+        file = _stat(self._path)
         if file is None:
             return "deleted or renamed"
         if self._file and not _same(self._file, file):
             return "replaced"
         if _same(self._wal, wal) and not _version(wal):  # so our last commit must be in the file
             self._stamp = max(self._stamp, self.written, key=lambda stamp: stamp.commits)
-        if _version(file) != _version(self._file) and not (self._follows() or self._follows()):
-            return "overwritten"
+        if _version(file) != _version(self._file):
+            is_ours = self._follows() or self._follows()  # a checkpoint can spoil one look
+            if not is_ours:
+                return "overwritten"
         if self._wal and not _same(self._wal, wal):
             return "parted from its -wal file"
-        self._file, self._wal = file, wal
+        self._file = file
+        self._wal = wal
         return None
 
     def wal_version(self) -> tuple[int, int] | None:
-        """It changes with each commit, and is None while the file alone holds everything."""
+        """A value that changes with each commit, or None while the file alone holds everything."""
         return _version(_stat(self.wal))
 
     def owns_wal(self) -> bool:
         """Whether the open -wal is still the old file's. One that takes the name shares it."""
-        last = [stamp.current for stamp in islice(commit_stamps.in_wal(self.wal), 1)]
-        return (
-            not _same(self._wal, _stat(self.wal))
-            or self.written.current in last
-            or self.has_foreign_wal()
-        )
+        if not _same(self._wal, _stat(self.wal)):
+            return True
+        latest = next(commit_stamps.in_wal(self.wal), None)
+        if latest and latest.current == self.written.current:
+            return True
+        return self.has_foreign_wal()
 
     def _is_foreign(self) -> bool:
         if not self.wal_version():
             return False
-        file, apart = commit_stamps.of_file(self._path), False
+        in_file = commit_stamps.of_file(self._path)
+        has_stamps = False
         for logged in commit_stamps.in_wal(self.wal):
-            if file.current in (logged.previous, logged.current):
+            if in_file.current in (logged.previous, logged.current):
                 return False
-            apart = True
-        return apart and file == commit_stamps.of_file(self._path)  # or a checkpoint came between
+            has_stamps = True
+        # If the file's stamp has changed meanwhile, a checkpoint came between the two looks.
+        return has_stamps and in_file == commit_stamps.of_file(self._path)
 
     def _follows(self) -> bool:
-        """A checkpoint only brings descendants of what the file held, and from its own -wal."""
-        known, found = self._stamp, commit_stamps.of_file(self._path)
-        if known.lineage:
-            descends = found.descends_from(known)
+        """Whether a checkpoint explains the change in the file. If so, its new stamp is noted.
+
+        A checkpoint only brings descendants of what the file held, and from its own -wal.
+        """
+        found = commit_stamps.of_file(self._path)
+        if self._stamp.lineage:
+            descends = found.descends_from(self._stamp)
             if descends is None:  # so many commits cannot have left an empty -wal untouched
-                was, now = self._wal, _stat(self.wal)
-                descends = not was or not now or _is_used(was, now)
+                descends = not _stayed_empty(self._wal, _stat(self.wal))
             if not descends or self._is_foreign():
                 return False
         self._stamp = found
         return True
 
 
-def _is_used(was: os.stat_result, now: os.stat_result) -> bool:
-    return bool(was.st_size or now.st_size) or was.st_mtime_ns != now.st_mtime_ns
+def _stayed_empty(was: os.stat_result | None, now: os.stat_result | None) -> bool:
+    if was is None or now is None:
+        return False
+    return was.st_size == now.st_size == 0 and was.st_mtime_ns == now.st_mtime_ns
 
 
 def _stat(path: Path) -> os.stat_result | None:
@@ -92,4 +102,7 @@ def _same(one: os.stat_result | None, other: os.stat_result | None) -> bool:
 
 
 def _version(file: os.stat_result | None) -> tuple[int, int] | None:
-    return (file.st_size, file.st_ctime_ns + file.st_mtime_ns) if file and file.st_size else None
+    """A value that changes when the file is written, or None if it is missing or empty."""
+    if file is None or not file.st_size:
+        return None
+    return file.st_size, file.st_ctime_ns + file.st_mtime_ns

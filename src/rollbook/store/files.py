@@ -12,6 +12,7 @@ from rollbook.store.temporary_files import draft_in
 
 @contextmanager
 def faults(name: str, verb: str) -> Iterator[None]:
+    """Turn the system's errors into a refusal which says that the file "cannot be <verb>"."""
     if "\0" in name:
         raise Refusal("file", "A file's name cannot hold a null character.")
     try:
@@ -35,14 +36,19 @@ def writing(name: str, *, overwrite: bool, spare: Path | None) -> Iterator[Path]
     """A draft, which takes the name once it is whole and on disk. `spare` is never replaced."""
     with faults(name, "written"):
         path = _path(name)
-        if spare and str(path.resolve()) in (
-            f"{spare.resolve()}{end}" for end in ("", "-wal", "-shm")
-        ):
+        if spare and _is_part_of(path, spare):
             raise Refusal("file", f"{name} is the campaign file itself. Choose another name.")
-        if path.exists() and not (overwrite and path.is_file()):
+        may_replace = overwrite and path.is_file()
+        if path.exists() and not may_replace:
             raise Refusal("file", f"{name} exists. Choose another name, or add overwrite=yes.")
         with draft_in(path.parent) as draft:
             yield draft
             with draft.open("rb+") as file:
                 os.fsync(file)
             draft.replace(path)
+
+
+def _is_part_of(path: Path, database: Path) -> bool:
+    """Whether it is that SQLite file, or one of those that SQLite keeps beside it."""
+    parts = [f"{database.resolve()}{ending}" for ending in ("", "-wal", "-shm")]
+    return str(path.resolve()) in parts

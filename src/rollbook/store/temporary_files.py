@@ -31,6 +31,7 @@ def draft_in(parent: Path) -> Iterator[Path]:
 
 
 def clear_abandoned(parent: Path) -> None:
+    """Delete the unfinished files in a folder that no process is writing any more."""
     for found in [*parent.glob(_NAMES), *parent.glob(f"{_NAMES}-journal")]:
         with suppress(OSError):  # it may be another user's
             if not found.is_dir():
@@ -49,7 +50,7 @@ def _is_abandoned(folder: Path) -> bool:
 
 @contextmanager
 def _lock(folder: Path) -> Iterator[bool]:
-    """Gives whether it was had. On a network drive with no locks, nobody ever has it."""
+    """Try to lock a folder, and give whether that worked. On some network drives it never does."""
     path = folder / "lock"
     if not path.exists():
         path.touch()  # so that a fault of the disk is an OSError, like the draft's own

@@ -1,11 +1,11 @@
-"""The keys in links."""
+"""The secret tokens in links."""
 
 from hashlib import sha256
 from secrets import token_urlsafe
 
 
 def digest(token: str) -> str:
-    """Tokens are 192 random bits, so a fast hash is enough."""
+    """What is stored in place of a token. Tokens are 192 random bits, so a fast hash is enough."""
     return sha256(token.encode(errors="replace")).hexdigest()
 
 

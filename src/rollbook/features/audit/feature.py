@@ -1,4 +1,4 @@
-"""What the referee is told of this feature."""
+"""Gives the referee the verbs `luck` and `verify`."""
 
 from rollbook.features.audit import luck, verify
 from rollbook.features.audit.verbs import Luck, Verify

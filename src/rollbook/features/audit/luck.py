@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from math import erfc, exp, lgamma, sqrt
 from math import log as ln
+from typing import NamedTuple
 
 from rollbook.core.records import Data
 from rollbook.core.report import Bar, Heading
@@ -15,22 +16,25 @@ _MOST_CHARTS = 3
 _MOST_BARS = 20
 _FEWEST = 10  # rolls, for the average to be near enough normal
 _FEWEST_A_BAR = 5  # expected rolls, for the chi-squared test to hold
-_GRADES = ((0.05, "nothing unusual"), (0.001, "a little unusual"), (0, "very unusual"))
+_BARS_OF_A_LARGE_DIE = 10
+_LEVEL = 0.02  # a lean that is no further than this from 0 is neither high nor low
+_LEAST_CHANCE = 1e-300  # in place of one that is too small for a float
+
+
+class _Span(NamedTuple):
+    """One bar of a chart: how often a face, or a run of faces, came up."""
+
+    label: str
+    seen: int
+    expected: float
 
 
 def luck(ctx: SeatContext, command: Luck) -> None:
-    """Undone rolls count, since they were rolled. A die that amend kept counts once."""
-    log, name = ctx.store.log, command.name
-    rolled, by_hand = defaultdict[int, Counter[int]](Counter), 0
-    for entry in log.between(1, length := log.length()):
-        ctx.progress(entry.number / length)
-        for die in ctx.secrecy.dice_of(entry):
-            if not die.kept and (not name or name == log.renames.today(entry.number)(die.who)):
-                by_hand += die.by_hand
-                if not die.by_hand and die.sides > 1:
-                    rolled[die.sides][die.face] += 1
+    rolled, by_hand = _count_faces(ctx, command.name)
     commonest = sorted(rolled, key=lambda sides: -rolled[sides].total())
-    dice = {f"d{sides}": _chart(ctx, sides, rolled[sides]) for sides in commonest[:_MOST_CHARTS]}
+    dice = {}
+    for sides in commonest[:_MOST_CHARTS]:
+        dice[f"d{sides}"] = _chart(ctx, sides, rolled[sides])
     if not rolled:
         ctx.say("The referee has rolled no dice yet.")
     if others := sum(rolled[sides].total() for sides in commonest[_MOST_CHARTS:]):
@@ -38,40 +42,80 @@ def luck(ctx: SeatContext, command: Luck) -> None:
     if by_hand:
         ctx.say(f"Counted apart: {counted(by_hand, 'face')} entered by hand.", "aside")
     total = sum(faces.total() for faces in rolled.values())
-    ctx.title = f"{name}'s luck" if name else "The luck of the table"
+    ctx.title = f"{command.name}'s luck" if command.name else "The luck of the table"
     ctx.result = {"rolled": total, "by_hand": by_hand, "dice": dice}
 
 
+def _count_faces(ctx: SeatContext, name: str | None) -> tuple[dict[int, Counter[int]], int]:
+    """The faces that the referee rolled on each size of die, and how many were entered by hand.
+
+    Undone rolls count, since they were rolled. A die that amend kept counts once.
+    """
+    log = ctx.store.log
+    length = log.length()
+    rolled: dict[int, Counter[int]] = defaultdict(Counter)
+    by_hand = 0
+    for entry in log.between(1, length):
+        ctx.progress(entry.number / length)
+        for die in ctx.secrecy.dice_of(entry):
+            if die.kept:
+                continue
+            if name and name != log.renames.today(entry.number)(die.who):
+                continue
+            if die.by_hand:
+                by_hand += 1
+            elif die.sides > 1:
+                rolled[die.sides][die.face] += 1
+    return rolled, by_hand
+
+
 def _chart(ctx: SeatContext, sides: int, faces: Counter[int]) -> Data:
-    rolls, bars = faces.total(), sides if sides <= _MOST_BARS else 10
-    edges = [sides * bar // bars for bar in range(bars + 1)]
-    rows = {
-        str(high) if high == low + 1 else f"{low + 1} to {high}": (
-            sum(count for face, count in faces.items() if low < face <= high),
-            rolls * (high - low) / sides,
-        )
-        for low, high in pairwise(edges)
-    }
-    peak = max(seen for seen, _ in rows.values())
+    """Add one die's chart and verdict to the report, and return their figures."""
+    rolls = faces.total()
+    spans = _spans(sides, faces)
+    peak = max(span.seen for span in spans)
     ctx.tell(Heading(f"{counted(rolls, 'roll')} of a d{sides}"))
-    ctx.blocks += [
-        Bar(f"× face {label} ({round(expected, 1):,g} expected)", seen / peak, f"{seen:,}")
-        for label, (seen, expected) in rows.items()
-    ]
-    # In shares of the die, which keeps the numbers small however many sides it has.
-    offset = sum((2 * face - sides - 1) * count for face, count in faces.items())
-    lean = offset / (2 * sides * rolls)
-    chance = erfc(abs(lean) * sqrt(6 * rolls / (1 - 1 / sides**2)))
-    if all(expected >= _FEWEST_A_BAR for _, expected in rows.values()):
-        unevenness = sum((seen - expected) ** 2 / expected for seen, expected in rows.values())
-        chance = min(1, 2 * min(chance, chi_squared_tail(unevenness, bars - 1)))  # for two tests
-    ctx.say(_verdict(rolls, lean, max(chance, 1e-300)))
+    for span in spans:
+        label = f"× face {span.label} ({round(span.expected, 1):,g} expected)"
+        ctx.blocks.append(Bar(label, span.seen / peak, f"{span.seen:,}"))
+    lean = _lean(sides, faces)
+    chance = _chance_if_fair(sides, rolls, lean, spans)
+    ctx.say(_verdict(rolls, lean, max(chance, _LEAST_CHANCE)))
     return {
         "rolls": rolls,
-        "faces": {label: seen for label, (seen, _) in rows.items()},
-        "expected": {label: expected for label, (_, expected) in rows.items()},
+        "faces": {span.label: span.seen for span in spans},
+        "expected": {span.label: span.expected for span in spans},
         "chance": chance if rolls >= _FEWEST else None,
     }
+
+
+def _spans(sides: int, faces: Counter[int]) -> list[_Span]:
+    rolls = faces.total()
+    bars = sides if sides <= _MOST_BARS else _BARS_OF_A_LARGE_DIE
+    edges = [sides * bar // bars for bar in range(bars + 1)]
+    spans = []
+    for low, high in pairwise(edges):
+        label = str(high) if high == low + 1 else f"{low + 1} to {high}"
+        seen = sum(count for face, count in faces.items() if low < face <= high)
+        spans.append(_Span(label, seen, rolls * (high - low) / sides))
+    return spans
+
+
+def _lean(sides: int, faces: Counter[int]) -> float:
+    """How far the average is above a fair die's, as a share of the die, so that it stays small."""
+    offset = sum((2 * face - sides - 1) * count for face, count in faces.items())
+    return offset / (2 * sides * faces.total())
+
+
+def _chance_if_fair(sides: int, rolls: int, lean: float, spans: list[_Span]) -> float:
+    """The chance that fair dice lean this far, or fall this unevenly."""
+    of_lean = erfc(abs(lean) * sqrt(6 * rolls / (1 - 1 / sides**2)))
+    if any(span.expected < _FEWEST_A_BAR for span in spans):
+        return of_lean
+    unevenness = sum((span.seen - span.expected) ** 2 / span.expected for span in spans)
+    of_unevenness = chi_squared_tail(unevenness, len(spans) - 1)
+    # Either of two tests could raise a false alarm, so the smaller chance is doubled.
+    return min(1, 2 * min(of_lean, of_unevenness))
 
 
 def _verdict(rolls: int, lean: float, chance: float) -> str:
@@ -79,18 +123,41 @@ def _verdict(rolls: int, lean: float, chance: float) -> str:
         return "That is too few rolls to say anything."
     from rollbook.core.chances import likelihood  # fractions are slow to import
 
-    run = "These ran " + ("high" if lean > 0.02 else "low" if lean < -0.02 else "level")
+    run = f"These ran {_direction(lean)}"
     if chance > 0.5:
         return f"{run}, and are quite ordinary: most runs of fair dice stray further."
-    grade = next(grade for least, grade in _GRADES if chance > least)
+    grade = _grade(chance)
     return f"{run}, and are {grade}. The chance that fair dice stray so far: {likelihood(chance)}."
 
 
+def _direction(lean: float) -> str:
+    if lean > _LEVEL:
+        return "high"
+    if lean < -_LEVEL:
+        return "low"
+    return "level"
+
+
+def _grade(chance: float) -> str:
+    if chance > 0.05:
+        return "nothing unusual"
+    if chance > 0.001:
+        return "a little unusual"
+    return "very unusual"
+
+
 def chi_squared_tail(value: float, freedom: int) -> float:
-    """The upper incomplete gamma function, which at whole and half numbers is a finite sum."""
+    """The chance that a chi-squared statistic is at least this large.
+
+    It is the upper incomplete gamma function, which at whole and half numbers is a finite sum.
+    """
     if not value:
         return 1.0
-    half, start = value / 2, freedom % 2 / 2
-    powers = (start + step for step in range(freedom // 2))
+    half = value / 2
+    is_odd = freedom % 2 == 1
+    first_power = 0.5 if is_odd else 0.0
+    powers = [first_power + step for step in range(freedom // 2)]
     tail = sum(exp(power * ln(half) - half - lgamma(power + 1)) for power in powers)
-    return tail + (erfc(sqrt(half)) if start else 0)
+    if is_odd:
+        tail += erfc(sqrt(half))
+    return tail

@@ -24,25 +24,31 @@ class Tally:
         self._hides_sheets = hides_sheets  # a record's key may name a hidden character
 
     def add(self, entry: Entry) -> None:
+        """Apply the next entry, or refuse it if it does not follow from those before."""
         self.length += 1
         if entry.number != self.length:
             raise _fault(f"entry #{self.length} is missing")
-        if not 0 <= (entry.undoes or entry.amends or 0) < entry.number:
+        taken_back = entry.undoes or entry.amends or 0
+        if not 0 <= taken_back < entry.number:
             raise _fault(f"entry #{entry.number} takes back one that did not come before it")
         for change in entry.all_changes:
-            if self._records.get(change.key, (None,))[0] != change.before:
+            standing, _ = self._records.get(change.key, (None, 0))
+            if standing != change.before:
                 what = self._named(change.key)
                 raise _fault(f"entry #{entry.number} does not start from {what} as it then stood")
             self._records[change.key] = change.after, entry.number
 
     def compare(self, records: Iterable[tuple[str, Data]], last_posted: int) -> None:
-        """Posts cite entries, which shows up a roll that was taken off the very end."""
+        """Refuse the stored records unless they are just what the entries have left."""
+        # Posts cite entries, which shows up a roll that was taken off the very end.
         if last_posted > self.length:
             raise _fault(f"entry #{self.length + 1} is missing")
         present = dict(records)
-        wrong = [
-            (by, key) for key, (data, by) in self._records.items() if present.pop(key, None) != data
-        ]
+        wrong = []
+        for key, (data, by) in self._records.items():
+            stored = present.pop(key, None)
+            if stored != data:
+                wrong.append((by, key))
         if wrong:
             by, key = min(wrong)
             raise _fault(f"{self._named(key)} is not as entry #{by} left it")
@@ -56,7 +62,8 @@ class Tally:
 
 def verify(ctx: SeatContext, command: Verify) -> Answer:
     store = ctx.store
-    tally, length = Tally(hides_sheets=not ctx.by_gm), store.log.length()
+    tally = Tally(hides_sheets=not ctx.by_gm)
+    length = store.log.length()
     try:
         for entry in store.log.between(1, length):
             tally.add(entry)
@@ -66,6 +73,7 @@ def verify(ctx: SeatContext, command: Verify) -> Answer:
             raise
         raise _fault(f"entry #{tally.length + 1} cannot be read") from refusal
     latest = store.posts.latest()[0]
-    tally.compare(store.log.records(), store.posts.post(latest).last if latest else 0)
+    last_posted = store.posts.post(latest).last if latest else 0
+    tally.compare(store.log.records(), last_posted)
     sound = f"It has no gaps, and its {length:,} entries add up to the present sheets."
     return Answer(Report("The log is sound", (Line(sound, "good", EVERYONE),)), {"entries": length})

@@ -1,4 +1,4 @@
-"""What the referee is told of this feature."""
+"""Gives the referee the verb for backups."""
 
 from rollbook.features.backups import handlers
 from rollbook.features.backups.verbs import Backup

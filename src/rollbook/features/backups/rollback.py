@@ -27,7 +27,7 @@ class Outcome(NamedTuple):
 
 
 def go_back(path: Path, backup: Path, schema: Schema) -> Outcome:
-    """It happens whole or not at all, and the backup itself is only read."""
+    """Put a backup in the file's place, whole or not at all. The backup itself is only read."""
     path = path.resolve()
     with files.faults(str(backup), "read"):
         backup.open("rb").close()
@@ -43,10 +43,11 @@ def go_back(path: Path, backup: Path, schema: Schema) -> Outcome:
 
 
 def _copy_backup(backup: Path, draft: Path, schema: Schema) -> None:
-    """The copy is checked, and brought up to this release's format."""
+    """Copy the backup, check the copy, and bring it up to this release's format."""
     address = f"{backup.resolve().as_uri()}?mode=ro"
     with _explaining(backup), closing(sqlite3.connect(address, uri=True)) as source:
-        if source.execute("PRAGMA application_id").fetchone() != (migrations.APPLICATION_ID,):
+        (application,) = source.execute("PRAGMA application_id").fetchone()
+        if application != migrations.APPLICATION_ID:
             raise Refusal("file", f"{backup} is not a Rollbook file. Nothing was changed.")
         _copy(source, draft)
     try:
@@ -71,6 +72,7 @@ def _opens(path: Path, schema: Schema) -> bool:
 
 
 def _overwrite(path: Path, draft: Path, schema: Schema) -> Outcome:
+    """Keep a copy of the file, and then write the draft over it, under one lock."""
     with closing(sqlite3.connect(path, timeout=_LOCK_WAIT, isolation_level=None)) as file:
         # Leaving WAL mode fails while any other program has the file open, even an idle one.
         # The lock then keeps them all out until this connection closes.
@@ -86,10 +88,11 @@ def _overwrite(path: Path, draft: Path, schema: Schema) -> Outcome:
             _copy(file, copy)
         with closing(sqlite3.connect(draft)) as source:
             source.backup(file)
-    return Outcome(kept, present is not None, returned)
+    return Outcome(kept, knew_links=present is not None, returned=returned)
 
 
 def _replace_unreadable(path: Path, draft: Path, schema: Schema) -> Outcome:
+    """Move aside what is left of the file, and give the draft its name. Every link ends."""
     returned = _impose(WaysIn(), draft, schema)
     with draft.open("rb+") as file:
         os.fsync(file)
@@ -99,10 +102,11 @@ def _replace_unreadable(path: Path, draft: Path, schema: Schema) -> Outcome:
         if part.exists():
             part.rename(f"{kept}{ending}")
     draft.rename(path)
-    return Outcome(kept if kept.exists() else None, False, returned)
+    return Outcome(kept if kept.exists() else None, knew_links=False, returned=returned)
 
 
 def _ways_into(file: sqlite3.Connection) -> WaysIn | None:
+    """Who can get into the file, or None if it is too damaged to say."""
     try:
         return ways_in.read(file)
     except sqlite3.DatabaseError as error:
@@ -112,6 +116,7 @@ def _ways_into(file: sqlite3.Connection) -> WaysIn | None:
 
 
 def _impose(present: WaysIn, draft: Path, schema: Schema) -> list[Campaign]:
+    """Give the draft today's links. Returns the campaigns that only the draft has."""
     with closing(Database(draft, schema)) as database:
         returned = ways_in.impose(present, database)
     with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
@@ -121,7 +126,7 @@ def _impose(present: WaysIn, draft: Path, schema: Schema) -> list[Campaign]:
 
 
 def _copy(source: sqlite3.Connection, path: Path) -> None:
-    """Page by page, so that even a damaged file is copied as it is."""
+    """Copy page by page, so that even a damaged file is copied as it is."""
     with closing(sqlite3.connect(path)) as target:
         source.backup(target)
 
@@ -137,6 +142,7 @@ def _name_to_keep(path: Path) -> Path:
 
 
 def _code_of(error: BaseException | None) -> int:
+    """SQLite's primary result code, or 0 for any other error."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
@@ -146,6 +152,7 @@ def _is_damage(error: BaseException | None) -> bool:
 
 @contextmanager
 def _explaining(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors about this file into refusals."""
     try:
         yield
     except sqlite3.DatabaseError as error:

@@ -52,6 +52,8 @@ class WaysIn(Struct, frozen=True):
 
 
 def read(file: Connection) -> WaysIn:
+    """Everything in a file that lets someone in, with their drafts and notices."""
+
     def rows(columns: str, table: str, id: int) -> Rows:
         return file.execute(f"SELECT {columns} FROM {table} WHERE campaign = ?", [id]).fetchall()
 
@@ -72,7 +74,10 @@ def read(file: Connection) -> WaysIn:
 
 
 def impose(present: WaysIn, copy: Database) -> list[Campaign]:
-    """Returns the campaigns that only the copy has, all of whose links have ended."""
+    """Put today's ways in into the copy, in place of its own.
+
+    Returns the campaigns that only the copy has, all of whose links have ended.
+    """
     with copy.transaction(write=True):
         _carry_settings(present.settings, copy)
         copy.run("UPDATE groups SET token = NULL")
@@ -129,8 +134,9 @@ def _carry_seats(present: Rows, copy: Database, campaign: Campaign) -> set[int]:
         if was.person != seat.person:
             continue  # a file that was once put back by hand has given the number out again
         # Who plays whom goes back with the characters, some of whom may not exist yet.
-        plays = tuple(name for name in was.plays if log.get(key_of(Character, fold(name))))
-        seats.save(replace(seat, plays=plays if seat.role == "player" else ()))
+        plays = was.plays if seat.role == "player" else ()
+        existing = tuple(name for name in plays if log.get(key_of(Character, fold(name))))
+        seats.save(replace(seat, plays=existing))
         seats.set_link(seat, token)
         carried.add(seat.number)
     return carried

@@ -1,4 +1,4 @@
-"""What a chat front end keeps about its channels. The bodies are its own business."""
+"""The tables of chat channels, and of posts shown in them. The bot decides what a body holds."""
 
 from typing import TypeVar
 
@@ -14,9 +14,13 @@ class Channels:
         self._database = lobby.database
 
     def every(self, kind: type[T], id: str | None = None) -> list[tuple[Campaign, T]]:
+        """Each channel's campaign and body, or only those of the channel with this id."""
         sql = f"SELECT {COLUMNS}, body FROM channels JOIN campaigns ON campaigns.id = campaign"
-        rows = self._database.run(*(f"{sql} WHERE channels.id = ?", id) if id else (sql,))
-        return [(Campaign(*row[:-1]), load(row[-1], kind)) for row in rows]
+        if id:
+            rows = self._database.run(f"{sql} WHERE channels.id = ?", id)
+        else:
+            rows = self._database.run(sql)
+        return [(Campaign(*campaign), load(body, kind)) for *campaign, body in rows]
 
     def save(self, id: str, campaign: Campaign, body: object) -> None:
         self._database.write("REPLACE INTO channels VALUES (?, ?, ?)", id, campaign.id, dump(body))
@@ -36,10 +40,12 @@ class Excerpts:
         self._database.write("INSERT INTO excerpts VALUES (?, ?, ?, ?, ?)", *row)
 
     def outdated(self) -> list[str]:
+        """The ids of the excerpts whose post has changed since they were shown."""
         sql = "SELECT id FROM excerpts INDEXED BY by_changes WHERE changes > 0"
         return [id for (id,) in self._database.run(sql)]
 
     def find(self, id: str, kind: type[T]) -> tuple[T, int]:
+        """An excerpt's body, and the number of changes that it does not show."""
         sql = "SELECT body, changes FROM excerpts WHERE id = ?"
         body, changes = self._database.run(sql, id).fetchone()
         return load(body, kind), changes

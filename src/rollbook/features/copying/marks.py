@@ -8,12 +8,15 @@ from rollbook.store.model import Copied
 
 
 def note_copied(session: Session, number: int, through: int) -> None:
-    """The seat has a copy of a scene as far as this post. A repeat changes nothing."""
+    """Note that the seat has a copy of a scene as far as this post. A repeat changes nothing."""
     with session.database.transaction(write=True):
-        scene, seat = session.store.scenes.numbered(number), session.seat.number
+        scene = session.store.scenes.numbered(number)
+        seat = session.seat.number
         if session.post(through).scene != scene.number:
             raise Refusal("malformed", f"Post {through} is in another scene.")
-        if through > (last := scene.copied_by(seat).last):
-            others = (each for each in scene.copied if each.seat != seat)
-            copied = (*others, Copied(seat, last + 1, through))
-            session.store.scenes.save(replace(scene, copied=copied))
+        last = scene.copied_by(seat).last
+        if through <= last:
+            return
+        others = [each for each in scene.copied if each.seat != seat]
+        copied = (*others, Copied(seat, last + 1, through))
+        session.store.scenes.save(replace(scene, copied=copied))

@@ -32,11 +32,22 @@ from rollbook.store.model import Post
 
 
 def _action_id(place: int, command: Command) -> str:
+    """The same command at the same place has the same id, so that a repeat adds nothing."""
     return sha256(f"{place} {command}".encode()).hexdigest()[:12]
 
 
+def _require_as_shown(draft: Draft, writing: Writing, shown: Sequence[str]) -> None:
+    # A line that has left the draft may be among its actions by now.
+    lacks_a_line = bool(LINES.added(draft.lines, writing.lines))
+    lacks_an_action = any(id not in draft.actions for id in shown)
+    if writing.id != draft.id or lacks_a_line or lacks_an_action:
+        raise Refusal(
+            "stale", "This draft was changed on another page. Look it over, and post again."
+        )
+
+
 class Composer:
-    """Each method gives the draft as it then stands. To be used inside a transaction."""
+    """Use it inside a transaction. A method that changes a draft returns the changed draft."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -158,24 +169,17 @@ class Composer:
         `chosen` is an action that is still in its panel, under the place that it would be added at.
         """
         draft = syncing.with_writing(self._store, self._seat, writing)
+        _require_as_shown(draft, writing, shown)
+        in_panel = {_action_id(place, command): command for place, command in chosen.items()}
         actions = self.actions(draft)
-        # A line that has left the draft may be among its actions by now.
-        lacks_a_line = bool(LINES.added(draft.lines, writing.lines))
-        lacks_an_action = any(id not in actions for id in shown)
-        if writing.id != draft.id or lacks_a_line or lacks_an_action:
-            raise Refusal(
-                "stale", "This draft was changed on another page. Look it over, and post again."
-            )
-        last = {_action_id(place, command): command for place, command in chosen.items()}
-        commands = [
-            *(actions[id] for id in actions if id in shown and id not in last),
-            *(self._session.parse(line) for _, line in commands_in(writing.lines)),
-            *last.values(),
-        ]
+        commands = [actions[id] for id in actions if id in shown and id not in in_panel]
+        commands += [self._session.parse(line) for _, line in commands_in(writing.lines)]
+        commands += in_panel.values()
+        sent = {*shown, *in_panel}
         rest = replace(
             draft,
             lines=LINES.added(writing.lines, draft.lines),
-            actions={id: data for id, data in draft.actions.items() if id not in {*shown, *last}},
+            actions={id: data for id, data in draft.actions.items() if id not in sent},
         )
         with self._store.database.transaction(write=True):
             # The page must have had the correction, since its prose takes the place of the post's.

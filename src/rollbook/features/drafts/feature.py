@@ -1,4 +1,4 @@
-"""What the referee is told of this feature."""
+"""Makes drafts and chosen voices follow a character who is renamed."""
 
 from rollbook.features.drafts.draft_renames import carry_drafts
 from rollbook.features.reading.storage import Bookmarks

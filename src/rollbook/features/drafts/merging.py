@@ -23,10 +23,11 @@ class Grain(Struct, frozen=True):
     """The pieces by which a text is compared. None is ever split."""
 
     pattern: str
-    between: str  # two pieces
-    apart: str  # between what two pages wrote
+    between: str  # what goes between two pieces
+    apart: str  # what goes between the writing of two pages
 
     def merge(self, was: str, mine: str, theirs: str) -> str:
+        """One text with the changes that each of two pages made to `was`."""
         if mine in (was, theirs):
             return theirs
         if theirs == was:
@@ -65,16 +66,19 @@ class Grain(Struct, frozen=True):
         return self._spaced(parts)
 
     def _spaced(self, parts: list[str]) -> str:
-        """One side may have struck out the space that the other counted on."""
+        """Join the parts, and put back any space that one side struck out and the other needs."""
         kept: list[str] = []
         for part in filter(None, parts):
-            if kept and _is_solid(part[0]) and re.fullmatch(self.pattern, kept[-1][-1] + part[0]):
+            if kept and self._would_run_together(kept[-1], part):
                 kept.append(self.between)
             kept.append(part)
         return "".join(kept)
 
+    def _would_run_together(self, one: str, other: str) -> bool:
+        return _is_solid(other[0]) and bool(re.fullmatch(self.pattern, one[-1] + other[0]))
+
     def _both(self, one: str, other: str) -> str:
-        """Of two insertions at one place, one may only be the other carried on."""
+        """Two insertions at one place, or just the longer if it begins with the shorter."""
         if self._begins(other, one):
             return other
         if self._begins(one, other):
@@ -91,13 +95,15 @@ class Grain(Struct, frozen=True):
     def _edits(self, old: list[str], now: str) -> list[_Edit]:
         new = self._pieces(now)
         edits = []
-        start = 0
-        since = 0
-        for end, until in chain(_matches(old, new), [(len(old), len(new))]):
-            if old[start:end] != new[since:until]:
-                edits.append(_narrowed(start, old[start:end], new[since:until]))
-            start = end + 1
-            since = until + 1
+        old_start = 0
+        new_start = 0
+        for old_end, new_end in chain(_matches(old, new), [(len(old), len(new))]):
+            before = old[old_start:old_end]
+            after = new[new_start:new_end]
+            if before != after:
+                edits.append(_narrowed(old_start, before, after))
+            old_start = old_end + 1
+            new_start = new_end + 1
         return edits
 
 

@@ -6,24 +6,35 @@ from rollbook.referee.seat import VISITING_HOST
 from rollbook.store.campaigns import Campaign, _key, _require_place_in, called
 from rollbook.store.database import Database
 
-
-def hand_over(database: Database, campaign: Campaign, group: str) -> None:
-    """The host keeps the owner's seat with all that is in it, and the group gets a new one."""
-    size = " + ".join(
-        f"(SELECT coalesce(sum(length(body)), 0) FROM {table} WHERE campaign = ?1)"
-        for table in ("entries", "posts", "drafts")
-    )
-    if other := called(database, campaign.name, group):
-        raise Refusal("illegal", f"{group} already has a campaign {other}. Rename one of them.")
-    _require_place_in(database, group)
-    # A restored campaign may have posts from the seat of a group that it was given to before.
-    sql = "SELECT coalesce(min(seat), 0) FROM posts WHERE campaign = ?"
-    seat = min(database.value(sql, campaign.id), VISITING_HOST.number) - 1
-    sql = f"""UPDATE campaigns SET key = ?2, of_group = ?3, group_seat = ?4, size = {size},
-        revision = revision + 1 WHERE id = ?1"""
-    database.write(sql, campaign.id, _key(campaign.name, group), group, seat)
+_SIZED_TABLES = ("entries", "posts", "drafts")
 
 
 def give_to_group(lobby: Lobby, campaign: Campaign, group: str) -> None:
-    with lobby.database.transaction(write=True):
-        hand_over(lobby.database, campaign, group)
+    """The host keeps the owner's seat with all that is in it, and the group gets a new one."""
+    database = lobby.database
+    with database.transaction(write=True):
+        if other := called(database, campaign.name, group):
+            raise Refusal("illegal", f"{group} already has a campaign {other}. Rename one of them.")
+        _require_place_in(database, group)
+        key = _key(campaign.name, group)
+        seat = _unused_seat(database, campaign)
+        size = _size(database, campaign)
+        sql = """UPDATE campaigns SET key = ?, of_group = ?, group_seat = ?, size = ?,
+            revision = revision + 1 WHERE id = ?"""
+        database.write(sql, key, group, seat, size, campaign.id)
+
+
+def _unused_seat(database: Database, campaign: Campaign) -> int:
+    """A restored campaign may have posts from the seat of a group that it was given to before."""
+    sql = "SELECT coalesce(min(seat), 0) FROM posts WHERE campaign = ?"
+    lowest: int = database.value(sql, campaign.id)
+    return min(lowest, VISITING_HOST.number) - 1
+
+
+def _size(database: Database, campaign: Campaign) -> int:
+    """The characters that count toward the limit on a group's campaign."""
+    size = 0
+    for table in _SIZED_TABLES:
+        sql = f"SELECT coalesce(sum(length(body)), 0) FROM {table} WHERE campaign = ?"
+        size += database.value(sql, campaign.id)
+    return size

@@ -1,4 +1,4 @@
-"""What the referee is told of this feature."""
+"""Gives the referee the verb for feeds."""
 
 from rollbook.features.notices import news
 from rollbook.features.notices.verbs import Feed

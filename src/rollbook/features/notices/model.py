@@ -39,3 +39,8 @@ class Listener(Struct, omit_defaults=True):
     standing: list[str] = field(default_factory=list)  # the keys of its open moves
     notices: list[Notice] = field(default_factory=list)
     devices: list[Device] = field(default_factory=list)
+
+    @property
+    def last_notice(self) -> int:
+        """The number of the latest notice, or 0."""
+        return self.notices[-1].number if self.notices else 0

@@ -25,6 +25,7 @@ MOST_NOTICES = 50
 
 
 def listener_of(ctx: SeatContext) -> Listener:
+    """The seat's stored listener, or a new one that starts from the latest post."""
     if ctx.seat.number < 0 and ctx.seat not in ctx.store.rows(Seats).unlisted():
         raise Refusal("forbidden", "Notices are for those who have a seat.")
     known = ctx.store.rows(Listeners).get(ctx.seat.number)
@@ -41,28 +42,39 @@ class _News(NamedTuple):
 
 def catch_up(ctx: SeatContext, listener: Listener) -> list[datetime]:
     """Add the notices that are new, from the seat's own view. Gives the times to look again."""
-    own = [
-        wait
-        for wait in waits(ctx)
-        if not wait.move.optional and (ctx.by_gm or wait.is_asked_of(ctx.seat))
-    ]
-    posts = _new_posts(ctx, listener) if listener.wants_posts else ()
-    news = [
-        _News("", "A new post", f"{post.speaker or post.by} posted.", post.scene, post.number)
-        for post in posts
-    ]
+    own = [wait for wait in waits(ctx) if _concerns_seat(ctx, wait)]
+    news = []
+    if listener.wants_posts:
+        for post in _new_posts(ctx, listener):
+            text = f"{post.speaker or post.by} posted."
+            news.append(_News("", "A new post", text, post.scene, post.number))
     news += _of_moves(ctx, listener, own)
     for each in news:
         if each.key not in listener.standing:
-            number = listener.notices[-1].number + 1 if listener.notices else 1
-            title = f"{each.title} in {ctx.store.scenes.numbered(each.scene).title}"
-            notice = Notice(number, ctx.now, each.key, title, each.text, each.scene, each.post)
-            listener.notices.append(notice)
+            _add_notice(ctx, listener, each)
     listener.standing = [each.key for each in news if each.key]
     listener.last_post = ctx.store.posts.latest()[0]
     del listener.notices[:-MOST_NOTICES]
-    deadlines = [wait.deadline for wait in own if wait.deadline]
-    return [at for each in deadlines for at in (each.warning, each.due) if at > ctx.now]
+
+    times = []
+    for wait in own:
+        if wait.deadline:
+            times += [wait.deadline.warning, wait.deadline.due]
+    return [at for at in times if at > ctx.now]
+
+
+def _concerns_seat(ctx: SeatContext, wait: Wait) -> bool:
+    """A GM is concerned with every move that must be made, since an overdue one becomes theirs."""
+    if wait.move.optional:
+        return False
+    return ctx.by_gm or wait.is_asked_of(ctx.seat)
+
+
+def _add_notice(ctx: SeatContext, listener: Listener, news: _News) -> None:
+    number = listener.last_notice + 1
+    title = f"{news.title} in {ctx.store.scenes.numbered(news.scene).title}"
+    notice = Notice(number, ctx.now, news.key, title, news.text, news.scene, news.post)
+    listener.notices.append(notice)
 
 
 def _of_moves(ctx: SeatContext, listener: Listener, own: list[Wait]) -> Iterator[_News]:
@@ -70,7 +82,7 @@ def _of_moves(ctx: SeatContext, listener: Listener, own: list[Wait]) -> Iterator
     for wait in own:
         move = wait.move
         if wait.is_asked_of(ctx.seat):
-            # Not its wording or its time, which a new name or a new deadline would change.
+            # The key leaves out the wording and the time, which a rename or a deadline changes.
             counts[move.since, move.verb] += 1
             key = f"{move.since} {move.verb} {counts[move.since, move.verb]}"
             latest = max(ctx.store.posts.numbers(wait.scene, most=1), default=0)
@@ -87,34 +99,43 @@ def _of_moves(ctx: SeatContext, listener: Listener, own: list[Wait]) -> Iterator
 
 
 def is_news(ctx: SeatContext, listener: Listener, notice: Notice) -> bool:
-    """Not if it has been answered or read meanwhile."""
+    """Whether a notice is still worth sending: its move is open, and its post is unread."""
     read, _ = ctx.store.rows(Bookmarks).get(listener.seat, notice.scene)
-    return notice.key in ("", *listener.standing) and not 0 < notice.post <= read
+    is_answered = bool(notice.key) and notice.key not in listener.standing
+    is_read = 0 < notice.post <= read
+    return not (is_answered or is_read)
 
 
 def _new_posts(ctx: SeatContext, listener: Listener) -> Iterator[Post]:
-    """A player's scenes are those that they have posted in, or where they have a character."""
-    store, own = ctx.store, dict[int, bool]()
-    for post in store.posts.since(listener.last_post):
-        if post.scene not in own:
-            cast = cast_of(ctx, store.scenes.numbered(post.scene))
-            own[post.scene] = (
-                ctx.seat.role != "player"
-                or any(sheet.name in ctx.seat.plays for sheet in cast)
-                or store.posts.has_any(post.scene, listener.seat)
-            )
-        if own[post.scene] and post.seat != listener.seat:
+    """What others have posted in the seat's scenes since it was last looked at."""
+    follows: dict[int, bool] = {}  # by scene
+    for post in ctx.store.posts.since(listener.last_post):
+        if post.scene not in follows:
+            follows[post.scene] = _follows_scene(ctx, post.scene)
+        if follows[post.scene] and post.seat != listener.seat:
             yield post
 
 
+def _follows_scene(ctx: SeatContext, scene: int) -> bool:
+    """A player follows the scenes where they have a character or have posted. Others follow all."""
+    if ctx.seat.role != "player":
+        return True
+    cast = cast_of(ctx, ctx.store.scenes.numbered(scene))
+    has_a_character = any(sheet.name in ctx.seat.plays for sheet in cast)
+    return has_a_character or ctx.store.posts.has_any(scene, ctx.seat.number)
+
+
 def feed(ctx: SeatContext, command: Feed) -> None:
-    listener, token = listener_of(ctx), new_token()
+    """Give the seat a new link to its feed, which ends any earlier one."""
+    listener = listener_of(ctx)
+    token = new_token()
     if command.posts is not None:
         listener.wants_posts = command.posts
     catch_up(ctx, listener)
     ctx.store.rows(Listeners).save(listener, ctx.now)
     ctx.store.rows(Listeners).set_feed(listener.seat, digest(token))
     link = f"{campaigns.site_url(ctx.store.database)}/feed/{token}"
-    ctx.title, ctx.result = "Your feed", {"link": link}
+    ctx.title = "Your feed"
+    ctx.result = {"link": link}
     ctx.tell(Link("Link", link))
     ctx.say("Add it to a feed reader, and keep it to yourself. Any earlier one no longer works.")

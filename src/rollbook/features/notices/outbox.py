@@ -13,7 +13,7 @@ from rollbook.features.notices.storage import Listeners
 from rollbook.referee.session import Session
 from rollbook.store.tokens import digest
 
-GATHERING = timedelta(seconds=20)  # in which notices become one
+GATHERING = timedelta(seconds=20)  # notices that come within this time go in one message
 MOST_DEVICES = 10
 MOST_TRIES = 12
 
@@ -57,7 +57,7 @@ class NoticeOutbox:
         with self._changing() as listener:
             known = _find(listener, id_of(device))
             if known is None or known.has_ended:
-                device.told = listener.notices[-1].number if listener.notices else 0
+                device.told = listener.last_notice
                 _add(listener, device)
 
     def renew(self, old_id: str, device: Device) -> None:
@@ -97,11 +97,11 @@ class NoticeOutbox:
                     device.wants_test = False
                 elif not is_looking:
                     taken.append(Parcel(device, self._untold(listener, device)))
-                    device.told = listener.notices[-1].number
+                    device.told = listener.last_notice
         return taken
 
     def settle(self, parcel: Parcel, delivery: Delivery) -> None:
-        """What a push service refused is tried again, less and less often."""
+        """Note what became of a parcel. One that was refused is retried, less and less often."""
         now = self._session.now
         with self._changing() as listener:
             device = _find(listener, id_of(parcel.device))
@@ -127,6 +127,7 @@ class NoticeOutbox:
         return [notice for notice in later if is_news(self._ctx, listener, notice)]
 
     def _ready_at(self, listener: Listener, device: Device) -> datetime | None:
+        """When the device's next message may go, or None if there is nothing to send it."""
         if device.has_ended:
             return None
         if device.wants_test:
@@ -135,29 +136,37 @@ class NoticeOutbox:
         if not untold:
             return None
         gathered = untold[0].at + GATHERING
-        return max(filter(None, [gathered, device.resting_until, device.held_until]))
+        not_before = [gathered, device.resting_until, device.held_until]
+        return max(at for at in not_before if at)
 
     @contextmanager
     def _changing(self) -> Iterator[Listener]:
+        """The listener, up to date. It is saved afterwards, with the time to look at it again."""
         with self._session.database.transaction(write=True):
             listener = self.listener()
             times = catch_up(self._ctx, listener)
             yield listener
-            times += filter(None, (self._ready_at(listener, each) for each in listener.devices))
+            for device in listener.devices:
+                if ready := self._ready_at(listener, device):
+                    times.append(ready)
             self._ctx.store.rows(Listeners).save(listener, min(times, default=None))
 
 
 def _find(listener: Listener, device_id: str) -> Device | None:
-    return next((each for each in listener.devices if id_of(each) == device_id), None)
+    for device in listener.devices:
+        if id_of(device) == device_id:
+            return device
+    return None
 
 
 def _add(listener: Listener, device: Device) -> None:
-    """If there are too many, those that have ended go first, and then the oldest."""
+    """Add a device. If there are too many, those that have ended go first, and then the oldest."""
     others = [each for each in listener.devices if each.endpoint != device.endpoint]
     others.sort(key=lambda each: not each.has_ended)
     listener.devices = [*others, device][-MOST_DEVICES:]
 
 
 def _put_back(device: Device, parcel: Parcel) -> None:
+    """Count the parcel's notices as unsent again."""
     if parcel.notices:
         device.told = min(device.told, parcel.notices[0].number - 1)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 from secrets import compare_digest
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,10 +21,14 @@ from rollbook.store.database import Database
 from rollbook.store.entry import Entry
 from rollbook.store.log import LogStore
 
-REACH = 3  # rolls on either side
+REACH = 3  # how many rolls are shown on either side
+# The last part tells apart the copies of one campaign. A link may lack it.
+_LINK = re.compile(r"(?P<entry>[0-9]{1,12})-(?P<code>[0-9a-f]{16})(?P<copy>[0-9a-f]{8})?")
 
 
 class Neighbour(Struct, frozen=True):
+    """One of a character's rolls, among those around the receipt's own."""
+
     at: datetime
     report: Report
 
@@ -37,53 +42,78 @@ class Receipt(Struct, frozen=True):
     disputed: bool = False  # the link fits several copies of a campaign, and they differ on it
 
 
-def look_up(database: Database, code: str) -> Receipt:
-    match = re.fullmatch(r"([0-9]{1,12})-([0-9a-f]{16})([0-9a-f]{8})?", code)
-    with database.transaction(write=False):
-        found = list(_holders(database, int(match[1]), match[2])) if match else []
-        if not (match and found):
-            raise Refusal("unknown", "There is no such receipt. Was the link copied whole?")
-        own = [pair for pair in found if _copy_mark(pair[0].campaign, pair[1]) == match[3]]
-        first, *others = (_receipt(store, entry) for store, entry in own or found)
-        return replace(first, disputed=any(o.report.void != first.report.void for o in others))
+class _Found(NamedTuple):
+    store: CampaignStore
+    entry: Entry
 
 
-def _holders(database: Database, number: int, code: str) -> Iterator[tuple[CampaignStore, Entry]]:
-    for campaign in sorted(
-        campaigns.with_receipt(database, code), key=lambda campaign: campaign.id
-    ):
+def receipt_for(lobby: Lobby, code: str) -> Receipt:
+    """The receipt that a link names, from the copy of the campaign that made it if that is here."""
+    link = _LINK.fullmatch(code)
+    if link is None:
+        raise _no_such_receipt()
+    with lobby.database.transaction(write=False):
+        found = list(_matching(lobby.database, int(link["entry"]), link["code"]))
+        if not found:
+            raise _no_such_receipt()
+        own = [
+            each for each in found if _copy_mark(each.store.campaign, each.entry) == link["copy"]
+        ]
+        first, *others = [_receipt(store, entry) for store, entry in own or found]
+    disputed = any(other.report.void != first.report.void for other in others)
+    return replace(first, disputed=disputed)
+
+
+def _no_such_receipt() -> Refusal:
+    return Refusal("unknown", "There is no such receipt. Was the link copied whole?")
+
+
+def _matching(database: Database, number: int, code: str) -> Iterator[_Found]:
+    """That entry in each campaign where it has this code, oldest campaign first."""
+    holders = campaigns.with_receipt(database, code)
+    for campaign in sorted(holders, key=lambda campaign: campaign.id):
         for entry in LogStore(database, campaign).between(number, number):
             if compare_digest(entry.receipt, code):
-                yield CampaignStore(database, campaign), entry
+                yield _Found(CampaignStore(database, campaign), entry)
 
 
 def _receipt(store: CampaignStore, entry: Entry) -> Receipt:
-    log, secrecy = store.log, SecrecyFilter(store, PUBLIC)
+    log = store.log
+    secrecy = SecrecyFilter(store, PUBLIC)
 
     def public(entry: Entry) -> Report:
         return secrecy.answer(entry, log.reversed_by(entry.number)).report.without_asks()
 
-    def rolls_of(name: str, entry: Entry) -> Neighbour:
-        report = public(entry)
-        today, rolls = log.renames.today(entry.number), report.blocks
-        own = dict.fromkeys(b for b in rolls if isinstance(b, Roll) and today(b.who) == name)
-        title = "" if own else report.title  # which could name others
-        return Neighbour(entry.at, replace(report, title=title, blocks=tuple(own)))
-
-    report, standing = public(entry), entry
-    while (later := log.reversed_by(standing.number)) and later.amends:
-        standing = later
-    rollers = dict.fromkeys(block.who for block in report.blocks if isinstance(block, Roll))
+    report = public(entry)
     today = log.renames.today(entry.number)
-    rolls = {
-        name or entry.by: [
-            rolls_of(today(name), near) for near in log.rolls_around(entry, name, REACH)
+    rolls = {}
+    for name in dict.fromkeys(roll.who for roll in _rolls_in(report)):
+        rolls[name or entry.by] = [
+            Neighbour(near.at, _only_rolls_of(today(name), public(near), log, near.number))
+            for near in log.rolls_around(entry, name, REACH)
         ]
-        for name in rollers
-    }
-    amended = None if standing is entry else public(standing)
+    amendment = _last_amendment(log, entry)
+    amended = public(amendment) if amendment else None
     return Receipt(entry.at, entry.by, report, amended, rolls)
 
 
-def receipt_for(lobby: Lobby, code: str) -> Receipt:
-    return look_up(lobby.database, code)
+def _rolls_in(report: Report) -> list[Roll]:
+    return [block for block in report.blocks if isinstance(block, Roll)]
+
+
+def _only_rolls_of(name: str, report: Report, log: LogStore, number: int) -> Report:
+    """The report of that entry, cut down to the rolls of whoever has this name today."""
+    today = log.renames.today(number)
+    own = dict.fromkeys(roll for roll in _rolls_in(report) if today(roll.who) == name)
+    title = "" if own else report.title  # a title could name others
+    return replace(report, title=title, blocks=tuple(own))
+
+
+def _last_amendment(log: LogStore, entry: Entry) -> Entry | None:
+    """The entry that stands in this one's place, if it has been amended."""
+    amendment = None
+    later = log.reversed_by(entry.number)
+    while later and later.amends:
+        amendment = later
+        later = log.reversed_by(later.number)
+    return amendment

@@ -1,4 +1,4 @@
-"""What the referee is told of this feature."""
+"""Gives the referee the verbs for seats, and keeps each seat's characters up to date."""
 
 from msgspec.structs import replace
 

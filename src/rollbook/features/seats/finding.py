@@ -13,7 +13,7 @@ def seat_held_by(lobby: Lobby, token: str) -> tuple[Campaign, Seat] | None:
 
 
 def seat_invited_by(lobby: Lobby, invitation: str) -> tuple[Campaign, Seat]:
-    """The invitation is a whole link, or only its token."""
+    """The seat that an invitation gives. It may be a whole link, or only its token."""
     return members.invited(lobby.database, invitation)
 
 
@@ -22,7 +22,7 @@ def members_of(lobby: Lobby, campaign: Campaign) -> Members:
 
 
 def is_seated(lobby: Lobby, campaign: Campaign, number: int, link: str | None) -> bool:
-    """`link` is the digest of the token that they sat with, if they needed one."""
+    """Whether someone still has a seat. `link` is the digest of any token that they sat with."""
     return Seats(lobby.database, campaign).in_force(number, link) is not None
 
 

@@ -1,11 +1,11 @@
-"""The verbs that give, change, end and list seats."""
+"""What `invite`, `seat`, `revoke` and `seats` do."""
 
 from msgspec.structs import replace
 
 from rollbook.core.names import exactly, pick
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact, Link
-from rollbook.features.seats.members import Members
+from rollbook.features.seats.members import reachable_seats
 from rollbook.features.seats.storage import Seats
 from rollbook.features.seats.verbs import Invite, ListSeats, Reseat, Revoke
 from rollbook.referee.context import SeatContext
@@ -15,12 +15,15 @@ from rollbook.store.tokens import digest, new_token
 
 
 def invite(ctx: SeatContext, command: Invite) -> None:
-    seats, by_person = ctx.store.rows(Seats), _by_person(ctx)
-    known = by_person.get(exactly(command.person, by_person) or "")
+    seats = ctx.store.rows(Seats)
+    by_person = _by_person(ctx)
+    person = exactly(command.person, by_person)
+    known = by_person[person] if person else None
     seat = known or Seat(len(seats.ever()) + 1, command.person, command.role)
     if seat.number in seats.linked() or command.role != "gm":
         _require_another_gm(ctx, seat)
-    seat, token = _saved(ctx, seat, command.role, command.plays or None), new_token()
+    seat = _save_with(ctx, seat, command.role, command.plays or None)
+    token = new_token()
     seats.set_link(seat, digest(token))
     link = f"{campaigns.site_url(ctx.store.database)}/join/{token}"
     ctx.title = f"A seat for {seat.person} ({seat})"
@@ -34,7 +37,8 @@ def reseat(ctx: SeatContext, command: Reseat) -> None:
     seat = _seat_of(ctx, command.person)
     if command.role not in (None, "gm"):
         _require_another_gm(ctx, seat)
-    _tell(ctx, [_saved(ctx, seat, command.role or seat.role, command.plays)])
+    seat = _save_with(ctx, seat, command.role or seat.role, command.plays)
+    _tell(ctx, [seat])
 
 
 def revoke(ctx: SeatContext, command: Revoke) -> None:
@@ -42,7 +46,8 @@ def revoke(ctx: SeatContext, command: Revoke) -> None:
     _require_another_gm(ctx, seat)
     ctx.store.rows(Seats).save(replace(seat, revoked=True))
     ctx.store.rows(Seats).set_link(seat, None)
-    ctx.title, ctx.result = f"{seat.person} no longer has a seat", {"person": seat.person}
+    ctx.title = f"{seat.person} no longer has a seat"
+    ctx.result = {"person": seat.person}
 
 
 def list_seats(ctx: SeatContext, command: ListSeats) -> None:
@@ -52,13 +57,11 @@ def list_seats(ctx: SeatContext, command: ListSeats) -> None:
 
 def _require_another_gm(ctx: SeatContext, seat: Seat) -> None:
     """A GM who ends their own seat or link must leave one who could let them back in."""
-    held = ctx.store.rows(Seats).linked() | {
-        member.seat for member in ctx.store.rows(Members).uninvited()
-    }
-    others = (
-        s for s in ctx.store.rows(Seats).taken() if s.is_gm and s.number in held - {seat.number}
-    )
-    if seat.number == ctx.seat.number and not any(others):
+    if seat.number != ctx.seat.number:
+        return
+    others = reachable_seats(ctx.store) - {seat.number}
+    taken = ctx.store.rows(Seats).taken()
+    if not any(other.is_gm and other.number in others for other in taken):
         raise Refusal(
             "illegal",
             "You are the last GM, and that could lock you out. First invite another GM, who may be "
@@ -75,11 +78,16 @@ def _seat_of(ctx: SeatContext, person: str) -> Seat:
     return by_person[pick(person, by_person, "There is no seat for")]
 
 
-def _saved(ctx: SeatContext, seat: Seat, role: str, plays: tuple[str, ...] | None) -> Seat:
+def _save_with(ctx: SeatContext, seat: Seat, role: str, plays: tuple[str, ...] | None) -> Seat:
+    """Save the seat with this role. If `plays` is None, a player keeps their characters."""
     if plays and role != "player":
         raise Refusal("malformed", "Only a player has characters. A GM acts for everyone.")
-    plays = tuple(dict.fromkeys(seat.plays if plays is None else plays)) if role == "player" else ()
-    ctx.store.rows(Seats).save(seat := replace(seat, role=role, plays=plays))
+    if role != "player":
+        plays = ()
+    elif plays is None:
+        plays = seat.plays
+    seat = replace(seat, role=role, plays=tuple(dict.fromkeys(plays)))
+    ctx.store.rows(Seats).save(seat)
     return seat
 
 
@@ -88,4 +96,5 @@ def _tell(ctx: SeatContext, seats: list[Seat]) -> None:
     ctx.tell(*(Fact(seat.person, str(seat)) for seat in seats))
     if not seats:
         ctx.say("Nobody has been invited.")
-    ctx.result = {"seats": [{"person": s.person, "role": s.role, "plays": s.plays} for s in seats]}
+    rows = [{"person": seat.person, "role": seat.role, "plays": seat.plays} for seat in seats]
+    ctx.result = {"seats": rows}

@@ -10,13 +10,18 @@ from rollbook.store.tokens import digest
 
 
 def holder_of(database: Database, token: str) -> tuple[Campaign, Seat] | None:
+    """The campaign and the seat whose link has this token."""
     sql = f"SELECT {COLUMNS}, body FROM seats JOIN campaigns ON id = campaign WHERE token = ?"
     row = database.run(sql, digest(token)).fetchone()
-    return (Campaign(*row[:-1]), load(row[-1], Seat)) if row else None
+    if row is None:
+        return None
+    *campaign, body = row
+    return Campaign(*campaign), load(body, Seat)
 
 
 class Seats(CampaignRows):
     def ever(self) -> list[Seat]:
+        """Every seat that an invitation or a chat has given, even those that were revoked."""
         sql = "SELECT body FROM seats WHERE campaign = ? ORDER BY number"
         return [load(body, Seat) for (body,) in self._run(sql)]
 
@@ -37,19 +42,22 @@ class Seats(CampaignRows):
         return [seat] if seat and seat != OWNER else []
 
     def of_host(self) -> Seat:
-        """The owner's seat stays with whoever started the campaign."""
+        """The host has the owner's seat, unless a group started the campaign."""
         return VISITING_HOST if self.of_group() == OWNER else OWNER
 
     def unlisted(self) -> list[Seat]:
-        """The host's and the group's, which no invitation gives."""
+        """The seats of the host and the group, which no invitation gives."""
         return [seat for seat in (self.of_host(), self.of_group()) if seat]
 
     def in_force(self, number: int, hashed: str | None) -> Seat | None:
-        """Replacing a link unseats whoever sat with it, since it may have been stolen."""
+        """The seat, unless it was revoked, or the link that someone sat with has been replaced."""
         sql = "SELECT body, token FROM seats WHERE campaign = ? AND number = ?"
         body, token = self._run(sql, number).fetchone()
         seat: Seat = load(body, Seat)
-        return seat if not seat.revoked and hashed in (None, token) else None
+        was_replaced = hashed is not None and hashed != token
+        if seat.revoked or was_replaced:
+            return None
+        return seat
 
     def save(self, seat: Seat) -> None:
         sql = """INSERT INTO seats VALUES (?, ?, NULL, ?)
@@ -58,12 +66,13 @@ class Seats(CampaignRows):
         self._touch()
 
     def give(self, number: int, names: list[str]) -> None:
+        """Add these characters to those that a seat plays."""
         for seat in self.taken():
             if seat.number == number:
                 self.save(replace(seat, plays=tuple(dict.fromkeys([*seat.plays, *names]))))
 
     def forget(self, name: str) -> None:
-        """A character is gone, and a later one of that name is not the same player's."""
+        """Take a character from every seat, so that a later one of that name is nobody's."""
         for seat in self.taken():
             if name in seat.plays:
                 self.save(replace(seat, plays=tuple(own for own in seat.plays if own != name)))
@@ -74,7 +83,7 @@ class Seats(CampaignRows):
         return {number for (number,) in rows}
 
     def set_link(self, seat: Seat, hashed: str | None) -> None:
-        """Whoever had the old link may have stolen it, so their notices end with it."""
+        """Replace or end a link. It may have been stolen, so the seat's notices end with it."""
         self._run("DELETE FROM listeners WHERE campaign = ? AND seat = ?", seat.number)
         sql = "UPDATE seats SET token = ? WHERE campaign = ? AND number = ?"
         self._database.run(sql, hashed, self._campaign.id, seat.number)

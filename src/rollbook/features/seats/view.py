@@ -1,6 +1,6 @@
 """Reading the seats for a page or a bot."""
 
-from rollbook.features.seats.members import Members
+from rollbook.features.seats.members import Members, reachable_seats
 from rollbook.features.seats.storage import Seats
 from rollbook.referee.seat import Seat
 from rollbook.referee.session import Session
@@ -18,10 +18,8 @@ class SeatView:
         return bool(self._store.rows(Seats).linked())
 
     def linked_seats(self) -> set[int]:
-        """Those that someone can sit in: by a link, or from a chat."""
-        return self._store.rows(Seats).linked() | {
-            each.seat for each in self._store.rows(Members).uninvited()
-        }
+        """The numbers of the seats that someone can sit in, by a link or from a chat."""
+        return reachable_seats(self._store)
 
     def seats(self) -> list[Seat]:
         return list(map(self._secrecy.other_seat, self._store.rows(Seats).taken()))

@@ -121,7 +121,8 @@ export class Draft {
   }
 
   async #save() {
-    const [sent, preview] = [this.#fields(), document.getElementById("preview")];
+    const sent = this.#fields();
+    const preview = document.getElementById("preview");
     const keepalive = JSON.stringify(sent).length < LARGEST_KEEPALIVE;
     const reply = await post(this.address, preview.open ? { ...sent, preview: "yes" } : sent, { keepalive });
     if (reply.status >= 500) throw new Error(reply.status);
