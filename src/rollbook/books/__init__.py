@@ -13,6 +13,7 @@ from rollbook.core.slots import slots
 
 @cache
 def open_book(id: str) -> Book:
+    """The book with this id. One that is missing or broken is refused."""
     try:
         return _checked(_load(id))
     except Refusal:
@@ -23,7 +24,7 @@ def open_book(id: str) -> Book:
 
 @cache
 def installed() -> dict[str, Book]:
-    """By id. A broken one is reported once, and left out."""
+    """Every installed book, by id. A broken one is reported once, and left out."""
     from logging import getLogger
 
     books = {}
@@ -58,6 +59,7 @@ def _load(id: str) -> object:
 
 
 def _checked(book: object) -> Book:
+    """The book, if it has all that the referee will ask of it."""
     if not isinstance(book, Book):
         raise TypeError("its entry point is not a Book")
     if missing := {"add", "set", "sheet"} - {kind.verb() for kind in book.handlers}:

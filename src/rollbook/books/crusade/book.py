@@ -1,6 +1,6 @@
 """Star Crusade, as the referee sees it."""
 
-from importlib import import_module
+from collections.abc import Mapping
 
 from rollbook.books.crusade import checks, commands, contests, mishaps, sample, sheets
 from rollbook.books.crusade.house import House
@@ -14,6 +14,7 @@ from rollbook.kit import (
     Command,
     CommandContext,
     Data,
+    Handler,
     Move,
     ShowSheet,
     Side,
@@ -31,13 +32,21 @@ from rollbook.kit import (
 _PUBLIC = ("total", "success", "vp", "winners", "net_vp", "tie", "task")
 
 
+def _odds() -> Mapping[type[Command], Handler]:
+    from rollbook.books.crusade.odds import ODDS  # Only a question about odds needs them.
+
+    return ODDS
+
+
 def _public(result: Data) -> Data:
+    """The part of a result that anyone may see."""
     part = {key: result[key] for key in _PUBLIC if key in result}
     sides = {name: _public(side) for name, side in result.get("sides", {}).items()}
     return part | {"sides": sides} if sides else part
 
 
 def _outcome(result: Data) -> str:
+    """A result in a few words."""
     if "sides" not in result:
         return _score(result) if "success" in result else ""
     scores = [f"{name} {_score(side)}" for name, side in result["sides"].items()]
@@ -57,12 +66,14 @@ def _awaited(ctx: CommandContext, cast: list[Sheet]) -> list[Move]:
 
 
 def _sides(command: Command, result: Data) -> dict[str, Side]:
+    """Each roller's side of an entry, by name. A plain check has one side, with no name."""
     opener = commands.Contest if "sides" in result else None
-    return {
-        name: Side(type(command), {key: tuple(side[key]) for key in ("plus", "minus")}, {}, opener)
-        for name, side in result.get("sides", {"": result}).items()
-        if "plus" in side
-    }
+    sides = {}
+    for name, roll in result.get("sides", {"": result}).items():
+        if "plus" in roll:
+            synergy = {"plus": tuple(roll["plus"]), "minus": tuple(roll["minus"])}
+            sides[name] = Side(type(command), synergy, {}, opener)
+    return sides
 
 
 BOOK = Book(
@@ -84,7 +95,7 @@ BOOK = Book(
         commands.Recover: mishaps.recover,
         Adjust: handle_adjust,
     },
-    odds=lambda: import_module("rollbook.books.crusade.odds").ODDS,
+    odds=_odds,
     describe=sheets.describe,
     facts=lambda ctx, sheet: sheets.facts(sheet),
     vocabulary=VOCABULARY,

@@ -39,7 +39,7 @@ _LINKS = {"clear": "if the link is clear", "distant": "even a distant link", Non
 
 
 class Sources(ListOf[str]):
-    """Of synergy. A skill can only help, but a blessing or a curse may do either."""
+    """Sources of synergy. A skill can only help, but a blessing or a curse may do either."""
 
     from_sheet = True
 
@@ -48,16 +48,17 @@ class Sources(ListOf[str]):
         self._skills = skills
 
     def picks(self, sheet: Any) -> list[Pick]:
-        kinds = {"blessing": sheet.blessings, "curse": sheet.curses}
-        return [Pick(name, name, kind) for kind, names in kinds.items() for name in names] + [
-            Pick(name, name, f"{rating}: {_LINKS[link_needed(rating, name)]}")
-            for name, rating in sheet.traits.items()
-            if self._skills
-        ]
+        picks = [Pick(name, name, "blessing") for name in sheet.blessings]
+        picks += [Pick(name, name, "curse") for name in sheet.curses]
+        if self._skills:
+            for name, rating in sheet.traits.items():
+                link = _LINKS[link_needed(rating, name)]
+                picks.append(Pick(name, name, f"{rating}: {link}"))
+        return picks
 
 
 class Difficulty(Rated):
-    """Its number may be typed for its name."""
+    """A Difficulty, typed as its name or as its number."""
 
     def read(self, text: str) -> str:
         named = {str(number): name for name, number in DIFFICULTIES.items()}
@@ -79,7 +80,8 @@ DIFFICULTY = option(
 )
 BLESSINGS = option(LABELS, "all their blessings")
 CURSES = option(LABELS, "all their curses")
-_ON_A_SHEET, _SYNERGY = ("blessings", "curses", "hidden"), ("vs", "plus", "minus")
+_ON_A_SHEET = ("blessings", "curses", "hidden")
+_SYNERGY = ("vs", "plus", "minus")
 
 
 class Add(kit.Add, frozen=True):

@@ -30,7 +30,8 @@ def contest(ctx: CommandContext, command: Contest) -> None:
     for place, name in enumerate(defenders):
         die = ctx.dice.roll(20, "contest", command.name) if ctx.dice.by_hand else None
         challenge = replace(command, using=str(effort.goal), against=(name,), dice=())
-        ctx.put(opened := OpenContest(ctx.entry, challenge, die, place))
+        opened = OpenContest(ctx.entry, challenge, die, place)
+        ctx.put(opened)
         for sheet in (effort.sheet, ctx.character(Sheet, name)):
             sheet.contests += (opened.number,)
     ctx.sealed = ctx.dice.by_hand  # or a defender would choose a goal knowing the die
@@ -48,7 +49,8 @@ def resist(ctx: CommandContext, command: Resist) -> None:
     challenge = ctx.amended(opened.challenge, opener=True)
     if challenge.against != (command.name,):
         raise Refusal("illegal", "An amended contest keeps its two sides.")
-    active, defender = _challenger(ctx, challenge), effort_of(ctx, command)
+    active = _challenger(ctx, challenge)
+    defender = effort_of(ctx, command)
     ctx.title = f"Contest: {challenge.name} vs {command.name}"
     ctx.secret_from_sender = challenge.secret
     if challenge.reason:
@@ -67,6 +69,7 @@ def resist(ctx: CommandContext, command: Resist) -> None:
 
 
 def _challenger(ctx: CommandContext, challenge: Contest) -> Effort:
+    """The challenger's effort. A player is not told why a secret or hidden one fails."""
     try:
         return effort_of(ctx, challenge)
     except Refusal:
@@ -125,10 +128,10 @@ def stop(ctx: CommandContext, command: Stop) -> None:
 
 
 def _contests_of(ctx: CommandContext, sheet: Sheet) -> Iterator[OpenContest]:
-    """Those that the sender may know of."""
+    """The character's open contests, on either side, that the sender may know of."""
     for opened in (ctx.get(OpenContest, str(number)) for number in sheet.contests):
-        by_them = opened.challenge.secret and opened.challenge.name == sheet.name
-        if ctx.by_gm or not (by_them or ctx.keeps_secret(_move(opened))):
+        sent_in_secret = opened.challenge.secret and opened.challenge.name == sheet.name
+        if ctx.by_gm or not (sent_in_secret or ctx.keeps_secret(_move(opened))):
             yield opened
 
 
@@ -137,20 +140,23 @@ def _challenges_to(ctx: CommandContext, sheet: Sheet) -> Iterator[OpenContest]:
 
 
 def _is_by(ctx: CommandContext, opened: OpenContest, name: str) -> bool:
-    """A player cannot find out who is behind a secret challenge by trying names."""
+    """Whether they sent it. A player cannot unmask a secret challenger by trying names."""
     return opened.challenge.name == name and (ctx.by_gm or not opened.challenge.secret)
 
 
 def resisting(ctx: CommandContext, sheet: Sheet) -> Prefill:
-    """Whom to resist is asked only of someone who has a choice."""
+    """The form for resisting, which asks whom to resist only if there is a choice."""
     challenges = [opened.challenge for opened in _challenges_to(ctx, sheet)]
     names = [each.name for each in challenges if ctx.by_gm or not each.secret]
-    return Prefill(only={"against": names if challenges[1:] else []})
+    return Prefill(only={"against": names if len(challenges) > 1 else []})
 
 
 def contest_to_resist(ctx: CommandContext, command: Resist) -> OpenContest:
-    sheet, name, other = ctx.character(Sheet, command.name), command.name, command.against
-    # Looked at apart, so that the result comes to rest on no other challenger's sheet.
+    """The challenge that the command answers: the one it names, or the oldest that can go on."""
+    name = command.name
+    other = command.against
+    sheet = ctx.character(Sheet, name)
+    # A separate context keeps the result from depending on any other challenger's sheet.
     apart = ctx.afresh()
 
     def is_stuck(opened: OpenContest) -> bool:
@@ -195,13 +201,16 @@ def _move(opened: OpenContest) -> Move:
 
 
 def unresisted(ctx: CommandContext, sheets: list[Sheet]) -> list[Move]:
-    """Oldest first. In the order of the sheets, a secret one's place would tell who sent it."""
+    """The moves that open contests wait for.
+
+    The oldest comes first. In the order of the sheets, a secret one's place would tell who sent it.
+    """
     contests = {(c.opened, c.place): c for sheet in sheets for c in _contests_of(ctx, sheet)}
     return [_next_step(ctx, contests[key]) for key in sorted(contests)]
 
 
 def _is_spoilt(ctx: CommandContext, opened: OpenContest) -> bool:
-    """The challenger may since have lost a trait of their goal, and then nobody can resist."""
+    """Whether nobody can resist it, as when the challenger has lost a trait of their goal."""
     try:
         effort_of(ctx, opened.challenge)
     except Refusal:
@@ -225,6 +234,7 @@ def _next_step(ctx: CommandContext, opened: OpenContest) -> Move:
 
 
 def under_way(ctx: CommandContext) -> dict[int, str]:
+    """A title for each entry that still has open contests."""
     by_entry: dict[int, list[OpenContest]] = {}
     for opened in ctx.every(OpenContest):
         by_entry.setdefault(opened.opened, []).append(opened)

@@ -43,6 +43,7 @@ class Effort(Struct, frozen=True):
 
     @property
     def net(self) -> int:
+        """Net synergy: the positive sources less the negative ones."""
         return len(self.plus) - len(self.minus)
 
     @property
@@ -58,8 +59,10 @@ class Effort(Struct, frozen=True):
         ]
 
     def judge(self, faces: Iterable[int], synergy_bonus: int) -> list[rules.Outcome]:
-        goal, difficulty = total_of(self.terms(synergy_bonus)), rules.DIFFICULTIES[self.vs]
-        doubled, mishap_fails = self.sheet.gift_double, self.house.mishap_fails
+        goal = total_of(self.terms(synergy_bonus))
+        difficulty = rules.DIFFICULTIES[self.vs]
+        doubled = self.sheet.gift_double
+        mishap_fails = self.house.mishap_fails
         return [rules.judge(face, goal, difficulty, doubled, mishap_fails) for face in faces]
 
     def synergy(self) -> dict[str, object]:
@@ -75,16 +78,19 @@ class Effort(Struct, frozen=True):
         traits = self.sheet.traits
         # A sheet does not say which traits are skills, so any in the goal could be the main one.
         main_skill = min((traits.get(name, 0) for name in self.goal.traits), default=None)
-        return [
-            f"{skill} {traits[skill]} is below the {needed} that synergy would ask even for a "
-            "clear link. It counts unless the GM amends it."
-            for skill in self.plus
-            if skill in traits
-            and traits[skill] < (needed := rules.synergy_threshold(main_skill, skill))
-        ]
+        notes = []
+        for skill in self.plus:
+            needed = rules.synergy_threshold(main_skill, skill)
+            if skill in traits and traits[skill] < needed:
+                notes.append(
+                    f"{skill} {traits[skill]} is below the {needed} that synergy would ask even "
+                    "for a clear link. It counts unless the GM amends it."
+                )
+        return notes
 
 
 def effort_of(ctx: CommandContext, command: Check | Contest | Resist) -> Effort:
+    """What the command asks its character to roll. Whatever the rules forbid is refused."""
     sheet = ctx.character(Sheet, command.name)
     task = _task_of(ctx, command) if isinstance(command, Check) else None
     command.require_complete()
@@ -97,7 +103,8 @@ def effort_of(ctx: CommandContext, command: Check | Contest | Resist) -> Effort:
     else:
         assert task is not None
         goal = task_sum(task, sheet)
-    plus, minus = _sources(sheet, command.plus), _sources(sheet, command.minus)
+    plus = _sources(sheet, command.plus)
+    minus = _sources(sheet, command.minus)
     for source in plus + minus:
         meant = traits_meant(source, sheet) if stats_named(source, sheet.stats) else [source]
         if set(meant) & set(goal.traits):
@@ -115,7 +122,7 @@ def _task_of(ctx: CommandContext, command: Check) -> Task | None:
 
 
 def _sources(sheet: Sheet, typed: tuple[str, ...]) -> list[str]:
-    """Any label is a source. The first words of just one name on the sheet stand for it."""
+    """The typed sources, spelt as on the sheet where they fit just one name. Any label will do."""
     known = distinct(sheet.vocabulary())
     labels = rejoined(typed, lambda run: exactly(run, known) is not None)
     return distinct(by_whole_words(label, known) for label in labels)
@@ -135,7 +142,8 @@ def make_roll(ctx: CommandContext, effort: Effort, die: Die, synergy_bonus: int)
         say(f"A natural 1: {sheet.name} has a Mishap{fails}.", "bad")
     if sheet.gift_double and outcome.success:
         say(f"An opponent's Mishap doubles {sheet.name}'s VPs.", "good")
-    sheet.gift_bonus = sheet.gift_double = False
+    sheet.gift_bonus = False
+    sheet.gift_double = False
     sheet.mishap = ctx.entry if outcome.mishap else None
     return outcome
 

@@ -40,23 +40,28 @@ def mishap(ctx: CommandContext, command: Mishap) -> None:
 
 
 def _hamper(sheet: Sheet, command: Mishap) -> bool:
+    """Hamper the character, and return whether they were hampered already."""
     if command.to is not None:
         raise Refusal(
             "malformed", "Hampering goes to nobody else.", Mishap(sheet.name, "hamper").hint()
         )
-    repeat, sheet.hampered = sheet.hampered, True
+    repeat = sheet.hampered
+    sheet.hampered = True
     return repeat
 
 
 def _give(ctx: CommandContext, command: Mishap) -> bool:
+    """Give an opponent the gift, and return whether they had it already."""
     if command.to is None or command.to == command.name:
         line = Mishap(command.name, command.consequence, to=Blank("OPPONENT"))
         raise Refusal("malformed", "The gift goes to an opponent.", line.hint())
     opponent = ctx.character(Sheet, command.to)
     if command.consequence == "bonus":
-        repeat, opponent.gift_bonus = opponent.gift_bonus, True
+        repeat = opponent.gift_bonus
+        opponent.gift_bonus = True
     else:
-        repeat, opponent.gift_double = opponent.gift_double, True
+        repeat = opponent.gift_double
+        opponent.gift_double = True
     return repeat
 
 
@@ -79,6 +84,7 @@ def shake_off(ctx: CommandContext, sheet: Sheet) -> None:
 
 
 def unsettled(sheets: list[Sheet]) -> list[Move]:
+    """A move for the GM for each Mishap that has had no consequence yet."""
     return [
         Move(
             who=sheet.name,

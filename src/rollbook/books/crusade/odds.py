@@ -24,7 +24,7 @@ from rollbook.kit import (
 
 
 def victory_points(effort: Effort) -> Chances[int | None]:
-    """None is a failure."""
+    """The chance of each number of Victory Points. None stands for a failure."""
     return Chances(
         rules.after_negative_synergy(outcome.vp, effort.net) if outcome.success else None
         for outcome in effort.judge(D20, rules.synergy_bonus(effort.net))
@@ -32,7 +32,9 @@ def victory_points(effort: Effort) -> Chances[int | None]:
 
 
 def verdicts(active: Effort, defender: Effort, tie: str) -> Chances[rules.Verdict]:
-    nets, by_difference = (active.net, defender.net), active.house.synergy_by_difference
+    """The chance of each way in which a contest can end."""
+    nets = (active.net, defender.net)
+    by_difference = active.house.synergy_by_difference
     ways = Counter[rules.Verdict]()
     answers = _distinct(defender, active)
     for first, first_ways in _distinct(active, defender):
@@ -52,7 +54,8 @@ def _distinct(side: Effort, other: Effort) -> list[tuple[rules.Outcome, int]]:
 
 def check(ctx: CommandContext, command: Check | Contest) -> None:
     effort = effort_of(ctx, command)
-    name, chances = effort.sheet.name, victory_points(effort)
+    name = effort.sheet.name
+    chances = victory_points(effort)
     ctx.title = f"Odds: {name} rolls {effort.goal}"
     ctx.show_modifiers(name, effort.terms(rules.synergy_bonus(effort.net)), effort.difficulty)
     tell_lacking(ctx, effort.sheet, effort.goal)
@@ -78,7 +81,8 @@ def check(ctx: CommandContext, command: Check | Contest) -> None:
 def resist(ctx: CommandContext, command: Resist) -> None:
     challenge = contest_to_resist(ctx, command).challenge
     ctx.secret_from_sender = challenge.secret
-    active, defender = effort_of(ctx, challenge), effort_of(ctx, command)
+    active = effort_of(ctx, challenge)
+    defender = effort_of(ctx, command)
     chances = verdicts(active, defender, challenge.tie)
     ctx.title = f"Odds: {challenge.name} vs {command.name}"
     for side, other in ((active, defender), (defender, active)):
@@ -88,7 +92,8 @@ def resist(ctx: CommandContext, command: Resist) -> None:
         challenge.name: chances.that(lambda verdict: 0 in verdict.winners),
         command.name: chances.that(lambda verdict: 1 in verdict.winners),
     }
-    nobody, tie = chances.that(lambda v: not v.winners), chances.that(lambda v: v.tie)
+    nobody = chances.that(lambda v: not v.winners)
+    tie = chances.that(lambda v: v.tie)
     ctx.tell(*(bar(f"{name} wins", chance) for name, chance in wins.items()))
     ctx.tell(bar("nobody wins", nobody))
     ctx.say(f"The chance that {command.name} wins: {likelihood(wins[command.name])}.")

@@ -4,9 +4,11 @@ from msgspec import Struct
 
 DIFFICULTIES = {"hard": 20, "moderate": 15, "easy": 10}
 USUAL_DIFFICULTY = "hard"
-CRITICAL, MISHAP = 20, 1
+CRITICAL = 20
+MISHAP = 1
 MISHAP_GIFT = 4
-CLEAR_LINK, DISTANT_LINK = 5, 7
+CLEAR_LINK = 5
+DISTANT_LINK = 7
 
 
 class Outcome(Struct, frozen=True):
@@ -25,10 +27,16 @@ class Outcome(Struct, frozen=True):
 
 def judge(face: int, modifier: int, difficulty: int, doubled: bool, mishap_fails: bool) -> Outcome:
     total = face + modifier
-    critical, mishap = face == CRITICAL, face == MISHAP
-    success = critical or (total >= difficulty and not (mishap and mishap_fails))
+    critical = face == CRITICAL
+    mishap = face == MISHAP
+    fails_outright = mishap and mishap_fails
+    success = critical or (total >= difficulty and not fails_outright)
     margin = max(0, total - difficulty) if critical else total - difficulty
-    vp = margin // 3 * (2 if critical else 1) * (2 if doubled else 1) if success else 0
+    vp = margin // 3 if success else 0
+    if critical:
+        vp *= 2
+    if doubled:
+        vp *= 2
     return Outcome(total, success, margin, vp, critical, mishap)
 
 
@@ -56,6 +64,7 @@ def link_needed(rating: int, helper: str) -> str | None:
 
 
 def contest_bonus(net: int, other_net: int, by_difference: bool) -> int:
+    """What synergy adds in a contest. Only the side with more of it gets a bonus."""
     if net <= other_net:
         return 0
     return synergy_bonus(net - other_net if by_difference else net)
@@ -74,7 +83,8 @@ TIES = {"active": (0,), "defender": (1,), "both": (0, 1), "neither": ()}
 def decide(
     sides: tuple[Outcome, Outcome], nets: tuple[int, int], tie: str, by_difference: bool
 ) -> Verdict:
-    active, defender = sides[0].score, sides[1].score
+    active = sides[0].score
+    defender = sides[1].score
     if active == defender:
         return Verdict(TIES[tie], tie=True) if sides[0].success else Verdict(())
     winner = 0 if active > defender else 1

@@ -20,7 +20,8 @@ def card(sheet: Sheet) -> Card:
         "double VPs next roll": sheet.gift_double,
     }
     good = [*(gift for gift, held in gifts.items() if held), *sheet.blessings]
-    bad = [*["hampered"] * sheet.hampered, *sheet.curses]
+    bad = ["hampered"] if sheet.hampered else []
+    bad += sheet.curses
     return Card(tags=[*(Tag(text, "good") for text in good), *(Tag(text, "bad") for text in bad)])
 
 

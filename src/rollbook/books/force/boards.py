@@ -21,12 +21,12 @@ def _board(ctx: CommandContext, fight: Fight) -> Board:
 
     # An entry that played several rounds stands for the one that it left open.
     rounds = enumerate([*fight.earlier, fight.since], fight.round - len(fight.earlier))
-    opened = {entry: round for round, entry in rounds}
+    opened = {entry: number for number, entry in rounds}
     return Board(
         fight.started,
         f"Round {fight.round}",
         [list(map(place, side)) for side in fight.sides],
-        [(f"Round {round}", entry) for entry, round in opened.items()],
+        [(f"Round {number}", entry) for entry, number in opened.items()],
         StartFight(tuple(fight.sides[0]), tuple(fight.sides[1])),
         None if fight.rolled else Advance(fight.fighters[0]),
         (Declare, Meditate),

@@ -1,6 +1,6 @@
 """Force d20, as the referee sees it."""
 
-from pkgutil import resolve_name
+from collections.abc import Mapping
 
 from rollbook.books.force import boards, commands, forms, reports, sample
 from rollbook.books.force.house import House
@@ -21,12 +21,35 @@ from rollbook.books.force.play import (
 from rollbook.books.force.sheet import Sheet
 from rollbook.books.force.task import Task
 from rollbook.books.force.vocabulary import VOCABULARY
-from rollbook.kit import Book, Call, Handler, ShowSheet, handle_call, handle_task
+from rollbook.kit import (
+    Book,
+    Call,
+    Command,
+    CommandContext,
+    Handler,
+    ShowSheet,
+    handle_call,
+    handle_task,
+)
 
 
-def _later(name: str) -> Handler:
-    """Only the verbs that need the odds pay for importing them."""
-    return lambda ctx, command: resolve_name(f"rollbook.books.force.odds.{name}")(ctx, command)
+# The odds are imported on first use, so that no other verb waits for them.
+def _odds() -> Mapping[type[Command], Handler]:
+    from rollbook.books.force.odds import ODDS
+
+    return ODDS
+
+
+def _advise(ctx: CommandContext, command: commands.Advise) -> None:
+    from rollbook.books.force.odds.advice import advise
+
+    advise(ctx, command)
+
+
+def _balance(ctx: CommandContext, command: commands.Balance) -> None:
+    from rollbook.books.force.odds.balance import balance
+
+    balance(ctx, command)
 
 
 BOOK = Book(
@@ -59,8 +82,8 @@ BOOK = Book(
         commands.Offer: offers.offer,
         commands.Choose: temptation.choose,
         commands.Waive: waiting.waive,
-        commands.Advise: _later("advice:advise"),
-        commands.Balance: _later("balance:balance"),
+        commands.Advise: _advise,
+        commands.Balance: _balance,
     },
     follow_up=waiting.follow_up,
     pacing=pacing.Posts(),
@@ -75,7 +98,7 @@ BOOK = Book(
     task=Task,
     awaited=waiting.awaited,
     under_way=waiting.under_way,
-    odds=lambda: resolve_name("rollbook.books.force.odds:ODDS"),
+    odds=_odds,
     from_json=reports.with_fractions,
     public=reports.public,
     card=reports.card,

@@ -12,6 +12,8 @@ ROUNDS_KEPT = 11
 
 
 class Declaration(Struct, frozen=True, omit_defaults=True):
+    """What a fighter has said that they will do in this round."""
+
     order: Declare | Meditate
     tactics: Tactics  # as they stood, to fill in what the order leaves out
     dice: tuple[Die, ...] = ()  # known early only if entered by hand or declared openly
@@ -20,12 +22,15 @@ class Declaration(Struct, frozen=True, omit_defaults=True):
 
     @property
     def stands(self) -> bool:
+        """Whether it is a standing order, which repeats until someone hits."""
         return isinstance(self.order, Declare) and self.order.until is not None
 
     def again(self) -> "Declaration":
+        """The same standing order, for the next round."""
         return Declaration(replace(self.order, reason=""), self.tactics, repeated=True)
 
     def once(self) -> "Declaration":
+        """The same declaration, for this round only."""
         return replace(self, order=replace(self.order, until=None)) if self.stands else self
 
 
@@ -55,6 +60,7 @@ class Fight(Record):
 
     @property
     def rolled(self) -> bool:
+        """Whether this round has been rolled, and waits only for its hits to be dealt."""
         return bool(self.posting)
 
     def side_of(self, name: str) -> list[str]:
@@ -68,7 +74,7 @@ class Fight(Record):
         return any(each.stands for each in self.declarations.values())
 
     def end_standing_orders(self) -> None:
-        """One that was given in this round is still this round's declaration."""
+        """Stop every standing order. One given in this round stays as this round's declaration."""
         self.declarations = {
             name: each.once() for name, each in self.declarations.items() if not each.repeated
         }
@@ -84,7 +90,11 @@ class Fight(Record):
         if name in self.declarations and not self.declarations[name].dice:
             del self.declarations[name]
         self.posting = [other for other in self.posting if other != name]
-        self.targets = {a: b for a, b in self.targets.items() if name not in (a, b)}
+        self.targets = {
+            attacker: target
+            for attacker, target in self.targets.items()
+            if name not in (attacker, target)
+        }
 
     def __str__(self) -> str:
         return " vs ".join(", ".join(side) for side in self.sides)

@@ -18,17 +18,27 @@ from rollbook.kit import Blank, Command, CommandContext, Data, Hint, Prefill, Si
 
 
 def declaring(ctx: CommandContext, sheet: Sheet) -> Prefill:
-    """Only the choices that this fighter has, starting from any that they have already made."""
-    enemies, starts, note = opponents(ctx, sheet), asdict(sheet.tactics), ""
-    only = {"target": enemies if enemies[1:] else []}
-    fighters = guards.fight_of(ctx, sheet).side_of(sheet.name) if enemies else []
-    only["also"] = [name for name in fighters if name != sheet.name]
+    """The form for a round: only this fighter's choices, starting from any already made."""
+    enemies = opponents(ctx, sheet)
+    allies = []
+    made = None
+    aimed = False
+    if enemies:
+        fight = guards.fight_of(ctx, sheet)
+        allies = [name for name in fight.side_of(sheet.name) if name != sheet.name]
+        made = fight.declarations.get(sheet.name)
+        aimed = sheet.name in fight.targets
+
+    only = {"target": enemies if len(enemies) > 1 else [], "also": allies}
     if not sheet.bonus:
         only["bonus"] = []
-    made = guards.fight_of(ctx, sheet).declarations.get(sheet.name) if enemies else None
+
+    starts = asdict(sheet.tactics)
+    note = ""
     if made and made.repeated:
         note = f"{sheet.name} has a standing order. Sending this replaces it."
-    elif made and ctx.sealed_by_sender(sheet.name) and isinstance(order := made.order, Declare):
+    elif made and ctx.sealed_by_sender(sheet.name) and isinstance(made.order, Declare):
+        order = made.order
         starts = {slot.key: getattr(order, slot.field) for slot in slots(Declare)}
         starts |= asdict(applied(sheet, order, made.tactics))
         note = "This is what you declared. Sending it again replaces that."
@@ -36,13 +46,12 @@ def declaring(ctx: CommandContext, sheet: Sheet) -> Prefill:
         note = f"{sheet.name} has already declared. Sending this replaces that."
     elif why := withheld_by_tactics(sheet, ctx.rules(House)):
         note = f"These tactics deliver no attack: {why}."
-    aimed = bool(enemies) and sheet.name in guards.fight_of(ctx, sheet).targets
     resets = {"attack": {"arms": "lethal", "cost": "0"}}
     return Prefill(starts, only, resets, note, no_blank=() if aimed else ("target",))
 
 
 def checking(ctx: CommandContext, sheet: Sheet) -> Prefill:
-    """Only a peril can set the DC, so with nobody in one the form asks for it."""
+    """The form for a check. Only a peril can set the DC, so with nobody in one it is asked for."""
     trapped = [
         other.name
         for other in ctx.every(Sheet)
@@ -52,6 +61,7 @@ def checking(ctx: CommandContext, sheet: Sheet) -> Prefill:
 
 
 def openings(sheet: Sheet, present: list[Sheet]) -> list[Hint]:
+    """An offer to free each character who is present and trapped."""
     return [
         Check(sheet.name, Blank("SUM"), frees=other.name).hint(f"Free {other.name}")
         for other in present
@@ -60,29 +70,39 @@ def openings(sheet: Sheet, present: list[Sheet]) -> list[Hint]:
 
 
 def warning(ctx: CommandContext, sheet: Sheet, post: Sequence[Command]) -> str:
-    """Blows are left out, since any round of a fight may bring one."""
+    """A warning if this post can kill its writer. Blows are left out: any round may bring one."""
     own = [command for command in post if sheet.name in command.actors]
     crushed = sheet.peril is not None and sheet.peril.kind != "pinned"
     ends_a_post = not own or any(isinstance(command, Timed | Declare) for command in own)
-    loss = int(crushed and ends_a_post and not any(isinstance(c, Amputate) for c in own))
-    for check in (command for command in own if isinstance(command, Check)):
-        attempt = attempt_of(ctx, check)
-        lead = total_of(attempt.terms) - attempt.dc
-        loss += attempt.hurt * any(outcome_of(face + lead) is CATASTROPHE for face in range(1, 21))
-    return (
-        f"This post can kill {sheet.name}." if sheet.health - loss <= FALLEN < sheet.health else ""
-    )
+    cuts_free = any(isinstance(command, Amputate) for command in own)
+    loss = 1 if crushed and ends_a_post and not cuts_free else 0
+    for command in own:
+        if isinstance(command, Check):
+            loss += _health_at_stake(ctx, command)
+    can_kill = sheet.health - loss <= FALLEN < sheet.health
+    return f"This post can kill {sheet.name}." if can_kill else ""
+
+
+def _health_at_stake(ctx: CommandContext, check: Check) -> int:
+    attempt = attempt_of(ctx, check)
+    lead = total_of(attempt.terms) - attempt.dc
+    risks_catastrophe = any(outcome_of(face + lead) is CATASTROPHE for face in range(1, 21))
+    return attempt.hurt if risks_catastrophe else 0
 
 
 def sides(command: Command, result: Data) -> dict[str, Side]:
+    """Each fighter's side of a round, by name. Any other entry has one side, with no name."""
+    fighters = result.get("strikes")
+    if not fighters:
+        return {"": Side(type(command), {}, ACTIONS, settled=_settled(command))}
+    meditating = result.get("meditations", ())
     return {
-        name: Side(Meditate if name in result.get("meditations", ()) else Declare, {}, ACTIONS)
-        for name in result.get("strikes", ())
-    } or {"": Side(type(command), {}, ACTIONS, settled=_settled(command))}
+        name: Side(Meditate if name in meditating else Declare, {}, ACTIONS) for name in fighters
+    }
 
 
 def _settled(command: Command) -> tuple[str, ...]:
-    """A check has its DC from one place, and the form cannot move it to another."""
+    """The options that an amendment's form leaves out, since a check's DC has only one source."""
     if not isinstance(command, Check) or command.task:
         return ()
     return ("task", "dc", "carrying", "lifting") if command.frees else ("task", "frees")

@@ -83,8 +83,11 @@ class House(HouseRules):
 
     def full_name(self, trait: str) -> str:
         """A stat's name for three or more of its first letters; any other trait as it is."""
+        if len(trait) < 3:
+            return trait
         for stats in (STATS, self.stats):
-            if len(trait) >= 3 and len(found := fitting(trait, stats)) == 1:
+            found = fitting(trait, stats)
+            if len(found) == 1:
                 return found[0]
         return trait
 
@@ -93,4 +96,7 @@ class House(HouseRules):
 
     def defensive(self, traits: list[str]) -> str | None:
         """The first of these traits that is for defense only."""
-        return next((trait for trait in traits if exactly(trait, self.defense_only)), None)
+        for trait in traits:
+            if exactly(trait, self.defense_only):
+                return trait
+        return None

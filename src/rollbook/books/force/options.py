@@ -39,15 +39,14 @@ class Difficulty(Number):
         return needless_sign(text) if text.startswith("+") else None
 
     def picks(self, sheet: Any) -> list[Pick]:
-        return [
-            Pick(str(dc), f"DC {dc}", band.example, band.name)
-            for band in BANDS
-            for dc in (
-                (21, 23, 25, 30)
-                if band.highest is None
-                else range(band.lowest or 0, band.highest + 1)
-            )
-        ]
+        picks = []
+        for band in BANDS:
+            if band.highest is None:
+                dcs = [21, 23, 25, 30]
+            else:
+                dcs = list(range(band.lowest or 0, band.highest + 1))
+            picks += [Pick(str(dc), f"DC {dc}", band.example, band.name) for dc in dcs]
+        return picks
 
     def _runs_on(self, left: str, right: str) -> bool:
         return left.isalpha() or super()._runs_on(left, right)
@@ -62,11 +61,13 @@ class HalfPosts(Number):
     """Posts, counted in halves, since practising while meditating earns half of one."""
 
     def read(self, text: str) -> int:
-        half = re.fullmatch(r"(\d+)\.5", text)
-        return 2 * super().read(half[1] if half else text) + bool(half)
+        if and_a_half := re.fullmatch(r"(\d+)\.5", text):
+            return 2 * super().read(and_a_half[1]) + 1
+        return 2 * super().read(text)
 
     def write(self, value: int) -> str:
-        return f"{value // 2}{'.5' * (value % 2)}"
+        posts, half = divmod(value, 2)
+        return f"{posts}.5" if half else str(posts)
 
 
 class PowerName(Name):

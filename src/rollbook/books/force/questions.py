@@ -15,12 +15,15 @@ class Asked(Struct, frozen=True, omit_defaults=True, tag_field="question"):
 
 
 class Hit(Asked, frozen=True, tag="hit"):
+    """A hit whose attacker has yet to choose what it deals."""
+
     target: str
     options: dict[str, int]
     restraint: int | None  # None: as little as the attacker likes
     with_force: bool
 
     def most_restraint(self, damage: str) -> int:
+        """How much of this kind of damage the attacker may hold back."""
         if damage == "weapon":
             return 0
         full = self.options[damage]
@@ -50,6 +53,8 @@ class Hit(Asked, frozen=True, tag="hit"):
 
 
 class UnnamedPeril(Asked, frozen=True, tag="peril"):
+    """A dire failure whose peril the GM has yet to name."""
+
     dc: int
     using: str
 
@@ -67,6 +72,8 @@ class UnnamedPeril(Asked, frozen=True, tag="peril"):
 
 
 class OwedCheck(Asked, frozen=True, tag="check"):
+    """The alignment check that a victor owes after a deadly fight."""
+
     place: int  # among the victors, so that they are awaited in the order of the fight
 
     def move(self, who: str) -> Move:
@@ -84,6 +91,8 @@ class OwedCheck(Asked, frozen=True, tag="check"):
 
 
 class SideToChoose(Asked, frozen=True, tag="side"):
+    """A passed alignment check, whose points have yet to go to a side."""
+
     points: int
 
     def move(self, who: str) -> Move:

@@ -12,28 +12,28 @@ PERILS = {"pinned": "pinned", "limb": "limb crushed", "chest": "chest crushed"}
 
 
 def condition(sheet: Sheet) -> str:
+    """How the character is, in one line."""
     if sheet.state == "dead":
         return "dead"
-    wounds = [
-        f"{pool} {_out_of(now, full)}"
-        for pool, now, full in (
-            ("health", sheet.health, sheet.full_health),
-            ("stamina", sheet.stamina, sheet.full_stamina),
-        )
-        if now < full
-    ]
-    marks = [
-        sheet.state == "unconscious" and "unconscious",
-        f"{', '.join(wounds)} (-{sheet.penalty} to rolls)" if wounds else "unhurt",
-        (sheet.attunement_max or sheet.attunement) and f"attunement {_attunement(sheet)}",
-        *_burdens(sheet),
-    ]
-    return ", ".join(mark for mark in marks if mark)
+    wounds = []
+    if sheet.health < sheet.full_health:
+        wounds.append(f"health {_out_of(sheet.health, sheet.full_health)}")
+    if sheet.stamina < sheet.full_stamina:
+        wounds.append(f"stamina {_out_of(sheet.stamina, sheet.full_stamina)}")
+    marks = []
+    if sheet.state == "unconscious":
+        marks.append("unconscious")
+    marks.append(f"{', '.join(wounds)} (-{sheet.penalty} to rolls)" if wounds else "unhurt")
+    if sheet.attunement_max or sheet.attunement:
+        marks.append(f"attunement {_attunement(sheet)}")
+    return ", ".join(marks + _burdens(sheet))
 
 
 def _out_of(now: int, full: int) -> str:
-    """Most sheets count down from 0, which alone would read as dead."""
-    return f"{now}/{full}" if full else str(now) if now else "full"
+    """Health or stamina in words. Most sheets count down from 0, which alone would read as dead."""
+    if full:
+        return f"{now}/{full}"
+    return str(now) if now else "full"
 
 
 def _attunement(sheet: Sheet) -> str:
@@ -44,13 +44,16 @@ def _attunement(sheet: Sheet) -> str:
 
 
 def _burdens(sheet: Sheet) -> list[str]:
-    marks = [
-        sheet.peril and PERILS[sheet.peril.kind],
-        sheet.disarmed and "disarmed",
-        sheet.bonus and f"counter bonus +{sheet.bonus}",
-        sheet.taint and f"taint {sheet.taint}",
-    ]
-    return [mark for mark in marks if mark]
+    marks = []
+    if sheet.peril:
+        marks.append(PERILS[sheet.peril.kind])
+    if sheet.disarmed:
+        marks.append("disarmed")
+    if sheet.bonus:
+        marks.append(f"counter bonus +{sheet.bonus}")
+    if sheet.taint:
+        marks.append(f"taint {sheet.taint}")
+    return marks
 
 
 def part_name(part: str) -> str:
@@ -60,13 +63,14 @@ def part_name(part: str) -> str:
 def facts(ctx: CommandContext, sheet: Sheet) -> list[Fact]:
     house = ctx.rules(House)
     stats = {name: n for name, n in sheet.traits.items() if not house.is_technique(name)}
-    marks = [
-        sheet.state,
-        *([f"-{sheet.penalty} to rolls"] if sheet.penalty else []),
-        *(["fighting"] if sheet.fight is not None else []),
-        *([] if sheet.living else ["not a living being"]),
-        *_burdens(sheet),
-    ]
+    marks = [sheet.state]
+    if sheet.penalty:
+        marks.append(f"-{sheet.penalty} to rolls")
+    if sheet.fight is not None:
+        marks.append("fighting")
+    if not sheet.living:
+        marks.append("not a living being")
+    marks += _burdens(sheet)
     rows = {
         "Stats": rated(stats),
         "Techniques": rated({name: n for name, n in sheet.traits.items() if name not in stats}),
@@ -103,10 +107,12 @@ def _practice(sheet: Sheet, price: int = 0) -> str:
 
 
 def in_posts(halves: int) -> float:
+    """Half posts as posts: a whole number where it can be one."""
     return halves / 2 if halves % 2 else halves // 2
 
 
 def tally(halves: int, price: int) -> str:
+    """Practice so far, out of the price of a rank if the table has one."""
     posts = in_posts(halves)
     return f"{posts} of {counted(price, 'post')}" if price else counted(posts, "post")
 
@@ -120,15 +126,20 @@ def training(sheet: Sheet) -> str:
 
 def _tactics(sheet: Sheet) -> str:
     tactics = sheet.tactics
-    parts = [
-        tactics.attack and f"attack {tactics.attack}",
-        tactics.arms != "lethal" and tactics.arms,
-        tactics.cost and f"cost {tactics.cost}",
-        tactics.defense and f"defense {tactics.defense}",
-        tactics.deal != "ask" and f"deals {tactics.deal}",
-        sheet.auto and "auto",
-    ]
-    return ", ".join(part for part in parts if part)
+    parts = []
+    if tactics.attack:
+        parts.append(f"attack {tactics.attack}")
+    if tactics.arms != "lethal":
+        parts.append(tactics.arms)
+    if tactics.cost:
+        parts.append(f"cost {tactics.cost}")
+    if tactics.defense:
+        parts.append(f"defense {tactics.defense}")
+    if tactics.deal != "ask":
+        parts.append(f"deals {tactics.deal}")
+    if sheet.auto:
+        parts.append("auto")
+    return ", ".join(parts)
 
 
 def data(sheet: Sheet) -> Data:
@@ -150,6 +161,7 @@ def data(sheet: Sheet) -> Data:
 
 
 def public(result: Data) -> Data:
+    """The part of a result that anyone may see."""
     keys = (
         "total",
         "success",
@@ -166,36 +178,47 @@ def public(result: Data) -> Data:
 
 
 def card(sheet: Sheet) -> Card:
-    held, most, light = sheet.attunement, sheet.attunement_max, sheet.light
+    return Card(_gauges(sheet), _tags(sheet))
+
+
+def _gauges(sheet: Sheet) -> list[Gauge]:
+    held = sheet.attunement
+    most = sheet.attunement_max
     gauges = [
         _pool("Health", sheet.health, sheet.full_health, "red"),
         _pool("Stamina", sheet.stamina, sheet.full_stamina, "green"),
     ]
     if held or most:
-        share, surplus = min(held, most) / max(held, most), held > most
+        share = min(held, most) / max(held, most)
         gauges.append(
-            Gauge("Attunement", f"{held}/{most}", share, "blue", "yellow" if surplus else None)
+            Gauge("Attunement", f"{held}/{most}", share, "blue", "yellow" if held > most else None)
         )
-    if total := sheet.points.total:
+    if sheet.points.total:
+        share = sheet.light / sheet.points.total
         gauges.append(
-            Gauge("Light, dark", f"{light} : {sheet.dark}", light / total, "yellow", "purple")
+            Gauge("Light, dark", f"{sheet.light} : {sheet.dark}", share, "yellow", "purple")
         )
-    bad = [
-        sheet.state != "up" and sheet.state,
-        sheet.penalty and f"−{sheet.penalty} to rolls",
-        *(f"no {part_name(part)}" for part in sheet.lost),
-        *_burdens(replace(sheet, bonus=0)),
-    ]
-    good = [
-        sheet.bonus and f"counter +{sheet.bonus}",
-        held > most and f"surplus of {held - most} for {sheet.surplus_posts} more",
-    ]
-    plain = [
-        sheet.fight is not None and "fighting",
-        (sheet.trained or sheet.training_halves) and training(sheet),
-    ]
-    tags = [Tag(text, "bad") for text in bad if text] + [Tag(text, "good") for text in good if text]
-    return Card(gauges, tags + [Tag(text) for text in plain if text])
+    return gauges
+
+
+def _tags(sheet: Sheet) -> list[Tag]:
+    tags = []
+    if sheet.state != "up":
+        tags.append(Tag(sheet.state, "bad"))
+    if sheet.penalty:
+        tags.append(Tag(f"−{sheet.penalty} to rolls", "bad"))
+    tags += [Tag(f"no {part_name(part)}", "bad") for part in sheet.lost]
+    tags += [Tag(burden, "bad") for burden in _burdens(replace(sheet, bonus=0))]
+    if sheet.bonus:
+        tags.append(Tag(f"counter +{sheet.bonus}", "good"))
+    surplus = sheet.attunement - sheet.attunement_max
+    if surplus > 0:
+        tags.append(Tag(f"surplus of {surplus} for {sheet.surplus_posts} more", "good"))
+    if sheet.fight is not None:
+        tags.append(Tag("fighting"))
+    if sheet.trained or sheet.training_halves:
+        tags.append(Tag(training(sheet)))
+    return tags
 
 
 def _pool(label: str, now: int, full: int, colour: Colour) -> Gauge:
@@ -204,9 +227,15 @@ def _pool(label: str, now: int, full: int, colour: Colour) -> Gauge:
 
 
 def with_fractions(data: Data) -> Data:
-    """A sheet's counts of posts are the only fractions that are stored."""
-    if isinstance(practice := data.get("practice"), dict) and "training_needed" in data:
-        for holder, key in [(data, "training"), *((practice, power) for power in practice)]:
-            if type(holder.get(key)) is int:
-                holder[key] = float(holder[key])
+    """Make a sheet's counts of posts floats again. They are the only fractions that are stored."""
+    practice = data.get("practice")
+    if isinstance(practice, dict) and "training_needed" in data:
+        _make_float(data, "training")
+        for power in practice:
+            _make_float(practice, power)
     return data
+
+
+def _make_float(holder: Data, key: str) -> None:
+    if type(holder.get(key)) is int:
+        holder[key] = float(holder[key])

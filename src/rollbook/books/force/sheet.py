@@ -15,6 +15,8 @@ Q = TypeVar("Q", bound=Asked)
 
 
 class Tactics(Struct, frozen=True, omit_defaults=True):
+    """How a character fights when a declaration does not say."""
+
     own_words: ClassVar = ("attack", "defense", "arms", "deal")
 
     attack: str | None = None
@@ -49,7 +51,8 @@ class Help(StrEnum):
 
 
 class Sheet(Character):
-    stats = usual_stats = STATS
+    stats = STATS
+    usual_stats = STATS
     own_words = (*Character.own_words, "lost", "practice_halves", "costs")
     rolls = ("attack", "defense")
 
@@ -138,7 +141,7 @@ class Sheet(Character):
         self.stamina_lost = max(0, self.stamina_lost - points)
 
     def change_attunement(self, points: int, ceiling: int | None = None) -> int:
-        """Returns the real change: a gain stops at the ceiling, and leaves a surplus as it is."""
+        """Gain or lose points, and return the real change. A gain stops at the ceiling."""
         before = self.attunement
         most = max(before, self.attunement_max if ceiling is None else ceiling)
         self.attunement = min(most, max(0, before + points))
@@ -153,6 +156,7 @@ class Sheet(Character):
         self.attunement = min(self.attunement, self.attunement_max)
 
     def can_pay(self, cost: int) -> bool:
+        """Whether they have the attunement. Even what costs nothing needs 1 in the pool."""
         return self.attunement >= max(1, cost)
 
     def require_attunement(self, cost: int, use: str) -> None:
@@ -163,4 +167,5 @@ class Sheet(Character):
             )
 
     def question(self, kind: type[Q]) -> Q | None:
+        """Their oldest open question of this kind."""
         return next((asked for asked in self.questions if isinstance(asked, kind)), None)

@@ -20,8 +20,12 @@ class Task(kit.Task):
         return Check(name, task=self.title)
 
     def stakes(self) -> list[str]:
-        hurt = [f"a catastrophe costs {self.hurt} health"] * (self.hurt != USUAL_HURT)
-        return [*["a catastrophe pins them"] * self.lifting, *hurt, *super().stakes()]
+        stakes = []
+        if self.lifting:
+            stakes.append("a catastrophe pins them")
+        if self.hurt != USUAL_HURT:
+            stakes.append(f"a catastrophe costs {self.hurt} health")
+        return [*stakes, *super().stakes()]
 
     def revise(self) -> None:
         if self.dc is None:

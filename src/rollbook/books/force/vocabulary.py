@@ -32,12 +32,17 @@ def _label(written: str) -> str:
 
 
 def _read_back(rows: Mapping[str, str]) -> dict[str, dict[str, str]]:
-    """A sheet starts from the full values. Wounds and what was spent belong to play."""
+    """The keys that each row of Rollbook's own sheet stands for.
+
+    A sheet starts from the full values. Wounds and what was spent belong to play.
+    """
     keys: dict[str, dict[str, str]] = {}
     trained = re.match(r"\d+(?= points? trained)", rows.get("Training", ""))
     for row in ("Health", "Stamina", "Attunement"):
         if pool := re.fullmatch(r"-?\d+/(\d+)(?: \(surplus.*)?|full|0|-\d+", rows.get(row, "")):
-            full = int(pool[1] or 0) - (int(trained[0]) if trained and row == "Attunement" else 0)
+            full = int(pool[1] or 0)
+            if trained and row == "Attunement":
+                full -= int(trained[0])
             keys[row] = {row.lower(): str(full)}
     if "Lost" in rows:  # they lowered the maximum, and the sheet does not say how far
         keys["Attunement"] = {}
@@ -45,17 +50,20 @@ def _read_back(rows: Mapping[str, str]) -> dict[str, dict[str, str]]:
         keys["Training"] = {"trained": trained[0]}
     keys["Power costs"] = {}
     keys["Alignment"] = dict(re.findall(r"(light|dark) (\d+)", rows.get("Alignment", "")))
-    tactics = keys["Tactics"] = {}
-    for part in re.split(
-        r", (?=cost |defense |deals |(?:unarmed|force|auto)\b)", rows.get("Tactics", "")
-    ):
+    keys["Tactics"] = _read_tactics(rows.get("Tactics", ""))
+    keys["State"] = {"living": "no"} if "not a living being" in rows.get("State", "") else {}
+    return keys
+
+
+def _read_tactics(row: str) -> dict[str, str]:
+    tactics = {}
+    for part in re.split(r", (?=cost |defense |deals |(?:unarmed|force|auto)\b)", row):
         key, _, value = part.partition(" ")
         if key in ("attack", "defense", "cost", "deals", "auto"):
             tactics[key.removesuffix("s")] = value or "yes"
         elif key in ("unarmed", "force"):
             tactics["arms"] = key
-    keys["State"] = {"living": "no"} if "not a living being" in rows.get("State", "") else {}
-    return keys
+    return tactics
 
 
 VOCABULARY = Vocabulary(

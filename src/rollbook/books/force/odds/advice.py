@@ -34,7 +34,8 @@ class Choice(Struct, frozen=True):
 
 def advise(ctx: CommandContext, command: Advise) -> None:
     sheet = ctx.character(Sheet, command.name)
-    fight, hit = guards.fight_of(ctx, sheet), sheet.question(Hit)
+    fight = guards.fight_of(ctx, sheet)
+    hit = sheet.question(Hit)
     ctx.secret_from_sender = guards.has_secret_hit(ctx, fight)
     if ctx.secret_from_sender:
         return
@@ -42,7 +43,8 @@ def advise(ctx: CommandContext, command: Advise) -> None:
     notes = assumptions(
         [replace(s, questions=[]) if s is sheet else s for s in guards.fighters(ctx, fight)]
     )
-    work, side = Work(ctx.progress, len(choices)), int(sheet.name in fight.sides[1])
+    work = Work(ctx.progress, len(choices))
+    side = int(sheet.name in fight.sides[1])
     results, beats = compare([choice.lineup for choice in choices], side, work)
     wins = [result.wins[side] for result in results]
 
@@ -57,7 +59,7 @@ def advise(ctx: CommandContext, command: Advise) -> None:
         ctx.say("No choice is clearly the best for winning.")
     worth = "Attunement, weapons, taint and mercy are not valued or ranked: weigh them yourself."
     ctx.result = {
-        "best": best and str(best.line),
+        "best": str(best.line) if best else None,
         "options": [
             {
                 "line": str(choice.line),
@@ -75,16 +77,19 @@ def advise(ctx: CommandContext, command: Advise) -> None:
 def _best(
     choices: list[Choice], wins: list[float], beats: Callable[[int, int], bool]
 ) -> Choice | None:
+    """The choice that clearly beats every other, if one does."""
     valued = [at for at, choice in enumerate(choices) if choice.valued]
     best, *others = sorted(valued, key=lambda at: -wins[at])
     return choices[best] if all(beats(best, other) for other in others) else None
 
 
 def _blows(ctx: CommandContext, sheet: Sheet, hit: Hit) -> Iterator[Choice]:
+    """A choice for each way to deal the hit."""
     victim = ctx.character(Sheet, hit.target)
     for damage, amount in hit.options.items():
         trial = ctx.afresh()
-        attacker, struck = trial.character(Sheet, sheet.name), trial.character(Sheet, hit.target)
+        attacker = trial.character(Sheet, sheet.name)
+        struck = trial.character(Sheet, hit.target)
         attacker.questions.remove(hit)
         land(trial, attacker, hit, damage)
         effects = _changes(sheet, attacker)
@@ -103,18 +108,23 @@ def _blows(ctx: CommandContext, sheet: Sheet, hit: Hit) -> Iterator[Choice]:
 
 
 def _orders(ctx: CommandContext, sheet: Sheet) -> Iterator[Choice]:
+    """A choice for each declaration that is worth weighing, and that the rules allow."""
     fight = guards.fight_to_declare_in(ctx, guards.ready(ctx, sheet.name))
     house = ctx.rules(House)
     guards.require_undecided(fight, sheet)
-    target, enemies = known_stance(sheet, fight, house).target, fight.enemies_of(sheet.name)
+    target = known_stance(sheet, fight, house).target
+    enemies = fight.enemies_of(sheet.name)
+    named_target = target if len(enemies) > 1 else None
+    bonus_places = ("attack", "defense") if sheet.bonus else (None,)
     orders = [
-        Declare(sheet.name, target=target if enemies[1:] else None, give_up=give_up, bonus=bonus)
-        for give_up, bonus in product(GIVEN_UP, ("attack", "defense") if sheet.bonus else (None,))
+        Declare(sheet.name, target=named_target, give_up=give_up, bonus=bonus)
+        for give_up, bonus in product(GIVEN_UP, bonus_places)
     ]
     orders += [
         Declare(sheet.name, target=other) for other in enemies[:MOST_TARGETS] if other != target
     ]
-    legal, refusals = [], []
+    legal = []
+    refusals = []
     for order in orders:
         try:
             legal.append(vetted(sheet, fight, order, sheet.tactics, house))
@@ -128,7 +138,8 @@ def _orders(ctx: CommandContext, sheet: Sheet) -> Iterator[Choice]:
 
 
 def _order(ctx: CommandContext, fight: Fight, declaration: Declaration) -> Choice:
-    trial, order = ctx.afresh(), declaration.order
+    trial = ctx.afresh()
+    order = declaration.order
     assert isinstance(order, Declare)
     sheet = trial.character(Sheet, order.name)
     stance = stance_of(sheet, fight, declaration, ctx.rules(House))
@@ -136,8 +147,10 @@ def _order(ctx: CommandContext, fight: Fight, declaration: Declaration) -> Choic
     pay_and_gain(trial, stance)
     rolls = {None: "roll both", "both": "give up both rolls"}
     label = rolls.get(order.give_up, f"give up the {order.give_up}")
-    label += f" against {order.target}" if order.target else ""
-    label += f", with +{sheet.bonus} on {order.bonus}" if order.bonus else ""
+    if order.target:
+        label += f" against {order.target}"
+    if order.bonus:
+        label += f", with +{sheet.bonus} on {order.bonus}"
     return Choice(order, label, lineup, _changes(ctx.character(Sheet, order.name), sheet))
 
 

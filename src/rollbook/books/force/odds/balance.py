@@ -22,7 +22,8 @@ _FORECASTS = 10  # about as many as the search and the chart take
 def balance(ctx: CommandContext, command: Balance) -> None:
     fight = imagined(ctx, StartFight(command.against, (command.name,)))
     notes = assumptions(guards.fighters(ctx, fight))
-    lineup, work = line_up(ctx, fight), Work(ctx.progress, _FORECASTS)
+    lineup = line_up(ctx, fight)
+    work = Work(ctx.progress, _FORECASTS)
     wanted = command.win / 100
 
     @cache
@@ -36,10 +37,12 @@ def balance(ctx: CommandContext, command: Balance) -> None:
     for shift in shown:
         result = at(shift)
         risk = result.loses_someone[0]
-        death = f"; {percent(hedged(risk, result))} risk of a death" if risk else ""
-        death += f"; {percent(hedged(result.endless, result))} never ends" if result.endless else ""
         label = f"with {command.name} at {shift:+}" if shift else f"with {command.name} unchanged"
-        ctx.tell(bar(label + death, hedged(result.wins[0], result)))
+        if risk:
+            label += f"; {percent(hedged(risk, result))} risk of a death"
+        if result.endless:
+            label += f"; {percent(hedged(result.endless, result))} never ends"
+        ctx.tell(bar(label, hedged(result.wins[0], result)))
     npc = ctx.character(Sheet, command.name)
     line = Set(
         npc.name, attack=_plus(npc.tactics.attack, best), defense=_plus(npc.tactics.defense, best)
@@ -64,13 +67,23 @@ def balance(ctx: CommandContext, command: Balance) -> None:
 
 
 def _closest(chance: Callable[[int], float], wanted: float) -> int:
-    """Walks out from 0, since fights that are far from even can be the slowest to simulate."""
+    """The shift that brings the party's chance closest to the wanted one.
+
+    The search walks out from 0, since fights that are far from even can be the slowest to simulate.
+    """
     step = 1 if chance(0) > wanted else -1  # the party's chance falls as the NPC gets stronger
-    near, far = 0, step
-    while abs(far) < MOST_SHIFT and (chance(far) - wanted) * step > 0:
-        near, far = far, step * min(MOST_SHIFT, abs(far) + max(1, abs(far) // 2))
+
+    def is_far_enough(shift: int) -> bool:
+        return (chance(shift) - wanted) * step <= 0
+
+    near = 0
+    far = step
+    while abs(far) < MOST_SHIFT and not is_far_enough(far):
+        near = far
+        stride = max(1, abs(far) // 2)
+        far = step * min(MOST_SHIFT, abs(far) + stride)
     between = range(near, far + step, step)
-    past = bisect_left(between, True, key=lambda shift: (chance(shift) - wanted) * step <= 0)
+    past = bisect_left(between, True, key=is_far_enough)
     candidates = (0, *between[max(0, past - 1) : past + 1])
     return min(candidates, key=lambda shift: (round(abs(chance(shift) - wanted), 3), abs(shift)))
 

@@ -39,7 +39,8 @@ class Strikes(Struct, frozen=True):
 def seconds(lineup: Lineup) -> float:
     """Roughly how long `solve` takes. It also keeps the arrays to some tens of megabytes."""
     a, b = lineup.fighters
-    (states_a, penalties_a), (states_b, penalties_b) = count_wounds(a, b), count_wounds(b, a)
+    states_a, penalties_a = count_wounds(a, b)
+    states_b, penalties_b = count_wounds(b, a)
     bonuses = _most_bonus(a, b, penalties_b) + _most_bonus(b, a, penalties_a) + 2
     blows = max(a.health, a.stamina, b.health, b.stamina) + 3
     return (
@@ -50,6 +51,7 @@ def seconds(lineup: Lineup) -> float:
 
 
 def _most_bonus(defender: Fighter, attacker: Fighter, attacker_worse_by: int) -> int:
+    """The largest counter bonus that the defender can earn."""
     usual = margins_of(attacker.usual, defender.usual)[0][0] - attacker_worse_by
     return counter_bonus(int(min(usual, margins_of(attacker.opening, defender.opening)[0][0])))
 
@@ -60,8 +62,11 @@ def solve(lineup: Lineup) -> Forecast:
 
 class _Duel:
     def __init__(self, lineup: Lineup) -> None:
-        self.a, self.b = a, b = lineup.fighters
-        self.wounds_a, self.wounds_b = Wounds(lineup, a, b), Wounds(lineup, b, a)
+        a, b = lineup.fighters
+        self.a = a
+        self.b = b
+        self.wounds_a = Wounds(lineup, a, b)
+        self.wounds_b = Wounds(lineup, b, a)
         # Whoever was just hit has no bonus, so what arrives at a pair of wounds needs one axis.
         pairs = (self.wounds_a.size, self.wounds_b.size)
         self.a_holds = np.zeros((*pairs, _most_bonus(a, b, len(self.wounds_b.by_penalty)) + 1))
@@ -95,8 +100,10 @@ class _Duel:
         return np.outer(for_a, for_b)
 
     def _strikes(self, b_worse_by: int) -> Strikes:
-        a, b = self.a, self.b
-        bonuses_a, bonuses_b = _most_bonus(a, b, b_worse_by) + 1, _most_bonus(b, a, -b_worse_by) + 1
+        a = self.a
+        b = self.b
+        bonuses_a = _most_bonus(a, b, b_worse_by) + 1
+        bonuses_b = _most_bonus(b, a, -b_worse_by) + 1
         margins, chances = margins_of(a.usual, b.usual)
         margins = margins + b_worse_by + np.arange(bonuses_a)[:, None]
         on_b, for_b = self.wounds_b.strike(margins, chances, bonuses_b)
@@ -105,17 +112,20 @@ class _Duel:
         on_a, for_a = self.wounds_a.strike(margins, chances, bonuses_a)
 
         doublings: list[tuple[Floats, Floats]] = []
-        of_a, of_b = (for_b @ for_a).T, for_a @ for_b
+        of_a = (for_b @ for_a).T
+        of_b = for_a @ for_b
         while of_a.sum(axis=0).max() * of_b.sum(axis=1).max() > NEGLIGIBLE and len(doublings) < 50:
             doublings.append((of_a, of_b))
-            of_a, of_b = of_a @ of_a, of_b @ of_b
+            of_a = of_a @ of_a
+            of_b = of_b @ of_b
         return Strikes(on_b, for_b, on_a, for_a, doublings)
 
     def _draw_blood(self, visits: Floats, strikes: Strikes, of_a: slice, of_b: slice) -> None:
         """Send on what leaves these wounds. `visits` is by A's, B's, A's bonus and B's bonus."""
         same_a = np.arange(of_a.start, of_a.stop)[:, None, None]
         same_b = np.arange(of_b.start, of_b.stop)[None, :, None]
-        worse_a, worse_b = self.wounds_a.after[of_a][:, None], self.wounds_b.after[of_b][None]
+        worse_a = self.wounds_a.after[of_a][:, None]
+        worse_b = self.wounds_b.after[of_b][None]
         a_hits = strikes.blows_on_b.T @ visits
         only_a = a_hits @ strikes.bonus_for_a
         only_b = (visits @ strikes.blows_on_a).swapaxes(2, 3) @ strikes.bonus_for_b

@@ -1,4 +1,4 @@
-"""`odds fight`."""
+"""`odds fight`: who is likely to win, and how the forecast was made."""
 
 from rollbook.books.force.commands import StartFight
 from rollbook.books.force.fight import Fight
@@ -12,7 +12,7 @@ _SLIM = 1e-9
 
 
 def imagined(ctx: CommandContext, command: StartFight) -> Fight:
-    """These sides, with the targets and the open round of any fight that they are in."""
+    """A fight between these sides, with the targets and open round of any that they are in."""
     fight = lined_up(command, ctx.entry)
     for sheet in guards.fighters(ctx, fight):
         if sheet.fight is not None:
@@ -37,7 +37,9 @@ def hedged(chance: float, result: Forecast) -> float:
 
 
 def tell_method(ctx: CommandContext, results: list[Forecast], notes: list[str]) -> None:
-    error, trials = max(r.error for r in results), max(r.trials for r in results)
+    """Say whether the results were solved or simulated, how closely, and what they assume."""
+    error = max(r.error for r in results)
+    trials = max(r.trials for r in results)
     if trials:
         method = f"Simulated from {trials:,} fights: ±{error * 100:.2f} points at 95% confidence."
     else:
@@ -65,7 +67,9 @@ def fight(ctx: CommandContext, command: StartFight) -> None:
     notes = assumptions(guards.fighters(ctx, fight))
     result = forecast(line_up(ctx, fight), Work(ctx.progress))
     ctx.title = f"Odds: {fight}"
-    winners = [f"{listed(side, most=4)} {'win' if side[1:] else 'wins'}" for side in fight.sides]
+    winners = [
+        f"{listed(side, most=4)} {'win' if len(side) > 1 else 'wins'}" for side in fight.sides
+    ]
     for label, chance in zip(winners, result.wins, strict=True):
         ctx.tell(bar(label, hedged(chance, result)))
     for label, chance in (("both sides fall", result.both_fall), ("it never ends", result.endless)):

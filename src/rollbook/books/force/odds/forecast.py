@@ -23,7 +23,8 @@ _NO_SAVE = 21
 
 
 def forecast(lineup: Lineup, work: Work) -> Forecast:
-    return compare([lineup], 0, work)[0][0]
+    forecasts, _ = compare([lineup], 0, work)
+    return forecasts[0]
 
 
 def compare(
@@ -32,7 +33,7 @@ def compare(
     """Each line-up's forecast, and a test of whether one clearly beats another for that side."""
     from rollbook.books.force.odds import simulation  # numpy is slow to import
 
-    solvers = [solver for lineup in lineups if (solver := _solver(lineup))]
+    solvers = [solver for solver in map(_solver, lineups) if solver]
     if len(solvers) < len(lineups):
         tallies = simulation.simulate(lineups, work)
         return [t.forecast() for t in tallies], lambda a, b: tallies[a].beats(tallies[b], side)
@@ -45,6 +46,7 @@ def compare(
 
 
 def _solver(lineup: Lineup) -> Callable[[Lineup], Forecast] | None:
+    """A function that solves the line-up exactly, if it is a duel that can be solved quickly."""
     from rollbook.books.force.odds import duel, siege
 
     fighters = lineup.fighters
@@ -77,10 +79,12 @@ def line_up(
     ctx: CommandContext, fight: Fight, openings: Mapping[str, Stance] | None = None
 ) -> Lineup:
     """The fight as it stands, with open hits dealt as stamina. It changes the sheets in `ctx`."""
-    house, sheets = ctx.rules(House), guards.fighters(ctx, fight)
+    house = ctx.rules(House)
+    sheets = guards.fighters(ctx, fight)
     told = len(ctx.blocks)
     for sheet in sheets:
-        if (hit := sheet.question(Hit)) and hit.target in fight.fighters:
+        hit = sheet.question(Hit)
+        if hit and hit.target in fight.fighters:
             sheet.questions.remove(hit)
             land(ctx, sheet, hit, "stamina")
     del ctx.blocks[told:]
@@ -89,6 +93,7 @@ def line_up(
 
 
 def _fighter(sheet: Sheet, fight: Fight, house: House, opening: Stance | None) -> Fighter:
+    """The sheet as numbers. After the first round, they are assumed able to pay for attacks."""
     opening = opening or seen_stance(sheet, fight, house)
     tactics = opening.next_tactics if opening else sheet.tactics
     solvent = replace(sheet, tactics=tactics, attunement=max(1, tactics.cost))
@@ -104,12 +109,9 @@ def _fighter(sheet: Sheet, fight: Fight, house: House, opening: Stance | None) -
         stamina=max(0, sheet.stamina - FALLEN),
         save=_save(sheet),
     )
-    sizes = (
-        fighter.usual.attack,
-        fighter.usual.defense,
-        sheet.health * fighter.up,
-        sheet.stamina * fighter.up,
-    )
+    sizes = [fighter.usual.attack, fighter.usual.defense]
+    if fighter.up:
+        sizes += [sheet.health, sheet.stamina]
     if max(sheet.bonus, *map(abs, sizes)) > LARGEST:
         raise Refusal(
             "limit",
@@ -130,6 +132,7 @@ def _guard(stance: Stance) -> Guard:
 
 
 def _save(sheet: Sheet) -> int | None:
+    """The lowest face that spares a crushed fighter a point; None if they are not crushed."""
     if sheet.peril is None or sheet.peril.kind == "pinned":
         return None
     if sheet.peril.kind == "limb":

@@ -38,7 +38,8 @@ def outcomes(attempt: Attempt) -> Chances[str]:
 
 def check(ctx: CommandContext, command: Check) -> None:
     attempt = attempt_of(ctx, command)
-    name, chances = attempt.sheet.name, outcomes(attempt)
+    name = attempt.sheet.name
+    chances = outcomes(attempt)
     success = sum((chances[o.name] for o in checks.OUTCOMES if o.success), Fraction())
     ctx.title = f"Odds: {name} checks {attempt.using}"
     ctx.show_modifiers(name, attempt.terms, attempt.against)
@@ -46,7 +47,8 @@ def check(ctx: CommandContext, command: Check) -> None:
         tell_lacking(ctx, attempt.sheet, attempt.using)
     for outcome in checks.OUTCOMES:
         if chance := chances[outcome.name]:
-            ctx.tell(bar(f"{outcome.name}{' success' * outcome.success}", chance))
+            label = f"{outcome.name} success" if outcome.success else outcome.name
+            ctx.tell(bar(label, chance))
     free = chances[checks.CLEAN.name]
     ctx.say(f"The chance that {name} succeeds: {likelihood(success)}. At no cost: {percent(free)}.")
     ctx.result = {
@@ -77,6 +79,7 @@ def meditate(ctx: CommandContext, command: Meditate) -> None:
 
 
 def chance_to_pass(points: Points, taint: int) -> Fraction:
+    """The exact chance to pass an alignment check, over every roll of the taint dice."""
     if taint > MOST_TAINT or taint * points.total.bit_length() * 0.3 > MOST_TAINT_DIGITS:
         raise Refusal(
             "limit",

@@ -27,6 +27,7 @@ from rollbook.books.force.rules.combat import GRAY_AREA
 
 
 def _roles(lineup: Lineup) -> tuple[Fighter, Fighter]:
+    """The wall, and then the striker."""
     wall, striker = sorted(lineup.fighters, key=lambda fighter: fighter.usual.delivers)
     return wall, striker
 
@@ -53,16 +54,19 @@ def _descent(down: Floats, level: Floats, up: Floats, drift: float) -> Descent:
     width = len(level)
     one = np.eye(width)
     lower, higher = np.split(np.linalg.solve(one - level, np.hstack([down, up])), 2, axis=1)
-    lands, climbs = lower, higher
+    lands = lower
+    climbs = higher
     for doubling in range(64):
         # What has climbed past the cut-off may yet come back: Hoeffding bounds how likely that is.
         returns = exp(-2 * max(0.0, drift) * (2**doubling - 1) / width)
-        if (error := float(climbs.sum(axis=1).max()) * returns) < NEGLIGIBLE:
+        error = float(climbs.sum(axis=1).max()) * returns
+        if error < NEGLIGIBLE:
             break
         twice = np.hstack([lower @ lower, higher @ higher])
         moves = np.linalg.solve(one - lower @ higher - higher @ lower, twice)
         lower, higher = np.split(moves / moves.sum(axis=1, keepdims=True), 2, axis=1)
-        lands, climbs = lands + climbs @ lower, climbs @ higher
+        lands = lands + climbs @ lower
+        climbs = climbs @ higher
     if drift >= 0:
         return Descent(lands, None, error)
     return Descent(lands, np.linalg.solve(one - level - up - up @ lands, np.ones(width)), error)
@@ -82,7 +86,8 @@ class _Stand:
         margins = self._lowest + np.arange(len(chances))
         steps = -margins - GRAY_AREA
         drift = round(float(steps @ chances), 9)  # a multiple of 1/160,000, so this is exact
-        self._width = width = int(np.abs(steps).max())
+        width = int(np.abs(steps).max())
+        self._width = width
         blows, moves = wounds.strike(margins - np.arange(2 * width)[:, None], chances, 3 * width)
         down, level, up = np.split(moves[width:], 3, axis=1)
         self._blows = blows[:width]
@@ -134,15 +139,22 @@ class Siege:
     """The costly part of the solution, which holds for any opening bonuses."""
 
     def __init__(self, lineup: Lineup) -> None:
-        self._roles = wall, striker = _roles(lineup)
-        self._wounds = wounds = Wounds(lineup, wall, striker)
+        wall, striker = _roles(lineup)
+        wounds = Wounds(lineup, wall, striker)
+        self._roles = (wall, striker)
+        self._wounds = wounds
         self._stands = [_Stand(wall, striker, wounds, p) for p in range(len(wounds.by_penalty))]
 
     def solve(self, bonuses: tuple[Floats, Floats] | None = None) -> Forecast:
-        """`bonuses` replaces the opening round with the chances of the wall's and the striker's."""
-        (wall, striker), wounds, stands, tally = self._roles, self._wounds, self._stands, _Tally()
+        """The forecast. The chances of the wall's and striker's `bonuses` may replace round 1."""
+        wall, striker = self._roles
+        wounds = self._wounds
+        stands = self._stands
+        tally = _Tally()
         if bonuses:
-            blows, (wall_bonus, opening_bonus), tally.rounds = np.zeros(wounds.blows), bonuses, 0
+            blows = np.zeros(wounds.blows)
+            wall_bonus, opening_bonus = bonuses
+            tally.rounds = 0
         else:
             blows, wall_bonus = opening_strike(striker, wall, wounds)
             opening_bonus = bonus_chances(*margins_of(wall.opening, striker.opening))
@@ -158,12 +170,12 @@ class Siege:
         for stand, states in zip(stands[1:], wounds.by_penalty[1:], strict=True):
             for state in range(states.start, states.stop):
                 if arriving[state].any():
-                    wound(
-                        state, stand.hold(np.ones(1), arriving[state], tally), stand.striker_bonus
-                    )
+                    stand_blows = stand.hold(np.ones(1), arriving[state], tally)
+                    wound(state, stand_blows, stand.striker_bonus)
 
         total = float(arriving[DEAD:].sum() + tally.endless)  # 1, but for rounding
-        falls, dies = float(arriving[DEAD:].sum()) / total, float(arriving[DEAD].sum()) / total
+        falls = float(arriving[DEAD:].sum()) / total
+        dies = float(arriving[DEAD].sum()) / total
         deaths = (0.0, dies) if wall.side else (dies, 0.0)
         return Forecast(
             wins=(falls, 0.0) if wall.side else (0.0, falls),

@@ -33,7 +33,7 @@ _SEED = 20  # fixed, so that asking again cannot change the answer
 
 
 def simulate(lineups: Sequence[Lineup], work: Work) -> list[Tally]:
-    """The line-ups must be of one fight. They may differ in wounds, guards and targets."""
+    """Play each line-up many times. They may differ only in wounds, guards and targets."""
     trials = min(TRIALS, SHARED_TRIALS // len(lineups))
     tallies = [Tally(lineup, trials) for lineup in lineups]
     rng = np.random.default_rng(_SEED)
@@ -55,6 +55,7 @@ def _too_long() -> Refusal:
 
 
 def _kept(array: Ints, keep: Flags) -> Ints:
+    """The columns of the trials that go on. A single column holds for every trial, and stays."""
     return array if array.shape[1] == 1 else array.compress(keep, axis=1)
 
 
@@ -64,12 +65,16 @@ def _flattened(fighters: Ints) -> Places:
 
 
 def _worn(fighter: Fighter, health: int, stamina: int) -> Fighter:
-    lost, usual = fighter.health + fighter.stamina - health - stamina, fighter.usual
+    """The fighter with only this much health and stamina left, and the penalty for that."""
+    lost = fighter.health + fighter.stamina - health - stamina
+    usual = fighter.usual
     guard = replace(usual, attack=usual.attack - lost, defense=usual.defense - lost)
     return replace(fighter, health=health, stamina=stamina, opening=guard, usual=guard, target=0)
 
 
 class _Guards:
+    """Every fighter's guard, as an array for each of its numbers."""
+
     def __init__(self, batch: "_Batch", guard: Callable[[Fighter], Guard]) -> None:
         self.attack = batch.table(lambda f: guard(f).attack)
         self.defense = batch.table(lambda f: guard(f).defense)
@@ -78,12 +83,20 @@ class _Guards:
         self.rolls_defense = batch.table(lambda f: guard(f).rolls_defense)
 
     def keep(self, keep: Flags) -> None:
-        vars(self).update({name: _kept(array, keep) for name, array in vars(self).items()})
+        self.attack = _kept(self.attack, keep)
+        self.defense = _kept(self.defense, keep)
+        self.delivers = _kept(self.delivers, keep)
+        self.rolls_attack = _kept(self.rolls_attack, keep)
+        self.rolls_defense = _kept(self.rolls_defense, keep)
 
 
 class _Batch:
+    """Some trials, which are played side by side a round at a time."""
+
     def __init__(self, lineups: Sequence[Lineup], trials: Places, rng: np.random.Generator) -> None:
-        self.lineups, self.lineup, self.rng = lineups, lineups[0], rng
+        self.lineups = lineups
+        self.lineup = lineups[0]
+        self.rng = rng
         self.trial = trials.repeat(len(lineups))
         self.variant = np.tile(np.arange(len(lineups)), len(trials))  # a place in `lineups`
         self.side = np.array([fighter.side for fighter in self.lineup.fighters])
@@ -107,7 +120,7 @@ class _Batch:
         return table[:, :1] if (table == table[:, :1]).all() else table.take(self.variant, axis=1)
 
     def play(self, tallies: list[Tally], work: Work) -> None:
-        """Ends are tallied last, so that a round costs no more for having many line-ups."""
+        """Play every trial to its end. Tallying comes last, so many line-ups slow no round."""
         if self.lineup.mid_round:
             self._crush(self.health > 0)
         by_round = list(self._ends(tallies, work))
@@ -118,6 +131,10 @@ class _Batch:
     def _ends(
         self, tallies: list[Tally], work: Work
     ) -> Iterator[tuple[Places, Places, Flags, Flags, Places]]:
+        """Play round after round, and yield the trials that each one ends.
+
+        Each item has their line-ups, their numbers, who is up, who is dead, and the rounds fought.
+        """
         # A few very long trials could cost more than all the rest. The error counts them instead.
         few = _STRAGGLERS * sqrt(TRIALS / tallies[0].trials) * len(self.trial) / len(tallies)
         for rounds in range(MOST_ROUNDS + 1):
@@ -125,8 +142,9 @@ class _Batch:
             over = ~(up[self.side == 0].any(axis=0) & up[self.side == 1].any(axis=0))
             if rounds % 16 == 15:
                 over |= self._deadlocked(up, rounds)
+            is_comparison = len(tallies) > 1
             straggling = (
-                tallies[1:] and rounds > _PATIENCE and np.bincount(self.variant).max() <= few
+                is_comparison and rounds > _PATIENCE and np.bincount(self.variant).max() <= few
             )
             if rounds == MOST_ROUNDS or straggling:
                 for variant in self.variant[~over]:
@@ -149,23 +167,24 @@ class _Batch:
             self._round(self.usual if rounds else _Guards(self, lambda f: f.opening), up)
 
     def _keep(self, keep: Flags) -> None:
-        self.trial, self.variant = self.trial[keep], self.variant[keep]
-        self.health, self.stamina, self.bonus, self.whole, self.target, self.save = (
-            _kept(array, keep)
-            for array in (
-                self.health,
-                self.stamina,
-                self.bonus,
-                self.whole,
-                self.target,
-                self.save,
-            )
-        )
+        """Go on with only these trials."""
+        self.trial = self.trial[keep]
+        self.variant = self.variant[keep]
+        self.health = _kept(self.health, keep)
+        self.stamina = _kept(self.stamina, keep)
+        self.bonus = _kept(self.bonus, keep)
+        self.whole = _kept(self.whole, keep)
+        self.target = _kept(self.target, keep)
+        self.save = _kept(self.save, keep)
         self.usual.keep(keep)
 
     def _solve_sieges(self, tallies: list[Tally], work: Work, up: Flags, rounds: int) -> Flags:
-        """Trials that are down to one against a wall can last for ages, but can be solved."""
-        walls, done = up & (self.usual.delivers == 0), np.zeros(up.shape[1], bool)
+        """Solve the trials that are down to one against a wall, which can last for ages.
+
+        Returns which trials those were.
+        """
+        walls = up & (self.usual.delivers == 0)
+        done = np.zeros(up.shape[1], bool)
         fit = (up.sum(axis=0) == 2) & (walls.sum(axis=0) == 1)
         fit &= ~up[self.crushed].any(axis=0)
         trials = np.flatnonzero(fit)
@@ -178,7 +197,8 @@ class _Batch:
             fighters = self.lineups[variant].fighters
             duel = (_worn(fighters[wall], *left[::2]), _worn(fighters[striker], *left[1::2]))
             lineup = Lineup(duel, self.lineup.capped)
-            if (seconds := siege.seconds(lineup)) > 0.1:
+            seconds = siege.seconds(lineup)
+            if seconds > 0.1:
                 continue
             work.left -= round(seconds * Work.A_SECOND)
             alike = trials[kind_of.ravel() == kind]
@@ -192,7 +212,7 @@ class _Batch:
         return done
 
     def _d20(self, rows: int) -> Ints:
-        """A trial's columns lie together, one for each line-up, and get the same faces."""
+        """Rows of d20s. A trial has a column for each line-up, and all get the same faces."""
         if len(self.lineups) == 1:
             return self.rng.integers(1, 21, (rows, len(self.trial)), np.int32)
         place = np.zeros_like(self.trial)
@@ -207,7 +227,8 @@ class _Batch:
         """Each fighter's target, as a place in the flattened arrays. A new one is kept."""
         targets = _flattened(self.target)
         choosing = up & ((self.target == NOBODY) | ~up.take(targets))
-        if len(at := np.flatnonzero(choosing.any(axis=0))):
+        at = np.flatnonzero(choosing.any(axis=0))
+        if len(at):
             self.target[:, at] = self._spread(self.target[:, at], up[:, at], choosing[:, at])
             return _flattened(self.target)
         return targets
@@ -226,18 +247,22 @@ class _Batch:
         return target
 
     def _round(self, guards: _Guards, up: Flags) -> None:
-        penalty, targets = self._penalty(), self._targets(up)
+        """Play one round of every trial. Multiplying by an array of flags zeroes the rest."""
+        penalty = self._penalty()
+        targets = self._targets(up)
         on_attack = self.bonus * guards.delivers
         attack = self._d20(len(up)) * guards.rolls_attack + guards.attack + on_attack - penalty
         defense = self._d20(len(up)) * guards.rolls_defense + guards.defense - penalty
         defense += self.bonus - on_attack
         margins = (attack - defense.take(targets)) * up
-        counters, landed = counter_bonuses(margins), (margins > GRAY_AREA) & (guards.delivers == 1)
+        counters = counter_bonuses(margins)
+        landed = (margins > GRAY_AREA) & (guards.delivers == 1)
         self.bonus = np.zeros_like(self.bonus)
         bonus, health, stamina = (a.reshape(-1) for a in (self.bonus, self.health, self.stamina))
         for at, fighter in enumerate(self.lineup.fighters):
             bonus[targets[at]] = np.maximum(bonus[targets[at]], counters[at])
-            if len(hits := np.flatnonzero(landed[at])):
+            hits = np.flatnonzero(landed[at])
+            if len(hits):
                 taken = self.blows[fighter.deals_health].take(margins[at, hits], 1, mode="clip")
                 health[targets[at, hits]] -= taken[0]
                 stamina[targets[at, hits]] -= taken[1]
@@ -250,8 +275,10 @@ class _Batch:
 
     def _deadlocked(self, up: Flags, rounds: int) -> Flags:
         """The trials in which nobody can be hurt again."""
-        penalty, targets = self._penalty(), self._targets(up)
-        attack, defense = self.usual.attack - penalty, self.usual.defense - penalty
+        penalty = self._penalty()
+        targets = self._targets(up)
+        attack = self.usual.attack - penalty
+        defense = self.usual.defense - penalty
         lead = attack - defense.take(targets)
         most = self.bonus.copy()
         np.maximum.at(most.reshape(-1), targets, counter_bonuses(lead - 19) * up)

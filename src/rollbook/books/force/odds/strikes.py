@@ -64,16 +64,19 @@ def seen_stance(sheet: Sheet, fight: Fight, house: House) -> Stance | None:
 
 
 def declare(ctx: CommandContext, order: Declare) -> None:
-    sheet, house = guards.ready(ctx, order.name), ctx.rules(House)
+    sheet = guards.ready(ctx, order.name)
+    house = ctx.rules(House)
     fight = guards.fight_to_declare_in(ctx, sheet)
     own = stance_of(sheet, fight, vetted(sheet, fight, order, sheet.tactics, house), house)
-    sheets = (ctx.character(Sheet, name) for name in fight.enemies_of(sheet.name))
-    enemies = {
-        enemy.name: seen or known_stance(enemy, fight, house)
-        for enemy in sheets
-        if not ctx.hides(enemy.name)
-        and ((seen := seen_stance(enemy, fight, house)) or enemy.tactics.complete)
-    }
+    enemies = {}
+    for name in fight.enemies_of(sheet.name):
+        other = ctx.character(Sheet, name)
+        if ctx.hides(other.name):
+            continue
+        if seen := seen_stance(other, fight, house):
+            enemies[other.name] = seen
+        elif other.tactics.complete:
+            enemies[other.name] = known_stance(other, fight, house)
     ctx.title = f"Odds: {sheet.name} in round {fight.round}"
     ctx.spares_hidden = not ctx.hides(sheet.name)
     strikes = {}
@@ -112,9 +115,12 @@ def advance(ctx: CommandContext, command: Advance) -> None:
 
 
 def _strike(ctx: CommandContext, attacker: Stance, target: Stance, house: House) -> Data:
-    name, chances = attacker.sheet.name, margins(attacker, target)
+    """Show the chances of one strike, and return them as data."""
+    name = attacker.sheet.name
+    chances = margins(attacker, target)
     stamina = chances.map(lambda m: attacker.options_against(target, m, house).get("stamina", 0))
-    hit, counter = 1 - stamina[0], chances.that(combat.counter_bonus)
+    hit = 1 - stamina[0]
+    counter = chances.that(combat.counter_bonus)
     choice = chances.that(lambda margin: len(attacker.options_against(target, margin, house)) > 1)
     _show(ctx, attacker, "attack")
     _show(ctx, target, "defense")

@@ -27,6 +27,7 @@ class Tally:
         self.unfinished = 0
 
     def add(self, trials: Places, up: Flags, dead: Flags, rounds: Places) -> None:
+        """Count trials that were played to their end."""
         first, second = (up[side].any(axis=0) for side in self.sides)
         self.ends += np.bincount(first + 2 * second, minlength=4)
         self.won[:, trials] = first & ~second, second & ~first
@@ -37,7 +38,9 @@ class Tally:
     def add_siege(
         self, trials: Places, siege: Forecast, wall: int, dead: Flags, rounds: int
     ) -> None:
-        count, side = len(trials), int(self.sides[1][wall])
+        """Count trials that a solver finished, each by its chances."""
+        count = len(trials)
+        side = int(self.sides[1][wall])
         self.ends += count * np.array([0, *siege.wins, siege.endless])
         self.won[:, trials] = np.array(siege.wins)[:, None]
         self.dies += dead.sum(axis=1)
@@ -48,8 +51,12 @@ class Tally:
         self.rounds += count * (rounds + (inf if siege.rounds is None else siege.rounds))
 
     def beats(self, other: "Tally", side: int) -> bool:
-        """McNemar's test: on the same dice, only the trials that ended differently are evidence."""
-        ours, theirs = self.won[side], other.won[side]
+        """Whether that side clearly wins more often here than in the other line-up.
+
+        This is McNemar's test: on the same dice, only trials that ended differently are evidence.
+        """
+        ours = self.won[side]
+        theirs = other.won[side]
         differing = (ours * (1 - theirs) + theirs * (1 - ours)).sum()
         lead = ours.sum() - theirs.sum() - other.unfinished
         return bool(lead > _CLEAR * sqrt(max(1, differing)))
@@ -57,7 +64,8 @@ class Tally:
     def forecast(self) -> Forecast:
         trials = self.trials
         both_fall, first, second, endless = (self.ends / trials).tolist()
-        dies, loses = (self.dies / trials).tolist(), (self.loses_someone / trials).tolist()
+        dies = (self.dies / trials).tolist()
+        loses = (self.loses_someone / trials).tolist()
         # Agresti and Coull's interval, which does not shrink to nothing at 0 and 1.
         near = [(p * trials + 2) / (trials + 4) for p in (first, second, endless, *dies, *loses)]
         interval = 1.96 * sqrt(max(p * (1 - p) for p in near) / trials)

@@ -11,7 +11,9 @@ from rollbook.books.force.rules.combat import counter_bonus
 
 Floats = NDArray[np.float64]
 
-DEAD, UNCONSCIOUS = -2, -1  # the last two states
+# The last two states are those of the fallen.
+DEAD = -2
+UNCONSCIOUS = -1
 
 
 def count_wounds(victim: Fighter, attacker: Fighter) -> tuple[int, int]:

@@ -46,6 +46,7 @@ class Attempt(Struct, frozen=True):
 
 
 def attempt_of(ctx: CommandContext, command: Check) -> Attempt:
+    """What the command asks its character to roll. Whatever the rules forbid is refused."""
     sheet = guards.ready(ctx, command.name)
     if command.task is not None:
         return _at_task(ctx, sheet, command, open_task(ctx, Task, command.task))
@@ -71,7 +72,8 @@ def _at_task(ctx: CommandContext, sheet: Sheet, command: Check, task: Task) -> A
         command.using, task.using, lambda text, why: replace(command, using=text).hint(why)
     )
     using = sheet.sum(command.using) if command.using else task_sum(task, sheet)
-    carried, lifting = _carried(ctx, sheet, command), task.lifting or command.lifting
+    carried = _carried(ctx, sheet, command)
+    lifting = task.lifting or command.lifting
     return Attempt(sheet, using, task.dc, None, carried, lifting, task.hurt, task)
 
 
@@ -116,17 +118,21 @@ def check(ctx: CommandContext, command: Check) -> None:
         "success": outcome.success,
     }
     if attempt.task:
-        end_attempt(ctx, attempt.task, sheet, attempt.using, _left(outcome))
+        end_attempt(ctx, attempt.task, sheet, attempt.using, _task_state_after(outcome))
     _aftermath(ctx, attempt, outcome)
     spend_post(ctx, sheet, extra=command.extra, exerted=command.exerted or stamina > 0)
 
 
-def _left(outcome: rules.Outcome) -> TaskState:
-    return "done" if outcome.success else "jammed" if outcome is rules.BOTCHED else "open"
+def _task_state_after(outcome: rules.Outcome) -> TaskState:
+    if outcome.success:
+        return "done"
+    return "jammed" if outcome is rules.BOTCHED else "open"
 
 
 def _aftermath(ctx: CommandContext, attempt: Attempt, outcome: rules.Outcome) -> None:
-    sheet, using = attempt.sheet, str(attempt.using.within(attempt.sheet))
+    """Free, drop, pin or imperil whomever the outcome calls for."""
+    sheet = attempt.sheet
+    using = str(attempt.using.within(attempt.sheet))
     under_a_weight = (attempt.lifting or attempt.carried is not None) and attempt.victim is None
     if outcome.success and attempt.victim:
         attempt.victim.peril = None

@@ -26,17 +26,21 @@ def meditate(ctx: CommandContext, command: Meditate) -> None:
 
 
 def declare(ctx: CommandContext, command: Declare | Meditate) -> None:
-    house, names = ctx.rules(House), command.actors
+    house = ctx.rules(House)
+    names = command.actors
     fight = guards.fight_to_declare_in(ctx, guards.ready(ctx, command.name))
     standing.require_no_dice(command)
     again = " again" if all(name in fight.declarations for name in names) else ""
     openly = house.declarations == "open"
     # Nobody asks each of a squad for a target, so those who have none spread their fire.
-    check, stances = well_formed if names[1:] else vetted, []
+    is_squad = len(names) > 1
+    check = well_formed if is_squad else vetted
+    stances = []
     for order in _each(command):
         sheet = _undecided(ctx, fight, order.name)
         declaration = _aimed(fight, check(sheet, fight, order, sheet.tactics, house))
-        stances.append(stance := stance_of(sheet, fight, declaration, house))
+        stance = stance_of(sheet, fight, declaration, house)
+        stances.append(stance)
         dice = _rolled(ctx, stance) if openly or ctx.dice.by_hand else ()
         shown = openly and not order.secret
         fight.declarations[sheet.name] = replace(declaration, dice=dice, shown=shown)
@@ -44,20 +48,24 @@ def declare(ctx: CommandContext, command: Declare | Meditate) -> None:
     if all_declared(ctx, fight):
         play_rounds(ctx, fight, ctx.dice.referee_rolls)
         return
-    who = f"{listed(names, most=4)} {'declare' if names[1:] else 'declares'}"
-    ctx.title, ctx.only_news = f"Round {fight.round}: {who}{again}", bool(names[1:])
+    who = f"{listed(names, most=4)} {'declare' if is_squad else 'declares'}"
+    ctx.title = f"Round {fight.round}: {who}{again}"
+    ctx.only_news = is_squad
     if openly:
         for stance in stances:
-            _show(ctx, stance, {d.purpose: d for d in fight.declarations[stance.sheet.name].dice})
+            rolled = fight.declarations[stance.sheet.name].dice
+            _show(ctx, stance, {die.purpose: die for die in rolled})
     else:
-        ctx.sealed, ctx.reason = True, ""
+        ctx.sealed = True
+        ctx.reason = ""
         ctx.announce("The declaration is sealed until everyone has made one.")
 
 
 def enter_part(ctx: CommandContext, fight: Fight, order: Declare | Meditate) -> None:
-    """One fighter's part of a round that is entered whole. Faces alone keep what was declared."""
+    """Enter one fighter's part of a whole round. With faces alone, their declaration stands."""
     guards.require_round_over(ctx, fight)
-    sheet, house = _undecided(ctx, fight, order.name), ctx.rules(House)
+    sheet = _undecided(ctx, fight, order.name)
+    house = ctx.rules(House)
     declaration = fight.declarations.get(sheet.name)
     try:
         standing.require_no_dice(order)
@@ -71,7 +79,7 @@ def enter_part(ctx: CommandContext, fight: Fight, order: Declare | Meditate) -> 
 
 
 def _each(command: Declare | Meditate) -> list[Declare | Meditate]:
-    """What a squad says is said once, by the first of it."""
+    """An order for each fighter in a squad. Only the first keeps the reason, to say it once."""
     if not command.others:
         return [command]
     first, *rest = (command.for_all([name]) for name in command.actors)
@@ -79,6 +87,7 @@ def _each(command: Declare | Meditate) -> list[Declare | Meditate]:
 
 
 def _undecided(ctx: CommandContext, fight: Fight, name: str) -> Sheet:
+    """The sheet of a fighter who may still declare in this round."""
     sheet = guards.ready(ctx, name)
     if sheet.fight != fight.started:
         raise Refusal("illegal", f"{sheet.name} is not in this fight: {fight}.")
@@ -87,7 +96,7 @@ def _undecided(ctx: CommandContext, fight: Fight, name: str) -> Sheet:
 
 
 def _aimed(fight: Fight, declaration: Declaration) -> Declaration:
-    """An attack on the only enemy stays on them, if another joins before it is rolled."""
+    """Fix the target if there is only one enemy, in case another joins before the roll."""
     order = declaration.order
     only, *others = fight.enemies_of(order.name)
     if others or isinstance(order, Meditate):

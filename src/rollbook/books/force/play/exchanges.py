@@ -18,15 +18,21 @@ class Exchange(Struct, frozen=True):
     dealt: str = ""  # as anyone may be told it; empty while the attacker has yet to choose
 
     def words(self, *, faces: bool = False) -> str:
-        """Without `faces`, it tells no more of a hidden sheet than the totals do."""
+        """The strike in words. Without `faces`, they give away no more than the totals do."""
         stance = self.attacker
-        verb = "hits" if self.hit else "meditates before" if stance.trance else "does not hit"
+        if self.hit:
+            verb = "hits"
+        elif stance.trance:
+            verb = "meditates before"
+        else:
+            verb = "does not hit"
         text = f"{stance.sheet.name} {verb} {stance.target}, {self.attack} to {self.defense}"
         notes = [BY_HAND] if any(die and die.by_hand for die in self.dice) else []
         if faces and any(self.dice):
             rolled = " and ".join(str(die.face) if die else "none" for die in self.dice)
             notes.insert(0, f"dice {rolled}")
-        text += f" ({'; '.join(notes)})" if notes else ""
+        if notes:
+            text += f" ({'; '.join(notes)})"
         if counter := combat.counter_bonus(self.attack - self.defense):
             return f"{text}, and is countered for +{counter}"
         return f"{text}, for {self.dealt}" if self.dealt else text
@@ -37,6 +43,8 @@ class Exchange(Struct, frozen=True):
 
 
 def round_in_a_line(number: int, exchanges: Sequence[Exchange], *, faces: bool) -> Line:
-    faces &= not any(each.attacker.sheet.hidden for each in exchanges)
+    """A round's strikes in one line. Faces are left out if any fighter's sheet is hidden."""
+    if any(each.attacker.sheet.hidden for each in exchanges):
+        faces = False
     text = "; ".join(each.words(faces=faces) for each in exchanges)
     return Line(f"Round {number}: {text}.", "aside", None if faces else EVERYONE)

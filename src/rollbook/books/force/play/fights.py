@@ -11,6 +11,7 @@ from rollbook.kit import CommandContext, Refusal
 
 
 def lined_up(command: StartFight, entry: int) -> Fight:
+    """The fight that the command asks for, which nobody has entered yet."""
     fight = Fight(entry, (list(command.side), list(command.enemies)), entry, command.deadly)
     _require_room(len(fight.fighters))
     for name in fight.fighters:
@@ -57,7 +58,9 @@ def leave(ctx: CommandContext, command: Leave) -> None:
     if struck or guards.has_secret_hit(ctx, fight):
         guards.require_round_over(ctx, fight)
     rolled = {name for name, declaration in fight.declarations.items() if declaration.dice}
-    if fight.side_of(sheet.name) == [sheet.name] and rolled - set(fight.enemies_of(sheet.name)):
+    is_last_of_side = fight.side_of(sheet.name) == [sheet.name]
+    side_has_rolled = bool(rolled - set(fight.enemies_of(sheet.name)))
+    if is_last_of_side and side_has_rolled:
         # Or ending the fight and starting another would be a way to roll again.
         raise Refusal("illegal", f"That side's dice are known, so round {fight.round} comes first.")
     ctx.title = f"{sheet.name} leaves the fight"
@@ -73,7 +76,8 @@ def advance(ctx: CommandContext, command: Advance) -> None:
     if not fight.rolled:
         play_rounds(ctx, fight, ctx.dice.roll, until_hit=bool(command.until))
         return
-    ctx.title, ctx.result["round"] = f"The GM finishes round {fight.round}: {fight}", fight.round
+    ctx.title = f"The GM finishes round {fight.round}: {fight}"
+    ctx.result["round"] = fight.round
     for sheet, hit in guards.open_hits(ctx, fight):
         guards.close(ctx, sheet, hit)
         land(ctx, sheet, hit, "stamina")

@@ -15,7 +15,7 @@ def alive(ctx: CommandContext, name: str) -> Sheet:
 
 
 def questions(ctx: CommandContext, sheet: Sheet) -> list[Question]:
-    """Those that the sender may know of. If a secret one held them up, they would learn of it."""
+    """The open questions that the sender may know of. Being held up would betray a secret one."""
     return [asked for asked in sheet.questions if not ctx.keeps_secret(asked.move(sheet.name))]
 
 
@@ -25,7 +25,7 @@ def close(ctx: CommandContext, sheet: Sheet, question: Question) -> None:
 
 
 def free(ctx: CommandContext, name: str) -> Sheet:
-    """Alive, though perhaps unconscious, with no open question."""
+    """The sheet of someone alive, though perhaps unconscious, with no open question."""
     sheet = alive(ctx, name)
     if asked := questions(ctx, sheet):
         raise _waiting("This comes first", sheet, asked[0])
@@ -34,13 +34,12 @@ def free(ctx: CommandContext, name: str) -> Sheet:
 
 def _waiting(cause: str, sheet: Sheet, question: Question) -> Refusal:
     move = question.move(sheet.name)
-    return Refusal(
-        "waiting", f"{cause}: {move.what}.", *[move.answer.hint()] if move.answer else ()
-    )
+    hints = [move.answer.hint()] if move.answer else []
+    return Refusal("waiting", f"{cause}: {move.what}.", *hints)
 
 
 def ready(ctx: CommandContext, name: str) -> Sheet:
-    """Up, with no open question."""
+    """The sheet of someone who is up, with no open question."""
     sheet = free(ctx, name)
     if sheet.state == "unconscious":
         rest = [PassPost(sheet.name).hint("To rest a post")] if sheet.fight is None else []
@@ -73,7 +72,12 @@ def fighters(ctx: CommandContext, fight: Fight) -> list[Sheet]:
 
 
 def open_hits(ctx: CommandContext, fight: Fight) -> list[tuple[Sheet, Hit]]:
-    return [(sheet, hit) for sheet in fighters(ctx, fight) if (hit := sheet.question(Hit))]
+    """Each fighter who has a hit to deal, with that hit."""
+    hits = []
+    for sheet in fighters(ctx, fight):
+        if hit := sheet.question(Hit):
+            hits.append((sheet, hit))
+    return hits
 
 
 def has_secret_hit(ctx: CommandContext, fight: Fight) -> bool:

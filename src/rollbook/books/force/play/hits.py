@@ -16,10 +16,12 @@ def deal(ctx: CommandContext, command: Deal) -> None:
     hit = hit_to_deal(sheet)
     if command.damage not in hit.options:
         raise Refusal("illegal", f"This hit offers {hit.offer()}.", hit.answer(sheet.name).hint())
-    if command.less > (most := hit.most_restraint(command.damage)):
+    most = hit.most_restraint(command.damage)
+    if command.less > most:
+        allowed = f"at most {most}" if most else "nothing"
         raise Refusal(
             "illegal",
-            f"{sheet.name} can hold back {f'at most {most}' if most else 'nothing'} here. "
+            f"{sheet.name} can hold back {allowed} here. "
             "Unarmed, any amount may be held back; otherwise half the attack's best technique.",
         )
     guards.close(ctx, sheet, hit)
@@ -39,6 +41,7 @@ def hit_to_deal(sheet: Sheet) -> Hit:
 
 
 def land(ctx: CommandContext, attacker: Sheet, hit: Hit, damage: str, less: int = 0) -> int:
+    """Deal the hit as this kind of damage, and return the amount."""
     victim = ctx.character(Sheet, hit.target)
     amount = hit.options[damage] - less
     about = EVERYONE
@@ -51,12 +54,16 @@ def land(ctx: CommandContext, attacker: Sheet, hit: Hit, damage: str, less: int 
         victim.disarmed = True
         news = f"destroys {victim.name}'s weapon"
     elif ctx.rules(House).attunement_hit == "gain":
-        news = f"gains {attacker.change_attunement(amount)} attunement"
+        gained = attacker.change_attunement(amount)
+        news = f"gains {gained} attunement"
         about = attacker.name
     else:
-        news = f"drains {-victim.change_attunement(-amount)} attunement from {victim.name}"
+        drained = -victim.change_attunement(-amount)
+        news = f"drains {drained} attunement from {victim.name}"
         about = victim.name
-    ctx.say(f"{attacker.name} {news}{f', holding back {less}' if less else ''}.", "bad", about)
+    if less:
+        news += f", holding back {less}"
+    ctx.say(f"{attacker.name} {news}.", "bad", about)
     if damage == "health" and amount and hit.with_force and victim.living:
         add_taint(ctx, attacker)
     return amount

@@ -26,6 +26,8 @@ from rollbook.kit import (
 
 
 class Trance(Struct, frozen=True):
+    """A meditation that is about to be rolled."""
+
     sheet: Sheet
     where: str
     practice: str | None
@@ -45,7 +47,7 @@ class Trance(Struct, frozen=True):
         return self.terms_as("")
 
     def terms_as(self, roll: str) -> list[Term]:
-        """In a fight they stand for the attack and the defense too."""
+        """The modifiers for one roll. In a fight they stand for the attack and the defense too."""
         sheet = self.sheet
         training = modifier("training", sheet.focus - sheet.willpower)
         conditions = conditions_on(sheet, [WILLPOWER], roll)
@@ -64,7 +66,7 @@ class Trance(Struct, frozen=True):
 
 
 def with_full_name(sheet: Sheet, command: Meditate, house: House) -> Meditate:
-    """What is practised is settled when it is declared, whatever the sheet gains meanwhile."""
+    """The command with its technique spelt out, so that later changes to the sheet leave it be."""
     name = command.practice and technique_meant(command.practice, sheet, house)
     return replace(command, practice=name)
 
@@ -100,8 +102,10 @@ def show_trance(ctx: CommandContext, trance: Trance, die: Die) -> int:
 
 
 def sink_into(ctx: CommandContext, trance: Trance, die: Die) -> Data:
+    """Judge the meditation's die, give what it earns, and return the result."""
     sheet = trance.sheet
-    total, say = show_trance(ctx, trance, die), partial(ctx.say, about=sheet.name)
+    total = show_trance(ctx, trance, die)
+    say = partial(ctx.say, about=sheet.name)
     if trance.practice is not None:
         sheet.change_attunement(-trance.cost)
         say(

@@ -14,9 +14,11 @@ _WAYS = {"bonded": "their bond", "light": "a pull to the light", "dark": "a pull
 
 
 def lent_by(helper: Sheet, sheet: Sheet, side: str) -> Points:
+    """The points that a helper lends. One who cannot help in that way is refused."""
     if helper.name == sheet.name:
         raise Refusal("illegal", f"{helper.name} cannot be their own helper.")
-    if (state := "retired" if helper.retired else helper.state) != "up":
+    state = "retired" if helper.retired else helper.state
+    if state != "up":
         raise Refusal("illegal", f"{helper.name} is {state}, and cannot help.")
     if side != "bonded":
         return alignment.influence(helper.points, side)
@@ -41,7 +43,8 @@ def offer(ctx: CommandContext, command: Offer) -> None:
     else:
         sheet = guards.alive(ctx, command.to)
         lent_by(helper, sheet, command.side)
-        helper.offered[sheet.name] = sheet.offers[helper.name] = Help(command.side)
+        helper.offered[sheet.name] = Help(command.side)
+        sheet.offers[helper.name] = Help(command.side)
         ctx.title = f"{helper.name} offers to help {sheet.name}"
         ctx.say(worded(helper.name, sheet.name, command.side))
     if helper.hidden:  # or the other's player would see that something had touched their sheet
@@ -52,14 +55,14 @@ def offer(ctx: CommandContext, command: Offer) -> None:
 def honoured(
     ctx: CommandContext, sheet: Sheet, names: Iterable[str]
 ) -> Iterator[tuple[str, Points]]:
-    """One that can no longer be kept is passed over, so that it holds up nobody's check."""
+    """What each offer lends. One that cannot be kept is passed over, and holds up no check."""
     for name in names:
         with suppress(Refusal):
             yield name, lent_by(ctx.character(Sheet, name), sheet, sheet.offers[name])
 
 
 def open_offers(ctx: CommandContext, sheet: Sheet) -> list[str]:
-    """The helpers whose sheets anyone may see. Looking does not involve the others."""
+    """The helpers whose sheets anyone may see. The command comes to depend on none of them."""
     apart = ctx.afresh()
     return [name for name in sheet.offers if not apart.character(Sheet, name).hidden]
 
@@ -72,11 +75,12 @@ def use_up(ctx: CommandContext, sheet: Sheet, lent: dict[str, Points]) -> None:
 
 
 def _drop(helper: Sheet, sheet: Sheet) -> None:
-    del helper.offered[sheet.name], sheet.offers[helper.name]
+    del helper.offered[sheet.name]
+    del sheet.offers[helper.name]
 
 
 def on_sheet(ctx: CommandContext, sheet: Sheet) -> list[Data]:
-    """Those made to them and by them, between characters in play whose sheets the reader sees."""
+    """The offers made to and by a character, among those in play whose sheets the reader sees."""
     apart = ctx.afresh()
     both = [(name, sheet.name, side) for name, side in sheet.offers.items()]
     both += [(sheet.name, name, side) for name, side in sheet.offered.items()]

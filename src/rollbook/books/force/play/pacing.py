@@ -23,11 +23,13 @@ class Posts(Pacing):
                 if other := later.get(command.name):
                     command = _as_extra(command, other)
                 elif not command.extra or (writer and writer.name == command.name):
-                    command = later[command.name] = replace(command, extra=False)
+                    command = replace(command, extra=False)
+                    later[command.name] = command
             paced.append(command)
         return paced[::-1]
 
     def following(self, command: Command, earlier: Sequence[tuple[Command, Data]]) -> Command:
+        """The command, marked as exerted if an earlier check in the post cost stamina."""
         paid = any(
             isinstance(done, Check) and done.name == command.actor and result["stamina"]
             for done, result in earlier
@@ -37,6 +39,7 @@ class Posts(Pacing):
         return command
 
     def for_prose(self, writer: Sheet, commands: Sequence[Command]) -> Command | None:
+        """The post that prose passes, unless an action or a fight is keeping the time."""
         ended = any(
             isinstance(c, Timed) and writer.name in c.actors and not c.extra for c in commands
         )
@@ -44,7 +47,7 @@ class Posts(Pacing):
 
 
 def _require_squads_apart(commands: Sequence[Command]) -> None:
-    """A list passes the same post for all of it, so none of it can also spend that post."""
+    """Refuse a post in which someone in a list of characters also spends it on something else."""
     timed = [command for command in commands if isinstance(command, Timed)]
     times_named = Counter(name for command in timed for name in command.actors)
     squads = (command.actors for command in timed if len(command.actors) > 1)
@@ -56,6 +59,7 @@ def _require_squads_apart(commands: Sequence[Command]) -> None:
 
 
 def _as_extra(command: Command, last: Command) -> Command:
+    """The command as part of the post that `last` ends, if the two can share one."""
     if isinstance(command, Check | Power) and isinstance(last, Check | Power | PassPost):
         return replace(command, extra=True)
     whole = last if isinstance(command, Check | Power) else command

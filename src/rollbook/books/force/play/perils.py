@@ -49,7 +49,7 @@ def _named(sheet: Sheet, command: Imperil, asked: UnnamedPeril | None) -> Peril:
         raise Refusal(
             "malformed", "No dire check set this peril's terms.", line.hint("To give them")
         )
-    return Peril(command.peril, dc, using and str(sheet.sum(using)))
+    return Peril(command.peril, dc, str(sheet.sum(using)) if using else "")
 
 
 def trap(ctx: CommandContext, sheet: Sheet, peril: Peril) -> None:

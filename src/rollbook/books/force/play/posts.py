@@ -40,7 +40,7 @@ def require_whole_post(ctx: CommandContext, command: PassPost | Heal | Meditate 
 
 @contextmanager
 def several_posts(ctx: CommandContext) -> Iterator[None]:
-    """What happens in post after post is said once, with a count."""
+    """Within this block, a line that is said in post after post is said once, with a count."""
     start = len(ctx.blocks)
     yield
     told = ctx.blocks[start:]
@@ -56,6 +56,7 @@ def several_posts(ctx: CommandContext) -> Iterator[None]:
 def end_post(
     ctx: CommandContext, sheet: Sheet, *, exerted: bool = False, meditated: bool = False
 ) -> None:
+    """Let one post pass: a weight does its harm, stamina returns, and a surplus fades."""
     if sheet.state == "dead":
         return
     crush(ctx, sheet)
@@ -77,7 +78,8 @@ def end_post(
 @for_each("A post passes")
 def post(ctx: CommandContext, command: PassPost) -> None:
     require_whole_post(ctx, command)
-    sheet = (guards.alive if command.in_prose else guards.free)(ctx, command.name)
+    guard = guards.alive if command.in_prose else guards.free
+    sheet = guard(ctx, command.name)
     guards.require_peace(sheet)
     ctx.title = f"{sheet.name} posts"
     spend_post(ctx, sheet, extra=command.extra, exerted=command.exerted)
@@ -101,10 +103,12 @@ def heal(ctx: CommandContext, command: Heal) -> None:
             f"A droid restores only {DROID_POINTS} health, and {sheet.name} has had that.",
             Heal(sheet.name, "bacta").hint(),
         )
-    healed = spent = 0
+    healed = 0
+    spent = 0
     with several_posts(ctx):
         while spent < command.posts and _can_treat(sheet, command.care):
-            healed, spent = healed + _treat(ctx, sheet, command.care), spent + 1
+            healed += _treat(ctx, sheet, command.care)
+            spent += 1
             spend_post(ctx, sheet, extra=command.extra)
     place = {"bacta": "in bacta", "surgery": "in surgery", "droid": "in a medical droid's care"}
     time = "a post" if spent == 1 else f"{spent} posts"
@@ -122,6 +126,7 @@ def _can_treat(sheet: Sheet, care: str) -> bool:
 
 
 def _treat(ctx: CommandContext, sheet: Sheet, care: str) -> int:
+    """Give one post of care, and return the health that it restores."""
     if care == "droid":
         sheet.droid_posts += 1
         if sheet.droid_posts % DROID_POSTS_A_POINT:
@@ -148,7 +153,7 @@ def power(ctx: CommandContext, command: Power) -> None:
 
 
 def _priced(sheet: Sheet, command: Power) -> tuple[str, int]:
-    """With a cost it may be a new power, so only without one may its name be cut short."""
+    """The power's name and cost. With a cost it may be new, so its name is taken as typed."""
     if command.cost is not None:
         return exactly(command.power, sheet.costs) or command.power, command.cost
     if not fitting(command.power, sheet.costs):

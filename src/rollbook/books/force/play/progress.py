@@ -25,18 +25,24 @@ def play_rounds(
     ctx: CommandContext, fight: Fight, roll: Roller, *, until_hit: bool = False
 ) -> None:
     """Play this round, and those after it that need nobody. All but the last get a line each."""
-    first, title, line_up = fight.round, ctx.title, str(fight)
+    first = fight.round
+    title = ctx.title
+    line_up = str(fight)
     ctx.only_news = True
     while True:
-        number, declarations = fight.round, declarations_of(ctx, fight)
-        told, briefed = len(ctx.blocks), len(ctx.brief)
+        number = fight.round
+        declarations = declarations_of(ctx, fight)
+        told = len(ctx.blocks)
+        briefed = len(ctx.brief)
         exchanges = roll_round(ctx, fight, declarations, roll)
         ctx.brief += [each.line for each in exchanges]
         hit = any(each.hit for each in exchanges)
-        if stops := hit or number - first + 1 == standing.MOST_ROUNDS:
+        stops = hit or number - first + 1 == standing.MOST_ROUNDS
+        if stops:
             fight.end_standing_orders()
         _end_round(ctx, fight)
-        if stops or fight.fighters != list(declarations) or standing.has_lost_health(ctx, fight):
+        someone_left = fight.fighters != list(declarations)
+        if stops or someone_left or standing.has_lost_health(ctx, fight):
             break
         if not (until_hit or all_declared(ctx, fight)):
             break
@@ -52,18 +58,21 @@ def play_rounds(
 
 
 def _for_round(ctx: CommandContext, number: int) -> Roller:
-    """A later round's dice say so, which keeps each in its round if the entry is amended."""
+    """A roller whose dice name their round, which keeps each in it if the entry is amended."""
     return lambda sides, use, who: ctx.dice.referee_rolls(sides, f"{use} in round {number}", who)
 
 
 def _end_round(ctx: CommandContext, fight: Fight) -> None:
+    """End the fighters' posts and open the next round, unless a hit has yet to be dealt."""
     if guards.open_hits(ctx, fight):
         return
     for name in fight.posting:
         end_post(ctx, ctx.character(Sheet, name), meditated=name in fight.meditated)
-    fight.posting, fight.meditated = [], []
+    fight.posting = []
+    fight.meditated = []
     fight.earlier = [*fight.earlier, fight.since][-ROUNDS_KEPT:]
-    fight.round, fight.since = fight.round + 1, ctx.entry
+    fight.round += 1
+    fight.since = ctx.entry
     if _goes_on(ctx, fight):
         standing.review(ctx, fight)
 
@@ -98,4 +107,5 @@ def disband(ctx: CommandContext, fight: Fight) -> None:
 
 def take_out(fight: Fight, sheet: Sheet) -> None:
     fight.remove(sheet.name)
-    sheet.fight, sheet.bonus = None, 0
+    sheet.fight = None
+    sheet.bonus = 0

@@ -59,13 +59,15 @@ def declarations_of(ctx: CommandContext, fight: Fight) -> dict[str, Declaration]
 def roll_round(
     ctx: CommandContext, fight: Fight, declarations: dict[str, Declaration], roll: Roller
 ) -> list[Exchange]:
+    """Roll every strike, pay for it, and deal the hits that need no choice."""
     house = ctx.rules(House)
     fight.targets = spread(fight, (each.order for each in declarations.values()))
     stances: dict[str, Stance] = {}
     dice: dict[str, dict[str, Die]] = {}
     for sheet in guards.fighters(ctx, fight):
         declaration = declarations[sheet.name]
-        stance = stances[sheet.name] = stance_of(sheet, fight, declaration, house)
+        stance = stance_of(sheet, fight, declaration, house)
+        stances[sheet.name] = stance
         known = {die.purpose: die for die in declaration.dice}
         dice[sheet.name] = {use: known.get(use) or roll(20, use, sheet.name) for use in stance.dice}
 
@@ -80,10 +82,8 @@ def roll_round(
         _attune(ctx, fight, stance, dice[name])
     exchanges = []
     for name, strike in strikes.items():
-        hit, rolled = (
-            bool(strike.options),
-            (dice[name].get("attack"), dice[strike.target].get("defense")),
-        )
+        hit = bool(strike.options)
+        rolled = (dice[name].get("attack"), dice[strike.target].get("defense"))
         dealt = _hit(ctx, stances[name], strike, name in fight.declarations) if hit else ""
         exchanges.append(Exchange(stances[name], strike.attack, strike.defense, rolled, hit, dealt))
 
@@ -97,6 +97,7 @@ def roll_round(
 
 
 def _declaration(ctx: CommandContext, fight: Fight, sheet: Sheet) -> Declaration:
+    """What the fighter declared, or else their tactics, with any amendment applied."""
     declaration = fight.declarations.get(sheet.name) or on_tactics(sheet)
     order = ctx.amended(declaration.order)
     if order != declaration.order:
@@ -106,7 +107,8 @@ def _declaration(ctx: CommandContext, fight: Fight, sheet: Sheet) -> Declaration
         declaration = replace(mended, dice=declaration.dice)
     ctx.secret_from_sender |= order.secret and order.name != ctx.actor
     if order.reason:
-        ctx.reason = "" if order.reason == ctx.reason else ctx.reason  # not the round's own
+        if ctx.reason == order.reason:  # It is this fighter's reason, and not the round's.
+            ctx.reason = ""
         ctx.announce(f"{sheet.name}: {order.reason}", "aside")
     return declaration
 
@@ -123,11 +125,13 @@ def _strike(
     dice: dict[str, dict[str, Die]],
     house: House,
 ) -> Strike:
+    """Show one attack against its target's defense, and say what comes of it."""
     name = stance.sheet.name
     attack = show_combat_roll(ctx, stance, "attack", dice[name].get("attack"))
     defense = show_combat_roll(ctx, target, "defense", dice[stance.target].get("defense"))
     margin = attack - defense
-    options, counter = stance.options_against(target, margin, house), combat.counter_bonus(margin)
+    options = stance.options_against(target, margin, house)
+    counter = combat.counter_bonus(margin)
     if options:
         by = {"force": " with the Force", "unarmed": " unarmed", "lethal": ""}[stance.arms]
         ctx.announce(f"{name} hits {stance.target}{by} by {margin}.", "good")
@@ -161,6 +165,7 @@ def _attune(ctx: CommandContext, fight: Fight, stance: Stance, dice: dict[str, D
 
 
 def pay_and_gain(ctx: CommandContext, stance: Stance) -> None:
+    """Pay for a delivered attack, and gain attunement for the rolls that were given up."""
     sheet = stance.sheet
     if stance.tactics.cost and not stance.withheld:
         sheet.change_attunement(-stance.tactics.cost)
@@ -171,8 +176,9 @@ def pay_and_gain(ctx: CommandContext, stance: Stance) -> None:
 
 
 def _hit(ctx: CommandContext, stance: Stance, strike: Strike, declared: bool) -> str:
-    """Returns what it deals, in words that anyone may read, unless the attacker is to be asked."""
-    sheet, tactic = stance.sheet, stance.next_tactics.deal
+    """Deal a hit and return what it dealt, in words for anyone, or else ask the attacker."""
+    sheet = stance.sheet
+    tactic = stance.next_tactics.deal
     hit = Hit(
         ctx.entry,
         strike.target,
@@ -180,7 +186,8 @@ def _hit(ctx: CommandContext, stance: Stance, strike: Strike, declared: bool) ->
         stance.restraint,
         stance.arms == "force",
     )
-    if tactic == "ask" and declared and not sheet.auto and len(hit.options) > 1:
+    has_a_choice = declared and not sheet.auto and len(hit.options) > 1
+    if tactic == "ask" and has_a_choice:
         sheet.questions.append(hit)
         return ""
     damage = tactic if tactic in hit.options else "stamina"

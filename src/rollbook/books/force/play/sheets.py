@@ -33,8 +33,17 @@ from rollbook.kit import (
 )
 
 # The sheet's field for each reserved key that is not a tactic.
-_FIELDS = {"health": "full_health", "stamina": "full_stamina", "attunement": "base_attunement"} | {
-    key: key for key in ("trained", "light", "dark", "living", "disarmed", "auto", "hidden")
+_FIELDS = {
+    "health": "full_health",
+    "stamina": "full_stamina",
+    "attunement": "base_attunement",
+    "trained": "trained",
+    "light": "light",
+    "dark": "dark",
+    "living": "living",
+    "disarmed": "disarmed",
+    "auto": "auto",
+    "hidden": "hidden",
 }
 
 
@@ -42,6 +51,7 @@ _POINTS = ("health", "stamina", "attunement", "trained", "light", "dark")
 
 
 def as_written(sheet: Sheet) -> dict[str, Any]:
+    """The sheet's values, by the keys that `add` and `set` take."""
     fields = {key: getattr(sheet, field) for key, field in _FIELDS.items()}
     lost = tuple(part for part in sheet.lost if part not in VITALS)
     return fields | asdict(sheet.tactics) | {"training": sheet.training_halves, "lost": lost}
@@ -68,7 +78,8 @@ def set_(ctx: CommandContext, command: Set) -> None:
     is_imported = ctx.actor is None  # and a file's "Attack: +5" is no change
     if not is_imported:
         require_whole_sums(command, sheet.tactics)
-    base, maximum = sheet.base_attunement, sheet.attunement_max
+    base = sheet.base_attunement
+    maximum = sheet.attunement_max
     with editing(ctx, sheet):
         _write(ctx, sheet, command)
         if command.training is not None:
@@ -115,8 +126,12 @@ def _write(ctx: CommandContext, sheet: Sheet, command: Add | Set) -> None:
     traits = [(_trait_name(sheet, typed, house), value) for typed, value in command.traits]
     write_traits(sheet, traits)
     for key, field in _FIELDS.items():
-        if (value := getattr(command, key)) is not None:
-            setattr(sheet, field, _whole(sheet, command, key, value) if key in _POINTS else value)
+        value = getattr(command, key)
+        if value is None:
+            continue
+        if key in _POINTS:
+            value = _whole(sheet, command, key, value)
+        setattr(sheet, field, value)
     given = {"arms": command.arms, "cost": command.cost, "deal": command.deal}
     tactics: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if text := command.attack:
@@ -129,8 +144,9 @@ def _write(ctx: CommandContext, sheet: Sheet, command: Add | Set) -> None:
 
 
 def _whole(sheet: Sheet, command: Add | Set, key: str, value: int) -> int:
-    """With a sign, points are more likely a wound or a gain than what a sheet starts from."""
-    healing = isinstance(value, Signed) and isinstance(command, Set) and key in _POINTS[:2]
+    """The value, unless it has a sign, which more likely means a wound or a gain."""
+    is_pool = key in ("health", "stamina")
+    healing = isinstance(value, Signed) and isinstance(command, Set) and is_pool
     if value < 0 or healing:
         change = Hint(
             "adjust",
@@ -144,6 +160,7 @@ def _whole(sheet: Sheet, command: Add | Set, key: str, value: int) -> int:
 
 
 def _trait_name(sheet: Sheet, typed: str, house: House) -> str:
+    """The name to write a trait under. A stat is spelt in full, and marked if it is new."""
     bare = typed.removeprefix(NEW)
     if exactly(bare, sheet.traits) is not None:
         return typed
@@ -152,19 +169,24 @@ def _trait_name(sheet: Sheet, typed: str, house: House) -> str:
     if not fitting(typed, sheet.traits):
         _refuse_misspelt_key(typed)
     stat = house.full_name(typed)
-    return stat if stat in sheet.traits or (stat == typed and stat not in STATS) else NEW + stat
+    is_technique = stat == typed and stat not in STATS
+    return stat if stat in sheet.traits or is_technique else NEW + stat
 
 
 def _refuse_misspelt_key(typed: str) -> None:
-    """Only the long keys: too many real techniques are a letter away from `light` or `health`."""
+    """Refuse a near miss of a long key. Real techniques come too close to `light` or `health`."""
     keys = ("attunement", "stamina", "defense")
-    if near := resembling(typed, keys, 0.85) or (len(typed) > 3 and fitting(typed, keys)):
+    near = resembling(typed, keys, 0.85)
+    if not near and len(typed) > 3:
+        near = fitting(typed, keys)
+    if near:
         raise Refusal(
             "ambiguous", f"Did you mean {near[0]}=? For a technique of that name, write +{typed}="
         )
 
 
 def _require_traits_in_use(ctx: CommandContext, sheet: Sheet) -> None:
+    """Refuse to remove a trait that a fight, a question, a tactic or a peril may need."""
     if sheet.fight is not None or guards.questions(ctx, sheet):
         raise Refusal("illegal", "A trait cannot be removed in a fight, or with a question open.")
     saves = sheet.peril.using if sheet.peril else None

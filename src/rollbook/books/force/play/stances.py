@@ -52,13 +52,14 @@ class Stance(Struct, frozen=True, kw_only=True):
         return _arms(self.sheet, self.tactics)
 
     def options_against(self, target: "Stance", margin: int, house: House) -> dict[str, int]:
+        """What a strike by this margin may deal; empty if it does not hit."""
         if self.withheld:
             return {}
         return combat.damage_options(margin, armed=target.armed, capped=house.past_25 == "cap")
 
 
 def stance_of(sheet: Sheet, fight: Fight, declaration: Declaration, house: House) -> Stance:
-    """Nobody can be asked when the round is rolled, so what cannot be paid for is given up."""
+    """The declaration's stance. An attack that cannot be paid for is given up, without asking."""
     order = declaration.order
     if isinstance(order, Meditate):
         if not sheet.can_pay(practice_cost(sheet, order)):
@@ -81,7 +82,8 @@ def stance_of(sheet: Sheet, fight: Fight, declaration: Declaration, house: House
         given_up = tuple(roll for roll in ROLLS if roll == "attack" or roll in given_up)
         withheld = UNPAID
     terms = {"attack": attack.terms, "defense": defense.terms}
-    terms[order.bonus or ("defense" if withheld else "attack")] += modifier("counter", sheet.bonus)
+    usual_place = "defense" if withheld else "attack"
+    terms[order.bonus or usual_place] += modifier("counter", sheet.bonus)
     techniques = [
         addend.size
         for addend in attack.addends
@@ -120,7 +122,8 @@ def well_formed(
         return Declaration(order, tactics)
     require_whole_sums(order, tactics)
     filled = _filled_in(sheet, order, tactics)
-    attack, defense = attack_sum(sheet, filled.sums[0], house), sheet.sum(filled.sums[1])
+    attack = attack_sum(sheet, filled.sums[0], house)
+    defense = sheet.sum(filled.sums[1])
     kept = tactics.defense if "defense" in GIVEN_UP[order.give_up] else None
     if kept and not defense.same_as(sheet.sum(kept)):
         raise Refusal("illegal", f"A defense that is given up stays as it was: {kept}.")
@@ -138,11 +141,12 @@ def well_formed(
 def vetted(
     sheet: Sheet, fight: Fight, order: Declare | Meditate, tactics: Tactics, house: House
 ) -> Declaration:
-    """An order whose player can be asked, so that nothing in it is decided for them."""
+    """As `well_formed`, for a player who can be asked: nothing is left to be decided for them."""
     declaration = well_formed(sheet, fight, order, tactics, house)
     if isinstance(order, Meditate):
         return declaration
-    stance, enemies = stance_of(sheet, fight, declaration, house), fight.enemies_of(order.name)
+    stance = stance_of(sheet, fight, declaration, house)
+    enemies = fight.enemies_of(order.name)
     if stance.withheld == UNPAID:
         or_else = ", or give it up" if house.given_up_attack == "harmless" else ""
         raise Refusal(
@@ -167,13 +171,14 @@ def attack_sum(sheet: Sheet, text: str, house: House) -> Sum:
 
 
 def _is_new_attack(sheet: Sheet, order: Declare, tactics: Tactics) -> bool:
-    """An amendment that only adds to the tactic's sum is not, so it keeps its arms and cost."""
+    """Whether the order brings a new attack. An amendment that only adds to the tactic does not."""
     if order.attack and order.mends_tactic and tactics.attack:
         return not set(sheet.sum(tactics.attack).traits) <= set(sheet.sum(order.attack).traits)
     return order.attack is not None
 
 
 def applied(sheet: Sheet, order: Declare, tactics: Tactics) -> Tactics:
+    """The tactics with the order's choices in them. A new attack drops the old arms and cost."""
     if _is_new_attack(sheet, order, tactics):
         tactics = Tactics(defense=tactics.defense, deal=tactics.deal)
     return Tactics(
@@ -205,6 +210,7 @@ def withheld_by_tactics(sheet: Sheet, house: House) -> str | None:
 
 
 def _withheld(attack: Sum, defense: Sum, given_up: tuple[str, ...], house: House) -> str | None:
+    """Why the attack is not delivered, if it is not."""
     # The attack can hold such a technique only if a house rule came after the tactic.
     if technique := house.defensive(defense.traits + attack.traits):
         return f"{technique} is for defense only"
@@ -212,7 +218,8 @@ def _withheld(attack: Sum, defense: Sum, given_up: tuple[str, ...], house: House
 
 
 def _affordable(sheet: Sheet, tactics: Tactics) -> bool:
-    return sheet.can_pay(tactics.cost) or not (tactics.cost or tactics.arms == "force")
+    needs_attunement = tactics.cost or tactics.arms == "force"
+    return not needs_attunement or sheet.can_pay(tactics.cost)
 
 
 def _arms(sheet: Sheet, tactics: Tactics) -> str:

@@ -19,8 +19,11 @@ def require_no_dice(command: Declare | Meditate | Advance) -> None:
 
 def has_lost_health(ctx: CommandContext, fight: Fight) -> bool:
     """Whether this command has taken health from any of the fighters."""
-    pairs = ((sheet, ctx.as_stored(sheet)) for sheet in guards.fighters(ctx, fight))
-    return any(was and sheet.health < was.health for sheet, was in pairs)
+    for sheet in guards.fighters(ctx, fight):
+        was = ctx.as_stored(sheet)
+        if was and sheet.health < was.health:
+            return True
+    return False
 
 
 def review(ctx: CommandContext, fight: Fight) -> None:
@@ -29,7 +32,8 @@ def review(ctx: CommandContext, fight: Fight) -> None:
         fight.end_standing_orders()
     for sheet in guards.fighters(ctx, fight):
         order = fight.declarations.get(sheet.name)
-        stance = order and order.repeated and stance_of(sheet, fight, order, ctx.rules(House))
-        if stance and stance.withheld == UNPAID:
+        if order is None or not order.repeated:
+            continue
+        if stance_of(sheet, fight, order, ctx.rules(House)).withheld == UNPAID:
             del fight.declarations[sheet.name]
             ctx.say(f"{sheet.name} cannot pay for their standing order.", "aside", sheet.name)

@@ -8,20 +8,23 @@ from rollbook.books.force.fight import Fight
 
 
 def own_target(fight: Fight, order: Declare | Meditate) -> str | None:
-    """The one that an order names or keeps, whatever anyone else does."""
-    enemies, kept = fight.enemies_of(order.name), fight.targets.get(order.name)
+    """The target that an order names or keeps, whatever anyone else does."""
+    enemies = fight.enemies_of(order.name)
+    kept = fight.targets.get(order.name)
     wanted = (kept, enemies[0]) if isinstance(order, Meditate) else (order.target, kept)
-    return next((name for name in wanted if name in enemies), None)
+    for name in wanted:
+        if name in enemies:
+            return name
+    return None
 
 
 def spread(fight: Fight, orders: Iterable[Declare | Meditate]) -> dict[str, str]:
     """Everyone's target. Those with none choose last, and take the least attacked enemy."""
     given = {order.name: order for order in orders}
-    targets = {
-        name: target
-        for name in fight.fighters
-        if (target := own_target(fight, given.get(name) or Declare(name)))
-    }
+    targets = {}
+    for name in fight.fighters:
+        if target := own_target(fight, given.get(name) or Declare(name)):
+            targets[name] = target
     attackers = Counter(targets.values())
     for name in fight.fighters:
         if name not in targets:
@@ -31,6 +34,6 @@ def spread(fight: Fight, orders: Iterable[Declare | Meditate]) -> dict[str, str]
 
 
 def likely_target(fight: Fight, order: Declare | Meditate) -> str:
-    """Going by what is public, which a sealed declaration is not."""
+    """The order's target, going by what is public, which a sealed declaration is not."""
     shown = (each.order for each in fight.declarations.values() if each.shown)
     return own_target(fight, order) or spread(fight, [*shown, order])[order.name]

@@ -13,7 +13,7 @@ from rollbook.kit import CommandContext, Refusal, Roll, Term, die_term, total_of
 
 
 def tempted(ctx: CommandContext, name: str) -> Sheet:
-    """A check that is owed is an answer, and so is allowed even of the unconscious."""
+    """The sheet of whoever is tempted. A check that is owed is allowed even of the unconscious."""
     sheet = ctx.character(Sheet, name)
     return sheet if sheet.question(OwedCheck) else guards.ready(ctx, name)
 
@@ -21,7 +21,7 @@ def tempted(ctx: CommandContext, name: str) -> Sheet:
 def help_for(
     ctx: CommandContext, sheet: Sheet, command: Tempt, offering: Iterable[str]
 ) -> dict[str, Points]:
-    """Someone who has made an offer, and is also named, helps in the way that is named."""
+    """What each helper lends. One who has offered, and is also named, helps in the named way."""
     lent: dict[str, Points] = {}
     roles = {"bonded": command.bonded, "light": command.light, "dark": command.dark}
     for role, names in roles.items():
@@ -52,7 +52,8 @@ def tempt(ctx: CommandContext, command: Tempt) -> None:
         sheet.dark += sum(die.face for die in taint)
         ctx.say("The taint stays as dark points.", "bad")
 
-    margin = _roll(ctx, sheet, points, any(ctx.character(Sheet, name).hidden for name in lent))
+    hidden_helper = any(ctx.character(Sheet, name).hidden for name in lent)
+    margin = _roll(ctx, sheet, points, hidden_helper)
     if margin < 0:
         ctx.say(f"A failure by {-margin}: {sheet.name} must do the dark thing.", "bad", sheet.name)
         _gain(ctx, sheet, "dark", -margin)
@@ -69,10 +70,12 @@ def tempt(ctx: CommandContext, command: Tempt) -> None:
 
 
 def _roll(ctx: CommandContext, sheet: Sheet, points: Points, hidden_helper: bool) -> int:
+    """Roll the alignment check, and return its margin."""
     if not points.total:
         ctx.say(f"Neither side has a hold on {sheet.name}: a free choice, for no points.")
         return 0
-    die, needed = ctx.dice.roll(points.total, "temptation", sheet.name), rules.lowest_pass(points)
+    die = ctx.dice.roll(points.total, "temptation", sheet.name)
+    needed = rules.lowest_pass(points)
     against = f"dark {points.dark}, with light {points.light}"
     # The size of the die would give a hidden helper's points away.
     ctx.tell(Roll(sheet.name, "rolls", die.face, (die_term(die),), against, False, hidden_helper))

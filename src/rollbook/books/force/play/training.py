@@ -33,7 +33,8 @@ def train(ctx: CommandContext, command: Train) -> None:
     require_whole_post(ctx, command)
     sheet = guards.ready(ctx, command.name)
     guards.require_peace(sheet)
-    technique, spent = technique_meant(command.technique, sheet, ctx.rules(House)), 0
+    technique = technique_meant(command.technique, sheet, ctx.rules(House))
+    spent = 0
     with several_posts(ctx):
         while spent < command.posts and sheet.state == "up":
             spend_post(ctx, sheet, extra=command.extra)
@@ -46,13 +47,17 @@ def train(ctx: CommandContext, command: Train) -> None:
 
 def practise(ctx: CommandContext, sheet: Sheet, technique: str, half_posts: int) -> int:
     """Add to a tally, and return the ranks that it buys."""
-    price, tally = ctx.rules(House).posts_a_rank, exactly(technique, sheet.practice_halves)
-    halves = sheet.practice_halves.get(tally or technique, 0) + half_posts
-    ranks, halves = divmod(halves, 2 * price) if price else (0, halves)
-    sheet.practice_halves[tally or technique] = halves
+    price = ctx.rules(House).posts_a_rank
+    tally = exactly(technique, sheet.practice_halves) or technique
+    halves = sheet.practice_halves.get(tally, 0) + half_posts
+    ranks = 0
+    if price:
+        ranks, halves = divmod(halves, 2 * price)
+    sheet.practice_halves[tally] = halves
     if ranks:
         trait = exactly(technique, sheet.traits) or technique
-        rating = sheet.traits[trait] = sheet.traits.get(trait, 0) + ranks
+        rating = sheet.traits.get(trait, 0) + ranks
+        sheet.traits[trait] = rating
         ctx.say(f"Practice raises {sheet.name}'s {technique} to {rating}.", "good", sheet.name)
     progress = reports.tally(halves, price)
     ctx.say(f"{sheet.name} has {progress} of practice in {technique}.", "aside", sheet.name)

@@ -25,6 +25,7 @@ def waive(ctx: CommandContext, command: Waive) -> None:
 
 
 def follow_up(ctx: CommandContext) -> None:
+    """After any command, move on the fights that it touched, and tell who has fallen."""
     changed = [sheet for sheet in ctx.in_hand(Sheet) if ctx.changed(sheet)]
     fights = {fight.id: fight for fight in ctx.in_hand(Fight)} | fights_of(ctx, changed)
     for fight in fights.values():
@@ -38,6 +39,7 @@ def follow_up(ctx: CommandContext) -> None:
 
 
 def awaited(ctx: CommandContext, cast: list[Sheet]) -> list[Move]:
+    """Every move that these characters, and those in their fights, are waited on for."""
     calls = called_rolls(ctx, Task, cast)
     busy = {sheet.name for sheet in cast if guards.questions(ctx, sheet)}
     calls = [replace(call, held_up=call.who in busy) for call in calls]
@@ -56,6 +58,7 @@ def _questions_and_declarations(ctx: CommandContext, cast: list[Sheet]) -> list[
 
 
 def _place(sheet: Sheet) -> tuple[int, int]:
+    """A sort key that keeps victors who owe a check in the order of their fight."""
     owed = sheet.question(OwedCheck)
     return (owed.entry, owed.place) if owed else (0, 0)
 
@@ -66,6 +69,7 @@ def fights_of(ctx: CommandContext, sheets: list[Sheet]) -> dict[str, Fight]:
 
 
 def _moves(ctx: CommandContext, fight: Fight) -> list[Move]:
+    """The declarations that a round waits for, or else the GM's move to roll it."""
     if sheets := undeclared(ctx, fight):
         can_advance = all(_can_be_played_for(ctx, sheet) for sheet in sheets)
         return [_declaring(ctx, fight, sheet, can_advance) for sheet in sheets]
@@ -92,7 +96,9 @@ def _can_be_played_for(ctx: CommandContext, sheet: Sheet) -> bool:
 
 
 def _declaring(ctx: CommandContext, fight: Fight, sheet: Sheet, can_advance: bool) -> Move:
-    name, tactics, enemies = sheet.name, sheet.tactics, fight.enemies_of(sheet.name)
+    name = sheet.name
+    tactics = sheet.tactics
+    enemies = fight.enemies_of(sheet.name)
     line = Declare(
         name,
         attack=None if tactics.attack else Blank("SUM"),
@@ -117,12 +123,14 @@ def _declaring(ctx: CommandContext, fight: Fight, sheet: Sheet, can_advance: boo
 
 
 def _on_tactics(fight: Fight, sheet: Sheet, house: House) -> tuple[Button, ...]:
-    """Each says what it will do. Tactics that would be refused get none."""
-    name, enemies = sheet.name, fight.enemies_of(sheet.name)
+    """Buttons that declare on the stored tactics. Tactics that would be refused get none."""
+    name = sheet.name
+    enemies = fight.enemies_of(sheet.name)
     withheld = withheld_by_tactics(sheet, house)
     if not sheet.tactics.complete or withheld == UNPAID:
         return ()
-    act, why = ("Only defend against", f": {withheld}") if withheld else ("Attack", "")
+    act = "Only defend against" if withheld else "Attack"
+    why = f": {withheld}" if withheld else ""
     first, *others = (Button(f"{act} {enemy}", Declare(name, target=enemy)) for enemy in enemies)
     standing = Declare(name, until="hit")
     if others and name in fight.targets:
@@ -133,8 +141,11 @@ def _on_tactics(fight: Fight, sheet: Sheet, house: House) -> tuple[Button, ...]:
 
 
 def under_way(ctx: CommandContext) -> dict[int, str]:
-    return {
-        fight.started: f"Round {fight.round}: {fight}"
-        + ", held up by a secret roll" * guards.has_secret_hit(ctx, fight)
-        for fight in ctx.every(Fight)
-    }
+    """A title for each fight, by the entry that started it."""
+    titles = {}
+    for fight in ctx.every(Fight):
+        title = f"Round {fight.round}: {fight}"
+        if guards.has_secret_hit(ctx, fight):
+            title += ", held up by a secret roll"
+        titles[fight.started] = title
+    return titles

@@ -30,7 +30,9 @@ class Points(Struct, frozen=True):
 def bonded_help(tempted: Points, helper: Points) -> Points | None:
     """All the helper's points on the side that the two share; None if they share none."""
     shared = tempted.sides & helper.sides
-    return helper.only("light" if "light" in shared else "dark") if shared else None
+    if not shared:
+        return None
+    return helper.only("light" if "light" in shared else "dark")
 
 
 def influence(helper: Points, side: str) -> Points:

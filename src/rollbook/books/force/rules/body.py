@@ -36,7 +36,8 @@ def maiming(parts: Collection[str]) -> Maiming | None:
     """The row that destroys just these parts, if the table has one."""
     named = set(parts)
     if named & set(VITALS):
-        return _FATAL if named == {"torso"} or named - set(LIMBS) == {"head"} else None
+        is_fatal_row = named == {"torso"} or named - set(LIMBS) == {"head"}
+        return _FATAL if is_fatal_row else None
     return _ROWS.get((len(named & set(EXTREMITIES)), len(named & set(LIMBS))))
 
 

@@ -23,6 +23,7 @@ def posts_for_next_point(trained: int) -> int:
 
 def train(trained: int, half_posts: int) -> tuple[int, int]:
     """The points that these half posts of training come to, and the half posts left over."""
-    while half_posts >= (cost := 2 * posts_for_next_point(trained)):
-        trained, half_posts = trained + 1, half_posts - cost
+    while half_posts >= 2 * posts_for_next_point(trained):
+        half_posts -= 2 * posts_for_next_point(trained)
+        trained += 1
     return trained, half_posts
