@@ -9,7 +9,7 @@ from tests.support.serving import eventually, serving
 WRITER = """
 import sys
 from pathlib import Path
-from rollbook.core.draft_files import draft_in
+from rollbook.store.temporary_files import draft_in
 with draft_in(Path(sys.argv[1])) as draft:
     draft.write_text("secrets")
     print(flush=True)

@@ -66,7 +66,7 @@ def test_play_goes_back_and_the_replaced_file_is_kept():
     kept = json.loads(rollbook("--json", "go-back", "backup.db").stdout)["result"]["kept"]
     assert play("verify", "characters")["characters"] == ["Kira"]
     assert BACKUP.read_bytes() == before
-    assert go_back(FILE, Path(kept)).kept != Path(kept, FEATURES.schema)
+    assert go_back(FILE, Path(kept), FEATURES.schema).kept != Path(kept)
     assert play("verify", "characters")["characters"] == ["Kira", "Tam"]
 
 
