@@ -1,8 +1,10 @@
 """Finding the characters whom a command names."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
+
+from msgspec import convert
 
 from rollbook.core.command import Command, character_slots, renamed
 from rollbook.core.hints import ADD_SOMEONE
@@ -11,43 +13,48 @@ from rollbook.core.records import Character, Data, RecordSource, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Slot
 from rollbook.core.values import CHARACTER, CHARACTERS
+from rollbook.store.campaign_store import CampaignStore
 
 C = TypeVar("C", bound=Command)
 ALL_COPIES = "*"  # after a name in a list
 
 
 class CharacterLookup:
+    """Finds characters by name, among those whom `knows` admits."""
+
     def __init__(
         self,
         records: RecordSource,
         knows: Callable[[str], bool] = lambda name: True,
         seems_up: Callable[[str], bool] = lambda name: True,
     ) -> None:
-        self._source, self._knows, self._seems_up = records, knows, seems_up
+        self._source = records
+        self._knows = knows
+        self._seems_up = seems_up
 
     def names(self, start: str = "", *, retired: bool = False) -> list[str]:
-        """Of those in play, and if asked of the retired too."""
-        sheets = self._source.starting(key_of(Character, fold(start)))
-        return [s["name"] for s in sheets if self._known(s) and (retired or not s.get("retired"))]
+        """The names that start so, of those in play and, if asked, of the retired too."""
+        sheets = filter(self._known, self._source.starting(key_of(Character, fold(start))))
+        return [sheet["name"] for sheet in sheets if retired or not sheet.get("retired")]
 
     def exactly(self, typed: str) -> str | None:
+        """The character whose whole name this is, as it is spelt on their sheet."""
         if sheet := self._sheet(typed):
             return str(sheet["name"])
         return exactly(typed, self.names(typed, retired=True))
 
     def _sheet(self, name: str) -> Data:
-        """Empty if the seat knows nobody of that name."""
+        """The stored sheet of that name, which is empty if the seat knows of none."""
         sheet = self._source.get(key_of(Character, fold(name)))
         return sheet if sheet and self._known(sheet) else {}
 
     def copies(self, stem: str) -> dict[int, str]:
         """The numbered copies of a name, in order, whether or not they are in play."""
-        parts = ((name, *name.rpartition(" ")) for name in self.names(stem, retired=True))
-        numbered = (
-            (int(number), name)
-            for name, start, _, number in parts
-            if number.isdecimal() and exactly(stem, [start])
-        )
+        numbered = []
+        for name in self.names(stem, retired=True):
+            start, _, number = name.rpartition(" ")
+            if number.isdecimal() and exactly(stem, [start]):
+                numbered.append((int(number), name))
         return dict(sorted(numbered))
 
     def _known(self, sheet: Data) -> bool:
@@ -57,7 +64,11 @@ class CharacterLookup:
         return bool(self._sheet(name).get("retired"))
 
     def full_name(self, typed: str, *, retired: bool = False) -> str:
-        sheet = self._sheet(typed) or self._sheet(self.exactly(typed) or self._completed(typed))
+        """The name of the one character whom the typed name, or start of a name, stands for."""
+        sheet = self._sheet(typed)
+        if not sheet:
+            name = self.exactly(typed) or self._completed(typed)
+            sheet = self._sheet(name)
         if not retired and sheet.get("retired"):
             raise Refusal("illegal", f"{sheet['name']} is retired. The GM can bring them back.")
         return str(sheet["name"])
@@ -68,7 +79,8 @@ class CharacterLookup:
             raise Refusal("unknown", "There are no characters yet.", ADD_SOMEONE)
         if typed.endswith(ALL_COPIES) and self.copies(typed.removesuffix(ALL_COPIES).strip()):
             raise Refusal("unknown", f"{typed} is a list, and this takes one character.")
-        if " " in typed and not self.names(typed) and self.exactly(typed.split()[0]):
+        lacks_commas = " " in typed and not self.names(typed) and self.exactly(typed.split()[0])
+        if lacks_commas:
             raise Refusal("unknown", f'There is no character "{typed}". A list takes commas.')
         return pick(typed, candidates, "There is no character")
 
@@ -77,33 +89,50 @@ class CharacterLookup:
         one = partial(self.full_name, retired=command.takes_retired or not command.logged)
 
         def several(typed: Sequence[str]) -> tuple[str, ...]:
-            items = rejoined(typed, lambda run: self.exactly(run) is not None)
-            return tuple(
-                name for item in items for name in self._squad(item, command) or [one(item)]
-            )
+            names = []
+            # A name may itself have a comma in it.
+            for item in rejoined(typed, lambda run: self.exactly(run) is not None):
+                names += self._squad(item, command) or [one(item)]
+            return tuple(names)
 
-        typed = command.actor
-        if command.others is not None and typed and not (self.exactly(typed) or self.names(typed)):
-            command = command.for_all([*several(CHARACTERS.read(typed)), *command.others])
+        actor = command.actor
+        if command.others is not None and actor and not self._fits_someone(actor):
+            actors = several(CHARACTERS.read(actor))
+            command = command.for_all([*actors, *command.others])
         return renamed(command, one, several)
+
+    def _fits_someone(self, typed: str) -> bool:
+        return bool(self.exactly(typed) or self.names(typed))
 
     def _squad(self, typed: str, command: Command) -> list[str]:
         """Those whom `NAME*` stands for. A verb that takes the retired takes the fallen too."""
         if not typed.endswith(ALL_COPIES) or self.exactly(typed):
             return []
         stem = typed.removesuffix(ALL_COPIES).strip()
-        if not (copies := list(self.copies(stem).values())):
+        copies = list(self.copies(stem).values())
+        if not copies:
             raise Refusal("unknown", f'There are no numbered copies of "{stem}".')
         if command.takes_retired:
             return copies
-        if up := [name for name in copies if not self.is_retired(name) and self._seems_up(name)]:
-            return up
-        raise Refusal("illegal", f"No copy of {stem} is up.")
+        up = [name for name in copies if not self.is_retired(name) and self._seems_up(name)]
+        if not up:
+            raise Refusal("illegal", f"No copy of {stem} is up.")
+        return up
 
 
 def named_in(command: Command) -> Iterator[tuple[Slot, str]]:
-    """Each character whom a command names, with the slot."""
+    """Each character whom a command names, with the slot that names them."""
     for slot in character_slots(type(command)):
-        if value := getattr(command, slot.field):
-            names = [value] if slot.spec.value is CHARACTER else value
-            yield from ((slot, name) for name in names)
+        value = getattr(command, slot.field)
+        if not value:
+            continue
+        names = [value] if slot.spec.value is CHARACTER else value
+        for name in names:
+            yield slot, name
+
+
+def stored_sheets(store: CampaignStore, names: Iterable[str]) -> list[Character]:
+    """The sheets of those of these characters who exist, each once, whether hidden or not."""
+    ids = dict.fromkeys(map(fold, names))
+    stored = (store.log.get(key_of(Character, id)) for id in ids)
+    return [convert(data, store.book.sheet) for data in stored if data]

@@ -1,15 +1,13 @@
-"""A command's context, as the verbs that every book shares need it."""
+"""The context that a handler is given: the book's own, with the seat and the store added."""
 
 from collections.abc import Iterable
 
-from msgspec import convert
-
 from rollbook.core.context import CommandContext
 from rollbook.core.dice import Dice, no_dice
-from rollbook.core.names import fold
-from rollbook.core.records import Character, key_of
-from rollbook.core.refusal import Refusal
+from rollbook.core.moves import Move
+from rollbook.core.records import Character
 from rollbook.core.report import Report
+from rollbook.referee.character_lookup import stored_sheets
 from rollbook.referee.viewpoint import Viewpoint
 
 
@@ -29,44 +27,48 @@ class SeatContext(CommandContext):
         self.now = viewpoint.now
         self.by_gm = self.seat.is_gm
         self.hides = secrecy.hides
+        self.keeps_secret = self._is_kept_from_seat
         self.sealed_by_sender = self._sealed_by_seat
         self.closed_scene = self._closed_scene
         self._scenes: dict[int, int] = {}
-        self.keeps_secret = lambda move: move.since < number and not secrecy.may_know(move.ask)
 
     def scene_of(self, entry: int) -> int:
+        """The number of the scene that an entry is in."""
         if entry not in self._scenes:
             self._scenes[entry] = self.store.posts.holding(entry).scene
         return self._scenes[entry]
 
     def _closed_scene(self, entry: int) -> str | None:
-        latest = self.store.posts.latest()[0]
-        if not latest or entry > self.store.posts.post(latest).last:
-            return None  # it is in the post that is being played
+        """The title of an entry's scene, if that scene is closed."""
+        latest_post, _ = self.store.posts.latest()
+        is_being_played = not latest_post or entry > self.store.posts.post(latest_post).last
+        if is_being_played:
+            return None
         scene = self.store.scenes.numbered(self.scene_of(entry))
         return scene.title if scene.closed else None
 
     def sheets(self, names: Iterable[str]) -> list[Character]:
-        """Of those that exist. Like `every`, this is no read that undo could follow."""
-        stored = (
-            self.store.log.get(key_of(Character, id)) for id in dict.fromkeys(map(fold, names))
-        )
-        return [convert(data, self.book.sheet) for data in stored if data]
+        """The sheets of those who exist. As with `every`, no entry comes to rest on them."""
+        return stored_sheets(self.store, names)
+
+    def _is_kept_from_seat(self, move: Move) -> bool:
+        was_asked_earlier = move.since < self.entry
+        return was_asked_earlier and not self.secrecy.may_know(move.ask)
 
     def _sealed_by_seat(self, name: str) -> bool:
+        """Whether this seat sent the character's latest sealed line that still stands."""
         log = self.store.log
-        sealed = (
-            e for e in log.earlier(self.entry, name) if e.sealed and not log.reversed_by(e.number)
-        )
-        return next((entry.seat == self.seat.number for entry in sealed), False)
+        for entry in log.earlier(self.entry, name):
+            if entry.sealed and not log.reversed_by(entry.number):
+                return self.secrecy.is_sender_of(entry)
+        return False
 
     @property
     def report(self) -> Report:
-        blocks, brief = tuple(self.blocks), tuple(self.brief)
-        return Report(self.title, blocks, self.reason, self.plain_title, brief=brief)
+        """All that the handler has told so far, unfiltered."""
+        brief = tuple(self.brief)
+        return Report(self.title, tuple(self.blocks), self.reason, self.plain_title, brief=brief)
 
 
 def require_open(ctx: SeatContext) -> None:
-    sheets = () if ctx.spares_hidden else ctx.in_hand(ctx.book.sheet)
-    if not ctx.by_gm and (ctx.secret_from_sender or any(ctx.hides(s.name) for s in sheets)):
-        raise Refusal("forbidden", "That would tell of a hidden sheet or a secret roll.") from None
+    ctx.secrecy.require_open(ctx)

@@ -29,8 +29,7 @@ from rollbook.store.log import LogStore
 
 
 def undo(ctx: JudgingContext, command: Undo) -> None:
-    book, log = ctx.book, ctx.store.log
-    entry = undoable(log, command.entry)
+    entry = undoable(ctx.store.log, command.entry)
     names = naming.names_given_back(ctx, entry)
     if names and not entry.made:
         ctx.rename(names)
@@ -38,20 +37,29 @@ def undo(ctx: JudgingContext, command: Undo) -> None:
     ctx.rewind([entry])
     if names and entry.made:  # whoever took a name must be gone before it is given back
         ctx.rename_last(names)
+
     ctx.plain_title = f"Undo #{entry.number}"
-    ctx.title, ctx.secret = f"{ctx.plain_title}: {entry.report.title}", entry.secret
-    ctx.cast, ctx.rests_on = list(entry.cast), entry.writes
+    ctx.title = f"{ctx.plain_title}: {entry.report.title}"
+    ctx.secret = entry.secret
+    ctx.cast = list(entry.cast)
+    ctx.rests_on = entry.writes
     ctx.result = {"undone": entry.number}
     if entry.amends:
         ctx.announce(f"#{entry.amends} stands again.")
-    found = (ctx.find(book.sheet, fold(name)) for name in entry.cast)
+    found = (ctx.find(ctx.book.sheet, fold(name)) for name in entry.cast)
     sheets = [sheet for sheet in found if sheet]
     if entry.edits_sheets and not names:
         for sheet in sheets:
-            now = convert(log.get(key_of(Character, sheet.id)), book.sheet)
-            rows = changed_rows(book.rows(ctx, now), book.rows(ctx, sheet))
-            ctx.tell(*under(sheet.name, sheet.name, rows) if rows else ())
+            _tell_restored_rows(ctx, sheet)
     sum_up(ctx, sheets)
+
+
+def _tell_restored_rows(ctx: JudgingContext, restored: Character) -> None:
+    book = ctx.book
+    present = convert(ctx.store.log.get(key_of(Character, restored.id)), book.sheet)
+    rows = changed_rows(book.rows(ctx, present), book.rows(ctx, restored))
+    if rows:
+        ctx.tell(*under(restored.name, restored.name, rows))
 
 
 def amend(ctx: JudgingContext, command: Amend) -> None:
@@ -74,7 +82,7 @@ def amend(ctx: JudgingContext, command: Amend) -> None:
 
 
 def undoable(log: LogStore, number: int | None) -> Entry:
-    """In today's names."""
+    """The entry to undo, in today's names. It refuses if play has gone on from it."""
     entry = log.renames.applied(undo_rules.standing(log, number, "undo"))
     undo_rules.require_clear(log, [entry], "undo", undo_rules.undone_keys(log, entry))
     return entry
@@ -99,7 +107,7 @@ def amendable(ctx: SeatContext, number: int | None) -> list[Entry]:
 
 
 def command_of(ctx: SeatContext, entry: Entry) -> Command:
-    """In today's names."""
+    """The command that an entry holds, in today's names."""
     today = ctx.store.log.renames.today(entry.number)
     if entry.command is None:
         command = parse_stored(entry.line, ctx.catalogue)
@@ -111,7 +119,7 @@ def command_of(ctx: SeatContext, entry: Entry) -> Command:
 def _in_todays_names(
     command: Command, changes: list[tuple[str, str]], today: Callable[[str], str]
 ) -> Iterator[tuple[str, str]]:
-    """An amendment is stored as it was typed."""
+    """An amendment's changes with today's names, since it is stored as it was typed."""
     values = {slot.key: slot.spec.value for slot in slots(type(command))}
     for key, text in changes:
         value = values.get(fold(key))
@@ -122,11 +130,14 @@ def _in_todays_names(
 
 
 def _require_clear_signs(command: Command, amendment: Amend) -> None:
+    """Refuse an amendment in which a sign could mean either a change or a whole value."""
+
     def hint(changes: Typed, why: str) -> Hint:
         return replace(amendment, changes=tuple(changes)).hint(why)
 
     def with_text(key: str, text: str, why: str) -> Hint:
-        return hint(list((dict(amendment.changes) | {key: text}).items()), why)
+        changes = dict(amendment.changes) | {key: text}
+        return hint(list(changes.items()), why)
 
     offered = [s for s in slots(type(command)) if revisable(s) or isinstance(s.spec, Pairs)]
     require_clear_signs(offered, amendment.changes, hint)
@@ -137,7 +148,8 @@ def _require_clear_signs(command: Command, amendment: Amend) -> None:
     # Some verbs answer a sign with lines of their own, which here would play a second entry.
     counts = {slot.key for slot in offered if slot.spec.value.verb_answers_sign}
     for key, text in amendment.changes:
-        if fold(key) in counts and (doubt := needless_sign(text)):
+        doubt = needless_sign(text) if fold(key) in counts else None
+        if doubt:
             hints = (with_text(key, meant, why) for why, meant in doubt.readings.items())
             raise Refusal("malformed", doubt.cause, *hints)
 
@@ -147,8 +159,10 @@ def _amended(ctx: JudgingContext, chain: list[Entry], last: Amend) -> Command:
     characters = ctx.secrecy.characters
 
     def changed(command: Command, changes: list[tuple[str, str]], entry: int) -> Command:
-        changes = list(_in_todays_names(command, changes, ctx.store.log.renames.today(entry)))
-        if entry == ctx.entry:
+        today = ctx.store.log.renames.today(entry)
+        changes = list(_in_todays_names(command, changes, today))
+        is_being_sent = entry == ctx.entry
+        if is_being_sent:
             _require_clear_signs(command, last)
             amended = revised(command, changes, command.verb())
             amended.require_clear_signs()
@@ -156,30 +170,40 @@ def _amended(ctx: JudgingContext, chain: list[Entry], last: Amend) -> Command:
             amended = revised(command, changes, command.verb()).as_stored()
         return characters.spelt_out(amended).amending(command)
 
-    command, *earlier = (command_of(ctx, version) for version in chain)
-    command = characters.spelt_out(command)
-    if isinstance(command, Rolling):
-        command = replace(command, dice=())
-    if isinstance(command, Enrolling):
-        made = ctx.store.log.entry(chain[0].number).made
-        ctx.made_as = dict(zip(made, chain[0].made, strict=True))
-        if command.actor in made:
-            command = replace(command, name=ctx.made_as[command.actor or ""])
-    numbers = [*(version.number for version in chain[1:]), ctx.entry]
-    for amendment, number in zip((*earlier, last), numbers, strict=True):
+    amendments = {version.number: command_of(ctx, version) for version in chain[1:]}
+    amendments[ctx.entry] = last
+    command = _original(ctx, chain[0])
+    for number, amendment in amendments.items():
         assert isinstance(amendment, Amend)
-        by_side: dict[str | None, list[tuple[str, str]]] = {}
-        for key, text in amendment.changes:
-            side = OPENER if fold(key) in command.inherits else amendment.who
-            by_side.setdefault(side, []).append((key, text))
-        for side, changes in by_side.items():
+        for side, changes in _changes_by_side(command, amendment).items():
             if side is None or command.actors == (side,):
                 command = changed(command, changes, number)
             else:
-                ctx.amendments.setdefault(side or OPENER, []).append(
-                    partial(changed, changes=changes, entry=number)
-                )
+                change = partial(changed, changes=changes, entry=number)
+                ctx.amendments.setdefault(side or OPENER, []).append(change)
     return command
+
+
+def _original(ctx: JudgingContext, entry: Entry) -> Command:
+    """An entry's command, ready to be judged again."""
+    command = ctx.secrecy.characters.spelt_out(command_of(ctx, entry))
+    if isinstance(command, Rolling):
+        command = replace(command, dice=())  # the entry's own dice are used again
+    if isinstance(command, Enrolling):
+        names_then = ctx.store.log.entry(entry.number).made
+        ctx.made_as = dict(zip(names_then, entry.made, strict=True))
+        if command.actor in names_then:
+            command = replace(command, name=ctx.made_as[command.actor or ""])
+    return command
+
+
+def _changes_by_side(command: Command, amendment: Amend) -> dict[str | None, list[tuple[str, str]]]:
+    """An option that the command inherits belongs to whoever opened the roll."""
+    by_side: dict[str | None, list[tuple[str, str]]] = {}
+    for key, text in amendment.changes:
+        side = OPENER if fold(key) in command.inherits else amendment.who
+        by_side.setdefault(side, []).append((key, text))
+    return by_side
 
 
 def obstacle(ctx: SeatContext, entry: int, verb: str) -> Refusal | None:

@@ -1,4 +1,4 @@
-"""Judging one command that is logged."""
+"""Step 3: judging one command, by running its handler on a context that collects the outcome."""
 
 from rollbook.core.command import Command, Rolling
 from rollbook.core.names import fold
@@ -26,15 +26,16 @@ class JudgingContext(SeatContext):
 
     def __init__(self, viewpoint: Viewpoint) -> None:
         super().__init__(viewpoint)
-        self.only_shown: set[str] = set()  # keys
+        self.only_shown: set[str] = set()  # the keys of records that were read only to be shown
         self.made_as: Names = {}  # for an amended `add`, today's names for those whom it made
 
     def rewind(self, versions: list[Entry]) -> None:
         """Go on from the records as they would be without an entry and its amendments."""
-        self.taken_back, self._source = versions[-1], Rewound(self._source, versions)
+        self.taken_back = versions[-1]
+        self._source = Rewound(self._source, versions)
 
     def rename(self, names: Names, displaced: tuple[str, ...] = ()) -> None:
-        """Go on from the records with these names changed too. None may have been taken yet."""
+        """Go on from the records with these names changed. Call it before any record is taken."""
         earlier = self.renaming or Renaming({})
         names = {**earlier.names, **names}
         changes = self._renamed(self.store.log, names)
@@ -46,6 +47,7 @@ class JudgingContext(SeatContext):
         self.renaming = Renaming(dict(names), self._renamed(self._source, names), last=True)
 
     def _renamed(self, records: LogStore | Overlay, names: Names) -> tuple[Change, ...]:
+        """The changes to every record that these new names come to."""
         before = dict(records.keyed(""))
         after = dict(swapped_record(self.book.sheet, *each, names) for each in before.items())
         changes = (Change(key, before.get(key), after.get(key)) for key in before | after)
@@ -57,9 +59,11 @@ class JudgingContext(SeatContext):
 
 
 def judge(ctx: JudgingContext, command: Command) -> None:
+    """Run a command's handler and whatever the book has follow it. Nothing is stored."""
     ctx.actor = command.actor
     if isinstance(command, Rolling):
-        ctx.reason, ctx.secret = command.reason, command.secret
+        ctx.reason = command.reason
+        ctx.secret = command.secret
     if is_copying(command):
         add_copies(ctx, command, ctx.made_as)
     else:
@@ -67,27 +71,34 @@ def judge(ctx: JudgingContext, command: Command) -> None:
     if not ctx.preview:
         ctx.book.follow_up(ctx)
     ctx.dice.refuse_leftovers()
-
-    sheets = {sheet.name: sheet for sheet in ctx.in_hand(ctx.book.sheet)}
-    rolled = [block.who for block in ctx.blocks if isinstance(block, Roll)]
-    changed = [name for name, sheet in sheets.items() if ctx.changed(sheet)]
-    actors = command.actors if command.others else (ctx.actor or "",)
-    involved = dict.fromkeys([*rolled, *actors, *changed])
     # What is read only to be shown is no obstacle to an undo.
     ctx.rests_on = ctx.reads() - ctx.only_shown
-    sum_up(ctx, [sheets[name] for name in involved if name in sheets])
+    sum_up(ctx, _involved(ctx, command))
+
+
+def _involved(ctx: JudgingContext, command: Command) -> list[Character]:
+    """Those who rolled, acted or changed, in that order."""
+    sheets = {sheet.name: sheet for sheet in ctx.in_hand(ctx.book.sheet)}
+    rolled = [block.who for block in ctx.blocks if isinstance(block, Roll)]
+    acted = command.actors if command.others else (ctx.actor or "",)
+    changed = [name for name, sheet in sheets.items() if ctx.changed(sheet)]
+    names = dict.fromkeys([*rolled, *acted, *changed])
+    return [sheets[name] for name in names if name in sheets]
 
 
 def sum_up(ctx: JudgingContext, cast: list[Character]) -> None:
     """End a result with how those involved now stand, and what is awaited of whom."""
     ctx.cast = ctx.cast or [sheet.name for sheet in cast]
-    sheet_shown = any(isinstance(block, Fact) for block in ctx.blocks)
+    shows_rows = any(isinstance(block, Fact) for block in ctx.blocks)
     for sheet in cast:
-        if not (sheet_shown and ctx.actor in (sheet.name, None)) and _is_worth_telling(ctx, sheet):
+        is_shown_already = shows_rows and ctx.actor in (sheet.name, None)
+        if not is_shown_already and _is_worth_telling(ctx, sheet):
             ctx.tell(State(sheet.name, ctx.book.condition(sheet)))
     # The entry keeps all that is awaited, whoever sent it. It is filtered when it is read.
-    ctx.by_gm, ctx.keeps_secret = True, lambda move: False
-    asks = [] if ctx.preview else [move.ask for move in ctx.book.awaited(ctx, _concerned(ctx))]
+    ctx.by_gm = True
+    ctx.keeps_secret = lambda move: False
+    moves = [] if ctx.preview else ctx.book.awaited(ctx, _concerned(ctx))
+    asks = [move.ask for move in moves]
     ctx.tell(*asks)
     ctx.result["waiting_on"] = waiting_on(asks)
 
@@ -104,5 +115,9 @@ def _is_worth_telling(ctx: JudgingContext, sheet: Character) -> bool:
     """News is a state that differs both from what it was, and from that of a blank sheet."""
     if not ctx.only_news:
         return True
-    dull = filter(None, (ctx.as_stored(sheet), ctx.book.sheet(sheet.name)))
-    return ctx.book.condition(sheet) not in map(ctx.book.condition, dull)
+    condition = ctx.book.condition(sheet)
+    before = ctx.as_stored(sheet)
+    if before and ctx.book.condition(before) == condition:
+        return False
+    blank = ctx.book.sheet(sheet.name)
+    return ctx.book.condition(blank) != condition

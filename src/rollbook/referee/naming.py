@@ -15,9 +15,11 @@ from rollbook.store.entry import Entry, Renaming
 
 def make_way(ctx: JudgingContext, command: Command, sender: SecrecyFilter) -> None:
     """To refuse a name would tell of a hidden character who has it, so they give it up."""
-    everyone, names = CharacterLookup(ctx.store.log), dict[str, str]()
+    everyone = CharacterLookup(ctx.store.log)
+    names: dict[str, str] = {}
     for claimed in command.claims:
-        if (holder := everyone.exactly(tidy(claimed))) and not sender.knows(holder):
+        holder = everyone.exactly(tidy(claimed))
+        if holder and not sender.knows(holder):
             taken = [*ctx.store.log.names(), *command.claims, *names.values()]
             names[holder] = unused(f"{holder} (hidden)", taken)
     if names:
@@ -28,26 +30,32 @@ def names_given_back(ctx: JudgingContext, entry: Entry) -> Names:
     """What undoing an entry renames. A hidden character gets their name back only if it is free."""
     if entry.renaming is None:
         return {}
-    renaming, today = entry.renaming, ctx.store.log.renames.today(entry.number)
-    back = {new: old for old, new in renaming.names.items() if old not in renaming.gone}
-    leaving = {*back, *entry.made}
-    for new, old in list(back.items()):
+    today = ctx.store.log.renames.today(entry.number)
+    old_names = {new: old for old, new in entry.renaming.living.items()}
+    leaving = {*old_names, *entry.made}
+    given_back = {}
+    for new, old in old_names.items():
         holder = CharacterLookup(ctx.store.log).exactly(old)
-        if today(new) != new or (holder and holder not in leaving):
-            if old not in renaming.displaced:
-                cause = f"Cannot undo #{entry.number}: the name {old} has been taken since."
-                raise Refusal("conflict", cause)
-            del back[new]
-    return back
+        is_free = not holder or holder in leaving
+        if is_free and today(new) == new:
+            given_back[new] = old
+        elif old not in entry.renaming.displaced:
+            cause = f"Cannot undo #{entry.number}: the name {old} has been taken since."
+            raise Refusal("conflict", cause)
+    return given_back
 
 
-def apart_from_the_gone(ctx: JudgingContext, changes: list[Change]) -> Renaming | None:
-    """Whoever comes by the name of a character who was undone does not come by their log."""
+def renaming_to_store(ctx: JudgingContext, changes: list[Change]) -> Renaming | None:
+    """The entry's renaming, which also moves aside any undone character whose name is used again.
+
+    Otherwise whoever comes by that name would come by their log too.
+    """
     renaming = ctx.renaming or Renaming({})
-    made = (
-        c.after["name"] for c in changes if is_of(c.key, Character) and c.after and not c.before
-    )
-    arriving = [*renaming.names.values(), *(() if ctx.taken_back else made)]
+    arriving = list(renaming.names.values())
+    if not ctx.taken_back:
+        for change in changes:
+            if is_of(change.key, Character) and change.after and not change.before:
+                arriving.append(change.after["name"])
     leaving = set(map(fold, renaming.names))
     gone = {
         name: f"{name} (until #{ctx.entry})"

@@ -9,7 +9,8 @@ from rollbook.store.log import LogStore
 
 class Overlay:
     def __init__(self, under: "LogStore | Overlay", changed: Mapping[str, Data | None]) -> None:
-        self._under, self._changed = under, changed
+        self._under = under
+        self._changed = changed  # by key; None for a record that is gone
 
     def get(self, key: str) -> Data | None:
         return self._changed[key] if key in self._changed else self._under.get(key)
@@ -21,4 +22,7 @@ class Overlay:
         start = look_of(prefix)
         own = {key: data for key, data in self._changed.items() if look_of(key).startswith(start)}
         both = dict(self._under.keyed(prefix)) | own
-        return ((key, data) for key in sorted(both) if (data := both[key]) is not None)
+        for key in sorted(both):
+            data = both[key]
+            if data is not None:
+                yield key, data

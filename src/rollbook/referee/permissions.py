@@ -11,17 +11,22 @@ from rollbook.referee.settings import settings_at
 
 
 def require_verb(seat: Seat, command: Command) -> None:
-    """Asked before any name is looked up, so that a refusal cannot confirm one."""
+    """Refuse a verb or option that is not the seat's to use.
+
+    It is asked before any name is looked up, so that a refusal cannot confirm one.
+    """
     if not seat.may_use(type(command)):
         who = "the GM" if command.gm_only else "players and the GM"
         raise Refusal("forbidden", f"{command.verb()} is for {who}.")
-    for slot in () if seat.is_gm else slots(type(command)):
+    if seat.is_gm:
+        return
+    for slot in slots(type(command)):
         if slot.spec.for_gm and getattr(command, slot.field) != slot.default:
             raise Refusal("forbidden", f"“{slot.label}” is for the GM.")
 
 
 def require_reach(ctx: SeatContext, command: Command) -> None:
-    """What a player may not do, even with a verb that is open to them."""
+    """Refuse what a player may not do, even with a verb that is open to them."""
     if command.others:
         raise Refusal("forbidden", "Only the GM acts for several characters in one step.")
     _require_own(ctx, command)
@@ -36,6 +41,7 @@ def require_reach(ctx: SeatContext, command: Command) -> None:
 
 
 def _require_own(ctx: SeatContext, command: Command) -> None:
+    """Refuse a command that acts for someone else, takes their name or reads a hidden sheet."""
     seat = ctx.seat
     for holder in map(ctx.secrecy.characters.exactly, command.claims):
         if holder and not seat.acts_for(holder):
@@ -49,6 +55,7 @@ def _require_own(ctx: SeatContext, command: Command) -> None:
 
 
 def _require_open_dice(ctx: SeatContext, command: Rolling) -> None:
+    """Refuse dice entered by hand unless the table allows them, and a secret opposed roll."""
     if command.dice and not settings_at(ctx).player_dice:
         raise Refusal("forbidden", "Only the GM may enter dice at this table.")
     if command.secret and command.actor:

@@ -1,4 +1,4 @@
-"""Playing the commands of one submission, in order."""
+"""Step 2: playing the commands of one submission, in order."""
 
 from collections import Counter
 from contextlib import suppress
@@ -12,7 +12,7 @@ from rollbook.core.wording import listed
 from rollbook.referee.character_lookup import named_in
 from rollbook.referee.feature import Features
 from rollbook.referee.judging import JudgingContext
-from rollbook.referee.recording import record
+from rollbook.referee.recording import entry_for, record
 from rollbook.referee.submission import Submission
 from rollbook.referee.trial_dice import trial_dice
 from rollbook.referee.viewpoint import Viewpoint
@@ -22,20 +22,36 @@ _MOST_TRIAL_DICE = 2_000  # since others wait for the write lock meanwhile
 
 
 class Played(NamedTuple):
+    """A command that has been played, and its entry."""
+
     command: Command
     entry: Entry
-    answered: int  # the entry that asked
+    answered: int  # the entry whose question it answered, or 0
 
     @property
-    def home(self) -> int:
-        """The earlier entry in whose scene it belongs, if any."""
-        ids = (change.key.partition(":")[2] for change in self.entry.shared if change.before)
-        began = next((int(id) for id in ids if id.isdecimal()), 0)
-        home = self.entry.undoes or self.entry.amends or began or self.answered
-        return home if home < self.entry.number else 0
+    def belongs_with(self) -> int:
+        """The earlier entry in whose scene it belongs, or 0 if there is none."""
+        entry = self.entry
+        number = entry.undoes or entry.amends or self._encounter_began() or self.answered
+        return number if number < entry.number else 0
+
+    def _encounter_began(self) -> int:
+        """A shared record, such as an encounter, has for its id the entry that began it."""
+        for change in self.entry.shared:
+            _, _, id = change.key.partition(":")
+            if change.before and id.isdecimal():
+                return int(id)
+        return 0
 
 
-class Turn:
+class Outcome(NamedTuple):
+    played: list[Played]
+    refused: str  # why the remaining commands were not played, if there are any
+
+
+class CommandSequence:
+    """The commands of one submission. `speaker` is whose prose goes with them, if anyone's."""
+
     def __init__(
         self, viewpoint: Viewpoint, features: Features, submission: Submission, speaker: str
     ) -> None:
@@ -45,31 +61,35 @@ class Turn:
         self._store = store
         self._secrecy = viewpoint.secrecy
         self._pacing = store.book.pacing
-        commands = [self._spelt_out(command) for command in submission.commands]
+        commands = [self._spelt_out_if_known(command) for command in submission.commands]
         self._writer = self._context().character(store.book.sheet, speaker) if speaker else None
         self._commands = self._pacing.as_one_post(commands, self._writer)
         if submission.seen is not None:
             self._require_fresh(submission.seen)
 
-    def take(self, source: Source) -> tuple[list[Played], str]:
-        """Once a die is rolled the post stands, or a refusal would be a way to drop a roll."""
+    def play(self, source: Source) -> Outcome:
+        """Play every command, or stop at the first that is refused.
+
+        Once a die is rolled the post stands, or a refusal would be a way to drop a roll.
+        """
         if len(self._commands) > 1:
             self._rehearse()
         done: list[Played] = []
         refused = ""
         try:
             for planned in self._commands:
-                self._play(planned, done, source)
+                done.append(self._play_one(planned, done, source))
         except Refusal as refusal:
             if not done or refusal.kind == "file":
                 raise
             unplayed = listed(each.label() for each in self._commands[len(done) :])
             refused = f"{refusal.cause} Not played: {unplayed}."
-        played = [each.command for each in done]
-        if self._writer and (writing := self._pacing.for_prose(self._writer, played)):
-            with suppress(Refusal):  # whoever may not pass a post may still write
-                self._play(writing, done, source)
-        return done, refused
+        if self._writer:
+            for_prose = self._pacing.for_prose(self._writer, [each.command for each in done])
+            if for_prose:
+                with suppress(Refusal):  # whoever may not pass a post may still write
+                    done.append(self._play_one(for_prose, done, source))
+        return Outcome(done, refused)
 
     def _rehearse(self) -> None:
         """Find a mistake in a later command before a die is rolled for an earlier one.
@@ -90,29 +110,35 @@ class Turn:
             rolled += dice.rolled
             if rolled > _MOST_TRIAL_DICE:
                 break
+        # The commonest cause is the likeliest to be the mistake.
         causes = Counter(refusal.cause for refusal in refusals)
         raise max(refusals, key=lambda refusal: causes[refusal.cause])
 
     def _try_out(self, source: Source) -> None:
+        """Play the commands on made-up dice, and keep nothing."""
         done: list[Played] = []
         with self._store.database.rehearsal():
             for planned in self._commands:
-                entry = self._play(planned, done, source)
+                played = self._play_one(planned, done, source)
+                done.append(played)
                 # Past an encounter, a refusal could tell what others have sealed.
-                if not all(is_of(key, Character, HouseRules) for key in entry.reads):
+                if not all(is_of(key, Character, HouseRules) for key in played.entry.reads):
                     return
 
-    def _play(self, planned: Command, done: list[Played], source: Source) -> Entry:
-        earlier = [(command, entry.result) for command, entry, _ in done]
-        command = self._pacing.following(self._secrecy.characters.spelt_out(planned), earlier)
-        entry = record(ctx := self._context(), command, source, self._features)
-        done.append(Played(command, entry, ctx.answered))
-        return entry
+    def _play_one(self, planned: Command, done: list[Played], source: Source) -> Played:
+        """Judge one command in the light of those before it, and record its entry."""
+        earlier = [(each.command, each.entry.result) for each in done]
+        spelt_out = self._secrecy.characters.spelt_out(planned)
+        command = self._pacing.following(spelt_out, earlier)
+        ctx = self._context()
+        entry = entry_for(ctx, command, source, self._features)
+        record(ctx, entry, self._features)
+        return Played(command, entry, ctx.answered)
 
     def _context(self) -> JudgingContext:
         return JudgingContext(self._viewpoint)
 
-    def _spelt_out(self, command: Command) -> Command:
+    def _spelt_out_if_known(self, command: Command) -> Command:
         """A name may be unknown only until an earlier command of the post adds it."""
         try:
             return self._secrecy.characters.spelt_out(command)
@@ -120,8 +146,9 @@ class Turn:
             return command
 
     def _require_fresh(self, seen: int) -> None:
+        """Refuse if something has happened to an acting character since entry `seen`."""
         for command in self._commands:
-            _, name = next(named_in(command), (None, None))
+            name = _first_named(command)
             if name and self._secrecy.seat.acts_for(name) and self._has_news(name, seen):
                 raise Refusal(
                     "stale",
@@ -136,3 +163,9 @@ class Turn:
             or name in self._store.log.renames.applied(entry).asked
             for entry in self._store.log.of_character(name, after=seen)
         )
+
+
+def _first_named(command: Command) -> str | None:
+    for _, name in named_in(command):
+        return name
+    return None

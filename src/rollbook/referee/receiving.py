@@ -1,6 +1,7 @@
-"""Receiving a submission, and making posts of it."""
+"""Step 1: receiving a submission, having it played, and storing it as posts."""
 
 from itertools import groupby
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -8,105 +9,137 @@ from rollbook.core.dice import Source
 from rollbook.core.refusal import Refusal
 from rollbook.referee import permissions
 from rollbook.referee.feature import Features
-from rollbook.referee.playing import Played, Turn
-from rollbook.referee.revealing import require_nobody_revealed
+from rollbook.referee.playing import CommandSequence, Played
+from rollbook.referee.seat import Seat
 from rollbook.referee.secrecy import SecrecyFilter
+from rollbook.referee.secrecy.revealing import require_nobody_revealed
 from rollbook.referee.submission import MOST_COMMANDS, Submission
 from rollbook.referee.usual_scene import usual_scene
 from rollbook.referee.viewpoint import Viewpoint
 from rollbook.store import campaigns
 from rollbook.store.campaign_store import CampaignStore
 from rollbook.store.entry import Entry
-from rollbook.store.model import Post
+from rollbook.store.model import Post, Scene
 from rollbook.store.posts import checked_prose
+
+
+class _Run(NamedTuple):
+    """Entries in a row that belong to one scene. Each run becomes a post."""
+
+    scene: int
+    entries: list[Entry]
 
 
 def receive(
     viewpoint: Viewpoint, features: Features, submission: Submission, source: Source
 ) -> Post:
-    """To be used inside a transaction that writes."""
+    """Play a submission, and return its post. Use it inside a transaction that writes."""
     store = viewpoint.store
     seat = viewpoint.seat
     request = submission.request and f"{seat.number}:{submission.request}"
-    if request and (earlier := store.posts.requested(request)):
+    earlier = store.posts.requested(request) if request else None
+    if earlier:
         if earlier.digest != submission.digest:
             raise Refusal("conflict", "That request id was already used for something else.")
         return earlier
 
     campaigns.require_room(store.database, store.campaign)
-    prose, speaker = checked_prose(submission.prose), _admitted(viewpoint.secrecy, submission)
-    here = (
-        usual_scene(store, seat)
-        if submission.scene is None
-        else store.scenes.numbered(submission.scene)
-    )
+    prose = checked_prose(submission.prose)
+    _require_sendable(seat, submission)
+    voice = _voice(viewpoint.secrecy, submission)
+    speaker = voice if prose else ""
+    here = _scene_for(viewpoint, submission)
     first = store.log.length() + 1
-    turn = Turn(viewpoint, features, submission, speaker if prose else "")
-    played, refused = turn.take(source)
-    runs = _by_scene(store, played, here.number)
-    if prose and all(scene != here.number for scene, _ in runs):
-        runs.insert(0, (here.number, []))
-    # An open question can be answered, and an entry corrected, even in a closed scene.
-    is_story = prose or not all(each.command.bookkeeping or each.home for each in played)
-    if here.closed and is_story and any(scene == here.number for scene, _ in runs):
+
+    played, refused = CommandSequence(viewpoint, features, submission, speaker).play(source)
+
+    runs = _runs_by_scene(store, played, here.number)
+    # Prose stays where it was written, even if what goes with it belongs to another scene.
+    if prose and all(run.scene != here.number for run in runs):
+        runs.insert(0, _Run(here.number, []))
+    runs_here = [run for run in runs if run.scene == here.number]
+    if here.closed and runs_here and (prose or _moves_the_story_on(played)):
         raise Refusal("illegal", f"The scene {here.title} is closed.")
     if not submission.may_reveal:
-        require_nobody_revealed(store, speaker if prose else "", [each.entry for each in played])
+        require_nobody_revealed(store, speaker, [each.entry for each in played])
 
-    # Prose stays where it was written, even if what goes with it belongs to another scene.
-    main = next((run for run in runs if run[0] == here.number), runs[0])
-    for number, run in enumerate(runs, store.posts.latest()[0] + 1):
-        last = first + len(run[1]) - 1
-        post = Post(
-            number=number,
-            scene=run[0],
-            at=viewpoint.now,
-            by=seat.person,
-            seat=seat.number,
-            first=first,
-            last=last,
-        )
-        if run is main:
-            sent = post = replace(
+    main_run = runs_here[0] if runs_here else runs[0]
+    for run in runs:
+        post = _next_post(viewpoint, run, first)
+        if run is main_run:
+            post = replace(
                 post,
-                speaker=speaker if prose else "",
+                speaker=speaker,
                 prose=prose,
                 ooc=submission.ooc and bool(prose),
                 request=request,
                 digest=submission.digest if request else "",
                 refused=refused,
             )
-        store.posts.add(post, run[1])
-        first = last + 1
-    return sent
+            main_post = post
+        store.posts.add(post, run.entries)
+        first = post.last + 1
+    return main_post
 
 
-def _by_scene(
-    store: CampaignStore, played: list[Played], here: int
-) -> list[tuple[int, list[Entry]]]:
-    scenes: dict[int, int] = {}
+def _scene_for(viewpoint: Viewpoint, submission: Submission) -> Scene:
+    if submission.scene is None:
+        return usual_scene(viewpoint.store, viewpoint.seat)
+    return viewpoint.store.scenes.numbered(submission.scene)
+
+
+def _moves_the_story_on(played: list[Played]) -> bool:
+    """Bookkeeping, answers and corrections do not, so they are allowed even in a closed scene."""
+    return not all(each.command.bookkeeping or each.belongs_with for each in played)
+
+
+def _next_post(viewpoint: Viewpoint, run: _Run, first_entry: int) -> Post:
+    latest_post, _ = viewpoint.store.posts.latest()
+    return Post(
+        number=latest_post + 1,
+        scene=run.scene,
+        at=viewpoint.now,
+        by=viewpoint.seat.person,
+        seat=viewpoint.seat.number,
+        first=first_entry,
+        last=first_entry + len(run.entries) - 1,
+    )
+
+
+def _runs_by_scene(store: CampaignStore, played: list[Played], here: int) -> list[_Run]:
+    scenes: dict[int, int] = {}  # by entry
     for each in played:
-        home = each.home
-        scenes[each.entry.number] = (
-            (scenes.get(home) or store.posts.holding(home).scene) if home else here
-        )
+        earlier = each.belongs_with
+        if not earlier:
+            scene = here
+        elif earlier in scenes:
+            scene = scenes[earlier]
+        else:
+            scene = store.posts.holding(earlier).scene
+        scenes[each.entry.number] = scene
     runs = groupby((each.entry for each in played), lambda entry: scenes[entry.number])
-    return [(scene, list(entries)) for scene, entries in runs]
+    return [_Run(scene, list(entries)) for scene, entries in runs]
 
 
-def _admitted(secrecy: SecrecyFilter, submission: Submission) -> str:
-    """Refuse what this seat cannot send at all, and return the speaker's full name."""
+def _require_sendable(seat: Seat, submission: Submission) -> None:
+    """Refuse what this seat cannot send at all."""
     for command in submission.commands:
-        permissions.require_verb(secrecy.seat, command)
+        permissions.require_verb(seat, command)
         if not command.logged:
             raise Refusal("malformed", f"{command.verb()} is not part of a post. Send it alone.")
-    if secrecy.seat.role == "spectator":
+    if seat.role == "spectator":
         raise Refusal("forbidden", "Posting is for players and the GM.")
     if not (submission.commands or submission.prose.strip()):
         raise Refusal("malformed", "There is nothing to post.")
     if len(submission.commands) > MOST_COMMANDS:
         raise Refusal("limit", f"A post carries at most {MOST_COMMANDS} commands.")
-    speaker = submission.speaker and secrecy.characters.full_name(submission.speaker)
-    if speaker and not secrecy.seat.acts_for(speaker):
+
+
+def _voice(secrecy: SecrecyFilter, submission: Submission) -> str:
+    """The full name of the character as whom the seat writes, if there is one."""
+    if not submission.speaker:
+        return ""
+    speaker = secrecy.characters.full_name(submission.speaker)
+    if not secrecy.seat.acts_for(speaker):
         raise Refusal("forbidden", f"You do not play {speaker}.")
     return speaker

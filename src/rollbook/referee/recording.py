@@ -1,4 +1,4 @@
-"""From a command to its entry in the log."""
+"""Step 4: making an entry of a command's outcome, and appending it to the log."""
 
 from secrets import token_hex
 
@@ -17,16 +17,8 @@ from rollbook.referee.judging import JudgingContext, judge
 from rollbook.store.entry import Entry
 
 
-def record(ctx: JudgingContext, command: Command, source: Source, features: Features) -> Entry:
-    """Judge a command whose names are spelt out, and append its entry."""
-    entry = entry_for(ctx, command, source, features)
-    ctx.store.log.append(entry)
-    features.after_entry(ctx, entry)
-    return entry
-
-
 def entry_for(ctx: JudgingContext, command: Command, source: Source, features: Features) -> Entry:
-    """Authorise and judge a command. Nothing is stored."""
+    """Authorise and judge a command whose names are spelt out. Its entry is not stored yet."""
     if not ctx.by_gm:
         permissions.require_reach(SeatContext(ctx.viewpoint), command)
     ctx.plays = ctx.seat.acts_for
@@ -43,11 +35,15 @@ def entry_for(ctx: JudgingContext, command: Command, source: Source, features: F
     return _entry_of(ctx, command, stores_command=not command.too_large_to_store)
 
 
+def record(ctx: JudgingContext, entry: Entry, features: Features) -> None:
+    """Append an entry to the log, and let each feature bring its own rows in line with it."""
+    ctx.store.log.append(entry)
+    features.after_entry(ctx, entry)
+
+
 def _entry_of(ctx: JudgingContext, command: Command, *, stores_command: bool) -> Entry:
-    changes, back = ctx.changes(), ctx.taken_back
-    # Whom a sealed line names must make no difference to how it looks.
-    involved = {*ctx.cast, *(name for _, name in named_in(command) if not ctx.sealed)}
-    hidden = involved.intersection(s.name for s in ctx.in_hand(Character) if s.hidden)
+    changes = ctx.changes()
+    taken_back = ctx.taken_back.number if ctx.taken_back else None
     follows = tuple(n for n in sorted(ctx.follows) if ctx.store.log.entry(n).secret)
     secret = ctx.secret or ctx.secret_from_sender or bool(follows)
     return Entry(
@@ -61,7 +57,7 @@ def _entry_of(ctx: JudgingContext, command: Command, *, stores_command: bool) ->
         result=ctx.result,
         report=ctx.report,
         cast=tuple(ctx.cast),
-        hidden=tuple(sorted(hidden.union(back.hidden if back else ()))),
+        hidden=_hidden_characters(ctx, command),
         visibly_changed=_visibly_changed(ctx.book, changes) if secret else (),
         dice=tuple(ctx.dice.used),
         reads=tuple(sorted(ctx.rests_on)),
@@ -70,18 +66,35 @@ def _entry_of(ctx: JudgingContext, command: Command, *, stores_command: bool) ->
         secret_from_sender=ctx.secret_from_sender,
         follows=follows,
         sealed=ctx.sealed,
-        undoes=back.number if back and isinstance(command, Undo) else None,
-        amends=back.number if back and isinstance(command, Amend) else None,
-        renaming=naming.apart_from_the_gone(ctx, changes),
+        undoes=taken_back if isinstance(command, Undo) else None,
+        amends=taken_back if isinstance(command, Amend) else None,
+        renaming=naming.renaming_to_store(ctx, changes),
     )
 
 
+def _hidden_characters(ctx: JudgingContext, command: Command) -> tuple[str, ...]:
+    """Those involved whose sheets are hidden, with those of an entry that is taken back."""
+    involved = set(ctx.cast)
+    # Whom a sealed line names must make no difference to how it looks.
+    if not ctx.sealed:
+        involved.update(name for _, name in named_in(command))
+    hidden = involved.intersection(sheet.name for sheet in ctx.in_hand(Character) if sheet.hidden)
+    if ctx.taken_back:
+        hidden.update(ctx.taken_back.hidden)
+    return tuple(sorted(hidden))
+
+
 def _visibly_changed(book: Book, changes: list[Change]) -> tuple[str, ...]:
-    """A record can change with nothing to see on the sheet, as when a question is noted on it."""
+    """Those whose sheets look different. A record can change with nothing to see on the sheet."""
 
     def shown(stored: Data | None) -> Data:
         return book.data(convert(stored, book.sheet)) if stored else {}
 
-    sheets = (c for c in changes if is_of(c.key, Character))
-    pairs = ((shown(change.before), shown(change.after)) for change in sheets)
-    return tuple((after or before)["name"] for before, after in pairs if before != after)
+    names = []
+    for change in changes:
+        if is_of(change.key, Character):
+            before = shown(change.before)
+            after = shown(change.after)
+            if before != after:
+                names.append((after or before)["name"])
+    return tuple(names)

@@ -36,26 +36,34 @@ def _copy_mark(campaign: Campaign, entry: Entry) -> str:
 
 
 def _is_eventful(report: Report) -> bool:
-    return any(
-        isinstance(b, Roll) or getattr(b, "tone", "") in ("good", "bad") for b in report.blocks
-    )
+    """Whether it has a roll in it, or good or bad news."""
+    for block in report.blocks:
+        if isinstance(block, Roll) or getattr(block, "tone", "") in ("good", "bad"):
+            return True
+    return False
+
+
+def _is_bookkeeping(viewer: Viewpoint, entry: Entry, report: Report) -> bool:
+    kind = viewer.catalogue.verbs.get(entry.verb)
+    if kind is None or not kind.bookkeeping or not report.blocks:
+        return False
+    return not _is_eventful(report) and not entry.is_about_a_request
 
 
 def result_of(viewer: Viewpoint, entry: Entry) -> Result:
-    report = viewer.secrecy.answer(entry, viewer.store.log.reversed_by(entry.number)).report
+    secrecy = viewer.secrecy
+    report = secrecy.answer(entry, viewer.store.log.reversed_by(entry.number)).report
     # What kind of line it was is as secret as the line.
-    known, kind = viewer.secrecy.sees_all_of(entry), viewer.catalogue.verbs.get(entry.verb)
+    sees_line = secrecy.sees_all_of(entry)
     return Result(
-        entry.number,
-        entry.at,
-        entry.by,
-        report,
-        receipt_code(viewer.store.campaign, entry),
-        entry.sealed and viewer.secrecy.is_in_on(entry),
-        entry.line if entry.sealed and entry.seat == viewer.seat.number else "",
-        not (report.void or entry.undoes),
-        known and bool(entry.rollers or entry.amends),
-        known
-        and bool(kind and kind.bookkeeping and report.blocks)
-        and not (_is_eventful(report) or entry.is_about_a_request),
+        number=entry.number,
+        at=entry.at,
+        by=entry.by,
+        report=report,
+        receipt=receipt_code(viewer.store.campaign, entry),
+        sealed=secrecy.sees_as_sealed(entry),
+        own_line=secrecy.sealed_line(entry),
+        standing=not report.void and not entry.undoes,
+        rolled=sees_line and bool(entry.rollers or entry.amends),
+        bookkeeping=sees_line and _is_bookkeeping(viewer, entry, report),
     )

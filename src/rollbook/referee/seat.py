@@ -21,7 +21,11 @@ class Seat(Struct, frozen=True, omit_defaults=True):
         return self.is_gm or name in self.plays
 
     def may_use(self, kind: type[Command]) -> bool:
-        return self.is_gm or not (kind.gm_only or (kind.logged and self.role != "player"))
+        if self.is_gm:
+            return True
+        if kind.gm_only:
+            return False
+        return self.role == "player" or not kind.logged
 
     def __str__(self) -> str:
         role = "GM" if self.is_gm else self.role

@@ -23,4 +23,6 @@ def settings_at(ctx: CommandContext) -> Settings:
 def changes_the_deadline(change: Change) -> bool:
     if not is_of(change.key, Settings):
         return False
-    return (change.before or {}).get("deadline") != (change.after or {}).get("deadline")
+    before = change.before or {}
+    after = change.after or {}
+    return before.get("deadline") != after.get("deadline")

@@ -1,7 +1,6 @@
 """Taking entries back: what undo and amend may touch."""
 
 from collections.abc import Iterable, Set
-from itertools import islice
 
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold
@@ -19,7 +18,7 @@ _MOST_NAMED = 8
 def standing(log: LogStore, number: int | None, verb: str) -> Entry:
     """The entry to undo or amend: the one named, or else the latest that stands."""
     if number is None:
-        if latest := next(log.in_force(), None):
+        for latest in log.in_force():
             return latest
         raise Refusal("illegal", f"There is no entry to {verb}.")
     entry = log.entry(number)
@@ -27,11 +26,12 @@ def standing(log: LogStore, number: int | None, verb: str) -> Entry:
         raise Refusal(
             "illegal", f"#{number} is an undo, which is final. Play #{entry.undoes} again."
         )
-    if by := log.reversed_by(number):
-        hints = (
-            [Hint(verb, str(by.number), given=(("entry", str(by.number)),))] if by.amends else []
-        )
-        raise Refusal("illegal", f"#{number} was already {by.reversal}.", *hints)
+    if reversal := log.reversed_by(number):
+        hints = []
+        if reversal.amends:
+            instead = str(reversal.number)
+            hints.append(Hint(verb, instead, given=(("entry", instead),)))
+        raise Refusal("illegal", f"#{number} was already {reversal.reversal}.", *hints)
     return entry
 
 
@@ -39,37 +39,46 @@ def require_clear(
     log: LogStore, chain: list[Entry], verb: str, writes: set[str], reads: Set[str] = frozenset()
 ) -> None:
     """Refuse if a later entry that stands used what would be written, or changed what is read."""
+    if not writes and not reads:
+        return
     entry = chain[-1]
     # A rename rests only on there being such a character, under the name that they had.
     named = {*entry.made, *_renamed_in(log, entry)} if verb == Undo.verb() else set()
-    in_the_way = (
-        later.number
-        for later in map(log.renames.applied, log.in_force(after=chain[0].number))
-        if later.number != entry.number
-        if writes & set(later.reads) or reads & later.writes or named & _renamed_in(log, later)
-    )
-    numbers = list(islice(in_the_way, _MOST_NAMED + 1)) if writes or reads else []
-    if numbers:
-        cited = [f"#{number}" for number in numbers[:_MOST_NAMED]]
-        cited += ["more"] * (len(numbers) > _MOST_NAMED)
-        cause = f"Cannot {verb} #{entry.number}: play has gone on from it in {listed(cited)}."
-        if verb == "amend" and entry.shared and not entry.rollers:
-            cause += (
-                " If its dice were rolled in a later entry, amend that one, for the right side."
-            )
-        raise Refusal("conflict", cause, Undo(numbers[0]).hint("To take the latest back"))
+    in_the_way = []
+    for later in map(log.renames.applied, log.in_force(after=chain[0].number)):
+        if later.number == entry.number:
+            continue
+        if writes & set(later.reads) or reads & later.writes or named & _renamed_in(log, later):
+            in_the_way.append(later.number)
+            if len(in_the_way) > _MOST_NAMED:
+                break
+    if in_the_way:
+        raise _play_has_gone_on(entry, verb, in_the_way)
+
+
+def _play_has_gone_on(entry: Entry, verb: str, in_the_way: list[int]) -> Refusal:
+    cited = [f"#{number}" for number in in_the_way[:_MOST_NAMED]]
+    if len(in_the_way) > _MOST_NAMED:
+        cited.append("more")
+    cause = f"Cannot {verb} #{entry.number}: play has gone on from it in {listed(cited)}."
+    if verb == "amend" and entry.shared and not entry.rollers:
+        cause += " If its dice were rolled in a later entry, amend that one, for the right side."
+    return Refusal("conflict", cause, Undo(in_the_way[0]).hint("To take the latest back"))
 
 
 def undone_keys(log: LogStore, entry: Entry) -> set[str]:
+    """The keys of the records that undoing an entry would write."""
     return entry.writes | {key_of(Character, fold(name)) for name in _renamed_in(log, entry)}
 
 
 def _renamed_in(log: LogStore, entry: Entry) -> set[str]:
-    """By today's names, the characters whom it renamed on purpose."""
-    if (renaming := entry.renaming) is None:
+    """Today's names of the characters whom an entry renamed on purpose."""
+    renaming = entry.renaming
+    if renaming is None:
         return set()
+    today = log.renames.today(entry.number)
     chosen = renaming.names.keys() - {*renaming.displaced, *renaming.gone}
-    return {log.renames.today(entry.number)(renaming.names[old]) for old in chosen}
+    return {today(renaming.names[old]) for old in chosen}
 
 
 class Rewound(Overlay):
@@ -80,6 +89,6 @@ class Rewound(Overlay):
         super().__init__(under, {change.key: change.before for change in changes})
 
     def net(self, changes: Iterable[Change] = ()) -> list[Change]:
-        """What takes the present records to the rewound ones with these changes on top."""
+        """The changes that turn the present records into the rewound ones, with these on top."""
         wanted = {**self._changed, **{change.key: change.after for change in changes}}
         return [Change(key, self._under.get(key), after) for key, after in wanted.items()]

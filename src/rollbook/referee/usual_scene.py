@@ -6,18 +6,31 @@ from rollbook.store.campaign_store import CampaignStore
 from rollbook.store.model import Scene
 
 
+def choose_scene(store: CampaignStore, seat: Seat, scene: Scene) -> None:
+    """Send the seat's later lines to this scene."""
+    campaigns.remember(store.database, _key(store, seat), str(scene.number))
+
+
 def chosen_scene(store: CampaignStore, seat: Seat) -> int | None:
-    chosen = campaigns.recall(store.database, _choice(store, seat))
-    return int(chosen) if chosen and not store.scenes.numbered(int(chosen)).closed else None
+    """The number of the scene that the seat last chose, while that scene is open."""
+    chosen = campaigns.recall(store.database, _key(store, seat))
+    if not chosen or store.scenes.numbered(int(chosen)).closed:
+        return None
+    return int(chosen)
 
 
 def usual_scene(store: CampaignStore, seat: Seat) -> Scene:
     """The seat's own choice; or else the scene of the latest post, or the newest that is open."""
-    scene = store.scenes.numbered(chosen_scene(store, seat) or store.posts.latest()[1])
-    return (
-        max(store.scenes.every(), key=lambda s: (not s.closed, s.number)) if scene.closed else scene
-    )
+    number = chosen_scene(store, seat)
+    if not number:
+        _, number = store.posts.latest()
+    scene = store.scenes.numbered(number)
+    if not scene.closed:
+        return scene
+    every = store.scenes.every()
+    still_open = [each for each in every if not each.closed]
+    return still_open[-1] if still_open else every[-1]
 
 
-def _choice(store: CampaignStore, seat: Seat) -> str:
+def _key(store: CampaignStore, seat: Seat) -> str:
     return f"scene {store.campaign.id} {seat.number}"

@@ -21,4 +21,5 @@ class Viewpoint:
         self.secrecy = SecrecyFilter(store, seat)
 
     def of(self, seat: Seat) -> "Viewpoint":
+        """The same campaign at the same moment, as another seat finds it."""
         return Viewpoint(self.store, self.catalogue, seat, self.now)

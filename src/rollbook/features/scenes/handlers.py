@@ -11,7 +11,7 @@ from rollbook.features.scenes.verbs import SetScene
 from rollbook.referee.context import SeatContext
 from rollbook.referee.moves import book_moves
 from rollbook.referee.seat import Seat
-from rollbook.referee.usual_scene import _choice
+from rollbook.referee.usual_scene import choose_scene
 from rollbook.store import campaigns
 from rollbook.store.campaign_store import CampaignStore
 from rollbook.store.model import Scene
@@ -42,7 +42,7 @@ def set_scene(ctx: SeatContext, command: SetScene) -> None:
         store.scenes.save(scene)
         campaigns.review_deadlines(store.database, store.campaign)
     if not scene.closed:
-        campaigns.remember(store.database, _choice(store, ctx.seat), str(scene.number))
+        choose_scene(store, ctx.seat, scene)
     cast = [sheet.name for sheet in cast_of(ctx, scene)]
     rows = {"Cast": listed(cast), "Thread": scene.thread, "Closed": "yes" * scene.closed}
     ctx.title = f"Scene: {scene.title}"

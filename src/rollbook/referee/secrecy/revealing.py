@@ -10,12 +10,15 @@ from rollbook.store.entry import Entry
 
 
 def require_nobody_revealed(store: CampaignStore, speaker: str, entries: Sequence[Entry]) -> None:
-    """The entries are in the log already, but their post is not stored yet."""
+    """Ask first if a post would show a hidden name. Its entries are logged, but it is not yet."""
     first = entries[0].number if entries else store.log.length() + 1
-    shown = {name for entry in entries for name in entry.acted_openly() if name in entry.hidden}
+    shown: set[str] = set()
+    for entry in entries:
+        shown |= entry.acted_openly().intersection(entry.hidden)
     if speaker and store.log.is_hidden(speaker):
         shown.add(speaker)
-    if unknown := sorted(name for name in shown if not _is_published(store, name, first)):
+    unknown = sorted(name for name in shown if not _is_published(store, name, first))
+    if unknown:
         raise Unconfirmed(
             "illegal",
             f"The others do not know of {listed(unknown)}. This would show everyone the name, "
@@ -24,6 +27,7 @@ def require_nobody_revealed(store: CampaignStore, speaker: str, entries: Sequenc
 
 
 def _is_published(store: CampaignStore, name: str, before: int) -> bool:
+    """Whether the character has already acted openly, or spoken in a post."""
     if store.log.has_been_met(name, before):
         return True
     last = store.posts.last_of_each().get(fold(name))

@@ -1,0 +1,135 @@
+"""The filter, which gives the part of each thing that a seat may see."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from rollbook.core.boards import Board
+from rollbook.core.context import CommandContext
+from rollbook.core.dice import Die
+from rollbook.core.moves import Move
+from rollbook.core.records import Character
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Answer, Ask, Line, Report
+from rollbook.referee.character_lookup import stored_sheets
+from rollbook.referee.seat import Seat
+from rollbook.referee.secrecy.knowledge import Knowledge
+from rollbook.referee.secrecy.redaction import Redaction, merely_awaited
+from rollbook.store.entry import Entry
+from rollbook.store.model import Post, Scene
+
+
+class SecrecyFilter(Knowledge):
+    """One seat's view of a campaign. Use it inside one transaction of the database."""
+
+    def own_in_play(self) -> list[str]:
+        """The seat's own characters who have not retired."""
+        return [name for name in self.seat.plays if not self.characters.is_retired(name)]
+
+    def open_sheets(self, sheets: Iterable[Character]) -> list[Character]:
+        """Those of these sheets that the seat may read."""
+        return [sheet for sheet in sheets if not self.hides_sheet(sheet)]
+
+    def other_seat(self, seat: Seat) -> Seat:
+        """Another seat, without the characters of whom this one does not know."""
+        return replace(seat, plays=tuple(filter(self.knows, seat.plays)))
+
+    def displaced_names(self) -> list[tuple[int, str, str]]:
+        """The entry, old name and new name of each hidden character who lost theirs to a player."""
+        return list(self._log.renames.displaced()) if self.seat.is_gm else []
+
+    def known_part(self, scene: Scene) -> Scene:
+        """A scene, without the characters of whom the seat does not know."""
+        return replace(scene, named=tuple(filter(self.knows, scene.named)))
+
+    def seen_acting_in(self, scene: int) -> list[str]:
+        """The ids of those whom the seat could have seen act or post in a scene."""
+        acted = self._store.scenes.cast(scene)
+        return [id for id, openly in acted.items() if openly or self.seat.is_gm]
+
+    def cast_of(self, scene: Scene) -> list[Character]:
+        """Those whom the seat knows to be in a scene. Some of their sheets may be hidden."""
+        names = [*scene.named, *self.seen_acting_in(scene.number)]
+        in_play = [sheet for sheet in stored_sheets(self._store, names) if not sheet.retired]
+        return [sheet for sheet in in_play if not sheet.hidden or self.knows(sheet.name)]
+
+    def own_part(self, post: Post) -> Post:
+        """A post, without what only its sender may see."""
+        if post.seat == self.seat.number:
+            return post
+        return replace(post, request=None, digest="", refused="")
+
+    def board(self, board: Board) -> Board:
+        """An encounter's board. Who faces whom is left out if a secret round settled it."""
+        _, latest_entry = board.rounds[-1]
+        if self.is_in_on(self._log.entry(latest_entry)):
+            return board
+        sides = [[replace(piece, note="") for piece in side] for side in board.sides]
+        return replace(board, sides=sides)
+
+    def move(self, move: Move) -> Move | None:
+        """An awaited move as the seat may see it, or None if it may not know of it."""
+        if not self.may_know(move.ask):
+            return None
+        if not self.hides(move.who):
+            return move
+        what = merely_awaited(move.who)
+        return replace(move, what=what, detail="", answer=None, buttons=(), shared=(), advice=None)
+
+    def dice_of(self, entry: Entry) -> list[Die]:
+        """Those of an entry's dice that the seat may see."""
+        if not entry.dice or entry.sealed or not self.is_in_on(entry):
+            return []
+        hidden = self.hidden_in(entry)
+        return [die for die in entry.dice if die.who not in hidden]
+
+    def sealed_line(self, entry: Entry) -> str:
+        """A sealed line is shown to its sender alone. For any other line, this is empty."""
+        return entry.line if entry.sealed and self.is_sender_of(entry) else ""
+
+    def answer(self, entry: Entry, reversed_by: Entry | None = None) -> Answer:
+        """An entry's report and result, as the seat may see them."""
+        if self.seat.is_gm:
+            report = _with_displaced_names(entry)
+            result = entry.result
+        else:
+            report, result = Redaction(self._store, self, entry).report_and_result()
+        marks = _marks(entry, reversed_by)
+        report = replace(report, entry=entry.number, marks=marks, void=reversed_by is not None)
+        return Answer(report, result, entry.number)
+
+    def require_open(self, ctx: CommandContext) -> None:
+        """Refuse a query that was worked out from a hidden sheet or a secret roll."""
+        if self.seat.is_gm:
+            return
+        sheets_read = [] if ctx.spares_hidden else ctx.in_hand(ctx.book.sheet)
+        if ctx.secret_from_sender or any(self.hides(sheet.name) for sheet in sheets_read):
+            cause = "That would tell of a hidden sheet or a secret roll."
+            raise Refusal("forbidden", cause) from None
+
+    def worked_out(self, report: Report) -> Report:
+        """The report of a query that passed `require_open`, without any secret question."""
+        blocks = (b for b in report.blocks if not isinstance(b, Ask) or self.may_know(b))
+        return replace(report, blocks=tuple(blocks))
+
+
+def _with_displaced_names(entry: Entry) -> Report:
+    """The GM's report also says which hidden characters had to give up their names."""
+    if entry.renaming is None:
+        return entry.report
+    names = entry.renaming.names
+    told = [
+        Line(f"The hidden {old} is now {names[old]}.", "bad") for old in entry.renaming.displaced
+    ]
+    return replace(entry.report, blocks=(*entry.report.blocks, *told))
+
+
+def _marks(entry: Entry, reversed_by: Entry | None) -> tuple[str, ...]:
+    marks = []
+    if entry.secret:
+        marks.append("secret")
+    if entry.amends:
+        marks.append(f"amends #{entry.amends}")
+    if reversed_by:
+        marks.append(reversed_by.reversal)
+    return tuple(marks)

@@ -1,0 +1,121 @@
+"""What a seat may know, as questions about characters, entries and moves."""
+
+from msgspec import convert
+
+from rollbook.core.names import fold
+from rollbook.core.records import Character, key_of
+from rollbook.core.report import Ask
+from rollbook.referee.character_lookup import CharacterLookup
+from rollbook.referee.seat import Seat
+from rollbook.store.campaign_store import CampaignStore
+from rollbook.store.entry import Entry, Noticed
+
+
+class Knowledge:
+    """The questions on which the filter rests. Use it inside one transaction of the database."""
+
+    def __init__(self, store: CampaignStore, seat: Seat) -> None:
+        self.seat = seat
+        self.characters = CharacterLookup(store.log, self.knows, self._seems_up)
+        self._store = store
+        self._log = store.log
+
+    def hides(self, name: str) -> bool:
+        """Whether this character's sheet is kept from the seat."""
+        return not self.seat.acts_for(name) and self._log.is_hidden(name)
+
+    def hides_sheet(self, sheet: Character) -> bool:
+        """The same as `hides`, but it spares a query for a sheet that is not hidden."""
+        return sheet.hidden and self.hides(sheet.name)
+
+    def knows(self, name: str) -> bool:
+        """A hidden character's very name is unknown until they act in the open."""
+        return not self.hides(name) or self._log.has_been_met(name)
+
+    def _seems_up(self, name: str) -> bool:
+        """A hidden character always seems to be up, since only their sheet says otherwise."""
+        if self.hides(name):
+            return True
+        stored = self._log.get(key_of(Character, fold(name)))
+        return convert(stored, self._store.book.sheet).is_up
+
+    def notices_as(self, name: str) -> Noticed:
+        """Whether the seat notices what happens to a character as the GM, its player or anyone."""
+        if self.seat.is_gm:
+            return Noticed.GM
+        if fold(name) in map(fold, self.seat.plays):
+            return Noticed.PLAYER
+        return Noticed.ANYONE
+
+    def sees_request_from(self, seat_number: int) -> bool:
+        """A request for approval is between its sender and the GM."""
+        return self.seat.is_gm or seat_number == self.seat.number
+
+    def is_sender_of(self, entry: Entry) -> bool:
+        return entry.seat == self.seat.number
+
+    def is_in_on(self, entry: Entry) -> bool:
+        """Whether the entry is either no secret, or a secret that this seat shares."""
+        return self.seat.is_gm or not entry.secret or self._is_party_to(entry)
+
+    def _is_party_to(self, entry: Entry) -> bool:
+        """Whoever sent a secret roll also sees what corrects or answers it."""
+        if entry.secret_from_sender:
+            return False
+        if self.is_sender_of(entry):
+            return True
+        numbers = set(entry.follows)
+        if corrected := entry.amends or entry.undoes:
+            numbers.add(corrected)
+        if not numbers:
+            return False
+        origins = map(self._log.entry, numbers)
+        return all(origin.secret and self._is_party_to(origin) for origin in origins)
+
+    def sees_all_of(self, entry: Entry) -> bool:
+        """Whether the seat may see even the entry's line and its dice."""
+        return not entry.sealed and self.is_in_on(entry) and not self.hidden_in(entry)
+
+    def sees_part_of(self, entry: Entry, name: str) -> bool:
+        """Whether the seat may know that this character had a part in the entry.
+
+        Whom a secret roll was for shows only in what it did to a sheet that is not hidden.
+        """
+        name_then = self._name_in(entry, name)
+        if name_then in self.hidden_in(entry):
+            return name_then in entry.acted_openly()
+        return self.is_in_on(entry) or name_then in entry.visibly_changed
+
+    def _name_in(self, entry: Entry, name: str) -> str:
+        """The name that a character had when the entry was made."""
+        today = self._log.renames.today(entry.number)
+        for name_then in entry.cast:
+            if today(name_then) == name:
+                return name_then
+        return name
+
+    def sees_as_sealed(self, entry: Entry) -> bool:
+        """Whether the seat may know that the entry's line was sealed."""
+        return entry.sealed and self.is_in_on(entry)
+
+    def hidden_in(self, entry: Entry) -> set[str]:
+        """Those in an entry whose sheets are kept from the seat, either then or now."""
+        today = self._log.renames.today(entry.number)
+        hidden_now = [name for name in entry.cast if self.hides(today(name))]
+        involved = {*entry.hidden, *hidden_now}
+        return {name for name in involved if not self.seat.acts_for(today(name))}
+
+    def may_know(self, ask: Ask) -> bool:
+        """Whether the seat may know that this move is awaited."""
+        if self.seat.is_gm:
+            return True
+        must_answer = self.seat.acts_for(ask.who) and not ask.for_gm and not ask.optional
+        if must_answer:
+            return True
+        if self.hides(ask.who) and (ask.optional or ask.tells_of_sheet or not self.knows(ask.who)):
+            return False
+        return not self.tells_a_secret(ask)
+
+    def tells_a_secret(self, ask: Ask) -> bool:
+        """Whether the question comes of a secret roll that the seat does not share."""
+        return not ask.routine and not self.is_in_on(self._log.entry(ask.since))
