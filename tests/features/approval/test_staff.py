@@ -123,7 +123,8 @@ def test_a_player_gets_an_unmet_hidden_characters_name(book, way, approval):
 
 @each_book
 def test_nothing_changes_until_it_is_approved(book):
-    with table_of(book, "table approval=yes") as game:
+    # Tam has Wits, since an import takes only the traits that the campaign knows.
+    with table_of(book, "table approval=yes", "set Tam Wits=1") as game:
         sheet, lines = game.sheet("Kira"), ["set Kira luck=9", "add Ash", "rename Kira Zed"]
         asked = [send(game, "own", line).result["request"] for line in lines]
         asked.append(import_as(game, "own", "Name: Kira\nWits: 8").result["request"])

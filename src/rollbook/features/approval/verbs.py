@@ -19,7 +19,8 @@ class Approve(Command, frozen=True):
 
     examples = ("approve 12",)
     judges_another = True
-    bookkeeping = gm_only = True
+    bookkeeping = True
+    gm_only = True
     request: int = word(REQUEST, "the number of the request")
 
 
@@ -27,6 +28,7 @@ class Decline(Command, frozen=True):
     """Turn down the change that a player has asked for."""
 
     examples = ('decline 12 for="Earn it first"',)
-    bookkeeping = gm_only = True
+    bookkeeping = True
+    gm_only = True
     request: int = word(REQUEST, "the number of the request")
     reason: str = option(TEXT, "why, for the player", default="", key="for")

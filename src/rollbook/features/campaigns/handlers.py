@@ -23,6 +23,7 @@ def use(owner: FileOwner, command: Use, public: bool) -> Answer:
 
 
 def start_using(owner: FileOwner, campaign: Campaign, title: str, *notes: str) -> Answer:
+    """Make this the campaign in use, and say so."""
     title = f"{title}: {campaign.name} ({open_book(campaign.book).title})"
     owner.use(campaign)
     report = Report(title, tuple(Line(note, "aside") for note in notes))
@@ -30,9 +31,15 @@ def start_using(owner: FileOwner, campaign: Campaign, title: str, *notes: str) -
 
 
 def list_campaigns(owner: FileOwner, command: Campaigns, public: bool) -> Answer:
-    every, current = owner.campaigns(), owner.campaign
+    every = owner.campaigns()
+    current = owner.campaign
     if current is None:
         raise no_campaign()
-    facts = (Fact(c.label, title_of(c.book) + ", in use" * (c == current)) for c in every)
+    facts = []
+    for campaign in every:
+        text = title_of(campaign.book)
+        if campaign == current:
+            text += ", in use"
+        facts.append(Fact(campaign.label, text))
     rows = [{"name": each.label, "rules": each.book} for each in every]
     return Answer(Report("Campaigns", tuple(facts)), {"campaigns": rows, "in_use": current.label})

@@ -34,7 +34,7 @@ class FileOwner:
         """The one in use. Once found it is kept, whatever another terminal chooses."""
         if self._campaign is None:
             found = [self.find(self._wanted)] if self._wanted else self.campaigns()
-            self._campaign = next(iter(found), None)
+            self._campaign = found[0] if found else None
         return self._campaign
 
     def session(self) -> Session:
@@ -53,6 +53,7 @@ class FileOwner:
             self._database.settle(if_quiet=True)
 
     def campaigns(self) -> list[Campaign]:
+        """Every campaign in the file. Asking does not make a file that is not there."""
         if self._database is None and not (self.path and self.path.exists()):
             return []
         with self.database.transaction(write=False):

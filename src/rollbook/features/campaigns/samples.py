@@ -10,11 +10,14 @@ from rollbook.store.campaigns import Campaign
 
 def open_sample(lobby: Lobby, book: str, group: str = "") -> Campaign:
     """A book's sample campaign, which is made the first time."""
-    if (sample := open_book(book).sample) is None:
+    sample = open_book(book).sample
+    if sample is None:
         raise Refusal("unknown", "That rulebook has no sample.")
-    if made := next((each for each in lobby.of_group(group) if each.name == sample.name), None):
-        return made
+    for campaign in lobby.of_group(group):
+        if campaign.name == sample.name:
+            return campaign
     session = lobby.sit(lobby.create(sample.name, book, group), OWNER)
     for speaker, prose, lines in sample.posts:
-        session.send(Submission([*map(session.parse, lines)], prose, speaker))
+        commands = [session.parse(line) for line in lines]
+        session.send(Submission(commands, prose, speaker))
     return session.campaign

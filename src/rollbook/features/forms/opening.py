@@ -2,8 +2,9 @@
 
 from rollbook.core.command import Command
 from rollbook.core.refusal import Refusal
+from rollbook.features.forms.amending import plan_amendment
 from rollbook.features.forms.model import FormPlan, Opening
-from rollbook.features.forms.planning import plan_amendment, plan_form
+from rollbook.features.forms.planning import plan_form
 from rollbook.features.house_rules.verbs import Rule
 from rollbook.referee.correction_verbs import Amend
 from rollbook.referee.session import Session

@@ -1,53 +1,50 @@
 """What a verb's form offers one seat: its fields, their choices, and what they start as."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import asdict, replace
 
-from rollbook.core.book import Prefill, Side
+from rollbook.core.book import Prefill
 from rollbook.core.command import Command, SheetCommand
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold
 from rollbook.core.records import Character, Data
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Roll
-from rollbook.core.slots import Pairs, Slot, Word, slots
+from rollbook.core.slots import Pairs, Slot, slots
 from rollbook.core.task_verbs import Call, TaskCommand, open_traits
 from rollbook.core.tasks import TITLE, Task, known_tasks, titled
-from rollbook.core.values import CHARACTER, CHARACTERS, SUM, Pick, lists_characters
+from rollbook.core.values import CHARACTERS, SUM
+from rollbook.features.forms.fields import asks_for_characters, bare, names_to_offer, plan_field
 from rollbook.features.forms.model import FieldPlan, FormPlan, Opening
 from rollbook.features.house_rules.verbs import Rule
-from rollbook.features.scenes.cast import cast_of
 from rollbook.features.scenes.verbs import SetScene
 from rollbook.features.seats.storage import Seats
 from rollbook.features.seats.verbs import Reseat
 from rollbook.features.settings.verbs import Configure
-from rollbook.language.parser import revisable
-from rollbook.referee.character_lookup import ALL_COPIES
 from rollbook.referee.context import SeatContext
-from rollbook.referee.correction_verbs import Amend
-from rollbook.referee.corrections import amendable, command_of
 from rollbook.referee.settings import settings_at
 
 MOST_TRAITS = 30  # that the form for a task offers; any other can be typed
-MOST_UNNARROWED = 12  # characters in a campaign whose forms offer them all
 
 
 def plan_form(
     ctx: SeatContext, kind: type[Command], sheet: Character | None, opening: Opening
 ) -> FormPlan:
-    offered = [s for s in slots(ctx.book.house_rules if kind is Rule else kind) if _asked(ctx, s)]
-    subject = sheet.name if sheet else opening.subject * (kind in (Reseat, SetScene))
-    fixed: Data = {offered.pop(0).field: subject} if subject else {}
-    own, like = ctx.book.prefills.get(kind), ctx.by_gm and opening.given.get("like")
-    shown = ctx.namesake(ctx.book.sheet, like) if like else sheet  # whose values it starts with
-    prefill = (
-        own(ctx, sheet) if own and sheet else Prefill(_starts(ctx, kind, shown, opening.subject))
-    )
+    """The form for a verb. `sheet` is the character whose verb it is, if it is anyone's."""
+    offered = [slot for slot in _slots_of(ctx, kind) if _is_asked(ctx, slot)]
+    fixed: Data = {}
+    if subject := _subject(kind, sheet, opening):
+        subject_slot = offered.pop(0)
+        fixed[subject_slot.field] = subject
+    model = _model_sheet(ctx, sheet, opening)
+    books_prefill = ctx.book.prefills.get(kind)
+    if books_prefill and sheet:
+        prefill = books_prefill(ctx, sheet)
+    else:
+        prefill = Prefill(_starts(ctx, kind, model, opening.subject))
+
     if issubclass(kind, TaskCommand):
-        sheet = Character("", dict.fromkeys(sorted(open_traits(ctx)[:MOST_TRAITS], key=fold), 0))
+        sheet = _sheet_of_open_traits(ctx)
         offered.sort(key=lambda slot: slot.spec.value not in (TITLE, SUM))
     if task := _task_given(ctx, kind, opening):
         fixed |= {slot.field: task.title for slot in slots(kind) if slot.spec.value is TITLE}
@@ -55,163 +52,170 @@ def plan_form(
         prefill = _for_task(kind, task, prefill)
     elif kind is Call:
         prefill = replace(prefill, only={"task": _open_tasks(ctx)})
-    elif issubclass(kind, TaskCommand):  # or it could overwrite a task of another scene
-        fixed["new"] = True
-    given = {s.key: s.read([opening.given[s.key]]) for s in offered if opening.given.get(s.key)}
-    prefill = replace(prefill, starts={**prefill.starts, **given})
-    asks_for_names = any(
-        s.spec.value is CHARACTER or lists_characters(s.spec.value) for s in offered
-    )
-    names, narrowed = _names(ctx, opening) if asks_for_names else ([], False)
-    fields = [
-        _field(kind, slot, sheet, prefill, names)
-        for slot in offered
-        if prefill.only.get(slot.key, True)
-    ]
-    # A key that is given with no value is one that the form was opened to fill in.
-    fields = [replace(f, up_front=True) if f.slot.key in opening.given else f for f in fields]
-    edits = issubclass(kind, SheetCommand | Rule | Configure | Reseat | SetScene)
-    traits: dict[str, int | None] | None = None
-    if issubclass(kind, SheetCommand):
-        traits = dict.fromkeys(ctx.book.sheet.usual_stats) | (shown.traits if shown else {})
-    elif sheet and any(isinstance(slot.spec, Pairs) for slot in slots(kind)):
-        traits = dict.fromkeys(sheet.traits)
+    elif issubclass(kind, TaskCommand):
+        fixed["new"] = True  # or it could overwrite a task of another scene
+
+    names: list[str] = []
+    narrowed = False
+    if any(map(asks_for_characters, offered)):
+        names, narrowed = names_to_offer(ctx, opening.scene)
     return FormPlan(
-        kind, fields, fixed, _bare(sheet), edits, traits, prefill.note, prefill.resets, narrowed
+        kind=kind,
+        fields=_fields(kind, offered, sheet, prefill, names, opening.given),
+        fixed=fixed,
+        sheet=bare(sheet),
+        edits=issubclass(kind, SheetCommand | Rule | Configure | Reseat | SetScene),
+        traits=_traits(ctx, kind, sheet, model),
+        note=prefill.note,
+        resets=prefill.resets,
+        narrowed=narrowed,
     )
+
+
+def _slots_of(ctx: SeatContext, kind: type[Command]) -> Sequence[Slot]:
+    """The form for house rules has a field for each rule of the book."""
+    return slots(ctx.book.house_rules if kind is Rule else kind)
+
+
+def _subject(kind: type[Command], sheet: Character | None, opening: Opening) -> str:
+    """The character, seat or scene that the form is about, and so does not ask for."""
+    if sheet:
+        return sheet.name
+    return opening.subject if kind in (Reseat, SetScene) else ""
+
+
+def _model_sheet(ctx: SeatContext, sheet: Character | None, opening: Opening) -> Character | None:
+    """The sheet whose values the form starts with, which the GM may choose by `like`."""
+    like = opening.given.get("like")
+    if like and ctx.by_gm:
+        return ctx.namesake(ctx.book.sheet, like)
+    return sheet
+
+
+def _sheet_of_open_traits(ctx: SeatContext) -> Character:
+    """A stand-in sheet, from which the form for a task offers traits."""
+    traits = sorted(open_traits(ctx)[:MOST_TRAITS], key=fold)
+    return Character("", dict.fromkeys(traits, 0))
+
+
+def _fields(
+    kind: type[Command],
+    offered: list[Slot],
+    sheet: Character | None,
+    prefill: Prefill,
+    names: list[str],
+    given: Mapping[str, str],
+) -> list[FieldPlan]:
+    starts = dict(prefill.starts)
+    for slot in offered:
+        if text := given.get(slot.key):
+            starts[slot.key] = slot.read([text])
+    prefill = replace(prefill, starts=starts)
+
+    fields = []
+    for slot in offered:
+        has_no_choice_left = slot.key in prefill.only and not prefill.only[slot.key]
+        if has_no_choice_left:
+            continue
+        field = plan_field(kind, slot, sheet, prefill, names)
+        # A key that is given with no value is one that the form was opened to fill in.
+        if slot.key in given:
+            field = replace(field, up_front=True)
+        fields.append(field)
+    return fields
+
+
+def _traits(
+    ctx: SeatContext, kind: type[Command], sheet: Character | None, model: Character | None
+) -> dict[str, int | None] | None:
+    """The traits that have a box each, with what it starts as. None if the verb takes none."""
+    if issubclass(kind, SheetCommand):
+        ratings = model.traits if model else {}
+        return dict.fromkeys(ctx.book.sheet.usual_stats) | ratings
+    if sheet and any(isinstance(slot.spec, Pairs) for slot in slots(kind)):
+        return dict.fromkeys(sheet.traits)
+    return None
 
 
 def _task_given(ctx: SeatContext, kind: type[Command], opening: Opening) -> Task | None:
     """The task from whose place in a mission plan a form is opened."""
-    title = next((opening.given.get(s.key) for s in slots(kind) if s.spec.value is TITLE), None)
-    return titled(ctx, ctx.book.task, title) if title and ctx.book.task else None
+    keys = [slot.key for slot in slots(kind) if slot.spec.value is TITLE]
+    title = opening.given.get(keys[0]) if keys else None
+    if title and ctx.book.task:
+        return titled(ctx, ctx.book.task, title)
+    return None
 
 
 def _for_task(kind: type[Command], task: Task, prefill: Prefill) -> Prefill:
     if issubclass(kind, TaskCommand):
         return Prefill(task.data() | {"state": None})
-    own = " Pick traits only to roll something else." * kind.is_personal()
-    return replace(prefill, note=f"{task.title}: {task.terms}.{own}")
+    note = f"{task.title}: {task.terms}."
+    if kind.is_personal():
+        note += " Pick traits only to roll something else."
+    return replace(prefill, note=note)
 
 
 def _open_tasks(ctx: SeatContext) -> list[str]:
     tasks = known_tasks(ctx, ctx.book.task) if ctx.book.task else []
-    if titles := [task.title for task in tasks if task.state == "open"]:
-        return titles
-    raise Refusal("illegal", "No task is open. Set one first.", Hint("task"))
+    titles = [task.title for task in tasks if task.state == "open"]
+    if not titles:
+        raise Refusal("illegal", "No task is open. Set one first.", Hint("task"))
+    return titles
 
 
-def plan_amendment(ctx: SeatContext, number: int, name: str) -> FormPlan:
-    """Sums start as they were rolled. Most other fields start blank, and so stay as they were."""
-    chain = amendable(ctx, number)
-    command = command_of(ctx, chain[0])
-    sides = ctx.book.sides(command, chain[-1].result) or {"": Side(type(command))}
-    name = name if name in sides else next(iter(sides))
-    side, sheet = sides[name], ctx.namesake(ctx.book.sheet, name or command.actor or "")
-    settled = {*side.settled, *(side.kind.set_by_task if "task" in chain[-1].result else ())}
-    offered = [slot for slot in slots(side.kind) if revisable(slot) and slot.key not in settled]
-    offered += [slot for slot in slots(side.opener or Command) if slot.key in side.kind.inherits]
-    rolls = [block for block in chain[-1].report.blocks if isinstance(block, Roll)]
-    sums = {
-        slot.key: _sum_in(rolls, sheet, side.actions.get(slot.key, "rolls"))
-        for slot in offered
-        if sheet and slot.spec.value is SUM
-    }
-    names = _names(ctx, Opening(scene=ctx.scene_of(number)))[0]
-    starts = Prefill({slot.key: None for slot in offered} | sums | dict(side.starts))
-    fields = [_field(side.kind, slot, sheet, starts, names) for slot in offered]
-    fixed = {"entry": number, "who": name or None}
-    return FormPlan(Amend, fields, fixed, _bare(sheet), True, sides=list(filter(None, sides)))
-
-
-def _names(ctx: SeatContext, opening: Opening) -> tuple[list[str], bool]:
-    """In a large campaign, only the scene's cast and the seat's own, unless all are asked for."""
-    known = (name for name in ctx.store.log.names() if ctx.secrecy.knows(name))
-    if opening.scene is None or not [*islice(known, MOST_UNNARROWED, MOST_UNNARROWED + 1)]:
-        return ctx.secrecy.characters.names(), False
-    cast = cast_of(ctx, ctx.store.scenes.numbered(opening.scene))
-    return list(dict.fromkeys([*(sheet.name for sheet in cast), *ctx.secrecy.own_in_play()])), True
-
-
-def _bare(sheet: Character | None) -> Character | None:
-    return sheet and Character(sheet.name, sheet.traits)
-
-
-def _asked(ctx: SeatContext, slot: Slot) -> bool:
+def _is_asked(ctx: SeatContext, slot: Slot) -> bool:
+    """Whether this seat's form has a field for the slot."""
     if isinstance(slot.spec, Pairs) or slot.spec.typed_only:
         return False
     if slot.spec.for_gm:
         return ctx.by_gm
     if slot.spec.value is TITLE and not slot.required:  # a task is rolled from its mission plan
         return False
-    for_players = {"hidden": False, "also": False, "dice": settings_at(ctx).player_dice}
-    return ctx.by_gm or for_players.get(slot.key, True)
+    if ctx.by_gm:
+        return True
+    if slot.key == "dice":
+        return settings_at(ctx).player_dice
+    return slot.key not in ("hidden", "also")
 
 
 def _starts(
     ctx: SeatContext, kind: type[Command], sheet: Character | None, subject: str
 ) -> Mapping[str, object]:
-    book, now = ctx.book, dict[str, object]()
-    if kind in (Rule, Configure):
-        now = asdict(settings_at(ctx) if kind is Configure else ctx.rules(book.house_rules))
-    elif issubclass(kind, SheetCommand):
-        now = book.as_written(sheet or book.sheet("")) | {"name": None}
-        # A new sheet's numbers start blank, since a house rule may fill in what is left out.
-        now = now if sheet else {key: value for key, value in now.items() if value != 0}
-    elif kind is Reseat:
-        now = next((asdict(s) for s in ctx.store.rows(Seats).taken() if s.person == subject), {})
-    elif kind is SetScene and subject:
-        scene = ctx.store.scenes.titled(subject)
-        now = asdict(scene) | {"cast": tuple(filter(ctx.secrecy.knows, scene.named))}
-    elif subject and any(slot.spec.value is CHARACTERS for slot in slots(kind)[:1]):
-        now = {slots(kind)[0].field: (subject,)}
-    keys = {slot.field: slot.key for slot in slots(book.house_rules if kind is Rule else kind)}
-    return {keys[name]: value for name, value in now.items() if name in keys}
+    """What the fields start as, by key."""
+    keys = {slot.field: slot.key for slot in _slots_of(ctx, kind)}
+    values = _present_values(ctx, kind, sheet, subject)
+    return {keys[field]: value for field, value in values.items() if field in keys}
 
 
-def _field(
-    kind: type[Command], slot: Slot, sheet: Character | None, prefill: Prefill, names: list[str]
-) -> FieldPlan:
-    value, default = (
-        slot.spec.value,
-        slot.spec.start if slot.required else slot.spec.start or slot.default,
-    )
-    start = prefill.starts.get(slot.key, default)
-    if value is CHARACTER or lists_characters(value):
-        others = [n for n in names if slot.spec.reflexive or not sheet or n != sheet.name]
-        chosen = start if isinstance(start, tuple) else filter(None, [start])
-        offered = dict.fromkeys([*(prefill.only.get(slot.key) or others), *map(str, chosen)])
-        picks = [Pick(name, name) for name in offered]
-        picks += _squads(offered) if lists_characters(value) else []
-    elif slot.key in prefill.only and value is TITLE:
-        picks = [Pick(title, title) for title in prefill.only[slot.key]]
-    else:
-        picks = value.picks(sheet) if sheet or not value.from_sheet else []
-    up_front = slot.required or isinstance(slot.spec, Word) or slot.key in kind.menu.up_front
-    # What is played must be on show, so a field that starts with something is not folded away.
-    unusual = start not in (default, None, "", ()) and not issubclass(kind, SheetCommand)
-    # Whoever copies a sheet is likely to want several.
-    up_front |= slot.spec.for_gm and bool(prefill.starts.get("like"))
-    if slot.key in prefill.no_blank:
-        slot = replace(slot, spec=replace(slot.spec, blank=""))
-    return FieldPlan(slot, start, picks, up_front or unusual or kind is Rule)
+def _present_values(
+    ctx: SeatContext, kind: type[Command], sheet: Character | None, subject: str
+) -> Mapping[str, object]:
+    """The values of whatever the form changes, by the names of the command's fields."""
+    if kind is Configure:
+        return asdict(settings_at(ctx))
+    if kind is Rule:
+        return asdict(ctx.rules(ctx.book.house_rules))
+    if issubclass(kind, SheetCommand):
+        return _sheet_values(ctx, sheet)
+    if kind is Reseat:
+        for seat in ctx.store.rows(Seats).taken():
+            if seat.person == subject:
+                return asdict(seat)
+        return {}
+    if not subject:
+        return {}
+    if kind is SetScene:
+        scene = ctx.secrecy.known_part(ctx.store.scenes.titled(subject))
+        return asdict(scene) | {"cast": scene.named}
+    own_slots = slots(kind)
+    if own_slots and own_slots[0].spec.value is CHARACTERS:
+        return {own_slots[0].field: (subject,)}
+    return {}
 
 
-def _squads(names: Iterable[str]) -> list[Pick]:
-    parts = (name.rpartition(" ") for name in names)
-    stems = Counter(stem for stem, _, number in parts if stem and number.isdecimal())
-    return [Pick(stem + ALL_COPIES, f"Every {stem}") for stem, n in stems.items() if n > 1]
-
-
-def _sum_in(rolls: Sequence[Roll], sheet: Character, action: str) -> str | None:
-    """The traits and bare numbers of one of a character's rolls."""
-    for roll in rolls:
-        if roll.who == sheet.name and roll.action.startswith(action):
-            return " ".join(
-                f"{'+' if term.value == sheet.traits[term.label] else '-'} {term.label}"
-                if term.label
-                else f"{term.value:+}"
-                for term in roll.terms
-                if not term.label or term.label in sheet.traits
-            )
-    return None
+def _sheet_values(ctx: SeatContext, sheet: Character | None) -> Mapping[str, object]:
+    values = ctx.book.as_written(sheet or ctx.book.sheet("")) | {"name": None}
+    if sheet:
+        return values
+    # A new sheet's numbers start blank, since a house rule may fill in what is left out.
+    return {field: value for field, value in values.items() if value != 0}

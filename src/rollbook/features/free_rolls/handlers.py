@@ -16,11 +16,13 @@ from rollbook.dice.verb import FreeRoll
 def roll(ctx: CommandContext, command: FreeRoll) -> None:
     _require_dice(ctx, command)
     who = command.name or ""
-    notation = read_roll(command, ctx.character(ctx.book.sheet, who) if who else None)
+    sheet = ctx.character(ctx.book.sheet, who) if who else None
+    notation = read_roll(command, sheet)
     ctx.title = f"{who} rolls {notation.written}" if who else f"Roll {notation.written}"
-    ctx.plain_title = who and f"{who} rolls"
+    ctx.plain_title = f"{who} rolls" if who else ""
     ctx.reason = "; ".join(filter(None, (notation.label, command.reason)))
-    roller, totals = _Roller(ctx, who, notation.spare_dice), []
+    roller = _Roller(ctx, who, notation.spare_dice)
+    totals = []
     for _ in range(notation.repeats or 1):
         terms = tuple(_signed(sign, roller.term(part)) for sign, part in notation.formula.parts)
         totals.append(total_of(terms))
@@ -31,13 +33,21 @@ def roll(ctx: CommandContext, command: FreeRoll) -> None:
 
 
 def _require_dice(ctx: CommandContext, command: FreeRoll) -> None:
-    """Traits alone are meant for the book's own roll."""
-    usual = next((kind for kind in ctx.book.handlers if kind.habits), None)
-    if usual and command.using[:1].isalpha() and not has_dice(command.using):
-        who, _, traits = command.using.rpartition("/")
-        line = f"{quote(who or command.name or 'NAME')} {traits}{' secret=yes' * command.secret}"
-        hints = Hint(usual.verb(), line, "To roll traits"), replace(command, using="d20").hint("Or")
-        raise Refusal("malformed", f'"{command.using}" has no dice in it.', *hints)
+    """Refuse a roll of traits alone, which was meant for the book's own verb."""
+    is_traits_alone = command.using[:1].isalpha() and not has_dice(command.using)
+    books_verbs = [kind.verb() for kind in ctx.book.handlers if kind.habits]
+    if not is_traits_alone or not books_verbs:
+        return
+    who, _, traits = command.using.rpartition("/")
+    line = f"{quote(who or command.name or 'NAME')} {traits}"
+    if command.secret:
+        line += " secret=yes"
+    raise Refusal(
+        "malformed",
+        f'"{command.using}" has no dice in it.',
+        Hint(books_verbs[0], line, "To roll traits"),
+        replace(command, using="d20").hint("Or"),
+    )
 
 
 def _signed(sign: str, term: Term) -> Term:
@@ -49,10 +59,12 @@ def _signed(sign: str, term: Term) -> Term:
 
 class _Roller:
     def __init__(self, ctx: CommandContext, who: str, spare: int) -> None:
-        self._dice, self._who = ctx.dice, who
-        self.spare = spare
+        self._dice = ctx.dice
+        self._who = who
+        self.spare = spare  # how many more dice explosions may add
 
     def term(self, formula: Formula) -> Term:
+        """Roll one part of a formula, with all that is inside it."""
         if isinstance(formula, Amount):
             return Term(formula.trait, formula.value)
         if isinstance(formula, Pool):

@@ -13,6 +13,7 @@ from rollbook.core.slots import Slot, slots
 from rollbook.core.wording import listed
 from rollbook.features.house_rules.verbs import Rule, Rules
 from rollbook.language.parser import revised
+from rollbook.referee.secrecy import public_sheets
 
 
 def change(ctx: CommandContext, command: Rule) -> None:
@@ -26,7 +27,7 @@ def change(ctx: CommandContext, command: Rule) -> None:
     )
     named = {fold(key) for key, _ in command.changes}
     rules = revised(ctx.rules(book.house_rules), command.changes, f"{book.title}'s house rules")
-    rules.spell_out(named, partial(_spelt, ctx.every(book.sheet)))
+    rules.spell_out(named, partial(_full_trait_name, ctx.every(book.sheet)))
     ctx.put(rules)
     ctx.title = f"House rule: {listed(sorted(named))}"
     ctx.tell(*(_fact(rules, slot) for slot in slots(book.house_rules) if slot.key in named))
@@ -42,11 +43,12 @@ def show(ctx: CommandContext, command: Rules) -> None:
     ctx.result = _data(rules)
 
 
-def _spelt(sheets: list[Character], typed: str) -> str:
+def _full_trait_name(sheets: list[Character], typed: str) -> str:
     """Everyone reads the rules, so a name is not completed from a hidden sheet."""
-    every = distinct(trait for sheet in sheets for trait in sheet.traits)
-    name = spelt_out(typed, every)
-    if fold(name) != fold(typed) and not any(name in s.traits for s in sheets if not s.hidden):
+    every_trait = distinct(trait for sheet in sheets for trait in sheet.traits)
+    name = spelt_out(typed, every_trait)
+    was_completed = fold(name) != fold(typed)
+    if was_completed and not any(name in sheet.traits for sheet in public_sheets(sheets)):
         raise Refusal(
             "ambiguous", f"{name} is only on a hidden sheet. If it may show, type it all."
         )

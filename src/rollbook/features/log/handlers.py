@@ -1,4 +1,4 @@
-"""The log as a list."""
+"""`log`, which lists entries, and `show`, which gives their results again."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -37,28 +37,39 @@ def show(ctx: SeatContext, command: Show) -> Answer:
 
 
 def _under_its_title(report: Report) -> list[Block]:
-    reason = f' "{report.reason}"' if report.reason else ""
-    marks = "".join(f" ({mark})" for mark in report.marks)
-    return [Heading(f"#{report.entry} {report.title}{reason}{marks}"), *report.blocks]
+    heading = Heading(f"#{report.entry} {_title_and_reason(report)}{_marks(report)}")
+    return [heading, *report.blocks]
+
+
+def _title_and_reason(report: Report) -> str:
+    return f'{report.title} "{report.reason}"' if report.reason else report.title
+
+
+def _marks(report: Report) -> str:
+    return "".join(f" ({mark})" for mark in report.marks)
 
 
 def _shown(ctx: SeatContext, number: int, command: Show) -> Answer:
-    """What an entry awaited is shown only while it is the latest."""
+    """One entry's result. What it awaited is shown only while it is the latest."""
     log = ctx.store.log
     entry = log.entry(number)
     answer = ctx.secrecy.answer(entry, log.reversed_by(entry.number))
-    report = answer.report if entry.number == log.length() else answer.report.without_asks()
-    report = report.briefly() if command.brief else report
+    report = answer.report
+    if entry.number != log.length():
+        report = report.without_asks()
+    if command.brief:
+        report = report.briefly()
     return Answer(report, answer.result | {"entry": entry.number})
 
 
 def list_entries(ctx: SeatContext, command: Log) -> Answer:
     log = ctx.store.log
-    entries = list(islice(_chosen(ctx, command), command.last + 1))[::-1]
+    newest_first = list(islice(_chosen(ctx, command), command.last + 1))
+    more = len(newest_first) > command.last
+    entries = list(reversed(newest_first[: command.last]))
     blocks: list[Block] = []
     before = None
-    if more := len(entries) > command.last:
-        del entries[0]
+    if more:
         before = entries[0].number
         earlier = replace(command, before=before)
         blocks.append(Line("", "aside", hints=(earlier.hint("For earlier entries"),)))
@@ -72,57 +83,71 @@ def list_entries(ctx: SeatContext, command: Log) -> Answer:
 
 
 def _chosen(ctx: SeatContext, command: Log) -> Iterator[Entry]:
-    """Newest first. A filter goes by what the seat sees of an entry, or it would tell the rest."""
-    log, secrecy, name = ctx.store.log, ctx.secrecy, command.name
+    """The entries that the command asks for, newest first."""
     before = min(command.before or ctx.entry, ctx.entry)
-    entries = log.earlier(before, name)
     if command.scene:
-        posts = ctx.store.posts.latest_first(ctx.store.scenes.titled(command.scene).number)
-        numbers = (
-            n for post in posts for n in range(min(post.last, before - 1), post.first - 1, -1)
-        )
-        entries = (
-            e for e in map(log.entry, numbers) if not name or name in log.renames.applied(e).cast
-        )
-    return (
-        entry
-        for entry in entries
-        if (not name or secrecy.sees_part_of(entry, name))
-        and (not command.by or fitting(command.by, [entry.by]))
-        and (
-            not command.rolls
-            or any(isinstance(b, Roll) for b in secrecy.answer(entry).report.blocks)
-        )
-    )
+        entries = _in_scene(ctx, command.scene, before, command.name)
+    else:
+        entries = ctx.store.log.earlier(before, command.name)
+    return (entry for entry in entries if _fits(ctx, command, entry))
+
+
+def _in_scene(ctx: SeatContext, title: str, before: int, name: str | None) -> Iterator[Entry]:
+    """A scene's entries, newest first. With a name, only those with that character in them."""
+    log = ctx.store.log
+    scene = ctx.store.scenes.titled(title)
+    for post in ctx.store.posts.latest_first(scene.number):
+        last = min(post.last, before - 1)
+        for number in reversed(range(post.first, last + 1)):
+            entry = log.entry(number)
+            if not name or name in log.renames.applied(entry).cast:
+                yield entry
+
+
+def _fits(ctx: SeatContext, command: Log, entry: Entry) -> bool:
+    """A filter goes by what the seat sees of an entry, or it would tell the rest."""
+    if command.name and not ctx.secrecy.sees_part_of(entry, command.name):
+        return False
+    if command.by and not fitting(command.by, [entry.by]):
+        return False
+    if command.rolls:
+        return any(isinstance(block, Roll) for block in ctx.secrecy.answer(entry).report.blocks)
+    return True
 
 
 def _row(ctx: SeatContext, entry: Entry, reversed_by: Entry | None) -> Data:
-    answer, whole = ctx.secrecy.answer(entry, reversed_by), ctx.secrecy.sees_all_of(entry)
-    report, outcome = answer.report, ctx.book.outcome(answer.result)
+    answer = ctx.secrecy.answer(entry, reversed_by)
+    sees_all = ctx.secrecy.sees_all_of(entry)
+    report = answer.report
+    outcome = ctx.book.outcome(answer.result)
     # A roll against several opponents is reported once for each.
     rolls = list(dict.fromkeys(block for block in report.blocks if isinstance(block, Roll)))
-    summary = report.title + (f' "{report.reason}"' if report.reason else "")
-    summary += "".join(f"; {text}" for roll in rolls if (text := _briefly(roll)))
-    summary += f"; {outcome}" if outcome else ""
+    details = [*map(_briefly, rolls), outcome]
+    summary = "; ".join([_title_and_reason(report), *filter(None, details)])
     return {
         "entry": entry.number,
         "at": entry.at,
         "by": entry.by,
         "title": report.title,
-        "summary": summary + "".join(f" ({mark})" for mark in report.marks),
+        "summary": summary + _marks(report),
         "outcome": outcome,
-        "line": entry.line if whole else None,
-        "dice": entry.dice if whole else None,
+        "line": entry.line if sees_all else None,
+        "dice": entry.dice if sees_all else None,
         "by_hand": any(roll.by_hand for roll in rolls),
         "secret": entry.secret,
         "undone": reversed_by is not None,
-        "reversed_by": reversed_by and reversed_by.number,
+        "reversed_by": reversed_by.number if reversed_by else None,
     }
 
 
 def _briefly(roll: Roll) -> str:
+    """A roll in a few words. It is empty for a sum that has no dice in it."""
     dice = ", ".join(term.dice for term in roll.terms if term.faces)
     if roll.terms and not dice:
         return ""
-    how = f" on {dice}" if dice else f" ({roll.note})" if roll.note else ""
-    return f"{roll.who} {roll.action.lower()} {roll.total}{how}".lstrip()
+    text = f"{roll.who} {roll.action.lower()} {roll.total}".lstrip()
+    if dice:
+        return f"{text} on {dice}"
+    if roll.note:
+        return f"{text} ({roll.note})"
+    return text

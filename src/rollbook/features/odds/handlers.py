@@ -2,7 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from math import ceil
 
 from rollbook.core.book import Handler
 from rollbook.core.chances import exact, percent
@@ -41,14 +42,13 @@ def _free_roll(ctx: CommandContext, command: FreeRoll) -> None:
     notation = read_roll(command, sheet)
     ways, total = spread_of(notation.formula)
     values = sorted(ways)
-    running = [0, *accumulate(ways[value] for value in values)]
+    running = [0, *accumulate(ways[value] for value in values)]  # the ways to roll less than each
     left_out = 1 - Fraction(running[-1], total)
     mean = Fraction(sum(value * count for value, count in ways.items()), running[-1])
     ctx.title = f"Odds of {notation.written}"
     _chart(ctx, values, [Fraction(count, total) for count in running], endless=bool(left_out))
     middle = bisect_right(running, total // 2) - 1
-    whole, hundredths = divmod(round(abs(mean) * 100), 100)
-    average = f"{'-' * (mean < 0)}{whole}.{hundredths:02}".rstrip("0").rstrip(".")
+    average = _as_decimal(mean)
     at_least = percent(1 - Fraction(running[middle], total))
     ctx.say(f"The average is {average}, and {at_least} of rolls come to {values[middle]} or more.")
     if notation.repeats:
@@ -62,15 +62,29 @@ def _free_roll(ctx: CommandContext, command: FreeRoll) -> None:
         ctx.result["cut_off"] = exact(left_out)
 
 
+def _as_decimal(number: Fraction) -> str:
+    """The number to two places, without any zeros at the end."""
+    sign = "-" if number < 0 else ""
+    whole, hundredths = divmod(round(abs(number) * 100), 100)
+    return f"{sign}{whole}.{hundredths:02}".rstrip("0").rstrip(".")
+
+
 def _chart(ctx: CommandContext, values: list[int], below: list[Fraction], *, endless: bool) -> None:
-    """`below` is the chance of less than each value. A long thin tail shares one bar."""
-    body = min(bisect_left(below, 0.999), len(values)) if endless else len(values)
-    width = -(-body // _MOST_BARS)
-    starts = [*range(0, body, width), *[body] * (body < len(values))]
-    rows = {}
-    for start, stop in zip(starts, [*starts[1:], len(values)], strict=True):
-        low, high = values[start], values[stop - 1]
-        label = f"{low} or more" if start == body else f"{low} to {high}" if high > low else low
-        rows[str(label)] = below[stop] - below[start]
-    peak = max(rows.values())
-    ctx.tell(*(Bar(label, float(row / peak), percent(row)) for label, row in rows.items()))
+    """Tell a bar for each range of values. `below` is the chance of less than each value."""
+    # The long thin tail of dice that explode shares one bar.
+    tail = len(values)
+    if endless:
+        tail = min(bisect_left(below, 0.999), len(values))
+    width = ceil(tail / _MOST_BARS)
+    edges = [*range(0, tail, width), tail]
+    chances = {}
+    for start, stop in pairwise(edges):
+        low = values[start]
+        high = values[stop - 1]
+        label = f"{low} to {high}" if high > low else str(low)
+        chances[label] = below[stop] - below[start]
+    if tail < len(values):
+        chances[f"{values[tail]} or more"] = below[-1] - below[tail]
+    peak = max(chances.values())
+    for label, chance in chances.items():
+        ctx.tell(Bar(label, float(chance / peak), percent(chance)))

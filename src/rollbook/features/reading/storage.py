@@ -12,6 +12,7 @@ class Bookmarks(CampaignRows):
         return read, voice
 
     def revoice(self, seat: int, names: Names) -> None:
+        """Give the seat's chosen voices their new names."""
         sql = "SELECT scene, read, voice FROM bookmarks WHERE campaign = ? AND seat = ?"
         for scene, read, voice in self._run(sql, seat).fetchall():
             self.save(seat, scene, read, names.get(voice, voice))

@@ -12,6 +12,7 @@ _CONTEXT = 2  # posts before the first unread one
 
 
 def unread(ctx: SeatContext, scene: int, most: int) -> list[int]:
+    """The numbers of the first few posts by others that the seat has not read in a scene."""
     read, _ = ctx.store.rows(Bookmarks).get(ctx.seat.number, scene)
     return ctx.store.posts.by_others(scene, ctx.seat.number, after=read, most=most)
 
@@ -30,34 +31,35 @@ def summaries(ctx: SeatContext) -> list[SceneSummary]:
 
 
 def list_scenes(ctx: SeatContext, command: ListScenes) -> None:
-    ctx.title, rows = "Scenes", []
-    for each in summaries(ctx):
-        moves = [wait.move.what for wait in each.waits if wait.falls_to(ctx.seat)]
-        notes = [
-            each.scene.closed and "closed",
-            each.unread and counted(each.unread, "unread post"),
-            moves and f"your move: {listed(moves, most=4)}",
-        ]
-        ctx.tell(Fact(each.scene.title, "; ".join(n for n in notes if n) or "nothing new"))
+    ctx.title = "Scenes"
+    rows = []
+    for summary in summaries(ctx):
+        scene = summary.scene
+        moves = [wait.move.what for wait in summary.waits if wait.falls_to(ctx.seat)]
+        notes = []
+        if scene.closed:
+            notes.append("closed")
+        if summary.unread:
+            notes.append(counted(summary.unread, "unread post"))
+        if moves:
+            notes.append(f"your move: {listed(moves, most=4)}")
+        ctx.tell(Fact(scene.title, "; ".join(notes) or "nothing new"))
         rows.append(
-            {
-                "title": each.scene.title,
-                "closed": each.scene.closed,
-                "unread": each.unread,
-                "moves": moves,
-            }
+            {"title": scene.title, "closed": scene.closed, "unread": summary.unread, "moves": moves}
         )
     ctx.result = {"scenes": rows}
 
 
 def thread(ctx: SeatContext, scene: int, start: int | None, size: int) -> Thread:
-    """With no start, it opens at the first unread post, or else ends with the latest."""
-    posts, first_unread = ctx.store.posts, next(iter(unread(ctx, scene, 1)), None)
+    """A page of a scene. With no start, it opens at the first unread post, or else is the last."""
+    posts = ctx.store.posts
+    first_unread = min(unread(ctx, scene, most=1), default=None)
     last_page = min(posts.numbers(scene, most=size), default=1)
     if start is None and first_unread:
-        start = min(posts.numbers(scene, before=first_unread + 1, most=_CONTEXT + 1))
-        start = min(start, last_page)
+        with_context = posts.numbers(scene, before=first_unread + 1, most=_CONTEXT + 1)
+        start = min(*with_context, last_page)
     start = start or last_page
     page = posts.page(scene, start, size + 1)
     earlier = min(posts.numbers(scene, before=start, most=size), default=None)
-    return Thread(page[:size], earlier, page[size].number if page[size:] else None, first_unread)
+    later = page[size].number if len(page) > size else None
+    return Thread(page[:size], earlier, later, first_unread)

@@ -2,12 +2,10 @@
 
 from msgspec.structs import replace
 
-from rollbook.core.names import fold
 from rollbook.features.reading import threads
 from rollbook.features.reading.model import SceneSummary, Thread
 from rollbook.features.reading.storage import Bookmarks
 from rollbook.referee.session import Session
-from rollbook.store.entry import Noticed
 
 
 class ReadingView:
@@ -16,48 +14,40 @@ class ReadingView:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._store = session.store
+        self._secrecy = session.secrecy
 
     def summaries(self) -> list[SceneSummary]:
-        return [
-            replace(
-                each,
-                scene=self._session.secrecy.known_part(each.scene),
-                latest=each.latest and self._session.secrecy.own_part(each.latest),
-            )
-            for each in threads.summaries(self._session.context())
-        ]
+        found = []
+        for summary in threads.summaries(self._session.context()):
+            scene = self._secrecy.known_part(summary.scene)
+            latest = self._secrecy.own_part(summary.latest) if summary.latest else None
+            found.append(replace(summary, scene=scene, latest=latest))
+        return found
 
     def thread(self, scene: int, start: int | None, size: int) -> Thread:
         found = threads.thread(self._session.context(), scene, start, size)
-        return replace(found, posts=list(map(self._session.secrecy.own_part, found.posts)))
+        return replace(found, posts=list(map(self._secrecy.own_part, found.posts)))
 
     def last_page(self, scene: int, size: int) -> int:
         """The post with which a page must start, to end with the scene's latest."""
         return min(self._store.posts.numbers(scene, most=size), default=1)
 
     def version(self, scene: int | None, name: str = "") -> object:
-        """It changes when a page of this scene, or of this sheet, would look different."""
-        store, ids = self._store, [name]
-        shown: list[object] = [self._session.seat]
+        """A value that changes when a page of this scene or sheet would look different."""
+        seat = self._session.seat
+        shown: list[object] = [seat]
+        characters = [name]
         if scene is not None:
-            whole = store.scenes.numbered(scene)
-            there = (
-                id
-                for id, seen in store.scenes.cast(scene).items()
-                if seen or self._session.seat.is_gm
-            )
-            ids = [*whole.named, *there, *self._session.seat.plays]
-            shown += [replace(whole, copied=()), self.last_page(scene, 1)]
-        own = set(map(fold, self._session.seat.plays))
-        for id in ids:
-            least = Noticed.PLAYER if fold(id) in own else Noticed.ANYONE
-            shown.append(
-                store.log.last_noticed(id, Noticed.GM if self._session.seat.is_gm else least)
-            )
+            stored = self._store.scenes.numbered(scene)
+            characters = [*stored.named, *self._secrecy.seen_acting_in(scene), *seat.plays]
+            shown.append(replace(stored, copied=()))
+            shown.append(self.last_page(scene, 1))
+        for each in characters:
+            shown.append(self._store.log.last_noticed(each, self._secrecy.notices_as(each)))
         return shown
 
     def mark_read(self, post: int) -> None:
-        """The seat has read this post, and those before it in its scene."""
+        """Note that the seat has read this post, and those before it in its scene."""
         seat = self._session.seat.number
         scene = self._session.post(post).scene
         bookmarks = self._store.rows(Bookmarks)

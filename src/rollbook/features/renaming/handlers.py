@@ -16,11 +16,12 @@ from rollbook.referee.judging import JudgingContext
 
 
 def rename(ctx: JudgingContext, command: Rename) -> None:
-    old, new = command.name, command.to
+    old = command.name
+    new = command.to
     other = ctx.afresh().namesake(ctx.book.sheet, new)
     if other and other.name != old:
         raise Refusal("illegal", f"{other.name} is already in the campaign.")
-    if old == new and all(new != name for *_, name in ctx.store.log.renames.displaced()):
+    if old == new and not _is_makeshift(ctx, new):
         raise Refusal("illegal", f"{old} has that name already.")
     if not command.reveal and fold(old) != fold(new) and _is_hidden_but_known(ctx, old):
         raise Unconfirmed(
@@ -29,7 +30,8 @@ def rename(ctx: JudgingContext, command: Rename) -> None:
             replace(command, reveal=True).hint("To go ahead"),
         )
     ctx.rename({old: new})
-    ctx.actor, ctx.title = new, f"{old} is now {new}" if old != new else f"{old} keeps that name"
+    ctx.actor = new
+    ctx.title = f"{old} is now {new}" if old != new else f"{old} keeps that name"
     ctx.tell(Fact("Name", f"{new} (was {old})"))
     ctx.result = ctx.book.data(ctx.character(ctx.book.sheet, new)) | {"was": old}
     ctx.only_shown = {key_of(Character, fold(new))}
@@ -39,9 +41,14 @@ def _is_hidden_but_known(ctx: JudgingContext, name: str) -> bool:
     return ctx.store.log.is_hidden(name) and ctx.store.log.has_been_met(name)
 
 
+def _is_makeshift(ctx: JudgingContext, name: str) -> bool:
+    """Whether a hidden character was given this name when a player took theirs."""
+    return any(name == makeshift for _, _, makeshift in ctx.store.log.renames.displaced())
+
+
 def displacements(ctx: SeatContext) -> Iterator[Move]:
-    """For the GM, until they settle on a name."""
-    for entry, old, new in ctx.store.log.renames.displaced() if ctx.by_gm else ():
+    """A move for the GM for each hidden character who still has a makeshift name."""
+    for entry, old, new in ctx.secrecy.displaced_names():
         if ctx.sheets([new]):
             yield Move(
                 who=new,

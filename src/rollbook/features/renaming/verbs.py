@@ -11,7 +11,9 @@ class Rename(Command, frozen=True):
     examples = ('rename Kira "Kira Voss"',)
     menu = Menu("Rename", "Rename")
     cannot_amend = "#{entry} cannot be amended, but it can be undone."
-    bookkeeping = needs_approval = takes_retired = True
+    bookkeeping = True
+    needs_approval = True
+    takes_retired = True
     name: Who
     to: str = word(Name("NEW", spaced=True), label="The new name")
     reveal: bool = switch(

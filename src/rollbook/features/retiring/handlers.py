@@ -14,15 +14,15 @@ def retire(ctx: CommandContext, command: Retire) -> None:
         state = "in play" if command.back else "retired"
         raise Refusal("illegal", f"Already {state}: {listed(command.cast)}.")
     for sheet in sheets:
-        moves = [
-            move for move in ctx.book.awaited(ctx, [sheet]) if move.blocks and not move.optional
-        ]
+        awaited = ctx.book.awaited(ctx, [sheet])
+        owed = [move for move in awaited if move.blocks and not move.optional]
         if others := ctx.book.opponents(ctx, sheet):
             raise Refusal("illegal", f"{sheet.name} still faces {listed(others)}. End that first.")
-        if moves and not command.back:
-            raise Refusal("waiting", f"{sheet.name} cannot retire until {moves[0].what}.")
+        if owed and not command.back:
+            raise Refusal("waiting", f"{sheet.name} cannot retire until {owed[0].what}.")
         sheet.retired = not command.back
         ctx.tell(Fact(sheet.name, "back in play" if command.back else "retired", sheet.name))
     names = [sheet.name for sheet in sheets]
     ctx.plain_title = "Back in play" if command.back else "Retired"
-    ctx.title, ctx.result = f"{ctx.plain_title}: {listed(names, most=8)}", {"characters": names}
+    ctx.title = f"{ctx.plain_title}: {listed(names, most=8)}"
+    ctx.result = {"characters": names}

@@ -10,6 +10,8 @@ class Retire(Command, frozen=True):
 
     examples = ("retire Kira,Tam", "retire Trooper*", "retire Kira back=yes")
     menu = Menu("Retire characters", "Retire them")
-    bookkeeping = gm_only = takes_retired = True
+    bookkeeping = True
+    gm_only = True
+    takes_retired = True
     cast: tuple[str, ...] = word(CHARACTERS, label="Who")
     back: bool = switch("bring them back into play", typed_only=True)

@@ -6,7 +6,6 @@ from rollbook.core.names import exactly
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
 from rollbook.core.wording import listed
-from rollbook.features.scenes.cast import cast_of
 from rollbook.features.scenes.verbs import SetScene
 from rollbook.referee.context import SeatContext
 from rollbook.referee.moves import book_moves
@@ -28,14 +27,16 @@ def open_scene(store: CampaignStore, seat: Seat, title: str) -> Scene:
         return by_title[known]
     if len(by_title) >= MOST_SCENES:
         raise Refusal("limit", f"A campaign has at most {MOST_SCENES:,} scenes.")
-    store.scenes.save(scene := Scene(len(by_title) + 1, title, starter=seat.number))
+    scene = Scene(len(by_title) + 1, title, starter=seat.number)
+    store.scenes.save(scene)
     return scene
 
 
 def set_scene(ctx: SeatContext, command: SetScene) -> None:
     store = ctx.store
     scene = open_scene(store, ctx.seat, command.title)
-    if command != SetScene(command.title):
+    changes_something = command != SetScene(command.title)
+    if changes_something:
         if not (ctx.by_gm or scene.starter == ctx.seat.number):
             raise Refusal("forbidden", "Only the GM, or whoever started a scene, can change it.")
         scene = _changed(ctx, scene, command)
@@ -43,8 +44,8 @@ def set_scene(ctx: SeatContext, command: SetScene) -> None:
         campaigns.review_deadlines(store.database, store.campaign)
     if not scene.closed:
         choose_scene(store, ctx.seat, scene)
-    cast = [sheet.name for sheet in cast_of(ctx, scene)]
-    rows = {"Cast": listed(cast), "Thread": scene.thread, "Closed": "yes" * scene.closed}
+    cast = [sheet.name for sheet in ctx.secrecy.cast_of(scene)]
+    rows = {"Cast": listed(cast), "Thread": scene.thread, "Closed": "yes" if scene.closed else ""}
     ctx.title = f"Scene: {scene.title}"
     ctx.tell(*(Fact(label, text) for label, text in rows.items() if text))
     ctx.result = {

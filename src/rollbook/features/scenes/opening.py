@@ -10,6 +10,5 @@ from rollbook.store.model import Scene
 def scene_titled(session: Session, title: str) -> Scene:
     """The scene of that title, which is made if it is new."""
     with session.database.transaction(write=True):
-        return session.secrecy.known_part(
-            open_scene(session.store, session.seat, NAME.read(tidy(title)))
-        )
+        scene = open_scene(session.store, session.seat, NAME.read(tidy(title)))
+        return session.secrecy.known_part(scene)

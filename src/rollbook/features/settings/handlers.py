@@ -12,9 +12,8 @@ from rollbook.referee.settings import settings_at
 
 def change(ctx: CommandContext, command: Configure) -> None:
     if command == Configure():
-        raise Refusal(
-            "malformed", "Say what changes.", Configure(deadline=2880).hint("For instance")
-        )
+        example = Configure(deadline=48 * 60)
+        raise Refusal("malformed", "Say what changes.", example.hint("For instance"))
     settings = settings_at(ctx)
     ctx.put(settings)
     ctx.title = "How the table runs, from now on"

@@ -2,10 +2,7 @@
 
 from rollbook.core.command import Command, Menu
 from rollbook.core.slots import option
-from rollbook.core.values import (
-    DURATION,
-    SWITCH,
-)
+from rollbook.core.values import DURATION, SWITCH
 
 
 class Configure(Command, frozen=True, tag="table"):

@@ -8,13 +8,15 @@ from rollbook.referee.context import SeatContext
 
 
 def visible_sheets(ctx: SeatContext, *, retired: bool = False) -> list[Character]:
+    """The sheets that the seat may read, either of those in play or of the retired."""
     sheets = (sheet for sheet in ctx.every(ctx.book.sheet) if sheet.retired == retired)
-    return [sheet for sheet in sheets if not (sheet.hidden and ctx.hides(sheet.name))]
+    return ctx.secrecy.open_sheets(sheets)
 
 
 def characters(ctx: SeatContext, command: Characters) -> None:
     sheets = visible_sheets(ctx)
-    ctx.title, ctx.result = "Characters", {"characters": [sheet.name for sheet in sheets]}
+    ctx.title = "Characters"
+    ctx.result = {"characters": [sheet.name for sheet in sheets]}
     ctx.tell(*(State(sheet.name, ctx.book.condition(sheet)) for sheet in sheets))
     if not sheets:
         ctx.say("None yet.", hint=ADD_SOMEONE)

@@ -9,11 +9,13 @@ from rollbook.referee.context import SeatContext
 
 
 def overview(ctx: SeatContext) -> Overview:
+    """A row for each character whom the seat may see, without the columns that are empty."""
     players: dict[str, list[str]] = {}
     for seat in ctx.store.rows(Seats).taken():
         for name in seat.plays:
             players.setdefault(name, []).append(seat.person)
-    posts, rows = ctx.store.posts.last_of_each(), []
+    last_posts = ctx.store.posts.last_of_each()
+    rows = []
     for sheet in visible_sheets(ctx):
         cells: dict[str, Cell] = {
             "Player": ", ".join(players.get(sheet.name, ())),
@@ -21,7 +23,7 @@ def overview(ctx: SeatContext) -> Overview:
             **ctx.book.columns(sheet),
             **upkeep_rows(sheet),
         }
-        rows.append(OverviewRow(sheet.name, cells, posts.get(sheet.id)))
+        rows.append(OverviewRow(sheet.name, cells, last_posts.get(sheet.id)))
     labels = dict.fromkeys(label for row in rows for label in row.cells)
     filled = [label for label in labels if any(row.cells.get(label, "") != "" for row in rows)]
     return Overview(filled, rows)

@@ -3,19 +3,15 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from msgspec.structs import replace
-
 from rollbook.core.boards import Board
 from rollbook.core.cards import Card, Tag
 from rollbook.core.command import Command
 from rollbook.core.names import fold
 from rollbook.core.records import Character, key_of
 from rollbook.core.refusal import Refusal
-from rollbook.features.scenes.cast import cast_of
 from rollbook.features.sheets.handlers import visible_sheets
 from rollbook.features.sheets.model import CastMember, Choices, Overview
 from rollbook.features.sheets.overview import overview
-from rollbook.referee.context import require_open
 from rollbook.referee.session import Session
 
 
@@ -24,15 +20,19 @@ class SheetView:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._book = session.book
         self._store = session.store
         self._secrecy = session.secrecy
 
     def open_characters(self, most: int) -> list[str]:
         """Those in play who are not hidden, among the first few. It is quick in a large cast."""
         log = self._store.log
-        names = list(islice(log.names(), most))
-        sheets = (log.get(key_of(Character, fold(name))) or {} for name in names)
-        return [s["name"] for s in sheets if not s.get("hidden") and not s.get("retired")]
+        found = []
+        for name in list(islice(log.names(), most)):
+            sheet = log.get(key_of(Character, fold(name))) or {}
+            if not sheet.get("hidden") and not sheet.get("retired"):
+                found.append(sheet["name"])
+        return found
 
     def retired(self) -> list[str]:
         return [sheet.name for sheet in visible_sheets(self._session.context(), retired=True)]
@@ -41,18 +41,18 @@ class SheetView:
         return self._member(self._session.sheet(typed))
 
     def choices(self, name: str, scene: int) -> Choices:
-        """What a character could do there, as they now stand."""
-        sheet, book = self._session.sheet(name), self._session.book
-        present = [each for each in self._cast_of(scene) if not self._secrecy.hides(each.name)]
+        """What a character could do in a scene, as they now stand."""
+        sheet = self._session.sheet(name)
+        present = self._secrecy.open_sheets(self._cast_of(scene))
         suggested = [kind for kind in self._session.verbs.values() if kind.menu.suggested(sheet)]
-        return Choices(book.can_act(sheet), suggested, book.openings(sheet, present))
+        return Choices(self._book.can_act(sheet), suggested, self._book.openings(sheet, present))
 
     def written(self, name: str) -> dict[str, str]:
         """What a sheet of that name now has under each folded label, if this seat plays them."""
-        sheet = self._session.context().namesake(self._session.book.sheet, name)
+        sheet = self._session.context().namesake(self._book.sheet, name)
         if sheet is None or not self._session.seat.acts_for(sheet.name):
             return {}
-        values = self._session.book.as_written(sheet) | sheet.traits
+        values = self._book.as_written(sheet) | sheet.traits
         return {
             fold(label): ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
             for label, value in values.items()
@@ -60,57 +60,51 @@ class SheetView:
         }
 
     def warning(self, name: str, commands: Sequence[Command]) -> str:
-        """If posting these as this character could be the end of them."""
-        ctx = self._session.context()
+        """The book's warning, if posting these commands could be the end of this character."""
         if not self._session.seat.acts_for(name):
             return ""
+        ctx = self._session.context()
         try:
             spelt_out = list(map(self._secrecy.characters.spelt_out, commands))
-            warning = self._session.book.warning(
-                ctx, ctx.character(self._session.book.sheet, name), spelt_out
-            )
-            require_open(ctx)
-        except Refusal:  # then so will the post be
+            sheet = ctx.character(self._book.sheet, name)
+            warning = self._book.warning(ctx, sheet, spelt_out)
+            self._secrecy.require_open(ctx)
+        except Refusal:  # the post itself will be refused, and will say why
             return ""
         return warning
 
     def cast(self, scene: int | None = None) -> list[CastMember]:
-        """A scene's in the order in which they came, or everyone with the seat's own first."""
-        if scene is not None:
-            return list(map(self._member, self._cast_of(scene)))
-        sheets = visible_sheets(self._session.context())
-        return list(
-            map(self._member, sorted(sheets, key=lambda s: s.name not in self._session.seat.plays))
-        )
+        """A scene's cast in the order in which they came, or everyone with the seat's own first."""
+        if scene is None:
+            sheets = visible_sheets(self._session.context())
+            sheets.sort(key=lambda sheet: sheet.name not in self._session.seat.plays)
+        else:
+            sheets = self._cast_of(scene)
+        return [self._member(sheet) for sheet in sheets]
 
     def boards(self, scene: int) -> list[Board]:
+        """The board of each encounter that began in a scene."""
         ctx = self._session.context()
-        found = self._session.book.boards(ctx, ctx.sheets(self._store.scenes.cast(scene)))
-        return [self._open_part(board) for board in found if ctx.scene_of(board.began) == scene]
+        found = self._book.boards(ctx, ctx.sheets(self._store.scenes.cast(scene)))
+        return [self._secrecy.board(board) for board in found if ctx.scene_of(board.began) == scene]
 
     def _member(self, sheet: Character) -> CastMember:
-        if sheet.hidden and self._secrecy.hides(sheet.name):
-            return CastMember(sheet.name, {}, True, Card(), is_open=False)
-        own = self._session.book.card
-        card = own(sheet) if own else Card(tags=[Tag(self._session.book.condition(sheet))])
+        if self._secrecy.hides_sheet(sheet):
+            return CastMember(sheet.name, traits={}, hidden=True, card=Card(), is_open=False)
+        condition = self._book.condition(sheet)
+        card = self._book.card(sheet) if self._book.card else Card(tags=[Tag(condition)])
         return CastMember(
-            sheet.name,
-            sheet.traits,
-            sheet.hidden,
-            card,
-            self._session.book.condition(sheet),
+            name=sheet.name,
+            traits=sheet.traits,
+            hidden=sheet.hidden,
+            card=card,
+            condition=condition,
             supplies=sheet.supplies,
             conditions=sheet.conditions,
         )
 
-    def _open_part(self, board: Board) -> Board:
-        """Who faces whom may have been settled in a secret round."""
-        if self._secrecy.is_in_on(self._store.log.entry(board.rounds[-1][1])):
-            return board
-        return replace(board, sides=[[replace(p, note="") for p in side] for side in board.sides])
-
     def _cast_of(self, scene: int) -> list[Character]:
-        return cast_of(self._session.context(), self._store.scenes.numbered(scene))
+        return self._secrecy.cast_of(self._store.scenes.numbered(scene))
 
     def overview(self) -> Overview:
         return overview(self._session.context())

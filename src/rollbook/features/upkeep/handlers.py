@@ -29,17 +29,19 @@ from rollbook.features.upkeep.verbs import (
 def note(ctx: CommandContext, command: SetNote) -> None:
     sheet = ctx.character(ctx.book.sheet, command.name)
     record = ctx.find(Notes, sheet.id) or Notes(sheet.name)
-    before, notes = notes_of(ctx, sheet, "Note: "), record.notes
+    before = notes_of(ctx, sheet, "Note: ")
+    notes = record.notes
     if command.text is None:
         del notes[pick(command.item, notes, f"{sheet.name} has no note")]
     elif fold(command.item) == "hidden":  # an import would take it for the sheet's own row
         raise Refusal("illegal", "Hidden says who may see a sheet. Choose another label.")
     else:
-        notes[_place_for(command.item, notes, "notes")] = command.text
+        notes[_label_to_write(command.item, notes, "notes")] = command.text
         if sum(len(label) + len(text) for label, text in notes.items()) > LONGEST_NOTES:
             raise Refusal("limit", f"A sheet's notes have at most {LONGEST_NOTES:,} characters.")
     ctx.put(record)
-    ctx.title, ctx.result = f"{sheet.name}'s notes change", ctx.book.data(sheet) | {"notes": notes}
+    ctx.title = f"{sheet.name}'s notes change"
+    ctx.result = ctx.book.data(sheet) | {"notes": notes}
     ctx.tell(*changed_rows(before, notes_of(ctx, sheet, "Note: ")))
     if not ctx.blocks:
         ctx.say("Nothing changes: that is so already.", "aside")
@@ -54,7 +56,7 @@ def supply(ctx: CommandContext, command: SetSupply) -> None:
         if command.amount is None:
             del sheet.supplies[pick(command.item, sheet.supplies, f"{sheet.name} has no supply")]
             return
-        label = _place_for(command.item, sheet.supplies, "supplies")
+        label = _label_to_write(command.item, sheet.supplies, "supplies")
         most = sheet.supplies.get(label, Supply(0)).most
         if command.most is not None:
             most = None if command.most == NO_MAXIMUM else command.most
@@ -90,6 +92,7 @@ def _meant_by_signs(sheet: Character, command: SetSupply) -> list[Hint]:
 
 
 def _moved(now: int, typed: int | None) -> int | None:
+    """The amount that a typed number comes to, if a sign on it means a change."""
     return now + typed if isinstance(typed, Signed) else typed
 
 
@@ -115,7 +118,9 @@ def spend(ctx: CommandContext, command: Spend) -> None:
 @for_each("Sheets change")
 def gain(ctx: CommandContext, command: Gain) -> None:
     sheet, label, held = _held(ctx, command)
-    gained = command.amount if held.most is None else min(command.amount, held.most - held.amount)
+    gained = command.amount
+    if held.most is not None:
+        gained = min(gained, held.most - held.amount)
     with editing(ctx, sheet, f"{sheet.name} gains {gained} {label}"):
         sheet.supplies[label] = replace(held, amount=held.amount + gained)
     if 0 < gained < command.amount:
@@ -123,7 +128,7 @@ def gain(ctx: CommandContext, command: Gain) -> None:
 
 
 def condition(ctx: CommandContext, command: SetCondition) -> None:
-    """Removing it from several passes over those who lack it, unless all of them do."""
+    """Set or remove a condition. Removal passes over those who lack it, unless all of them do."""
     if command.modifier is None:
         holders = [
             name
@@ -143,10 +148,13 @@ def _set_condition(ctx: CommandContext, command: SetCondition) -> None:
             del held[pick(command.item, held, f"{sheet.name} has no condition")]
         else:
             on = spelt_in_full(command.on, sheet, traits_asked_of(ctx, sheet))
-            held[_place_for(command.item, held, "conditions")] = Condition(command.modifier, on)
+            held[_label_to_write(command.item, held, "conditions")] = Condition(
+                command.modifier, on
+            )
 
 
 def _held(ctx: CommandContext, command: Spend | Gain) -> tuple[Character, str, Supply]:
+    """The sheet, label and supply that the command names."""
     sheet = ctx.character(ctx.book.sheet, command.name)
     missing = f"{sheet.name} has no supply"
     if not fitting(command.item, sheet.supplies):
@@ -158,8 +166,11 @@ def _held(ctx: CommandContext, command: Spend | Gain) -> tuple[Character, str, S
     return sheet, label, sheet.supplies[label]
 
 
-def _place_for(typed: str, labels: Collection[str], things: str) -> str:
-    """A label may be any word, so one that is written to is never taken as short for another."""
+def _label_to_write(typed: str, labels: Collection[str], things: str) -> str:
+    """The sheet's own spelling of a label, or else the new label, if there is room for it.
+
+    A label may be any word, so one that is written to is never taken as short for another.
+    """
     if known := exactly(typed, labels):
         return known
     if len(labels) >= MOST_VALUES:

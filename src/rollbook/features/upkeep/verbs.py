@@ -1,4 +1,4 @@
-"""The verbs that keep any book's sheets: notes, supplies, conditions and their history."""
+"""The verbs that keep any book's sheets: notes, supplies and conditions."""
 
 from typing import Annotated, Any, ClassVar, Self
 
@@ -31,7 +31,7 @@ WHOLE_SUPPLY = "A supply and its maximum are set to the whole value, with no sig
 
 
 class _Count(Number):
-    """It keeps a sign that it is typed with, so that its verb can offer the line that was meant."""
+    """A count that keeps any sign, so that its verb can offer the line that was meant."""
 
     verb_answers_sign = True
 
@@ -95,7 +95,7 @@ class SetSupply(Upkeep, frozen=True, tag="supply"):
     also: tuple[str, ...] = ALSO
 
     def require_complete(self) -> None:
-        """A draft would lose the sign. When the line is played, its hints come from the sheet."""
+        """Refuse a sign, which a draft would lose. A line that is played gets better hints."""
         if isinstance(self.amount, Signed) or isinstance(self.most, Signed):
             whole = self.without_signs()
             hints = [self.as_change()] if isinstance(self.amount, Signed) and self.amount else []

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from rollbook.core.moves import Button, Move
-from rollbook.features.approval import handlers
+from rollbook.features.approval.handlers import awaited_answers
 from rollbook.features.renaming.handlers import displacements
 from rollbook.features.scenes.verbs import SetScene
 from rollbook.features.seats.storage import Seats
@@ -29,9 +29,10 @@ def waits(ctx: SeatContext, scene: int | None = None) -> list[Wait]:
     paused = [move for move in moves if move.encounter and scene_of(move).closed]
     moves = [move for move in moves if move not in paused]
     moves += _reopenings(ctx, ((scene_of(move), move) for move in paused))
-    moves += handlers.moves(ctx)
+    moves += awaited_answers(ctx)
     moves += displacements(ctx)
-    moves = [move for move in moves if scene in (None, scene_of(move).number)]
+    if scene is not None:
+        moves = [move for move in moves if scene_of(move).number == scene]
 
     seats = ctx.store.rows(Seats).taken() if moves else []
     deadlines = Deadlines(ctx)
@@ -72,6 +73,7 @@ def _reopenings(ctx: SeatContext, paused: Iterable[tuple[Scene, Move]]) -> Itera
 
 
 def _players(ctx: SeatContext, move: Move, seats: list[Seat]) -> list[Seat]:
+    """The seats that can answer a move. There are none if it is the GM's."""
     if move.for_gm:
         return []
     return [ctx.secrecy.other_seat(seat) for seat in seats if move.who in seat.plays]

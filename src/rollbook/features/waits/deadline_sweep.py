@@ -20,10 +20,15 @@ def enforce_deadlines(lobby: Lobby, campaign: Campaign) -> None:
 
 
 def _enforce(session: Session) -> None:
-    """Play what the book can play for those who are overdue, and note when to look again."""
-    database = session.database
+    dues = [wait.due for wait in _timed(session) if wait.due]
+    notice_the_clock(session.context(), dues)
+    _play_for_the_overdue(session)
+    _plan_next_look(session)
+
+
+def _play_for_the_overdue(session: Session) -> None:
+    """Play what the book can play for those whose time is up."""
     seen = session.last_entry()
-    notice_the_clock(session.context(), [wait.due for wait in _timed(session) if wait.due])
     automatic = [wait for wait in _timed(session) if wait.move.overdue]
     # One command plays a whole round, so it waits until everyone in that round has had their time.
     in_time = {wait.move.encounter for wait in automatic if not wait.is_overdue} - {None}
@@ -36,16 +41,23 @@ def _enforce(session: Session) -> None:
         with suppress(Refusal):  # an earlier one of these has moved play on already
             session.submit(command, scene=scene, seen=seen)
 
+
+def _plan_next_look(session: Session) -> None:
+    """Note when the next deadline comes near or passes."""
     remaining = _timed(session)
     if any(wait.urgency != "in time" for wait in remaining):
-        campaigns.touch(database, session.campaign)  # so that the bots remind people
-    deadlines = [wait.deadline for wait in remaining if wait.deadline]
-    times = [at for each in deadlines for at in (each.warning, each.due) if at > session.now]
-    next_look = int(min(times).timestamp()) if times else None
-    campaigns.set_due(database, session.campaign, next_look, int(session.now.timestamp()))
+        campaigns.touch(session.database, session.campaign)  # so that the bots remind people
+    times = []
+    for wait in remaining:
+        if wait.deadline:
+            times += [wait.deadline.warning, wait.deadline.due]
+    to_come = [at for at in times if at > session.now]
+    next_look = int(min(to_come).timestamp()) if to_come else None
+    campaigns.set_due(session.database, session.campaign, next_look, int(session.now.timestamp()))
 
 
 def _timed(session: Session) -> list[Wait]:
+    """The waits that have a deadline."""
     if not session.settings().deadline:
         return []
     return [wait for wait in waits_of(session) if wait.deadline]

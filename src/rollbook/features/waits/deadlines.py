@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from rollbook.core.moves import Move
 from rollbook.core.report import Ask
@@ -19,8 +20,15 @@ SLACK = timedelta(minutes=1)
 _EARLIER = 20  # entries that are searched for a later time
 
 
+class _PutBack(NamedTuple):
+    """When the clock was found to have been put back, and the latest entry at that time."""
+
+    last_entry: int
+    at: datetime
+
+
 class Deadlines:
-    """The moves of one round were all asked together, so they share the work."""
+    """Works out moves' deadlines. Those of one round were asked together, and share the work."""
 
     def __init__(self, ctx: SeatContext) -> None:
         self._ctx = ctx
@@ -61,6 +69,7 @@ class Deadlines:
         return since
 
     def _is_open_after(self, entry: Entry, move: Move) -> bool:
+        """Whether the move could be made once that entry had been played."""
         today = self._log.renames.today(entry.number)
         asks = [ask for ask in entry.asks if today(ask.who) == move.who]
         is_asked = any(ask.since == move.since and not ask.for_gm for ask in asks)
@@ -71,14 +80,17 @@ class Deadlines:
         return ask.for_gm and not ask.optional and not self._log.entry(ask.since).secret
 
     def _counted_from(self, number: int) -> datetime:
+        """The time from which the wait for a move that this entry asked is counted."""
         now = self._ctx.now
         # If the clock was slow when it was asked, it was not asked before the entries ahead of it.
         earlier = map(self._log.time_of, range(max(1, number - _EARLIER), number))
         start = max([self.asked_at(number), *(at for at in earlier if at <= now)])
         # If it seems to be asked in the future, the wait counts from when the clock was put back.
         # That lapses if the clock comes forward again, since it was then the slip that was wrong.
-        if start > now and (noted := _put_right(self._ctx.store)) and number <= noted[0]:
-            return min(start, noted[1])
+        if start > now:
+            put_back = _clock_put_back(self._ctx.store)
+            if put_back and number <= put_back.last_entry:
+                return min(start, put_back.at)
         return start
 
 
@@ -92,12 +104,13 @@ def notice_the_clock(ctx: SeatContext, dues: list[datetime]) -> None:
     """If a deadline is further off than it can be, note that the clock has been put back."""
     longest = ctx.now + timedelta(minutes=settings_at(ctx).deadline) + SLACK
     if any(at > longest for at in dues):
-        campaigns.remember(ctx.store.database, _key(ctx.store), dump((ctx.entry - 1, ctx.now)))
+        put_back = _PutBack(ctx.entry - 1, ctx.now)
+        campaigns.remember(ctx.store.database, _key(ctx.store), dump(put_back))
 
 
-def _put_right(store: CampaignStore) -> tuple[int, datetime] | None:
+def _clock_put_back(store: CampaignStore) -> _PutBack | None:
     noted = campaigns.recall(store.database, _key(store))
-    return load(noted, tuple[int, datetime]) if noted else None
+    return load(noted, _PutBack) if noted else None
 
 
 def _key(store: CampaignStore) -> str:

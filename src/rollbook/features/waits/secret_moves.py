@@ -10,11 +10,13 @@ from rollbook.store.tokens import digest
 
 def awaited_in_secret(lobby: Lobby, campaign: Campaign, platform: str) -> dict[str, str]:
     """The accounts that owe an answer to a secret question, by a key for each question."""
-    known = {(wait.move.who, wait.move.since) for wait in waits_of(lobby.sit(campaign))}
-    return {
-        digest(f"{account} {wait.move.since} {wait.move.who}"): account
-        for wait in waits_of(lobby.sit(campaign, OWNER))
-        if not wait.move.optional and (wait.move.who, wait.move.since) not in known
-        for account, seat in members_of(lobby, campaign).on(platform).items()
-        if wait.falls_to(seat)
-    }
+    public = {(wait.move.who, wait.move.since) for wait in waits_of(lobby.sit(campaign))}
+    accounts = {}
+    for wait in waits_of(lobby.sit(campaign, OWNER)):
+        move = wait.move
+        if move.optional or (move.who, move.since) in public:
+            continue
+        for account, seat in members_of(lobby, campaign).on(platform).items():
+            if wait.falls_to(seat):
+                accounts[digest(f"{account} {move.since} {move.who}")] = account
+    return accounts

@@ -11,21 +11,22 @@ from rollbook.referee.context import SeatContext
 
 
 def status(ctx: SeatContext, command: Status) -> Answer:
-    begun, entry = ctx.book.under_way(ctx), ctx.store.log.entry
-    only = ctx.store.scenes.titled(command.scene).number if command.scene else None
-    under_way = [
-        text
-        for number, text in begun.items()
-        if only in (None, ctx.scene_of(number)) and ctx.secrecy.is_in_on(entry(number))
-    ]
-    titles = {scene.number: scene.title for scene in ctx.store.scenes.every()}
-    ctx.title, awaited = f"{ctx.store.campaign.name} ({ctx.book.title})", []
+    only_scene = ctx.store.scenes.titled(command.scene).number if command.scene else None
+    ctx.title = f"{ctx.store.campaign.name} ({ctx.book.title})"
+    under_way = _under_way(ctx, only_scene)
     for text in under_way:
         ctx.say(text)
-    for wait in (wait for wait in waits(ctx) if only in (None, wait.scene)):
+
+    titles = {scene.number: scene.title for scene in ctx.store.scenes.every()}
+    says_where = len(titles) > 1 and not only_scene
+    awaited = []
+    for wait in waits(ctx):
+        if only_scene and wait.scene != only_scene:
+            continue
         ask = wait.move.ask
         since = f"since #{ask.since}, {ago((ctx.now - wait.since).total_seconds())}"
-        since = f"in {titles[wait.scene]}, {since}" if len(titles) > 1 and not only else since
+        if says_where:
+            since = f"in {titles[wait.scene]}, {since}"
         ctx.tell(replace(ask, what=f"{ask.what} ({since}{_time_left(ctx, wait)})"))
         awaited.append(
             {
@@ -42,6 +43,17 @@ def status(ctx: SeatContext, command: Status) -> Answer:
         ctx.say("Nobody is awaited.")
     result = {"waiting_on": waiting_on(ctx.blocks), "awaited": awaited, "under_way": under_way}
     return Answer(ctx.report, result)
+
+
+def _under_way(ctx: SeatContext, only_scene: int | None) -> list[str]:
+    """The book's line about each thing that is under way, of those that the seat may know of."""
+    lines = []
+    for began, text in ctx.book.under_way(ctx).items():
+        if only_scene and ctx.scene_of(began) != only_scene:
+            continue
+        if ctx.secrecy.is_in_on(ctx.store.log.entry(began)):
+            lines.append(text)
+    return lines
 
 
 def _time_left(ctx: SeatContext, wait: Wait) -> str:

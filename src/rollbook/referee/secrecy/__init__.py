@@ -3,6 +3,6 @@
 Where a hidden sheet is involved, only what is known to be harmless gets through.
 """
 
-from rollbook.referee.secrecy.filter import SecrecyFilter
+from rollbook.referee.secrecy.filter import SecrecyFilter, public_sheets
 
-__all__ = ["SecrecyFilter"]
+__all__ = ["SecrecyFilter", "public_sheets"]

@@ -113,6 +113,11 @@ class SecrecyFilter(Knowledge):
         return replace(report, blocks=tuple(blocks))
 
 
+def public_sheets(sheets: Iterable[Character]) -> list[Character]:
+    """Those of these sheets that every seat may read."""
+    return [sheet for sheet in sheets if not sheet.hidden]
+
+
 def _with_displaced_names(entry: Entry) -> Report:
     """The GM's report also says which hidden characters had to give up their names."""
     if entry.renaming is None:
