@@ -73,10 +73,12 @@ def test_slow_work_reports_progress_so_that_the_worker_can_pause(tmp_path):
     export = (tmp_path / "export.json").read_bytes()
     shares = []
     with closing(BrowserSite(tmp_path / "browser.db", "", shares.append)) as site:
-        campaign = site.run_now(lambda lobby: restore_campaign(lobby, export, "export.json", None))
+        campaign = site.write_now(
+            lambda lobby: restore_campaign(lobby, export, "export.json", None)
+        )
         assert shares[-1] == 1
         shares.clear()
-        site.run_now(lambda lobby: lobby.sit(campaign, OWNER).submit(Verify()))
+        site.write_now(lambda lobby: lobby.sit(campaign, OWNER).submit(Verify()))
         assert shares[-1] == 1
 
 

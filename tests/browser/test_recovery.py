@@ -43,8 +43,8 @@ def play(*lines):
 
 def recovered(path):
     with closing(BrowserSite(Path(path), "")) as site:
-        site.run_now(lambda lobby: take_in(lobby, Path("kept.db")))
-        return {campaign.name for campaign in site.run_now(Lobby.campaigns)}
+        site.write_now(lambda lobby: take_in(lobby, Path("kept.db")))
+        return {campaign.name for campaign in site.write_now(Lobby.campaigns)}
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.discord import api_calls, bot
 from rollbook.discord.prose_markdown import quoted
 from rollbook.features.scenes.opening import scene_titled
-from rollbook.hosting.server import CampaignService
+from rollbook.hosting.server import ServerHosting
 from rollbook.referee.lobby import Lobby
 from rollbook.referee.submission import Submission
 from tests.support.guild import in_a_guild, privately, simulated
@@ -741,7 +741,7 @@ def test_a_failed_login_is_explained_without_the_token(
 
     caplog.set_level("DEBUG")
     with (
-        closing(CampaignService(tmp_path / "x.db")) as service,
+        closing(ServerHosting(tmp_path / "x.db")) as service,
         pytest.raises(Refusal, match=cause) as caught,
     ):
         asyncio.run(log_in(service))

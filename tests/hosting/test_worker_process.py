@@ -6,11 +6,11 @@ import sys
 from pathlib import Path
 
 from rollbook.hosting.worker_process import WorkerProcess
-from rollbook.referee.runtime import Job
+from rollbook.referee.jobs import Job
 from tests.support.helpers import Game
 
 
-def standard_input_is_null(database):
+def standard_input_is_null(database, runtime):
     return os.path.samestat(os.fstat(sys.stdin.fileno()), Path(os.devnull).stat())
 
 

@@ -8,15 +8,18 @@ import subprocess
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
+from unittest.mock import Mock
 
 import httpx
 import pytest
+from litestar.exceptions import ClientException
 
 from rollbook import Refusal
 from rollbook.hosting.processes import PROCESSES, Processes
-from rollbook.hosting.server import CampaignService
+from rollbook.hosting.server import ServerHosting
 from rollbook.hosting.worker_process import WorkerProcess
-from rollbook.referee.runtime import Job
+from rollbook.referee.jobs import Job
+from rollbook.web.common.job_pages import job_for_request
 from tests.support.held_jobs import broken, held
 from tests.support.helpers import Game
 from tests.support.serving import eventually
@@ -53,7 +56,7 @@ def processes(tmp_path):
 
 
 def ask(processes, name, seat, **more):
-    return asyncio.create_task(processes.outcome(Job(held, (name,), seat, **more)))
+    return asyncio.create_task(processes.run(Job(held, (name,), seat, **more)))
 
 
 def test_a_seat_with_many_jobs_holds_up_no_other(processes):
@@ -107,16 +110,19 @@ def test_a_job_is_dropped_only_when_nobody_awaits_it(processes):
 
 @linux
 def test_hanging_up_ends_the_work(tmp_path):
-    async def play(service):
-        def work(lobby):
-            return lobby.runtime.offload(Job(held, ("slow",), "Ana"))
+    async def hang_up():
+        await begun("slow")
+        return {"type": "http.disconnect"}
 
-        with pytest.raises(Refusal, match="Nobody is waiting"):
-            await service.run(work, gone=lambda: begun("slow"))
+    async def play(service):
+        request = Mock(receive=hang_up)
+        request.app.state.site = service
+        with pytest.raises(ClientException, match="Nobody is waiting"):
+            await job_for_request(request, Job(held, ("slow",), "Ana"))
         pid = await begun("slow")
         await asyncio.to_thread(eventually, lambda: has_ended(pid))
 
-    with closing(CampaignService(tmp_path / "a.db")) as service:
+    with closing(ServerHosting(tmp_path / "a.db")) as service:
         asyncio.run(play(service))
 
 
@@ -130,7 +136,8 @@ def test_a_process_is_used_again_unless_its_job_was_bulky_or_it_was_killed(proce
     async def play():
         usual = await pid_of("a")
         assert has_ended(await pid_of("b", bulky=True))
-        assert "ZeroDivisionError" in str(await processes.outcome(Job(broken, (), "Ana")))
+        with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+            await processes.run(Job(broken, (), "Ana"))
         doomed = ask(processes, "c", "Ana")
         assert await begun("c") == usual
         os.kill(usual, signal.SIGKILL)

@@ -15,7 +15,7 @@ from unittest.mock import patch
 import pytest
 import trustme
 
-from rollbook.hosting.server import CampaignService
+from rollbook.hosting.server import ServerHosting
 from rollbook.mush.bot import waits
 from rollbook.mush.handler import MushHandler
 from rollbook.mush.relay import Relay
@@ -249,13 +249,13 @@ def test_a_secret_question_is_told_once_to_whoever_must_answer(yard, game):
         yard.ben.until("status") == "Your move is awaited in secret\nTo see it, type: +rb status\n"
     )
     assert (yard.ana.ask(), yard.gm.ask()) == ("", "")
-    with closing(CampaignService(game.path)) as service:
+    with closing(ServerHosting(game.path)) as service:
         assert asyncio.run(MushHandler(service, game.campaign).news()) == []
 
 
 def test_news_outlasts_a_fault_in_another_book_or_in_gathering_it(game):
     answered(game, "rb add Guard wits=4")
-    with closing(CampaignService(game.path)) as service:
+    with closing(ServerHosting(game.path)) as service:
         handler = MushHandler(service, game.campaign)
         game.run("add Spy wits=1 hidden=yes", "contest Spy wits against=Guard secret=yes")
         with patch.object(Session, "results", side_effect=OSError), suppress(OSError):
@@ -270,7 +270,7 @@ def answered(game, line, born="Thu Dec 31 23:50:07 2026", server="PennMUSH versi
     key = relay.opening[0].partition("=")[2]
     assert relay.is_ready(f"{key} ready {server}")
     request = relay.request(f"{key} #5 #1 PLAYER {born}=#5=Ana={line}={key}")
-    with closing(CampaignService(game.path)) as service:
+    with closing(ServerHosting(game.path)) as service:
         return asyncio.run(MushHandler(service, game.campaign).answer(request))
 
 

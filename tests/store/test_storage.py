@@ -8,7 +8,7 @@ import pytest
 
 from rollbook import Refusal, Rollbook
 from rollbook.features.registry import FEATURES
-from rollbook.hosting.server import CampaignService
+from rollbook.hosting.server import ServerHosting
 from rollbook.referee.seat import OWNER
 from rollbook.store.codec import dump, load
 from tests.support.helpers import Game, rollbook
@@ -110,10 +110,10 @@ def test_writes_that_share_a_commit_stand_or_fall_alone(path):
     async def together():
         lines = ["add Kira", "check Kira str dc=5", "add Tam"]
         return await asyncio.gather(
-            *(service.run(partial(play, line)) for line in lines), return_exceptions=True
+            *(service.write(partial(play, line)) for line in lines), return_exceptions=True
         )
 
-    with closing(CampaignService(path)) as service:
+    with closing(ServerHosting(path)) as service:
         first, refused, second = asyncio.run(together())
     assert (first, refused.kind, second) == (1, "unknown", 2)
     with Game(path=path) as game:
@@ -130,9 +130,9 @@ def test_a_fault_that_work_catches_still_fails_the_whole_shared_commit(path):
 
     async def together():
         works = [catch_fault, lambda lobby: lobby.create("Later", "force")]
-        return await asyncio.gather(*map(service.run, works), return_exceptions=True)
+        return await asyncio.gather(*map(service.write, works), return_exceptions=True)
 
-    with closing(CampaignService(path)) as service:
+    with closing(ServerHosting(path)) as service:
         outcomes = asyncio.run(together())
     assert all("Nothing was changed" in str(outcome) for outcome in outcomes)
     with Game(path=path) as game:

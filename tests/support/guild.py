@@ -12,7 +12,7 @@ from simcord.builders import ChannelHandle
 
 from rollbook.discord.bot import TICK, Bot
 from rollbook.features.drafts.editing import rewrite_post
-from rollbook.hosting.server import CampaignService
+from rollbook.hosting.server import ServerHosting
 from rollbook.referee.submission import Submission
 from tests.support.helpers import Game, seeded
 
@@ -21,7 +21,7 @@ class Guild:
     def __init__(self, path):
         self.path, self.faces, self._roll = path, deque(), seeded(0)
         self.now = datetime.now(UTC).replace(microsecond=0)
-        self.service = CampaignService(path, self._die, lambda: self.now)
+        self.service = ServerHosting(path, self._die, lambda: self.now)
         self._heard, self.application = {}, {"bot_public": False}
 
     def _die(self, sides):

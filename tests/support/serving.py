@@ -12,7 +12,7 @@ import httpx
 
 from rollbook.web.app import create_app
 from rollbook.web.server import Server, listen
-from rollbook.web.site import Site
+from rollbook.web.server_site import ServerSite
 from tests.support.helpers import Game, seeded
 
 _HIDDEN = re.compile(r'type="hidden" name="([^"]+)" value="([^"]*)"')
@@ -78,7 +78,7 @@ def serving(path):
     with ExitStack() as stack:
         listener = stack.enter_context(listen("127.0.0.1", 0))
         served = Served(path, listener.getsockname()[1], stack)
-        site = stack.enter_context(closing(Site(path, served.url, served.die, served.clock)))
+        site = stack.enter_context(closing(ServerSite(path, served.url, served.die, served.clock)))
         served.site = site
         served.host_link = site.new_host_link()
         server = Server(create_app(site, [served.url.removeprefix("http://")]))

@@ -7,8 +7,9 @@ from litestar import Litestar
 
 from rollbook.browser import safe_home
 from rollbook.browser.site import BrowserSite
-from rollbook.web.assembly import assemble
-from rollbook.web.common.page_requests import TEMPLATES
+from rollbook.core.refusal import Refusal
+from rollbook.web.assembly import assemble, explain
+from rollbook.web.common.page_requests import TEMPLATES, AnyRequest, Page
 from rollbook.web.front import pages as front_page
 from rollbook.web.manual import pages as manual_pages
 
@@ -24,4 +25,19 @@ def create_app(site: BrowserSite) -> Litestar:
         manual_pages.rules,
         safe_home.recover,
     ]
-    return assemble(site, routes, before_request=safe_home.require, openapi_config=None)
+    return assemble(
+        site,
+        routes,
+        {ModuleNotFoundError: _ask_for_numpy},
+        before_request=safe_home.require,
+        openapi_config=None,
+    )
+
+
+def _ask_for_numpy(request: AnyRequest, error: ModuleNotFoundError) -> Page:
+    """The service worker fetches it if it can, and sends the request again."""
+    if error.name != "numpy":
+        return explain(request, error)
+    request.app.state.site.wants_numpy = True
+    cause = "Those odds need one more download. Go online, and ask again."
+    return explain(request, Refusal("file", cause))

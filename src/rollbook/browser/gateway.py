@@ -31,7 +31,7 @@ class Gateway:
         (path := FOLDER / "rollbook.db").write_bytes(stored.to_bytes())
         self._site = BrowserSite(path, base, Pauses())
         self._app, self._stamp = create_app(self._site), self._site.stamp()
-        self._cookies = self._site.run_now(lambda lobby: lobby.recall("cookies")) or ""
+        self._cookies = self._site.write_now(lambda lobby: lobby.recall("cookies")) or ""
 
     async def answer(self, method: str, address: str, type: str, body: Any, safe: bool) -> Reply:
         """`address` starts below the site's own. `safe` is whether campaigns have a safe home."""
@@ -50,11 +50,11 @@ class Gateway:
 
     async def _sign_in(self) -> None:
         """A service worker can neither set nor see cookies, so the host's are kept in the file."""
-        token = self._site.run_now(host_keys.new_link).rpartition("/")[2]
+        token = self._site.write_now(host_keys.new_link).rpartition("/")[2]
         reply = await self._call("GET", f"/host/{token}", "", b"")
         given = (value.partition(";")[0] for name, value in reply.headers if name == "set-cookie")
         self._cookies = "; ".join(given)
-        self._site.run_now(lambda lobby: lobby.remember("cookies", self._cookies))
+        self._site.write_now(lambda lobby: lobby.remember("cookies", self._cookies))
 
     async def _call(self, method: str, address: str, type: str, body: bytes) -> Reply:
         path, _, query = address.partition("?")

@@ -10,7 +10,7 @@ from rollbook.core.command import Command, renamed
 from rollbook.core.hints import ADD_SOMEONE
 from rollbook.core.names import exactly, fold
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Line, Report
+from rollbook.core.report import Answer, Line, Report
 from rollbook.core.slots import slots
 from rollbook.core.wording import listed
 from rollbook.features.log.verbs import LONGEST_PAGE, Log
@@ -19,6 +19,7 @@ from rollbook.features.seats.finding import members_of
 from rollbook.features.seats.model import Account
 from rollbook.language.parser import assemble
 from rollbook.language.verbs import Odds
+from rollbook.referee.jobs import Job
 from rollbook.referee.lobby import Lobby
 from rollbook.referee.seat import PUBLIC, Seat
 from rollbook.store.campaigns import Campaign
@@ -76,14 +77,23 @@ class MemberSession:
             fields = {**fields, "name": fields.get("name") or self.character()}
         return self._for_me(assemble(kind, fields))
 
-    def play(self, command: Command, scene: Callable[[], int], request: str | None = None) -> Reply:
-        """Only a command that is logged seats a newcomer, and asks for its scene."""
+    def play(
+        self, command: Command, scene: Callable[[], int], request: str | None = None
+    ) -> Reply | Job[Answer]:
+        """A slow question gives the job that answers it, for its sender alone.
+
+        Only a command that is logged seats a newcomer, and asks for its scene.
+        """
         if isinstance(command, Log) and command.last == LONGEST_PAGE:
             command = replace(command, last=LOG_PAGE)
         if command.logged or isinstance(command, SetScene):
             self.sit()
-        session, in_a_scene = self.session, command.logged and self.seat.may_use(type(command))
-        answer = session.submit(command, request=request, scene=scene() if in_a_scene else None)
+        session = self.session
+        is_in_a_scene = command.logged and self.seat.may_use(type(command))
+        number = scene() if is_in_a_scene else None
+        answer = session.submit_unless_slow(command, request=request, scene=number)
+        if isinstance(answer, Job):
+            return answer
         if answer.entry is None:
             return Reply(answer.report)
         own = answer.report

@@ -60,7 +60,7 @@ def _suggesting(
             return offers(interaction, typed, _Vocabulary(ctx.member))
 
         try:
-            found = await handler.run(interaction, look)
+            found = await handler.read(interaction, look)
         except Refusal:
             found = []
         # Enter takes the first offer, so that is what was typed, or a whole line would grow.

@@ -12,7 +12,7 @@ from rollbook.discord.api_calls import FAILURES
 from rollbook.discord.interaction_handler import InteractionHandler
 from rollbook.discord.outbox import Outbox
 from rollbook.discord.setup_commands import SetupCommands, seating
-from rollbook.hosting.server import CampaignService, surviving_faults
+from rollbook.hosting.server import ServerHosting, surviving_faults
 
 TICK = 2  # seconds between looks at the file
 NEEDS = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True)
@@ -23,12 +23,12 @@ log = logging.getLogger(__name__)
 
 
 class Bot(discord.Client):
-    def __init__(self, service: CampaignService) -> None:
+    def __init__(self, hosting: ServerHosting) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none()
         )
-        self._service, self._outbox = service, Outbox(self, service)
-        self._handler = handler = InteractionHandler(service, self._outbox)
+        self._hosting, self._outbox = hosting, Outbox(self, hosting)
+        self._handler = handler = InteractionHandler(hosting, self._outbox)
         self.tree = app_commands.CommandTree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -56,14 +56,14 @@ class Bot(discord.Client):
     @tasks.loop(seconds=TICK)
     async def _watch(self) -> None:
         with surviving_faults():
-            await self._service.enforce_deadlines()
+            await self._hosting.enforce_deadlines()
             await self._outbox.make_round()
 
 
-async def run(service: CampaignService, token: str) -> None:
+async def run(hosting: ServerHosting, token: str) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # it has no voice
     logging.getLogger("discord.app_commands.tree").addFilter(_is_worth_logging)
-    bot = Bot(service)
+    bot = Bot(hosting)
     try:
         async with bot:
             await bot.start(token)

@@ -11,7 +11,7 @@ from rollbook.core.command import Command
 from rollbook.core.moves import Move
 from rollbook.core.names import unused
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Report
+from rollbook.core.report import Answer, Report
 from rollbook.core.slots import slots
 from rollbook.discord import buttons, channels, forms
 from rollbook.discord.channels import PLATFORM, Channel, place_of
@@ -21,6 +21,7 @@ from rollbook.features.scenes.opening import scene_titled
 from rollbook.features.seats.model import Account
 from rollbook.features.waits.awaited import waits_of
 from rollbook.features.waits.verbs import Status
+from rollbook.referee.jobs import Job
 from rollbook.referee.lobby import Lobby
 from rollbook.store.campaigns import Campaign
 
@@ -31,6 +32,10 @@ class Response(Struct, frozen=True):
     private: Sequence[Message] = ()
     shared: Sequence[Message] = ()  # shown to the room, although nothing was logged
     unposted: Sequence[Message] = ()  # for its sender, if the channel cannot be told
+
+
+# What an interaction comes to. A slow question comes to the job that answers it.
+Outcome = Response | Job[Answer]
 
 
 def told(report: Report) -> Response:
@@ -61,17 +66,19 @@ class InteractionContext:
     def member(self) -> MemberSession:
         return MemberSession(self.lobby, self.link[0], self.account)
 
-    def play(self, command: Command, *, share: bool = False) -> Response:
+    def play(self, command: Command, *, share: bool = False) -> Outcome:
         if share:
             report = self.member.session.submit(command, public=True).report
             shared = split([byline(self.account.person), *lines_of(report)])
             return Response([Message("Shown to the channel.")], shared)
         reply = self.member.play(command, self._scene, self._request)
+        if isinstance(reply, Job):
+            return reply
         own = messages_of(reply.own)
         moves = self._own_moves() if isinstance(command, Status) else []
         return Response(own + moves if reply.private else (), unposted=own if reply.news else ())
 
-    def click(self, id: str) -> Response:
+    def click(self, id: str) -> Outcome:
         if id == buttons.MY_MOVES.id:
             return Response(self._own_moves() or [Message("Nothing is awaited from you.")])
         for wait in waits_of(self.member.session):
@@ -84,7 +91,7 @@ class InteractionContext:
         move = self._asked_by(id)
         return forms.modal(id, move, self.member.session.words_of(move.who))
 
-    def submit(self, id: str, fields: Mapping[str, str]) -> Response:
+    def submit(self, id: str, fields: Mapping[str, str]) -> Outcome:
         move = self._asked_by(id)
         who = slots(self.member.session.verbs[move.verb])[0]
         return self.play(self.member.build(move.verb, {**move.given, **fields, who.key: move.who}))

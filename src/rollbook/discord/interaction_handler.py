@@ -19,10 +19,11 @@ from rollbook.core.report import Fact, Report
 from rollbook.discord import buttons, forms
 from rollbook.discord.api_calls import FAILURES
 from rollbook.discord.channels import place_of
-from rollbook.discord.interaction_context import InteractionContext, Response, told
+from rollbook.discord.interaction_context import InteractionContext, Outcome, Response, told
 from rollbook.discord.messages import Message, messages_of
 from rollbook.discord.outbox import Outbox
-from rollbook.hosting.server import CampaignService
+from rollbook.hosting.server import ServerHosting
+from rollbook.referee.jobs import Job
 
 T = TypeVar("T")
 
@@ -35,15 +36,17 @@ log = logging.getLogger(__name__)
 
 
 class InteractionHandler:
-    def __init__(self, service: CampaignService, outbox: Outbox) -> None:
-        self._service, self._outbox = service, outbox
+    def __init__(self, hosting: ServerHosting, outbox: Outbox) -> None:
+        self._hosting = hosting
+        self._outbox = outbox
         self._busy = WeakSet[asyncio.Task[Any]]()
 
     async def handle(
         self,
         interaction: discord.Interaction,
-        act: Callable[[InteractionContext], Response],
+        act: Callable[[InteractionContext], Outcome],
         *,
+        writes: bool = True,
         typed: Mapping[str, str] | None = None,
         check: Callable[[discord.Interaction], Awaitable[None]] | None = None,
     ) -> None:
@@ -55,7 +58,7 @@ class InteractionHandler:
         try:
             if check:  # it may ask Discord, so it comes after the acknowledgement
                 await check(interaction)
-            response = await self.run(interaction, act)
+            response = await self._respond(interaction, act, writes=writes)
         except Refusal as refusal:
             kept = (Fact(key, text) for key, text in (typed or {}).items() if text)
             report = refused(refusal)
@@ -68,10 +71,24 @@ class InteractionHandler:
         except FAILURES as error:
             log.warning("An interaction could not be answered: %s", error)
 
-    async def run(
+    async def read(
         self, interaction: discord.Interaction, act: Callable[[InteractionContext], T]
     ) -> T:
-        return await self._service.run(lambda lobby: act(InteractionContext(lobby, interaction)))
+        return await self._hosting.read(lambda lobby: act(InteractionContext(lobby, interaction)))
+
+    async def _respond(
+        self,
+        interaction: discord.Interaction,
+        act: Callable[[InteractionContext], Outcome],
+        *,
+        writes: bool,
+    ) -> Response:
+        call = self._hosting.write if writes else self._hosting.read
+        outcome = await call(lambda lobby: act(InteractionContext(lobby, interaction)))
+        if isinstance(outcome, Job):
+            answer = await self._hosting.job(outcome)
+            return told(answer.report)
+        return outcome
 
     async def press(self, interaction: discord.Interaction) -> None:
         """A button was clicked, or its form sent."""
@@ -84,7 +101,8 @@ class InteractionHandler:
             with suppress(*FAILURES):
                 await self._open_form(interaction, id)
         else:
-            await self.handle(interaction, lambda ctx: ctx.click(id))
+            writes = id != buttons.MY_MOVES.id
+            await self.handle(interaction, lambda ctx: ctx.click(id), writes=writes)
 
     def dismiss(self) -> None:
         """Stop answering. What was rolled is in the log, and is posted after a restart."""
@@ -93,7 +111,7 @@ class InteractionHandler:
 
     async def _open_form(self, interaction: discord.Interaction, id: str) -> None:
         try:
-            form = await self.run(interaction, lambda ctx: ctx.form(id))
+            form = await self.read(interaction, lambda ctx: ctx.form(id))
         except Refusal as refusal:
             message = messages_of(refused(refusal))[0]
             await interaction.response.send_message(ephemeral=True, **message.arguments())

@@ -19,7 +19,7 @@ from rollbook.discord.api_calls import FAILURES
 from rollbook.discord.channels import Channel, OutgoingMessage
 from rollbook.discord.prose_sync import ProseSync
 from rollbook.features.channels.storage import Channels, Excerpts
-from rollbook.hosting.server import CampaignService
+from rollbook.hosting.server import ServerHosting
 from rollbook.referee.lobby import Lobby
 
 LONGEST_REST = 256  # rounds; Discord bans an address for many refused requests
@@ -28,8 +28,8 @@ log = logging.getLogger(__name__)
 
 
 class Outbox:
-    def __init__(self, client: discord.Client, service: CampaignService) -> None:
-        self._client, self._service, self._prose = client, service, ProseSync(client, service)
+    def __init__(self, client: discord.Client, hosting: ServerHosting) -> None:
+        self._client, self._hosting, self._prose = client, hosting, ProseSync(client, hosting)
         self._locks = defaultdict[str, asyncio.Lock](asyncio.Lock)
         self._tries = Counter[str]()  # how often each job has been tried and is still not done
         self._rounds = 0
@@ -37,7 +37,7 @@ class Outbox:
     async def make_round(self) -> None:
         """A job that stays undone is tried less and less often, and holds up no other."""
         self._rounds += 1
-        behind, outdated, asking = await self._service.run(self._survey)
+        behind, outdated, asking = await self._hosting.read(self._survey)
         jobs: dict[str, Callable[[], Awaitable[object]]] = {
             **{f"post in channel {id}": partial(self._empty_outbox, id) for id in behind},
             **{f"update prose {id}": partial(self._prose.update, id) for id in outdated},
@@ -65,7 +65,7 @@ class Outbox:
     async def _empty_outbox(self, id: str) -> bool:
         async with self._locks[id]:
             sent, whole = None, True
-            while channel := await self._service.run(partial(self._next, id, sent)):
+            while channel := await self._hosting.write(partial(self._next, id, sent)):
                 sent = channel.outbox[0]
                 whole &= await self._deliver(sent, channel)
         return whole

@@ -16,10 +16,12 @@ from rollbook.core.values import CHARACTER, SUM, Choice, ListOf, Switch
 from rollbook.core.wording import listed
 from rollbook.discord import autocomplete
 from rollbook.discord.forms import description, option_name
-from rollbook.discord.interaction_context import InteractionContext, Response
+from rollbook.discord.interaction_context import InteractionContext, Outcome
 from rollbook.discord.interaction_handler import InteractionHandler
 from rollbook.discord.messages import shortened
 from rollbook.features.registry import FEATURES
+from rollbook.hosting.calls import verb_writes
+from rollbook.language.words import verb_of
 
 SHAREABLE = ("sheet", "show")
 MOST_SLASHES, MOST_OPTIONS = 90, 25  # Discord allows 100 commands, and some are not for play
@@ -48,7 +50,11 @@ def _typed(handler: InteractionHandler, name: str, start: str, about: str) -> Sl
     @app_commands.describe(line="A line of the command language")
     @app_commands.autocomplete(line=autocomplete.for_line(handler, start))
     async def callback(interaction: discord.Interaction, line: str) -> None:
-        await handler.handle(interaction, lambda ctx: ctx.play(ctx.member.read(start + line)))
+        whole = start + line
+        writes = verb_writes(verb_of(whole))
+        await handler.handle(
+            interaction, lambda ctx: ctx.play(ctx.member.read(whole)), writes=writes
+        )
 
     return app_commands.Command(name=name, description=about, callback=callback)
 
@@ -71,7 +77,7 @@ def _everyday(handler: InteractionHandler, verb: str, kinds: dict[str, type[Comm
     parameters = {f"option{place}": name for place, name in enumerate(names[: MOST_OPTIONS - 1])}
 
     async def callback(interaction: discord.Interaction, share: bool = False, **given: str) -> None:
-        def act(ctx: InteractionContext) -> Response:
+        def act(ctx: InteractionContext) -> Outcome:
             book = ctx.link[0].book
             fields = {
                 by_name[name][book].key if book in by_name[name] else name: given[parameter]
@@ -80,7 +86,7 @@ def _everyday(handler: InteractionHandler, verb: str, kinds: dict[str, type[Comm
             }
             return ctx.play(ctx.member.build(verb, fields), share=share)
 
-        await handler.handle(interaction, act)
+        await handler.handle(interaction, act, writes=verb_writes(verb))
 
     required = {parameter: name in needed for parameter, name in parameters.items()}
     _declare_options(callback, required, share=verb in SHAREABLE)

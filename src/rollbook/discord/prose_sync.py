@@ -11,19 +11,19 @@ from rollbook.discord.announcements import prose_of
 from rollbook.discord.channels import Excerpt
 from rollbook.discord.messages import Message
 from rollbook.features.channels.storage import Excerpts
-from rollbook.hosting.server import CampaignService
+from rollbook.hosting.server import ServerHosting
 from rollbook.referee.lobby import Lobby
 
 
 class ProseSync:
-    def __init__(self, client: discord.Client, service: CampaignService) -> None:
-        self._client, self._service = client, service
+    def __init__(self, client: discord.Client, hosting: ServerHosting) -> None:
+        self._client, self._hosting = client, hosting
         self._locks = WeakValueDictionary[str, asyncio.Lock]()
 
     async def update(self, id: str) -> None:
         """Send, edit and delete messages until they show the post as it now is."""
         async with self._locks.setdefault(id, asyncio.Lock()):
-            excerpt, changes, wanted, rooms = await self._service.run(partial(self._read, id))
+            excerpt, changes, wanted, rooms = await self._hosting.read(partial(self._read, id))
             if not changes:
                 return
             if excerpt.in_doubt and rooms:
@@ -48,7 +48,7 @@ class ProseSync:
         await self._save(excerpt)
 
     async def _save(self, excerpt: Excerpt, shown: int = 0) -> None:
-        await self._service.run(lambda lobby: Excerpts(lobby).save(excerpt.id, excerpt, shown))
+        await self._hosting.write(lambda lobby: Excerpts(lobby).save(excerpt.id, excerpt, shown))
 
     def _read(self, id: str, lobby: Lobby) -> tuple[Excerpt, int, list[Message], list[str]]:
         excerpt, changes = Excerpts(lobby).find(id, Excerpt)

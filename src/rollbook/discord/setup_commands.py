@@ -15,7 +15,13 @@ from rollbook.discord import autocomplete, channels
 from rollbook.discord.announcements import queue
 from rollbook.discord.api_calls import FAILURES
 from rollbook.discord.channels import Channel
-from rollbook.discord.interaction_context import InteractionContext, Response, account_of, told
+from rollbook.discord.interaction_context import (
+    InteractionContext,
+    Outcome,
+    Response,
+    account_of,
+    told,
+)
 from rollbook.discord.interaction_handler import InteractionHandler
 from rollbook.discord.messages import lines_of, messages_of
 from rollbook.discord.play_commands import MOST_OPTIONS, Slash
@@ -147,7 +153,7 @@ def _unlink(ctx: InteractionContext) -> Response:
     return told(Report(f"This channel no longer plays {name}", (kept,)))
 
 
-def _give_seat(ctx: InteractionContext, account: Account, plays: str, role: str) -> Response:
+def _give_seat(ctx: InteractionContext, account: Account, plays: str, role: str) -> Outcome:
     """Anyone but a GM is refused, and the refusal also rolls back a seat that was made here."""
     members = ctx.member.members
     seat = members.held_by(account) or members.admit(account)

@@ -1,123 +1,103 @@
-"""A campaign file that a server or a bot keeps open. It alone decides where work runs.
-
-Work starts on a connection that only reads, and so waits for no lock. If it comes to a write, it
-starts again under the write lock. If it comes to something slow, that is done apart, and the work
-starts again with the outcome at hand. So work must change nothing outside the file until its end.
-"""
+"""A campaign file that a server or a bot keeps open, with threads and worker processes."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from itertools import count
 from pathlib import Path
-from typing import TypeVar, cast
+from threading import Event, Thread
+from typing import TypeVar
 
 from rollbook.core.dice import Source
 from rollbook.core.refusal import Refusal
 from rollbook.features.campaigns.managing import clear_a_piece, deleted_campaigns
 from rollbook.features.registry import FEATURES
 from rollbook.features.waits.deadline_sweep import campaigns_due, enforce_deadlines
-from rollbook.hosting.database_thread import DatabaseWorker
+from rollbook.hosting.calls import Work
+from rollbook.hosting.connections import Connection, Readers, Writer
 from rollbook.hosting.processes import Processes
+from rollbook.referee.jobs import Job
 from rollbook.referee.lobby import Lobby
-from rollbook.referee.runtime import Clock, Job, Runtime, system_clock, system_die
-from rollbook.store.database import Database, NeedsWriter
+from rollbook.referee.runtime import Clock, Runtime, system_clock, system_die
+from rollbook.store.database import QUIET, Database
 
 T = TypeVar("T")
+READERS = 3
 _CLEARING_TICK = 5  # seconds
 
 
-class _Offloaded(BaseException):
-    """Work has come to the slow job that is its argument."""
+class ServerHosting:
+    """`Hosting` says what `read`, `write` and `job` promise."""
 
-
-class CampaignService:
     def __init__(self, path: Path, dice: Source = system_die, clock: Clock = system_clock) -> None:
-        self._dice, self._clock, self._processes = dice, clock, Processes(path.absolute())
+        self._runtime = Runtime(FEATURES, dice, clock)
+        # They are closed in the opposite order, so a job that has the write lock is ended first.
         with ExitStack() as resources:
-            self._reader = resources.enter_context(closing(DatabaseWorker(path, writes=False)))
-            self._writer = resources.enter_context(closing(DatabaseWorker(path, writes=True)))
-            resources.callback(self._processes.close)
+            writing = resources.enter_context(closing(Connection(path, read_only=False)))
+            reading = [
+                resources.enter_context(closing(Connection(path, read_only=True)))
+                for _ in range(READERS)
+            ]
+            resources.enter_context(_kept_settled([writing, *reading]))
+            self._writer = resources.enter_context(closing(Writer(writing)))
+            self._readers = resources.enter_context(closing(Readers(reading)))
+            self._processes = resources.enter_context(closing(Processes(path.absolute())))
             self._resources = resources.pop_all()
 
-    async def run(
-        self,
-        work: Callable[[Lobby], T],
-        gone: Callable[[], Awaitable[object]] | None = None,
-        *,
-        writes: bool = False,
-    ) -> T:
-        """`gone` returns once nobody awaits the answer, and then any slow job is dropped.
+    async def read(self, work: Work[T]) -> T:
+        return await self._readers.run(partial(self._in_lobby, work))
 
-        Work that most likely `writes` is spared its start on the reader.
-        """
-        worker, done = self._writer if writes else self._reader, dict[object, object]()
-        while True:
-            match await worker.run(partial(self._attempt, work, done)):
-                case NeedsWriter():
-                    worker = self._writer
-                case _Offloaded(args=(place, job)):
-                    done[place] = await _unless(gone, self._processes.outcome(job))
-                case BaseException() as error:
-                    raise error
-                case outcome:
-                    return outcome
+    async def write(self, work: Work[T]) -> T:
+        return await self._writer.run(partial(self._in_lobby, work))
+
+    async def job(self, job: Job[T]) -> T:
+        return await self._processes.run(job)
+
+    def write_now(self, work: Work[T]) -> T:
+        """For starting up, before there is an event loop to keep free."""
+        return self._writer.run_now(partial(self._in_lobby, work))
 
     async def enforce_deadlines(self) -> None:
-        for campaign in await self.run(campaigns_due):
+        for campaign in await self.read(campaigns_due):
             with surviving_faults():
-                await self.run(partial(enforce_deadlines, campaign=campaign))
+                await self.write(partial(enforce_deadlines, campaign=campaign))
 
     async def watch(self) -> None:
         while True:
             with surviving_faults():
-                await self.clear_remains()
+                await self.clear_deleted_campaigns()
             await asyncio.sleep(_CLEARING_TICK)
 
-    async def clear_remains(self) -> None:
-        for campaign in await self.run(deleted_campaigns):
-            while await self.run(partial(clear_a_piece, campaign=campaign), writes=True):
+    async def clear_deleted_campaigns(self) -> None:
+        for campaign in await self.read(deleted_campaigns):
+            while await self.write(partial(clear_a_piece, campaign=campaign)):
                 pass
-
-    def run_now(self, work: Callable[[Lobby], T]) -> T:
-        """For starting up, before there is an event loop to keep free."""
-
-        def in_transaction(database: Database) -> T:
-            with database.transaction(write=True):
-                return self._attempt(work, {}, database)
-
-        return self._writer.wait_for(in_transaction)
 
     def close(self) -> None:
         self._resources.close()
 
-    def _attempt(
-        self, work: Callable[[Lobby], T], done: dict[object, object], database: Database
-    ) -> T:
-        places = count()
-
-        def offload(job: Job) -> object:
-            place = job.key or next(places)
-            outcome = done.get(place, self._processes.kept.get(job.key, _Offloaded(place, job)))
-            if isinstance(outcome, BaseException):
-                raise outcome.with_traceback(None)
-            return outcome
-
-        return work(Lobby(database, Runtime(FEATURES, self._dice, self._clock, offload=offload)))
+    def _in_lobby(self, work: Work[T], database: Database) -> T:
+        return work(Lobby(database, self._runtime))
 
 
-async def _unless(gone: Callable[[], Awaitable[object]] | None, outcome: Awaitable[T]) -> T:
-    tasks = [asyncio.ensure_future(outcome), *([asyncio.ensure_future(gone())] if gone else [])]
+@contextmanager
+def _kept_settled(connections: list[Connection]) -> Iterator[None]:
+    """Keep the file whole by itself, and let each connection notice if it has been replaced."""
+    stopping = Event()
+
+    def keep_settling() -> None:
+        while not stopping.wait(QUIET):
+            for connection in connections:
+                connection.settle_if_idle()
+
+    thread = Thread(target=keep_settling, daemon=True)
+    thread.start()
     try:
-        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        if not tasks[0].done():
-            raise Refusal("stale", "Nobody is waiting for this any more.")
-        return cast(T, tasks[0].result())
+        yield
     finally:
-        for task in tasks:
-            task.cancel()
+        stopping.set()
+        thread.join()
 
 
 @contextmanager

@@ -50,7 +50,8 @@ class Rollbook(FileOwner):
         if self.campaign:
             session = self.session()
             return session.submit(session.parse(line), request=request, public=public)
-        if isinstance(command := parse(line, general), Help):
+        command = parse(line, general)
+        if isinstance(command, Help):
             return help.about(command.topic, general)
         raise no_campaign()
 

@@ -1,4 +1,9 @@
-"""Another process that does jobs: the server's end of it, and its own."""
+"""Another process that does jobs: the server's end of it, and its own.
+
+No library's pool fits. Pebble's and anyio's workers go on with a job after the server is killed.
+Pebble's pool also breaks for good when an idle worker dies, and anyio's cannot retire a worker
+that has used much memory.
+"""
 
 import os
 import pickle
@@ -13,7 +18,8 @@ from typing import BinaryIO
 
 from rollbook.core.refusal import FileFault, Refusal
 from rollbook.features.registry import FEATURES
-from rollbook.referee.runtime import Job, Runtime
+from rollbook.referee.jobs import Job
+from rollbook.referee.runtime import Runtime
 from rollbook.store.database import Database
 
 
@@ -36,9 +42,10 @@ class WorkerProcess:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def outcome(self, job: Job) -> object:
+    def outcome(self, job: Job[object]) -> object:
         """What the job returns or raises. It blocks until then, or until the process is ended."""
-        jobs, outcomes = self._process.stdin, self._process.stdout
+        jobs = self._process.stdin
+        outcomes = self._process.stdout
         assert jobs
         assert outcomes
         try:
@@ -57,8 +64,9 @@ def _serve(path: Path, niceness: int) -> None:
     sys.set_int_max_str_digits(0)
     if hasattr(os, "nice"):
         os.nice(niceness)
-    outcomes, sys.stdout = sys.stdout.buffer, sys.stderr  # in case a book prints
-    jobs = SimpleQueue[Job]()
+    outcomes = sys.stdout.buffer
+    sys.stdout = sys.stderr  # in case a book prints
+    jobs = SimpleQueue[Job[object]]()
     Thread(target=_listen, args=(_take_standard_input(), jobs), daemon=True).start()
     while True:
         outcomes.write(_pickled_outcome(path, jobs.get()))
@@ -76,7 +84,7 @@ def _take_standard_input() -> BinaryIO:
     return pipe
 
 
-def _listen(pipe: BinaryIO, jobs: SimpleQueue[Job]) -> None:
+def _listen(pipe: BinaryIO, jobs: SimpleQueue[Job[object]]) -> None:
     """The pipe closes even if the server is killed, and then this process ends in mid-job."""
     try:
         while True:
@@ -85,10 +93,11 @@ def _listen(pipe: BinaryIO, jobs: SimpleQueue[Job]) -> None:
         os._exit(0)
 
 
-def _pickled_outcome(path: Path, job: Job) -> bytes:
+def _pickled_outcome(path: Path, job: Job[object]) -> bytes:
     try:
         with closing(Database(path, FEATURES.schema, shared=True)) as database:
-            return pickle.dumps(job.function(database, Runtime(FEATURES), *job.arguments))
+            database.set_read_only(not job.writes)
+            return pickle.dumps(job.run(database, Runtime(FEATURES)))
     except Refusal as refusal:
         return pickle.dumps(refusal)
     except Exception:

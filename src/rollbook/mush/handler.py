@@ -3,6 +3,7 @@
 import json
 import logging
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from anyascii import anyascii
 
@@ -11,17 +12,19 @@ from rollbook.chat.news import FAULT, news_of, refused, with_prefix
 from rollbook.core.hints import Hint
 from rollbook.core.names import spelt_out
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Ask, Fact, Line, Report, State
+from rollbook.core.report import Answer, Ask, Fact, Line, Report, State
 from rollbook.features.registry import FEATURES
 from rollbook.features.scenes.opening import scene_titled
 from rollbook.features.seats.finding import members_of
 from rollbook.features.seats.model import Account
 from rollbook.features.seats.view import SeatView
 from rollbook.features.waits.secret_moves import awaited_in_secret
-from rollbook.hosting.server import CampaignService
+from rollbook.hosting.calls import verb_writes
+from rollbook.hosting.server import ServerHosting
 from rollbook.language.words import verb_of
 from rollbook.mush.relay import PLATFORM, Request
 from rollbook.mush.short_commands import line_for, mended, without_switches
+from rollbook.referee.jobs import Job
 from rollbook.referee.lobby import Lobby
 from rollbook.referee.session import Session
 from rollbook.render.mush import pieces
@@ -63,11 +66,19 @@ def _commands(start: str, report: Report) -> list[str]:
     return [f"{start}={piece}" for piece in pieces(with_prefix(report, "+rb"))]
 
 
+class _News(NamedTuple):
+    commands: list[str]
+    entry: int  # the latest that they tell of
+    revision: int
+    nudged: list[str] | None  # the secret questions that are open, if they have changed
+
+
 class MushHandler:
-    def __init__(self, service: CampaignService, campaign: Campaign) -> None:
-        self._service, self.campaign = service, campaign
+    def __init__(self, hosting: ServerHosting, campaign: Campaign) -> None:
+        self._hosting = hosting
+        self.campaign = campaign
         self._witnesses: dict[int, list[str]] = {}  # by entry: who was in its room
-        self._told = service.run_now(lambda lobby: lobby.sit(campaign).last_entry())
+        self._told = hosting.write_now(lambda lobby: lobby.sit(campaign).last_entry())
         self._revision = -1  # the campaign's, when secret questions were last looked for
 
     def is_slow(self, request: Request) -> bool:
@@ -76,14 +87,8 @@ class MushHandler:
         return used.casefold() == "rb" and kind is not None and kind.slow
 
     async def answer(self, request: Request) -> list[str]:
-        def work(lobby: Lobby) -> Reply:
-            reply = _reply(lobby, self.campaign, request)
-            if reply.news and reply.news.entry:
-                self._witnesses[reply.news.entry] = [request.dbref, *request.present]
-            return reply
-
         try:
-            reply = await self._service.run(work)
+            reply = await self._play(request)
         except Refusal as refusal:
             reply = Reply(refused(refusal))
         except Exception:  # one player's line must not take the bot from the others
@@ -92,36 +97,71 @@ class MushHandler:
         public = announce(request, reply.news) if reply.news else []
         return public + (tell(request.dbref, reply.private) if reply.private else [])
 
+    async def _play(self, request: Request) -> Reply:
+        def work(lobby: Lobby) -> Reply | Job[Answer]:
+            reply = _reply(lobby, self.campaign, request)
+            if isinstance(reply, Reply) and reply.news and reply.news.entry:
+                self._witnesses[reply.news.entry] = [request.dbref, *request.present]
+            return reply
+
+        if _writes(request):
+            reply = await self._hosting.write(work)
+        else:
+            reply = await self._hosting.read(work)
+        if isinstance(reply, Job):
+            answer = await self._hosting.job(reply)
+            return Reply(answer.report)
+        return reply
+
     async def news(self) -> list[str]:
         """What has happened elsewhere, or by the deadline, for the players whom it involves."""
-        await self._service.enforce_deadlines()
-        commands, latest, self._revision = await self._service.run(self._gather)
-        for entry in range(self._told + 1, latest + 1):
+        await self._hosting.enforce_deadlines()
+        news = await self._hosting.read(self._gather)
+        if news.nudged is not None:
+            nudged = json.dumps(news.nudged)
+            await self._hosting.write(lambda lobby: lobby.remember(self._nudged_key, nudged))
+        for entry in range(self._told + 1, news.entry + 1):
             self._witnesses.pop(entry, None)
-        self._told = latest
-        return commands
+        self._told = news.entry
+        self._revision = news.revision
+        return news.commands
 
-    def _gather(self, lobby: Lobby) -> tuple[list[str], int, int]:
-        """Commands, and the entry and revision that they reach. It may be run again, or fail."""
+    def _gather(self, lobby: Lobby) -> _News:
         public = lobby.sit(self.campaign)
-        latest, revision = public.last_entry(), public.revision()
-        commands = self._nudges(lobby) if revision != self._revision else []
+        latest = public.last_entry()
+        revision = public.revision()
+        commands: list[str] = []
+        nudged = None
+        if revision != self._revision:
+            commands, nudged = self._nudges(lobby)
         for result in public.results(self._told + 1, latest):
             if report := news_of(result):
                 present = self._witnesses.get(result.number, ())
                 for who in _involved(public, report).difference(present):
                     commands += tell(who, report)
-        return commands, latest, revision
+        return _News(commands, latest, revision, nudged)
 
-    def _nudges(self, lobby: Lobby) -> list[str]:
+    @property
+    def _nudged_key(self) -> str:
         """Who has been told is kept in the file, so that a restart repeats nothing."""
-        name = f"{PLATFORM} nudged {self.campaign.id}"
+        return f"{PLATFORM} nudged {self.campaign.id}"
+
+    def _nudges(self, lobby: Lobby) -> tuple[list[str], list[str] | None]:
+        """Commands for new secret questions, and the keys of all open ones if they have changed."""
         awaited = awaited_in_secret(lobby, self.campaign, PLATFORM)
-        told: list[str] = json.loads(lobby.recall(name) or "[]")
-        if told != list(awaited):
-            lobby.remember(name, json.dumps(list(awaited)))
+        told: list[str] = json.loads(lobby.recall(self._nudged_key) or "[]")
+        if told == list(awaited):
+            return [], None
         dbrefs = {account.split()[0] for key, account in awaited.items() if key not in told}
-        return [command for who in dbrefs for command in tell(who, NUDGE)]
+        return [command for who in dbrefs for command in tell(who, NUDGE)], list(awaited)
+
+
+def _writes(request: Request) -> bool:
+    used, _, rest = (request.line or "").partition(" ")
+    if used.casefold() != "rb":
+        return used.casefold() != "sheet"
+    _, line = without_switches(rest)
+    return verb_of(line) == "sit" or verb_writes(verb_of(line))
 
 
 def _involved(public: Session, report: Report) -> set[str]:
@@ -146,7 +186,7 @@ class _InAscii(MemberSession):
         return shown.get(spelt_out(name, shown), name)
 
 
-def _reply(lobby: Lobby, campaign: Campaign, request: Request) -> Reply:
+def _reply(lobby: Lobby, campaign: Campaign, request: Request) -> Reply | Job[Answer]:
     if not request.is_player:
         raise Refusal("forbidden", "Rollbook answers players, not their objects.")
     if request.line is None:

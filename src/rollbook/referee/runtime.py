@@ -1,9 +1,8 @@
-"""What a campaign takes from the program that runs it: dice, time, and a place for slow work."""
+"""What a campaign takes from the program that runs it: its features, dice and time."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
 from random import SystemRandom
-from typing import Any
 
 from msgspec import Struct
 
@@ -23,20 +22,9 @@ def system_clock() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
 
 
-class Job(Struct, frozen=True):
-    """Slow work for another process: a function of a database, a runtime and these arguments."""
-
-    function: Callable[..., object]
-    arguments: tuple[object, ...]
-    owner: object  # whose turn it takes
-    key: str = ""  # if it has one, its outcome is kept and shared
-    bulky: bool = False  # it needs much memory, so its process does nothing else and then ends
-
-
 class Runtime(Struct):
     features: Features
     dice: Source = system_die
     clock: Clock = system_clock
     progress: Progress = unwatched
-    offload: Callable[[Job], Any] | None = None  # how a server has slow work done elsewhere
     has_seats: bool = True  # in a browser alone there is nobody to invite

@@ -1,7 +1,7 @@
 """One seat at one campaign. Front ends submit through it, and features are given it."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 from rollbook.core.command import Command
 from rollbook.core.records import Character
@@ -12,9 +12,10 @@ from rollbook.language.verbs import Arrangement, OwnerCommand
 from rollbook.language.words import require_readable
 from rollbook.referee import corrections, permissions
 from rollbook.referee.context import SeatContext, require_open
+from rollbook.referee.jobs import Job
 from rollbook.referee.receiving import receive
 from rollbook.referee.results import Result, result_of
-from rollbook.referee.runtime import Job, Runtime
+from rollbook.referee.runtime import Runtime
 from rollbook.referee.seat import PUBLIC, Seat
 from rollbook.referee.settings import Settings, settings_at
 from rollbook.referee.submission import Submission
@@ -27,6 +28,11 @@ from rollbook.store.database import Database
 from rollbook.store.model import Post, Scene
 
 T = TypeVar("T")
+
+
+def writes(kind: type[Command]) -> bool:
+    """Whether a command of this kind changes the file."""
+    return kind.logged or issubclass(kind, Arrangement)
 
 
 class Session(Viewpoint):
@@ -81,10 +87,18 @@ class Session(Viewpoint):
             with self.database.transaction(write=True):
                 return self.answer(command)
         reader = self if command.gm_only else audience
-        if command.is_slow():
-            return reader.slowly(Session.answer, command)
         with self.database.transaction(write=False):
             return reader.answer(command)
+
+    def submit_unless_slow(
+        self, command: Command, *, request: str | None = None, scene: int | None = None
+    ) -> Answer | Job[Answer]:
+        """Like `submit`, but for a slow question it gives the job that would answer it."""
+        if writes(type(command)) or not command.is_slow():
+            return self.submit(command, request=request, scene=scene)
+        permissions.require_verb(self.seat, command)
+        self.require_possible(type(command))
+        return self.job(Session.answer, command)
 
     def send(self, submission: Submission) -> Post:
         with self.database.transaction(write=True):
@@ -109,16 +123,18 @@ class Session(Viewpoint):
         require_open(ctx)
         return Answer(self.secrecy.worked_out(ctx.report), ctx.result)
 
-    def slowly(
-        self, work: Callable[..., T], *arguments: object, key: str = "", bulky: bool = False
-    ) -> T:
-        """`work` is given a session like this one, and then the arguments."""
-        if self.runtime.offload is None:
-            with self.database.transaction(write=False):
-                return work(self, *arguments)
+    def job(
+        self,
+        work: Callable[..., T],
+        *arguments: object,
+        key: str = "",
+        bulky: bool = False,
+        writes: bool = False,
+    ) -> Job[T]:
+        """Describe slow work for this seat. `work` is given a session, and then the arguments."""
         owner = (self.campaign.id, self.seat.number)
-        given = (self.campaign, self.seat, work, *arguments)
-        return cast(T, self.runtime.offload(Job(_in_session, given, owner, key, bulky)))
+        given = (self.campaign, self.seat, work, arguments)
+        return Job(_in_session, given, owner, key, bulky, writes)
 
     def revision(self) -> int:
         """It rises with any change that a page could show."""
@@ -186,7 +202,12 @@ class Session(Viewpoint):
         return self.sheet(character).vocabulary()
 
 
-def _in_session(database: Database, runtime: Runtime, *job: Any) -> object:
-    campaign, seat, work, *arguments = job
-    with database.transaction(write=False):
-        return work(Session(database, campaign, seat, runtime), *arguments)
+def _in_session(
+    database: Database,
+    runtime: Runtime,
+    campaign: Campaign,
+    seat: Seat,
+    work: Callable[..., T],
+    arguments: tuple[object, ...],
+) -> T:
+    return work(Session(database, campaign, seat, runtime), *arguments)

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,9 +13,7 @@ from rollbook.store import commit_stamps, files, migrations
 from rollbook.store.file_watch import Fate, FileWatch
 
 QUIET = 0.1  # seconds without a write, after which the file alone is made whole
-
-
-LOCK_WAIT = 10  # seconds
+LOCK_WAIT = 10  # seconds for which a writer waits for one that shows no progress
 
 _CAUSES = {
     sqlite3.SQLITE_NOTADB: "is not a Rollbook file",
@@ -33,10 +31,6 @@ class Schema(NamedTuple):
     reindex: Callable[["Database"], None]  # works out all that no step has to fill in
 
 
-class NeedsWriter(BaseException):
-    """Work that began on a connection for reading has come to a write."""
-
-
 class Database:
     def __init__(
         self, path: Path | None, schema: Schema, *, spills: bool = False, shared: bool = False
@@ -45,12 +39,13 @@ class Database:
 
         One that `spills` goes on in a temporary file, which even a kill does not leave behind.
         One that is `shared` serves other people, so once it is open its errors leave out its path.
+        It may also be passed between threads.
         """
         self.path = path
         self.schema = schema
         self.label = str(path or "A temporary file")
         self._cursors = WeakSet[sqlite3.Cursor]()
-        self.only_reads = False
+        self._read_only = False
         self._watch: FileWatch | None = None
         self._fate: Fate | None = None
         self._wal_seen: object = None
@@ -65,10 +60,12 @@ class Database:
                 )
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
+            unnamed = "" if spills else ":memory:"
             self._connection = sqlite3.connect(
-                path.absolute() if path else "" if spills else ":memory:",
+                path.absolute() if path else unnamed,
                 timeout=LOCK_WAIT,
                 isolation_level=None,
+                check_same_thread=not shared,
             )
             try:
                 self._prepare()
@@ -84,6 +81,12 @@ class Database:
     def in_transaction(self) -> bool:
         return not self._fate and self._connection.in_transaction
 
+    def set_read_only(self, read_only: bool) -> None:
+        """While this is on, SQLite itself refuses every write on this connection."""
+        self._read_only = read_only
+        if not self._fate:  # or the connection is closed already
+            self.run(f"PRAGMA query_only = {read_only}")
+
     def close(self) -> None:
         self.settle()
         self._watch = None
@@ -98,7 +101,10 @@ class Database:
             return
         with suppress(Refusal, OSError, sqlite3.DatabaseError):
             self._require_file()
-            seen, self._wal_seen = self._wal_seen, self._watch.wal_version()
+            if self._read_only:
+                return
+            seen = self._wal_seen
+            self._wal_seen = self._watch.wal_version()
             if self._wal_seen and (seen == self._wal_seen or not if_quiet):
                 self._checkpoint(wait=0)
                 self._require_file()  # to note how far the file has come
@@ -109,6 +115,9 @@ class Database:
         if cursor.description:
             self._cursors.add(cursor)
         return cursor
+
+    def run_for_each(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        self._connection.executemany(sql, rows)
 
     def write(self, sql: str, *values: object) -> None:
         with self.transaction(write=True):
@@ -125,8 +134,6 @@ class Database:
 
         Inside another transaction it is a part of that one, and is on disk only when that is.
         """
-        if write and self.only_reads:
-            raise NeedsWriter
         with self._faults():
             if self.in_transaction:
                 with self._savepoint(keep=True) if write else nullcontext():
@@ -136,7 +143,10 @@ class Database:
             self._close_cursors()
             changes = self._connection.total_changes
             stamp = None
-            self.run("BEGIN IMMEDIATE" if write else "BEGIN")
+            if write:
+                self._take_write_lock()
+            else:
+                self.run("BEGIN")
             try:
                 yield
                 if write and self._connection.total_changes != changes:
@@ -149,6 +159,23 @@ class Database:
                 self._close_cursors()
                 if self.in_transaction:
                     self._connection.rollback()
+
+    def _take_write_lock(self) -> None:
+        """A large import or restore is waited for as long as it keeps adding to the -wal."""
+        progress = self._wal_version()
+        while True:
+            try:
+                self.run("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                earlier = progress
+                progress = self._wal_version()
+                if _code_of(error) != sqlite3.SQLITE_BUSY or progress == earlier:
+                    raise
+            else:
+                return
+
+    def _wal_version(self) -> object:
+        return self._watch.wal_version() if self._watch else None
 
     def _close_cursors(self) -> None:
         """A half-read cursor would keep this connection looking at the file as it was then."""
@@ -270,7 +297,12 @@ class Database:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            cause = _CAUSES.get(code, f"cannot be used: {error}")
+            cause = _CAUSES.get(_code_of(error), f"cannot be used: {error}")
             message = f"{subject or self.label} {cause}. Nothing was changed."
             raise FileFault("file", message) from error
+
+
+def _code_of(error: sqlite3.DatabaseError) -> int:
+    """SQLite's primary result code, without the bits that extend it."""
+    code: int = getattr(error, "sqlite_errorcode", 0)
+    return code & 0xFF

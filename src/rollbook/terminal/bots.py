@@ -9,7 +9,7 @@ from importlib.util import find_spec
 
 from rollbook.core.refusal import Refusal
 from rollbook.hosting import signals
-from rollbook.hosting.server import CampaignService
+from rollbook.hosting.server import ServerHosting
 from rollbook.hosting.terminal import Rollbook
 from rollbook.mush import bot as mush
 from rollbook.mush.connection import Login
@@ -22,13 +22,13 @@ def run_discord(rollbook: Rollbook) -> None:
     from rollbook.discord.bot import run
 
     token = _secret("ROLLBOOK_DISCORD_TOKEN", "the bot's token")
-    _run(rollbook, lambda service: run(service, token))
+    _run(rollbook, lambda hosting: run(hosting, token))
 
 
 def run_mush(rollbook: Rollbook, host: str, port: int, name: str, tls: bool) -> None:
     login = Login(host, port, name, _secret("ROLLBOOK_MUSH_PASSWORD", f"{name}'s password"), tls)
     campaign = rollbook.session().campaign
-    _run(rollbook, lambda service: mush.run(MushHandler(service, campaign), login))
+    _run(rollbook, lambda hosting: mush.run(MushHandler(hosting, campaign), login))
 
 
 def _secret(variable: str, meaning: str) -> str:
@@ -37,13 +37,13 @@ def _secret(variable: str, meaning: str) -> str:
     raise Refusal("malformed", f"Put {meaning} in the environment variable {variable}.")
 
 
-def _run(rollbook: Rollbook, bot: Callable[[CampaignService], Coroutine[None, None, None]]) -> None:
+def _run(rollbook: Rollbook, bot: Callable[[ServerHosting], Coroutine[None, None, None]]) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("rollbook").setLevel(logging.INFO)
     assert rollbook.path is not None
-    rollbook.close()  # the service watches its own connections
-    with closing(CampaignService(rollbook.path)) as service, suppress(asyncio.CancelledError):
-        asyncio.run(_until_stopped(bot(service)))
+    rollbook.close()  # the hosting watches its own connections
+    with closing(ServerHosting(rollbook.path)) as hosting, suppress(asyncio.CancelledError):
+        asyncio.run(_until_stopped(bot(hosting)))
 
 
 async def _until_stopped(bot: Coroutine[None, None, None]) -> None:

@@ -94,12 +94,12 @@ def serve(console: Console, port: int, host: str, url: str | None, quiet: bool) 
 @click.pass_obj
 def host_link(console: Console) -> None:
     """Print a new link for the host, and end the old one in every browser."""
-    from rollbook.hosting.server import CampaignService  # asyncio is slow to import
+    from rollbook.hosting.server import ServerHosting  # asyncio is slow to import
     from rollbook.web.common.host_keys import new_link
 
     assert console.rollbook.path is not None
-    with closing(CampaignService(console.rollbook.path)) as service:
-        click.echo(service.run_now(lambda lobby: new_link(lobby, sign_out=True)))
+    with closing(ServerHosting(console.rollbook.path)) as hosting:
+        click.echo(hosting.write_now(lambda lobby: new_link(lobby, sign_out=True)))
 
 
 @click.command()

@@ -21,11 +21,12 @@ from rollbook.web.notices import pages as notice_pages
 from rollbook.web.notices.notifier import Notifier
 from rollbook.web.rate_limit import Rates
 from rollbook.web.seats import pages as seat_pages
-from rollbook.web.site import Site
+from rollbook.web.server_site import ServerSite
 
 
-def create_app(site: Site, hosts: list[str]) -> Litestar:
-    rates, updates = Rates(site), live_updates.Live(site)
+def create_app(site: ServerSite, hosts: list[str]) -> Litestar:
+    rates = Rates(site)
+    updates = live_updates.Live(site)
 
     async def admit(request: AnyRequest) -> None:
         await rates.count(request)

@@ -9,7 +9,7 @@ from litestar import Litestar, MediaType, Response
 from litestar.config.csrf import CSRFConfig
 from litestar.datastructures import State
 from litestar.exceptions import HTTPException
-from litestar.types import ControllerRouterHandler, Message, Scope
+from litestar.types import ControllerRouterHandler, ExceptionHandlersMap, Message, Scope
 
 from rollbook.core.refusal import Kind, Refusal
 from rollbook.render import data
@@ -27,8 +27,8 @@ from rollbook.web.log import pages as log_pages
 from rollbook.web.rounds import pages as whole_round_page
 from rollbook.web.scenes import pages as scene_page
 from rollbook.web.sheets import pages as sheet_pages
+from rollbook.web.site import Site
 from rollbook.web.transfer import pages as transfer_pages
-from rollbook.web.venue import Venue
 
 _PAGES = (
     campaign_pages,
@@ -66,7 +66,12 @@ _FAULTS: dict[int, tuple[Kind, str]] = {
 }
 
 
-def assemble(site: Venue, routes: Sequence[ControllerRouterHandler], **options: Any) -> Litestar:
+def assemble(
+    site: Site,
+    routes: Sequence[ControllerRouterHandler],
+    exception_handlers: ExceptionHandlersMap | None = None,
+    **options: Any,
+) -> Litestar:
     """The table's pages, with these other routes and these options of Litestar's."""
     return Litestar(
         [*(route for module in _PAGES for route in module.ROUTES), *routes],
@@ -77,7 +82,7 @@ def assemble(site: Venue, routes: Sequence[ControllerRouterHandler], **options: 
         request_class=CheckedRequest,
         request_max_body_size=LARGEST_REQUEST,
         before_send=[_add_headers],
-        exception_handlers={Exception: _explain},
+        exception_handlers={Exception: explain, **(exception_handlers or {})},
         logging_config=None,  # Litestar would log paths, and a link's token is in its path
         **options,
     )
@@ -89,7 +94,8 @@ async def _add_headers(message: Message, scope: Scope) -> None:
         message["headers"] = [*message["headers"], *_RAW_HEADERS, (b"cache-control", caching)]
 
 
-def _explain(request: AnyRequest, error: Exception) -> Page:
+def explain(request: AnyRequest, error: Exception) -> Page:
+    """The reply to a request that was refused, or that failed."""
     headers = None
     if isinstance(error, Refusal):
         refusal, status = error, STATUS[error.kind]

@@ -12,13 +12,13 @@ from rollbook.referee.lobby import Lobby
 from rollbook.web.common.host_keys import Badge
 from rollbook.web.common.keyring import seat_cookie, tokens_in
 from rollbook.web.common.page_requests import AnyRequest
-from rollbook.web.site import Site
+from rollbook.web.server_site import ServerSite
 
 REQUESTS_A_MINUTE = 3_000  # for one link, or for one address without a link that works
 
 
 class Rates:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: ServerSite) -> None:
         self._site, self._counts, self._until = site, Counter[str](), 0.0
 
     async def count(self, request: AnyRequest) -> None:
@@ -44,7 +44,7 @@ class Rates:
             return None
         if known := next((f"key {key}" for key in keys if f"key {key}" in self._counts), None):
             return known
-        return await self._site.run(
+        return await self._site.read(
             lambda lobby: next((f"key {key}" for key in keys if _works(lobby, key)), None)
         )
 

@@ -13,7 +13,7 @@ from litestar import Litestar
 from rollbook.core.refusal import Refusal
 from rollbook.hosting import signals
 from rollbook.web.app import create_app
-from rollbook.web.site import Site
+from rollbook.web.server_site import ServerSite
 
 GRACE = 5  # seconds that requests have to finish once the server is told to stop
 # Seconds for which an idle connection stays open. Caddy reuses one for 120, and a post that it
@@ -59,7 +59,7 @@ def run(
         own = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
         url = _checked(url or f"http://{own}")
         hosts = [urlsplit(url).netloc, own, f"127.0.0.1:{port}", f"localhost:{port}"]
-        with closing(Site(path, url)) as site:
+        with closing(ServerSite(path, url)) as site:
             server = Server(create_app(site, hosts))
             signals.on_stop(server.stop)
             greet(site.new_host_link)

@@ -1,42 +1,18 @@
-"""One served campaign file."""
+"""What the pages need of whatever runs them, which is a server or else a browser alone."""
 
 from pathlib import Path
+from typing import Protocol
 
-from rollbook.core.dice import Source
-from rollbook.features.registry import FEATURES
-from rollbook.hosting.server import CampaignService
-from rollbook.referee.lobby import Lobby
-from rollbook.referee.runtime import Clock, system_clock, system_die
-from rollbook.store.backups import Backups
-from rollbook.store.temporary_files import clear_abandoned
-from rollbook.store.tokens import digest, new_token
-from rollbook.web.common import host_keys
+from rollbook.hosting.calls import Hosting
 
 
-class Site(CampaignService):
-    base, is_served, has_safe_home = "", True, True
+class Site(Hosting, Protocol):
+    url: str  # where others reach it
+    base: str  # the path that all of its addresses start with
+    is_served: bool  # if not, there are no seats, receipts, notices or live updates
+    has_safe_home: bool  # whether a campaign that is started here will last
+    secure: bool
+    secret: str
+    scratch: Path  # the folder in which files are written that are needed only for a moment
 
-    def __init__(
-        self, path: Path, url: str, dice: Source = system_die, clock: Clock = system_clock
-    ) -> None:
-        super().__init__(path, dice, clock)
-        self.scratch = path.resolve().parent
-        clear_abandoned(self.scratch)
-        self.url, self.backups = url, Backups(path, FEATURES.schema, clock)
-        # Those seen so far. A line's book is not known until its work has started.
-        self.logged_verbs: set[str] = set()
-        self.secure = url.startswith("https:")
-        self.secret = self.run_now(self._start)
-
-    def _start(self, lobby: Lobby) -> str:
-        """The CSRF secret outlives the process, so that a restart spoils no open form."""
-        lobby.remember("secret", secret := lobby.recall("secret") or new_token())
-        lobby.remember("url", self.url)
-        return secret
-
-    def cookie(self, purpose: str) -> str:
-        """Cookies ignore ports, so each file served from one machine has names of its own."""
-        return f"{purpose}-{digest(self.secret)[:8]}"
-
-    def new_host_link(self) -> str:
-        return self.run_now(host_keys.new_link)
+    def cookie(self, purpose: str) -> str: ...

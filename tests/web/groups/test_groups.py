@@ -162,7 +162,7 @@ def test_a_campaign_is_given_without_the_hosts_seat(served, host):
     press(host, "/groups", name="Red", press="revoke")
     assert host.client.get(feed).is_success
     assert host.client.get(reds_feed).status_code == 404
-    served.site.run_now(lambda lobby: host_keys.new_link(lobby, sign_out=True))
+    served.site.write_now(lambda lobby: host_keys.new_link(lobby, sign_out=True))
     assert host.client.get(feed).status_code == 404
 
 

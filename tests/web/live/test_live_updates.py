@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from rollbook.web.live.streams import Live, Subject, _Stream
-from rollbook.web.site import Site
+from rollbook.web.server_site import ServerSite
 from tests.support.helpers import Game
 
 PAGES = {
@@ -38,7 +38,7 @@ def test_only_pages_that_a_change_concerns_are_told(tmp_path, lines, told):
             subject = Subject(
                 game.campaign, [*SEATS].index(person) + 1, tokens[person], None, scene, name
             )
-            streams[page] = _Stream(subject, await site.run(subject.version), 0)
+            streams[page] = _Stream(subject, await site.read(subject.version), 0)
         game.run(*lines)
         await live._wake(list(streams.values()))
         return {page for page, stream in streams.items() if stream.changed.is_set()}
@@ -49,5 +49,5 @@ def test_only_pages_that_a_change_concerns_are_told(tmp_path, lines, told):
         )
         game.run("scene Duel", "fight Kira vs Vorn", "scene Tavern", "check Tam str dc=10")
         tokens = {who: game.run(f"invite {who} {seat}")["token"] for who, seat in SEATS.items()}
-        with closing(Site(path, "http://127.0.0.1")) as site:
+        with closing(ServerSite(path, "http://127.0.0.1")) as site:
             assert asyncio.run(play(site)) == told

@@ -28,8 +28,8 @@ def _require_gm(session: Session) -> None:
 
 
 def deleted_campaigns(lobby: Lobby) -> list[Campaign]:
-    """Deleted campaigns, and restores that were killed, whose rows are still in the file."""
-    return deletion.interrupted(lobby.database)
+    """The deleted campaigns whose rows are still in the file."""
+    return deletion.dismissed(lobby.database)
 
 
 def clear_a_piece(lobby: Lobby, campaign: Campaign) -> bool:

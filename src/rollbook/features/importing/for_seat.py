@@ -1,13 +1,13 @@
 """Reading, previewing and saving a file of sheets for one seat."""
 
-from collections.abc import Callable
-from typing import Any, Generic, TypeVar, cast
+from collections.abc import Callable, Iterable, Mapping
+from typing import Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook.core.dice import no_dice
-from rollbook.core.names import fold
+from rollbook.core.names import fold, look_of
 from rollbook.core.readings import Reading
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Report
@@ -16,17 +16,21 @@ from rollbook.features.importing.verbs import ImportSheets
 from rollbook.referee import permissions
 from rollbook.referee.judging import JudgingContext
 from rollbook.referee.recording import entry_for
-from rollbook.referee.runtime import Job, Runtime
 from rollbook.referee.session import Session
 from rollbook.referee.submission import Submission
-from rollbook.store.database import Database
 from rollbook.store.model import Post
 
 T = TypeVar("T")
+# For each name in a file, the character who has it already, as the campaign spells it.
+Namesakes = Mapping[str, str | None]
+
+
+class CastChanged(Refusal):
+    """Since the preview, someone with one of the file's names has come or gone."""
 
 
 class SheetFile(Struct, Generic[T], frozen=True):
-    """Sheets that are yet to be read. What is made of a large file is too much for a server.
+    """Sheets that are yet to be read. What is made of a large file stays in its job's process.
 
     So `correct` goes where it is read. It gives the reading to use, and what to show of it.
     """
@@ -34,10 +38,6 @@ class SheetFile(Struct, Generic[T], frozen=True):
     content: bytes
     name: str
     correct: Callable[[Reading], tuple[Reading, T]]
-
-
-def read_sheets(session: Session, content: bytes, name: str) -> ImportSheets:
-    return session.slowly(_read_sheets, content, name, bulky=True)
 
 
 def blank_sheet(session: Session) -> Report:
@@ -49,61 +49,57 @@ def blank_roster(session: Session) -> str:
     return blanks.blank_roster(session.book, for_gm=session.seat.is_gm)
 
 
+def read_sheets(session: Session, content: bytes, name: str) -> ImportSheets:
+    from rollbook.features.importing import reader, review  # they are slow to import
+
+    with session.database.transaction(write=False):
+        ctx = JudgingContext(session)
+        reading = reader.read_sheets(content, name, reader.known_to(ctx, session.secrecy))
+        return ImportSheets(name, review.reviewed(ctx, reading))
+
+
 def preview(session: Session, sheets: ImportSheets, *, public: bool = False) -> Answer:
     """What an import would write. Nothing that it would set off is played."""
-    return session.slowly(_preview, sheets, public, bulky=True)
-
-
-def check_file(session: Session, file: SheetFile[T]) -> tuple[T, Report | Refusal]:
-    """What to show of its reading, and its preview or why it cannot be saved."""
-    return session.slowly(_check_file, file, bulky=True)
-
-
-def save_file(session: Session, file: SheetFile[T], request: str) -> Post:
-    if offload := session.runtime.offload:
-        given = (session.campaign, session.seat, file, request)
-        owner = (session.campaign.id, session.seat.number)
-        return cast(Post, offload(Job(_save_file, given, owner, bulky=True)))
+    permissions.require_verb(session.seat, sheets)
     with session.database.transaction(write=False):
-        sheets, _ = _corrected(session, file)
-    permissions.require_verb(session.seat, sheets)
-    return session.send(Submission([sheets], request=request))
-
-
-def _read_sheets(session: Session, content: bytes, name: str) -> ImportSheets:
-    from rollbook.features.importing import reader, review
-
-    ctx = JudgingContext(session)
-    reading = reader.read_sheets(content, name, reader.known_to(ctx, session.secrecy))
-    return ImportSheets(name, review.reviewed(ctx, reading))
-
-
-def _corrected(session: Session, file: SheetFile[T]) -> tuple[ImportSheets, T]:
-    reading, shown = file.correct(_read_sheets(session, file.content, file.name).reading)
-    return ImportSheets(file.name, reading), shown
-
-
-def _check_file(session: Session, file: SheetFile[T]) -> tuple[T, Report | Refusal]:
-    sheets, shown = _corrected(session, file)
-    try:
-        return shown, _preview(session, sheets, public=False).report
-    except Refusal as refusal:
-        return shown, refusal
-
-
-def _preview(session: Session, sheets: ImportSheets, public: bool) -> Answer:
-    permissions.require_verb(session.seat, sheets)
-    ctx = JudgingContext(session)
-    ctx.preview = True
-    entry = entry_for(ctx, sheets, no_dice, session.runtime.features)
-    # Until it is saved, a name that it takes may still be a hidden character's.
-    taken = set(map(fold, entry.renaming.displaced if entry.renaming else ()))
-    entry = replace(entry, cast=tuple(name for name in entry.cast if fold(name) not in taken))
-    answer = (session.public if public else session).secrecy.answer(entry)
+        ctx = JudgingContext(session)
+        ctx.preview = True
+        entry = entry_for(ctx, sheets, no_dice, session.runtime.features)
+        # Until it is saved, a name that it takes may still be a hidden character's.
+        taken = set(map(fold, entry.renaming.displaced if entry.renaming else ()))
+        entry = replace(entry, cast=tuple(name for name in entry.cast if fold(name) not in taken))
+        audience = session.public if public else session
+        answer = audience.secrecy.answer(entry)
     title = f"{answer.report.title} (a preview: nothing is saved)"
     return Answer(replace(answer.report, title=title, entry=None), answer.result)
 
 
-def _save_file(database: Database, runtime: Runtime, *job: Any) -> Post:
-    campaign, seat, *arguments = job
-    return save_file(Session(database, campaign, seat, runtime), *arguments)
+def check_file(session: Session, file: SheetFile[T]) -> tuple[T, Report | Refusal]:
+    """What to show of its reading, and its preview or why it cannot be saved."""
+    sheets, shown = _corrected(session, file)
+    try:
+        return shown, preview(session, sheets).report
+    except Refusal as refusal:
+        return shown, refusal
+
+
+def namesakes_of(session: Session, names: Iterable[str]) -> Namesakes:
+    cast = {look_of(name): name for name in session.characters(retired=True)}
+    return {name: cast.get(look_of(name)) for name in names}
+
+
+def save_file(
+    session: Session, file: SheetFile[T], request: str, shown: Namesakes | None = None
+) -> Post:
+    """`shown` is who the preview found here. It is checked under the same lock as the save."""
+    sheets, _ = _corrected(session, file)
+    permissions.require_verb(session.seat, sheets)
+    with session.database.transaction(write=True):
+        if shown and namesakes_of(session, shown) != shown:
+            raise CastChanged("stale", "The cast has changed since the preview. Nothing was saved.")
+        return session.send(Submission([sheets], request=request))
+
+
+def _corrected(session: Session, file: SheetFile[T]) -> tuple[ImportSheets, T]:
+    reading, shown = file.correct(read_sheets(session, file.content, file.name).reading)
+    return ImportSheets(file.name, reading), shown

@@ -1,24 +1,17 @@
-"""Bringing a campaign in, or clearing one away, a little at a time, so that play goes on.
+"""Copying a campaign that was built apart into the file, in one transaction."""
 
-Until it is whole, its row holds the time of its latest piece, and nothing lists it.
-"""
-
-import time
-from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
-from typing import Any
 
 from rollbook.core.context import Progress
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold
-from rollbook.core.refusal import FileFault, Refusal
+from rollbook.core.refusal import Refusal
 from rollbook.store import campaigns
 from rollbook.store.campaigns import Campaign
 from rollbook.store.database import Database
-from rollbook.store.deletion import _GIVEN_UP, MOST_LETTERS, MOST_ROWS, _tables, discard_a_piece
+from rollbook.store.deletion import campaign_tables
 
-Row = tuple[Any, ...]
+_ROWS_AT_ONCE = 200  # between two reports of progress
 
 
 def require_free(database: Database, name: str) -> None:
@@ -30,66 +23,31 @@ def require_free(database: Database, name: str) -> None:
         )
 
 
-def bring(
-    source: Database, made: Campaign, database: Database, now: datetime, progress: Progress
+def copy_in(
+    source: Database, built: Campaign, database: Database, now: datetime, progress: Progress
 ) -> Campaign:
-    """`made` is the only campaign in `source`."""
+    """`built` is the only campaign in `source`. Other writers wait until it is all there."""
     with database.transaction(write=True):
-        # Its key is one that no name has, since the name is not taken until the end.
-        sql = """INSERT INTO campaigns (id, key, name, book, slug, chosen, arriving)
-            VALUES (?5, ' ' || ?3, ?1, ?2, ?3, 0, ?4)"""
-        id = campaigns.new_id(database)
-        database.run(sql, made.name, made.book, made.slug, time.time(), id)
-    campaign = Campaign(id, made.name, made.book, made.slug)
-    try:
-        _copy(source, database, campaign, progress)
-        with database.transaction(write=True):
-            _go_on(database, campaign)
-            require_free(database, campaign.name)
-            sql = "UPDATE campaigns SET key = ?, arriving = NULL WHERE id = ?"
-            database.run(sql, fold(campaign.name), id)
-            campaigns.start_clock(database, campaign, now)
-    except BaseException:
-        with suppress(Refusal):  # what stays is cleared away later
-            while discard_a_piece(database, campaign):
-                pass
-        raise
+        require_free(database, built.name)
+        campaign = Campaign(campaigns.new_id(database), built.name, built.book, built.slug)
+        sql = "INSERT INTO campaigns (id, key, name, book, slug, chosen) VALUES (?, ?, ?, ?, ?, 0)"
+        database.run(sql, campaign.id, fold(built.name), built.name, built.book, built.slug)
+        _copy_rows(source, database, campaign, progress)
+        campaigns.start_clock(database, campaign, now)
     return campaign
 
 
-def _copy(source: Database, database: Database, campaign: Campaign, progress: Progress) -> None:
-    tables = _tables(source)
-    whole, done = sum(source.value(f"SELECT count(*) FROM {table}") for table in tables), 0
+def _copy_rows(source: Database, database: Database, into: Campaign, progress: Progress) -> None:
+    tables = campaign_tables(source)
+    total = sum(source.value(f"SELECT count(*) FROM {table}") for table in tables)
+    copied = 0
     for table in tables:
         sql = "SELECT name FROM pragma_table_info(?) WHERE name != 'campaign'"
         columns = [name for (name,) in source.run(sql, table)]
-        names, marks = ", ".join(columns), ", ?" * len(columns)
-        insert = f"INSERT INTO {table} (campaign, {names}) VALUES (?{marks})"
-        for piece in _pieces(source.run(f"SELECT {names} FROM {table}")):
-            began = time.monotonic()
-            with database.transaction(write=True):
-                _go_on(database, campaign)
-                for row in piece:
-                    database.run(insert, campaign.id, *row)
-            # SQLite has no queue for its lock. Whoever waits gets it only by finding it free.
-            time.sleep(2 * (time.monotonic() - began))
-            progress((done := done + len(piece)) / whole)
-
-
-def _pieces(rows: Iterator[Row]) -> Iterator[list[Row]]:
-    piece: list[Row] = []
-    letters = 0
-    for row in rows:
-        piece.append(row)
-        letters += sum(len(value) for value in row if isinstance(value, str))
-        if len(piece) == MOST_ROWS or letters > MOST_LETTERS:
-            yield piece
-            piece, letters = [], 0
-    if piece:
-        yield piece
-
-
-def _go_on(database: Database, campaign: Campaign) -> None:
-    sql = "UPDATE campaigns SET arriving = ? WHERE slug = ? AND arriving > ?"
-    if not database.run(sql, time.time(), campaign.slug, _GIVEN_UP).rowcount:
-        raise FileFault("file", "The restore was held up for too long. Nothing was restored.")
+        names = ", ".join(columns)
+        insert = f"INSERT INTO {table} (campaign, {names}) VALUES (?{', ?' * len(columns)})"
+        found = source.run(f"SELECT ?, {names} FROM {table}", into.id)
+        while rows := found.fetchmany(_ROWS_AT_ONCE):
+            database.run_for_each(insert, rows)
+            copied += len(rows)
+            progress(copied / total)

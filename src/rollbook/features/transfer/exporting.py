@@ -1,24 +1,30 @@
-"""Exporting a campaign for a seat."""
+"""Exporting a campaign for a seat, and restoring one that was uploaded."""
 
 from io import BytesIO
 from pathlib import Path
 
 from rollbook.core.refusal import Refusal
+from rollbook.referee.jobs import Job
 from rollbook.referee.lobby import Lobby
-from rollbook.referee.runtime import Job
+from rollbook.referee.runtime import Runtime
 from rollbook.referee.session import Session
 from rollbook.store.campaigns import Campaign
+from rollbook.store.database import Database
 
 
 def export_campaign(session: Session, path: Path, *, whole: bool) -> int:
     """Write all of it as JSON, or a spectator's part as HTML. Returns the number of entries."""
+    return export_job(session, path, whole=whole).run(session.database, session.runtime)
+
+
+def export_job(session: Session, path: Path, *, whole: bool) -> Job[int]:
     if whole and not session.seat.is_gm:
         raise Refusal("forbidden", "An export holds every secret, so it is for the GM.")
-    return session.slowly(_export, path, whole)
+    return session.job(_export, path, whole)
 
 
 def _export(session: Session, path: Path, whole: bool) -> int:
-    from rollbook.features.transfer import html_export, json_export
+    from rollbook.features.transfer import html_export, json_export  # they are slow to import
 
     with path.open("wb") as file:
         if whole:
@@ -29,9 +35,16 @@ def _export(session: Session, path: Path, whole: bool) -> int:
 
 
 def restore_campaign(lobby: Lobby, content: bytes, source: str, name: str | None) -> Campaign:
+    return _restore(lobby.database, lobby.runtime, content, source, name)
+
+
+def restore_job(content: bytes, source: str, name: str | None) -> Job[Campaign]:
+    return Job(_restore, (content, source, name), "host", bulky=True, writes=True)
+
+
+def _restore(
+    database: Database, runtime: Runtime, content: bytes, source: str, name: str | None
+) -> Campaign:
     from rollbook.features.transfer.json_export import restore  # ijson is slow to import
 
-    assert lobby.runtime.offload
-    arguments = (BytesIO(content), source, name)
-    made: Campaign = lobby.runtime.offload(Job(restore, arguments, "host", bulky=True))
-    return made
+    return restore(database, runtime, BytesIO(content), source, name)

@@ -44,7 +44,7 @@ FORMAT = 3
 LARGEST = 1_000_000_000  # bytes
 DEEPEST = 64  # lists and objects within each other
 
-_BUILDING = 0.8  # of the time that a restore takes
+_BUILDING = 0.9  # of the time that a restore takes
 _AS_WRITTEN = msgspec.json.Encoder(decimal_format="number")
 _SORTED = msgspec.json.Encoder(order="sorted")
 _NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
@@ -70,7 +70,8 @@ class Checksum:
     """It covers the content alone, so that re-indenting an export does not spoil it."""
 
     def __init__(self, book: str, format: int) -> None:
-        self._hash, self._format = sha256(book.encode()), format
+        self._hash = sha256(book.encode())
+        self._format = format
 
     def add(self, item: object) -> None:
         text = _SORTED.encode(item)
@@ -83,12 +84,14 @@ class Checksum:
 
 
 def _plainest(text: str) -> float:
-    return int(number) if (number := float(text)).is_integer() else number
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def write(store: CampaignStore, file: IO[bytes], exporter: Seat) -> None:
     """Drafts are private, so only the exporter's own go with it."""
-    campaign, length = store.campaign, store.log.length()
+    campaign = store.campaign
+    length = store.log.length()
     sections: dict[str, Iterable[object]] = {
         "seats": store.rows(Seats).ever(),
         "members": store.rows(Members).uninvited(),
@@ -103,13 +106,17 @@ def write(store: CampaignStore, file: IO[bytes], exporter: Seat) -> None:
     }
     head = {"kind": KIND, "format": FORMAT, "name": campaign.name, "rules": campaign.book}
     file.write(dump(head).removesuffix("}").encode())
-    checksum, whole, done = Checksum(campaign.book, FORMAT), length + store.posts.latest()[0] + 1, 0
+    checksum = Checksum(campaign.book, FORMAT)
+    whole = length + store.posts.latest()[0] + 1
+    done = 0
     for section, items in sections.items():
         file.write(f',\n"{section}":['.encode())
         for place, item in enumerate(items):
-            checksum.add(plain := msgspec.to_builtins(item))
+            plain = msgspec.to_builtins(item)
+            checksum.add(plain)
             file.write((b",\n" if place else b"\n") + _AS_WRITTEN.encode(plain))
-            store.progress(min(1, (done := done + 1) / whole))
+            done += 1
+            store.progress(min(1, done / whole))
         file.write(b"]")
     file.write(f',\n"checksum":"{checksum}"}}\n'.encode())
 
@@ -117,7 +124,7 @@ def write(store: CampaignStore, file: IO[bytes], exporter: Seat) -> None:
 def restore(
     database: Database, runtime: Runtime, file: IO[bytes], source: str, name: str | None
 ) -> Campaign:
-    """It is built and checked apart, so that the write lock is only ever held for a moment."""
+    """It is built and checked apart, so that the write lock is held only while it is copied in."""
     if file.seek(0, 2) > LARGEST:
         raise Refusal("limit", f"{source} is over 1 GB, the most for an export.")
     progress = runtime.progress
@@ -129,7 +136,7 @@ def restore(
             with database.transaction(write=False):
                 copying_in.require_free(database, name)
             made = restorer.into(apart, name, head)
-        return copying_in.bring(
+        return copying_in.copy_in(
             apart,
             made,
             database,
@@ -158,13 +165,18 @@ class _Restorer:
         self, features: Features, file: IO[bytes], source: str, progress: Progress
     ) -> None:
         self._features = features
-        self._file, self._source, self._progress = file, source, progress
-        self._size, self._passes = file.tell() or 1, -1
+        self._file = file
+        self._source = source
+        self._progress = progress
+        self._size = file.tell() or 1
+        self._passes = -1
 
     def into(self, database: Database, name: str, head: Data) -> Campaign:
         store = CampaignStore(database, campaigns.create(database, name, head["rules"]))
         self._book = store.book
-        self._checksum, tally, last_posted = Checksum(head["rules"], head["format"]), Tally(), 0
+        self._checksum = Checksum(head["rules"], head["format"])
+        tally = Tally()
+        last_posted = 0
         for seat in self._section("seats", Seat):
             store.rows(Seats).save(seat)
         for member in self._section("members", Member):

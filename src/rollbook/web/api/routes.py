@@ -1,6 +1,5 @@
 """The HTTP API."""
 
-from functools import partial
 from typing import Annotated, Any
 
 from litestar import MediaType, Response, get, post
@@ -13,15 +12,19 @@ from msgspec import Meta, Struct
 
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Kind
+from rollbook.core.report import Answer
 from rollbook.core.values import NAME
 from rollbook.features.seats.finding import seat_held_by
+from rollbook.hosting.calls import verb_writes
 from rollbook.language.completion import Completions, complete
 from rollbook.language.words import require_readable, verb_of
+from rollbook.referee.jobs import Job
 from rollbook.referee.lobby import Lobby
 from rollbook.referee.session import Session
 from rollbook.render import data as as_data
-from rollbook.web.common.page_requests import AnyRequest, Page, hung_up, rendered
-from rollbook.web.site import Site
+from rollbook.web.common.job_pages import job_for_request
+from rollbook.web.common.page_requests import AnyRequest, Page, rendered
+from rollbook.web.server_site import ServerSite
 
 OPENAPI = OpenAPIConfig(
     title="Rollbook",
@@ -110,18 +113,20 @@ async def commands(
     ] = None,
 ) -> Page:
     """Judge one command as the token's seat. A refusal changes nothing."""
-    site: Site = request.app.state.site
+    site: ServerSite = request.app.state.site
 
-    def play(lobby: Lobby) -> str:
+    def play(lobby: Lobby) -> Answer | Job[Answer]:
         session = _seated(request, lobby)
         scene = None if data.scene is None else session.scene(NAME.read(tidy(data.scene))).number
-        if (command := session.parse(data.line)).logged:
-            site.logged_verbs.add(command.verb())
-        return as_data.render(session.submit(command, request=key, scene=scene))
+        return session.submit_unless_slow(session.parse(data.line), request=key, scene=scene)
 
-    writes = verb_of(data.line) in site.logged_verbs
-    answer = await site.run(play, partial(hung_up, request), writes=writes)
-    return Response(answer.encode(), media_type=MediaType.JSON)
+    if verb_writes(verb_of(data.line)):
+        answer = await site.write(play)
+    else:
+        answer = await site.read(play)
+    if isinstance(answer, Job):
+        answer = await job_for_request(request, answer)
+    return Response(as_data.render(answer).encode(), media_type=MediaType.JSON)
 
 
 @get("/api/completions", summary="Complete a line", responses=_REFUSALS)
@@ -133,14 +138,14 @@ async def completions(request: AnyRequest, line: FromQuery[str] = "") -> Complet
         require_readable(line)
         return complete(line, session.catalogue, session)
 
-    site: Site = request.app.state.site
-    return await site.run(offer)
+    site: ServerSite = request.app.state.site
+    return await site.read(offer)
 
 
 @get(["/api", "/api/docs"], include_in_schema=False, sync_to_thread=False)
 def manual(request: AnyRequest) -> Page:
     schema = request.app.openapi_schema.to_schema()
-    site: Site = request.app.state.site
+    site: ServerSite = request.app.state.site
     return rendered(
         "api/api.html", schema=schema, url=site.url, site=site, visit=None, refusal=None
     )

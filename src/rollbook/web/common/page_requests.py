@@ -1,8 +1,8 @@
 """A request for a page: who makes it, and the ways to answer."""
 
 import re
-from collections.abc import Callable
-from functools import cached_property, partial
+from collections.abc import Awaitable, Callable
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
@@ -25,7 +25,7 @@ from rollbook.render.html import environment
 from rollbook.store.model import LONGEST_PROSE, Post
 from rollbook.web.common.host_keys import Badge
 from rollbook.web.common.keyring import Key, Keyring, seat_cookie, slugs_in
-from rollbook.web.venue import Venue
+from rollbook.web.site import Site
 
 AnyRequest = Request[Any, Any, Any]
 Page = Response[Any]
@@ -66,19 +66,25 @@ def rendered(template: str, status: int = 200, **context: object) -> Page:
     return Response(page, media_type=MediaType.HTML, status_code=status)
 
 
-class PageRequest:
-    def __init__(self, site: Venue, lobby: Lobby, request: AnyRequest, form: FormMultiDict) -> None:
-        self.site, self.lobby, self.request, self.form = site, lobby, request, form
+class SentValues:
+    """What a request holds, and the replies that need nothing from the campaign file."""
+
+    def __init__(self, site: Site, request: AnyRequest, form: FormMultiDict) -> None:
+        self.site = site
+        self.request = request
+        self.form = form
 
     def value(self, key: str) -> str:
         """From the path, the form or the query."""
         for source in (self.request.path_params, self.form, self.request.query_params):
-            if isinstance(value := source.get(key), str):
+            value = source.get(key)
+            if isinstance(value, str):
                 return value
         return ""
 
     def number(self, key: str) -> int | None:
-        if len(text := self.value(key)) > _LONGEST_NUMBER:
+        text = self.value(key)
+        if len(text) > _LONGEST_NUMBER:
             raise Refusal("malformed", f"{key} is too long to be a number.")
         return ENTRY.read(text) if text else None
 
@@ -102,6 +108,44 @@ class PageRequest:
             return None
         upload.file.seek(0)
         return upload.file.read(), upload.filename
+
+    def at(self, path: str) -> str:
+        """An address on this site."""
+        return self.site.base + path
+
+    def url(self, path: str = "", **query: object) -> str:
+        """An address at this table. `as_` stands for `as`, and `from_` for `from`."""
+        given = {key.rstrip("_"): value for key, value in query.items() if value}
+        address = self.at(f"/c/{self.value('slug')}{path}")
+        return f"{address}?{urlencode(given)}" if given else address
+
+    def scene_url(self, scene: int, **query: object) -> str:
+        return self.url(f"/s/{scene}", **query)
+
+    def csv(self, name: str, text: str) -> Page:
+        """Without the byte-order mark, Excel misreads accents."""
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return Response(text.encode("utf-8-sig"), media_type="text/csv", headers=headers)
+
+    def cookie(self, name: str, value: str) -> Cookie:
+        """One with no value is deleted."""
+        life = _COOKIE_LIFE if value else 0
+        return Cookie(name, value=value, max_age=life, httponly=True, secure=self.site.secure)
+
+    def go_to(self, post: Post) -> Page:
+        return self.go(f"{self.scene_url(post.scene, to=post.number)}#post-{post.number}")
+
+    def go(self, url: str, cookie: str = "", value: str = "") -> Page:
+        cookies = [self.cookie(cookie, value)] if cookie else []
+        return Response(None, status_code=303, headers={"Location": url}, cookies=cookies)
+
+
+class PageRequest(SentValues):
+    """A request within one read or write of the campaign file."""
+
+    def __init__(self, site: Site, lobby: Lobby, request: AnyRequest, form: FormMultiDict) -> None:
+        super().__init__(site, request, form)
+        self.lobby = lobby
 
     @property
     def badge(self) -> Badge:
@@ -136,18 +180,6 @@ class PageRequest:
     @property
     def seat(self) -> Seat:
         return self.session.seat
-
-    def at(self, path: str) -> str:
-        """An address on this site."""
-        return self.site.base + path
-
-    def url(self, path: str = "", **query: object) -> str:
-        """An address at this table. `as_` stands for `as`, and `from_` for `from`."""
-        given = {key.rstrip("_"): value for key, value in query.items() if value}
-        return self.at(f"/c/{self.value('slug')}{path}{'?' * bool(given)}{urlencode(given)}")
-
-    def scene_url(self, scene: int, **query: object) -> str:
-        return self.url(f"/s/{scene}", **query)
 
     def show(self, template: str, refusal: Refusal | None = None, **context: object) -> Page:
         at_table = "slug" in self.request.path_params
@@ -184,52 +216,42 @@ class PageRequest:
         held = (name for name in names if _COOKIE_VALUE.fullmatch(sent.get(name, "")))
         return [self.cookie(name, sent[name]) for name in held]
 
-    def csv(self, name: str, text: str) -> Page:
-        """Without the byte-order mark, Excel misreads accents."""
-        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-        return Response(text.encode("utf-8-sig"), media_type="text/csv", headers=headers)
-
-    def cookie(self, name: str, value: str) -> Cookie:
-        """One with no value is deleted."""
-        life = _COOKIE_LIFE if value else 0
-        return Cookie(name, value=value, max_age=life, httponly=True, secure=self.site.secure)
-
-    def go_to(self, post: Post) -> Page:
-        return self.go(f"{self.scene_url(post.scene, to=post.number)}#post-{post.number}")
-
-    def go(self, url: str, cookie: str = "", value: str = "") -> Page:
-        cookies = [self.cookie(cookie, value)] if cookie else []
-        return Response(None, status_code=303, headers={"Location": url}, cookies=cookies)
-
-
-async def hung_up(request: AnyRequest) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
-
 
 def page(
     *paths: str,
     method: HttpMethod = HttpMethod.GET,
+    writes: bool | None = None,
     largest: int = LARGEST_REQUEST,
 ) -> Callable[[Callable[[PageRequest], Page]], HTTPRouteHandler]:
-    """Make a route of a plain function."""
+    """A page that is one read or one write. A GET reads and a POST writes, unless it says."""
+    if writes is None:
+        writes = method is HttpMethod.POST
 
     def wrap(show: Callable[[PageRequest], Page]) -> HTTPRouteHandler:
-        async def handle(request: AnyRequest) -> Page:
-            site: Venue = request.app.state.site
-            form = await request.form() if method is HttpMethod.POST else FormMultiDict()
-            return await site.run(
-                lambda lobby: show(PageRequest(site, lobby, request, form)),
-                partial(hung_up, request),
-            )
+        async def respond(site: Site, request: AnyRequest, form: FormMultiDict) -> Page:
+            call = site.write if writes else site.read
+            return await call(lambda lobby: show(PageRequest(site, lobby, request, form)))
 
-        name = f"{show.__module__}.{show.__name__}"
-        return route(
-            list(paths),
-            http_method=method,
-            name=name,
-            include_in_schema=False,
-            request_max_body_size=largest,
-        )(handle)
+        return page_route(respond, f"{show.__module__}.{show.__name__}", paths, method, largest)
 
     return wrap
+
+
+def page_route(
+    respond: Callable[[Site, AnyRequest, FormMultiDict], Awaitable[Page]],
+    name: str,
+    paths: tuple[str, ...],
+    method: HttpMethod,
+    largest: int,
+) -> HTTPRouteHandler:
+    async def handle(request: AnyRequest) -> Page:
+        form = await request.form() if method is HttpMethod.POST else FormMultiDict()
+        return await respond(request.app.state.site, request, form)
+
+    return route(
+        list(paths),
+        http_method=method,
+        name=name,
+        include_in_schema=False,
+        request_max_body_size=largest,
+    )(handle)

@@ -14,7 +14,7 @@ from rollbook.web.common.page_requests import Page, PageRequest
 def send_alone(visit: PageRequest, command: Command, scene: int | None = None) -> Page:
     """The request's id is the command and the log as its page knew it, so a resend is a repeat."""
     if not command.logged:
-        visit.session.submit(command)
+        visit.session.submit_unless_slow(command)  # no answer is shown, so no job is run
         return visit.go(visit.scene_url(scene) if scene else visit.url())
     if isinstance(command, Rename) and visit.is_confirmed:
         command = replace(command, reveal=True)

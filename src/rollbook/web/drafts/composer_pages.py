@@ -1,5 +1,8 @@
 """What the composer's buttons do. Each saves the draft first, and only Post posts it."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from litestar import HttpMethod, Response
@@ -8,14 +11,16 @@ from msgspec.structs import replace
 from rollbook.core.command import Command
 from rollbook.core.names import LONGEST_NAME
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Line, Report
+from rollbook.core.report import Answer, Line, Report
 from rollbook.features.drafts.composer import Composer
 from rollbook.features.drafts.model import Draft, Writing
 from rollbook.features.sheets.view import SheetView
 from rollbook.language.scripts import commands_in
 from rollbook.language.verbs import Odds
+from rollbook.referee.jobs import Job
 from rollbook.referee.submission import MOST_COMMANDS
 from rollbook.render.html import prose
+from rollbook.web.common.job_pages import PageCalls, page_with_jobs
 from rollbook.web.common.page_requests import Page, PageRequest, page, rendered
 from rollbook.web.common.sending import send_alone
 from rollbook.web.forms.form import Form
@@ -42,6 +47,30 @@ def _writing(visit: PageRequest) -> Writing:
         edits_was=visit.count("draft.edits_was"),
     )
     return Composer(visit.session).followed(writing, visit.count("draft.named_at"))
+
+
+class _Question(NamedTuple):
+    """Where a command was sent from that is answered, instead of being put in the post."""
+
+    draft: Draft
+    panel: Form | None  # None if it was typed on the command line
+
+    def show_answer(self, visit: PageRequest, answer: Answer) -> Page:
+        """A typed question then leaves the command line, unless that has changed meanwhile."""
+        composer = Composer(visit.session)
+        draft = composer.draft(self.draft.scene, self.draft.voice)
+        if self.panel is None and draft.lines == self.draft.lines:
+            draft = composer.clear_lines(draft)
+        return show_scene(visit, answer=answer.report, draft=draft, panel=self.panel)
+
+    def show_refusal(self, visit: PageRequest, refusal: Refusal) -> Page:
+        draft = Composer(visit.session).draft(self.draft.scene, self.draft.voice)
+        return show_scene(visit, refusal, draft=draft, panel=self.panel)
+
+
+class _SlowQuestion(NamedTuple):
+    question: _Question
+    job: Job[Answer]
 
 
 class _Press:
@@ -83,21 +112,19 @@ class _Press:
             self.composer.add(draft, [panel.command()], self._place)
         return self._back()
 
-    def alone(self, _: str) -> Page:
+    def alone(self, _: str) -> Page | _SlowQuestion:
         draft = self.write()
         if (panel := self._filled(draft)) is None:
             return self._back()
         if (command := panel.command()).logged:
             return send_alone(self.visit, command, draft.scene)
-        answer = self.visit.session.submit(command).report
-        return show_scene(self.visit, answer=answer, draft=draft, panel=panel)
+        return self._ask(command, _Question(draft, panel))
 
-    def run(self, _: str) -> Page:
+    def run(self, _: str) -> Page | _SlowQuestion:
         """A question is answered at once, and any other lines become actions."""
         draft, commands = self.write(), self._parsed(self.writing.lines)
         if len(commands) == 1 and not commands[0].logged:
-            answer = self.visit.session.submit(commands[0]).report
-            return show_scene(self.visit, answer=answer, draft=self.composer.clear_lines(draft))
+            return self._ask(commands[0], _Question(draft, None))
         # The stored lines, because those that an earlier press has made into actions are gone.
         queued = self.visit.count("draft.queued")
         self.composer.clear_lines(self.composer.add(draft, self._parsed(draft.lines), queued))
@@ -137,6 +164,12 @@ class _Press:
         """Of the panel's action among the draft's. It is fixed, so that the action goes in once."""
         return self.visit.count("_place" if self.visit.query("_place") else "draft.queued")
 
+    def _ask(self, command: Command, question: _Question) -> Page | _SlowQuestion:
+        answer = self.visit.session.submit_unless_slow(command)
+        if isinstance(answer, Job):
+            return _SlowQuestion(question, answer)
+        return question.show_answer(self.visit, answer)
+
     def _parsed(self, lines: str) -> list[Command]:
         first = commands_in(lines)[: MOST_COMMANDS + 1]
         return [self.visit.session.parse(line) for _, line in first]
@@ -160,7 +193,7 @@ class _Press:
         return self.visit.go(f"{self.visit.scene_url(self.writing.scene)}?{address}#{anchor}")
 
 
-_BUTTONS = {
+_BUTTONS: dict[str, Callable[[_Press, str], Page | _SlowQuestion]] = {
     press.__name__: press
     for press in (
         _Press.post, _Press.add, _Press.alone, _Press.run, _Press.open, _Press.close,
@@ -169,8 +202,19 @@ _BUTTONS = {
 }  # fmt: skip
 
 
-@page("/c/{slug:str}/s/{scene:str}", method=HttpMethod.POST, largest=LARGEST_DRAFT)
-def pressed(visit: PageRequest) -> Page:
+@page_with_jobs("/c/{slug:str}/s/{scene:str}", method=HttpMethod.POST, largest=LARGEST_DRAFT)
+async def pressed(calls: PageCalls) -> Page:
+    outcome = await calls.write(_press_button)
+    if not isinstance(outcome, _SlowQuestion):
+        return outcome
+    try:
+        answer = await calls.job(outcome.job)
+    except Refusal as refusal:
+        return await calls.read(partial(outcome.question.show_refusal, refusal=refusal))
+    return await calls.write(partial(outcome.question.show_answer, answer=answer))
+
+
+def _press_button(visit: PageRequest) -> Page | _SlowQuestion:
     if "move" in visit.form:
         try:
             return send_alone(
@@ -213,24 +257,48 @@ def save_draft(visit: PageRequest) -> Page:
     )
 
 
-@page("/c/{slug:str}/s/{scene:str}/odds", method=HttpMethod.POST)
-def odds(visit: PageRequest) -> Page:
-    """Of the action that is being chosen, with any warning about the post that it would be in."""
-    composer, scene = Composer(visit.session), visit.number("scene") or 0
+class _Chosen(NamedTuple):
+    """The action that is being chosen in the panel."""
+
+    odds: Odds | None = None  # the question to ask about it, if it has odds
+    warning: str = ""  # about the post that it would be in
+    refusal: Refusal | None = None
+
+
+@page_with_jobs("/c/{slug:str}/s/{scene:str}/odds", method=HttpMethod.POST)
+async def odds(calls: PageCalls) -> Page:
+    chosen = await calls.read(_chosen)
+    report = None
+    if chosen.refusal:
+        report = _why_no_odds(chosen.refusal)
+    elif chosen.odds:
+        try:
+            report = (await calls.ask(chosen.odds)).report
+        except Refusal as refusal:
+            report = _why_no_odds(refusal)
+    return rendered("drafts/odds.html", report=report, warning=chosen.warning)
+
+
+def _chosen(visit: PageRequest) -> _Chosen:
+    composer = Composer(visit.session)
+    scene = visit.number("scene") or 0
     draft = composer.draft(scene, voice_of(visit, composer, scene))
-    report, warning = None, ""
     try:
-        if panel := panel_of(visit, draft):
-            panel.fill(visit.form)
-            command = panel.command()
-            warning = _warning(visit, composer, draft, command)
-            if panel.has_odds(visit.session.book):
-                report = visit.session.submit(Odds(command)).report
+        panel = panel_of(visit, draft)
+        if panel is None:
+            return _Chosen()
+        panel.fill(visit.form)
+        command = panel.command()
+        query = Odds(command) if panel.has_odds(visit.session.book) else None
+        return _Chosen(query, _warning(visit, composer, draft, command))
     except Refusal as refusal:
-        unfinished = refusal.kind == "malformed"
-        cause = "Make your choices, and the odds appear here." if unfinished else refusal.cause
-        report = Report("Odds", (Line(cause, "aside"),))
-    return rendered("drafts/odds.html", report=report, warning=warning)
+        return _Chosen(refusal=refusal)
+
+
+def _why_no_odds(refusal: Refusal) -> Report:
+    is_unfinished = refusal.kind == "malformed"
+    cause = "Make your choices, and the odds appear here." if is_unfinished else refusal.cause
+    return Report("Odds", (Line(cause, "aside"),))
 
 
 def _warning(visit: PageRequest, composer: Composer, draft: Draft, command: Command) -> str:

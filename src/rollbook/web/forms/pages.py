@@ -1,18 +1,31 @@
 """A page for each verb that is no part of a post, such as a new character or an invitation."""
 
+from functools import partial
+from typing import NamedTuple
+
 from litestar import HttpMethod
 
 from rollbook.core.names import exactly
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Report
+from rollbook.core.report import Answer, Report
 from rollbook.features.forms.opening import open_form
 from rollbook.features.scenes.verbs import SetScene
 from rollbook.features.seats.verbs import Invite
 from rollbook.features.seats.view import SeatView
+from rollbook.hosting.calls import verb_writes
+from rollbook.referee.jobs import Job
+from rollbook.web.common.job_pages import PageCalls, page_with_jobs
 from rollbook.web.common.offers import has_form, is_in_a_post, opening_of
 from rollbook.web.common.page_requests import Page, PageRequest, page
 from rollbook.web.common.sending import send_alone
 from rollbook.web.forms.form import Form
+
+
+class _SlowForm(NamedTuple):
+    """A form that asks a slow question, and the job that answers it."""
+
+    form: Form
+    job: Job[Answer]
 
 
 def _form(visit: PageRequest) -> Form:
@@ -39,8 +52,22 @@ def blank(visit: PageRequest) -> Page:
     return _show(visit, form)
 
 
-@page("/c/{slug:str}/do/{verb:str}", method=HttpMethod.POST)
-def filled(visit: PageRequest) -> Page:
+@page_with_jobs("/c/{slug:str}/do/{verb:str}", method=HttpMethod.POST)
+async def filled(calls: PageCalls) -> Page:
+    if verb_writes(calls.value("verb")):
+        outcome = await calls.write(_submit)
+    else:
+        outcome = await calls.read(_submit)
+    if not isinstance(outcome, _SlowForm):
+        return outcome
+    try:
+        answer = await calls.job(outcome.job)
+    except Refusal as refusal:
+        return await calls.read(partial(_show, form=outcome.form, refusal=refusal))
+    return await calls.read(partial(_show, form=outcome.form, answer=answer.report))
+
+
+def _submit(visit: PageRequest) -> Page | _SlowForm:
     form = _form(visit)
     try:
         form.fill(visit.form)
@@ -51,9 +78,11 @@ def filled(visit: PageRequest) -> Page:
             return send_alone(visit, command, visit.count("_scene") or None)
         if isinstance(command, Invite):
             _require_newcomer(visit, command.person)
-        answer = visit.session.submit(command)
+        answer = visit.session.submit_unless_slow(command)
     except Refusal as refusal:
         return _show(visit, form, refusal)
+    if isinstance(answer, Job):
+        return _SlowForm(form, answer)
     if isinstance(command, SetScene):
         return visit.go(visit.scene_url(visit.session.scene(answer.result["title"]).number))
     return _show(visit, form, answer=answer.report)

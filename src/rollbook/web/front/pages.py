@@ -40,7 +40,7 @@ def front(visit: PageRequest) -> Page:
     return show_front(visit)
 
 
-@page("/host/{token:str}")
+@page("/host/{token:str}", writes=True)
 def host(visit: PageRequest) -> Page:
     if visit.is_host:
         return visit.go(visit.at("/"))

@@ -31,7 +31,7 @@ def path_in(text: str, hosts: list[str]) -> str:
     return path
 
 
-@page("/open", method=HttpMethod.POST)
+@page("/open", method=HttpMethod.POST, writes=False)
 def open_link(visit: PageRequest) -> Page:
     hosts = [urlsplit(visit.site.url).netloc, visit.request.url.netloc]
     try:

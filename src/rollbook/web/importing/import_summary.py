@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from rollbook.core.names import look_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
 from rollbook.features.importing import for_seat
@@ -13,14 +12,16 @@ from rollbook.web.importing.import_form import Sheet, to_show
 
 
 class Summary:
+    """Making one reads the whole file, so it is done in a job."""
+
     def __init__(self, session: Session, content: bytes, source: str, answers: Answers) -> None:
         self._answers = answers
         file = SheetFile(content, source, partial(to_show, answers))
         self.form, checked = for_seat.check_file(session, file)
 
-        cast = {look_of(name): name for name in session.characters(retired=True)}
+        self.namesakes = for_seat.namesakes_of(session, self.form.names)
         # Those who are already here: the campaign's spelling of each name, by the file's.
-        self.existing = {n: cast[look_of(n)] for n in self.form.names if look_of(n) in cast}
+        self.existing = {name: here for name, here in self.namesakes.items() if here}
         # The rows of their sheets that change, as the referee tells them.
         self.changes: dict[str, list[Fact]] = {name: [] for name in self.existing.values()}
         self.refusal: Refusal | None = None

@@ -10,9 +10,11 @@ from rollbook.core.names import fold, tidy
 from rollbook.core.readings import LARGEST_FILE
 from rollbook.core.refusal import Refusal
 from rollbook.features.importing import for_seat
-from rollbook.features.importing.for_seat import SheetFile
+from rollbook.features.importing.for_seat import CastChanged, SheetFile
+from rollbook.referee.jobs import Job
 from rollbook.store.model import Post
-from rollbook.web.common.page_requests import Page, PageRequest, page
+from rollbook.web.common.job_pages import PageCalls, page_with_jobs
+from rollbook.web.common.page_requests import Page, PageRequest, SentValues, page
 from rollbook.web.copying.forum_text import copies_of
 from rollbook.web.importing.import_corrections import Answers, digest_of
 from rollbook.web.importing.import_form import to_save
@@ -50,56 +52,77 @@ def _start(visit: PageRequest, refusal: Refusal | None = None, **context: object
     )
 
 
-@page("/c/{slug:str}/import", method=HttpMethod.POST, largest=4 * LARGEST_FILE)
-def read(visit: PageRequest) -> Page:
+@page_with_jobs("/c/{slug:str}/import", method=HttpMethod.POST, largest=4 * LARGEST_FILE)
+async def read(calls: PageCalls) -> Page:
     """The page holds the file, which is read again and then corrected as its form says."""
-    held = _held_file(visit)
+    held = _held_file(calls)
     file = held
-    if upload := visit.upload():
+    if upload := calls.upload():
         file = _File(upload[0], tidy(upload[1])[-80:])
-        if visit.value("text").strip():
+        if calls.value("text").strip():
             both = Refusal("ambiguous", "There is pasted text and a file too. Which is to be read?")
-            return _start(visit, both, chosen=file)
-    elif "text" in visit.form:
-        file = _File(visit.value("text").replace("\r\n", "\n").encode(errors="replace"), _PASTED)
+            return await calls.read(partial(_start, refusal=both, chosen=file))
+    elif "text" in calls.form:
+        file = _File(calls.value("text").replace("\r\n", "\n").encode(errors="replace"), _PASTED)
 
-    is_as_shown = file == held and "shown" in visit.form
-    answers = {key: visit.value(key) for key in visit.form if is_as_shown and key.startswith("a.")}
+    is_as_shown = file == held and "shown" in calls.form
+    answers = {key: calls.value(key) for key in calls.form if is_as_shown and key.startswith("a.")}
     try:
-        summary = Summary(visit.session, file.content, file.source, answers)
+        summary = await _summarise(calls, file, answers)
     except Refusal as refusal:
-        return _start(visit, refusal)
-    if is_as_shown and ("save" in visit.form or "a.save-as" in answers):
-        return _save(visit, file, answers, summary)
-    notice = _READ_AGAIN if "shown" in visit.form and not is_as_shown else ""
-    return _preview(visit, file, summary, notice=notice)
+        return await calls.read(partial(_start, refusal=refusal))
+    if is_as_shown and ("save" in calls.form or "a.save-as" in answers):
+        return await _save(calls, file, answers, summary)
+    notice = _READ_AGAIN if "shown" in calls.form and not is_as_shown else ""
+    return await calls.read(partial(_preview, file=file, summary=summary, notice=notice))
 
 
-def _held_file(visit: PageRequest) -> _File:
+async def _summarise(calls: PageCalls, file: _File, answers: Answers) -> Summary:
+    job = await calls.read(
+        lambda visit: visit.session.job(Summary, file.content, file.source, answers, bulky=True)
+    )
+    return await calls.job(job)
+
+
+def _held_file(sent: SentValues) -> _File:
     try:
-        content = b64decode(visit.value("content"))
+        content = b64decode(sent.value("content"))
     except ValueError as error:
         damaged = "The sheets were damaged on the way. Send them again."
         raise Refusal("malformed", damaged) from error
-    return _File(content, tidy(visit.value("source"))[-80:])
+    return _File(content, tidy(sent.value("source"))[-80:])
 
 
-def _save(visit: PageRequest, file: _File, answers: Answers, summary: Summary) -> Page:
-    request = digest_of(visit.value("found"), answers, file.content)
+async def _save(calls: PageCalls, file: _File, answers: Answers, summary: Summary) -> Page:
+    request = digest_of(calls.value("found"), answers, file.content)
+
+    def saved_already(visit: PageRequest) -> Post | None:
+        return visit.session.post_made_by(request)
+
+    def save_job(visit: PageRequest) -> Job[Post]:
+        correct = partial(to_save, answers, summary.form.digest)
+        ticked = SheetFile(file.content, file.source, correct)
+        return visit.session.job(
+            for_seat.save_file, ticked, request, summary.namesakes, bulky=True, writes=True
+        )
+
+    preview = partial(_preview, file=file, summary=summary)
     # After the first of two presses, the summary is of a campaign that has the sheets already.
-    if earlier := visit.session.post_made_by(request):
-        return _saved(visit, earlier)
+    if earlier := await calls.read(saved_already):
+        return _saved(calls, earlier)
     if obstacle := _obstacle(summary):
-        return _preview(visit, file, summary, obstacle)
-    if summary.digest != visit.value("shown"):
-        return _preview(visit, file, summary, notice=_LOOK_AGAIN)
-    ticked = SheetFile(file.content, file.source, partial(to_save, answers, summary.form.digest))
+        return await calls.read(partial(preview, refusal=obstacle))
+    if summary.digest != calls.value("shown"):
+        return await calls.read(partial(preview, notice=_LOOK_AGAIN))
     try:
-        return _saved(visit, for_seat.save_file(visit.session, ticked, request))
+        return _saved(calls, await calls.job(await calls.read(save_job)))
     except Refusal as refusal:
-        if earlier := visit.session.post_made_by(request):
-            return _saved(visit, earlier)
-        return _preview(visit, file, summary, refusal)
+        if earlier := await calls.read(saved_already):
+            return _saved(calls, earlier)
+        if isinstance(refusal, CastChanged):
+            fresh = await _summarise(calls, file, answers)
+            return await calls.read(partial(preview, summary=fresh, notice=_LOOK_AGAIN))
+        return await calls.read(partial(preview, refusal=refusal))
 
 
 def _obstacle(summary: Summary) -> Refusal | None:
@@ -118,8 +141,8 @@ def _obstacle(summary: Summary) -> Refusal | None:
     return None
 
 
-def _saved(visit: PageRequest, post: Post) -> Page:
-    return visit.go(visit.url("/import", saved=post.first))
+def _saved(sent: SentValues, post: Post) -> Page:
+    return sent.go(sent.url("/import", saved=post.first))
 
 
 def _preview(

@@ -25,7 +25,7 @@ from rollbook.store.campaigns import Campaign
 from rollbook.web.common.host_keys import Badge
 from rollbook.web.common.keyring import held_by
 from rollbook.web.common.page_requests import AnyRequest, PageRequest
-from rollbook.web.site import Site
+from rollbook.web.server_site import ServerSite
 
 TICK = 0.5  # seconds between looks at the file
 TICKS_A_DEADLINE_CHECK = 4
@@ -59,7 +59,7 @@ class _Stream:
 
 
 class Live:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: ServerSite) -> None:
         self.counts = Counter[tuple[int, str]]()
         self._site, self._closed = site, False
         self._streams: set[_Stream] = set()
@@ -79,7 +79,7 @@ class Live:
             behind = {s.subject for s in streams if s.revision != now[s.subject.campaign]}
             return now, {subject: subject.version(lobby) for subject in behind}
 
-        revisions, versions = await self._site.run(look)
+        revisions, versions = await self._site.read(look)
         for stream in streams:
             stream.revision = revisions[stream.subject.campaign]
             if (version := versions.get(stream.subject, stream.version)) != stream.version:
@@ -120,7 +120,7 @@ class Live:
 
 @get("/c/{slug:str}/live", include_in_schema=False)
 async def listen(request: AnyRequest) -> ServerSentEvent:
-    site: Site = request.app.state.site
+    site: ServerSite = request.app.state.site
     live: Live = request.app.state.live
 
     def start(lobby: Lobby) -> tuple[Subject, object, int]:
@@ -140,7 +140,7 @@ async def listen(request: AnyRequest) -> ServerSentEvent:
         )
         return subject, subject.version(lobby), visit.session.revision()
 
-    stream = _Stream(*await site.run(start))
+    stream = _Stream(*await site.read(start))
     if live.counts[stream.subject.campaign.id, stream.subject.token] >= MOST_STREAMS:
         raise Refusal("limit", f"One seat may have {MOST_STREAMS} live pages open.")
     return ServerSentEvent(live.events(stream))

@@ -2,10 +2,12 @@
 
 from litestar import HttpMethod
 
+from rollbook.core.command import Command
 from rollbook.core.refusal import Refusal
 from rollbook.features.audit.verbs import Luck, Verify
 from rollbook.features.log.verbs import Log
 from rollbook.referee.correction_verbs import Undo
+from rollbook.web.common.job_pages import PageCalls, page_with_jobs
 from rollbook.web.common.page_requests import Page, PageRequest, page
 from rollbook.web.common.sending import send_alone
 from rollbook.web.copying.forum_text import copies_of, pasted
@@ -13,22 +15,26 @@ from rollbook.web.copying.forum_text import copies_of, pasted
 LOG_PAGE = 50
 
 
-@page("/c/{slug:str}/log")
-def log(visit: PageRequest) -> Page:
-    filters = {key: visit.value(key) for key in ("name", "scene", "by", "rolls")}
+@page_with_jobs("/c/{slug:str}/log")
+async def log(calls: PageCalls) -> Page:
+    filters = {key: calls.value(key) for key in ("name", "scene", "by", "rolls")}
     query = Log(
         filters["name"] or None,
         LOG_PAGE,
-        visit.number("before"),
+        calls.number("before"),
         scene=filters["scene"] or None,
         by=filters["by"] or None,
         rolls=bool(filters["rolls"]),
     )
+    refusal = None
     try:
-        answer = visit.session.submit(query)
-    except Refusal as refusal:
-        return visit.show("log/log.html", refusal, filters=filters, entries=[], more=False)
-    return visit.show("log/log.html", filters=filters, **answer.result)
+        found = (await calls.ask(query)).result
+    except Refusal as cause:
+        refusal = cause
+        found = {"entries": [], "more": False}
+    return await calls.read(
+        lambda visit: visit.show("log/log.html", refusal, filters=filters, **found)
+    )
 
 
 @page("/c/{slug:str}/log/{entry:str}")
@@ -55,16 +61,21 @@ def undo(visit: PageRequest) -> Page:
         return _entry(visit, refusal)
 
 
-@page("/c/{slug:str}/luck")
-def luck(visit: PageRequest) -> Page:
-    answer = visit.session.submit(Luck(visit.value("name") or None))
-    return visit.show("common/answer.html", title="Luck", answer=answer.report)
+@page_with_jobs("/c/{slug:str}/luck")
+async def luck(calls: PageCalls) -> Page:
+    return await _show_answer(calls, "Luck", Luck(calls.value("name") or None))
 
 
-@page("/c/{slug:str}/verify")
-def verify(visit: PageRequest) -> Page:
-    answer = visit.session.submit(Verify())
-    return visit.show("common/answer.html", title="Checking the log", answer=answer.report)
+@page_with_jobs("/c/{slug:str}/verify")
+async def verify(calls: PageCalls) -> Page:
+    return await _show_answer(calls, "Checking the log", Verify())
+
+
+async def _show_answer(calls: PageCalls, title: str, query: Command) -> Page:
+    answer = await calls.ask(query)
+    return await calls.read(
+        lambda visit: visit.show("common/answer.html", title=title, answer=answer.report)
+    )
 
 
 ROUTES = [log, entry, undo, luck, verify]

@@ -13,7 +13,7 @@ from rollbook.referee.lobby import Lobby
 from rollbook.store.campaigns import Campaign
 from rollbook.store.tokens import digest
 from rollbook.web.notices import push
-from rollbook.web.site import Site
+from rollbook.web.server_site import ServerSite
 
 TICK = 5.0  # seconds
 _MOST_LINES = 3
@@ -45,7 +45,7 @@ def _test_message(campaign: Campaign) -> push.Message:
 
 
 class Notifier:
-    def __init__(self, site: Site, is_looking: Callable[[Campaign, int], bool]) -> None:
+    def __init__(self, site: ServerSite, is_looking: Callable[[Campaign, int], bool]) -> None:
         self._site = site
         self._is_looking = is_looking
         self._sender: push.Sender | None = None
@@ -56,7 +56,7 @@ class Notifier:
             async with asyncio.TaskGroup() as sending:
                 while True:
                     with surviving_faults():
-                        for campaign, seat in await self._site.run(listeners_behind):
+                        for campaign, seat in await self._site.read(listeners_behind):
                             for parcel in await self._take(campaign, seat):
                                 sending.create_task(self._send(campaign, seat, parcel))
                     await asyncio.sleep(TICK)
@@ -72,7 +72,7 @@ class Notifier:
             return NoticeOutbox(session).take(is_looking=is_looking) if session else []
 
         with surviving_faults():
-            return await self._site.run(take)
+            return await self._site.write(take)
         return []
 
     async def _send(self, campaign: Campaign, seat: int, parcel: Parcel) -> None:
@@ -82,7 +82,7 @@ class Notifier:
 
         with surviving_faults():
             if self._sender is None:
-                key = await self._site.run(push.key_of)
+                key = await self._site.read(push.key_of)
                 # Another task may have made it meanwhile.
                 self._sender = self._sender or push.Sender(key, self._site.url)
             if parcel.notices:
@@ -98,4 +98,4 @@ class Notifier:
                     urlsplit(parcel.device.endpoint).hostname,  # the rest of it is a secret
                     delivery.cause,
                 )
-            await self._site.run(record)
+            await self._site.write(record)

@@ -49,10 +49,17 @@ class _Token(NamedTuple):
     made: float
 
 
+def make_key(lobby: Lobby) -> None:
+    """A file keeps its first key, since every subscription is tied to it."""
+    if lobby.recall(_KEY) is None:
+        key = Vapid()
+        key.generate_keys()
+        lobby.remember(_KEY, key.private_pem().decode())
+
+
 def key_of(lobby: Lobby) -> Vapid:
-    if (pem := lobby.recall(_KEY)) is None:
-        (made := Vapid()).generate_keys()
-        lobby.remember(_KEY, pem := made.private_pem().decode())
+    pem = lobby.recall(_KEY)
+    assert pem, "a server makes it as it starts"
     return Vapid.from_pem(pem.encode())
 
 

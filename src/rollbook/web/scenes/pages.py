@@ -1,22 +1,25 @@
 """A scene: its thread, whose move it is, and the composer."""
 
+from contextlib import suppress
 from zlib import crc32
 
 from rollbook.core.command import Command
 from rollbook.core.moves import answers_for_all
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Report
+from rollbook.core.report import Answer, Bar, Report
 from rollbook.core.slots import Pairs, slots
 from rollbook.core.values import SWITCH
 from rollbook.features.drafts.composer import Composer
 from rollbook.features.drafts.model import NARRATOR, OUT_OF_CHARACTER, Draft
 from rollbook.features.forms.opening import open_form
 from rollbook.features.missions.plans import plan_of
-from rollbook.features.odds.advice import advice_for, outlook_of
+from rollbook.features.odds.advice import advice_job, outlook_jobs
 from rollbook.features.reading.view import ReadingView
 from rollbook.features.sheets.model import Choices
 from rollbook.features.sheets.view import SheetView
 from rollbook.features.waits.awaited import waits_of
+from rollbook.referee.jobs import Job
+from rollbook.web.common.job_pages import PageCalls, page_with_jobs
 from rollbook.web.common.offers import is_in_a_post, opening_of
 from rollbook.web.common.page_requests import Page, PageRequest, page, rendered
 from rollbook.web.forms.form import Form
@@ -25,6 +28,7 @@ PAGE_SIZE, LONGEST_PAGE = 20, 100  # posts; an open page grows as they arrive
 MOST_CARDS = 12
 MOST_VOICES = 20  # from outside the scene; Someone else has the rest
 COLOURS = 10
+GROUP_OUTLOOK_ROUNDS = 3
 
 
 def show_scene(
@@ -163,31 +167,46 @@ def scene(visit: PageRequest) -> Page:
     return show_scene(visit)
 
 
-@page("/c/{slug:str}/s/{scene:str}/advice")
-def advice(visit: PageRequest) -> Page:
+@page_with_jobs("/c/{slug:str}/s/{scene:str}/advice")
+async def advice(calls: PageCalls) -> Page:
     """For a character's move."""
-    waits, report, refusal = waits_of(visit.session, visit.number("scene")), None, None
-    moves = (wait.move for wait in waits if wait.move.who == visit.query("who"))
-    try:
-        report = next((advice_for(visit.session, move) for move in moves if move.advice), None)
-    except Refusal as cause:
-        refusal = cause if visit.query("asked") else None
-    return rendered(
-        "scenes/advice.html", report=report, refusal=refusal, asked=visit.query("asked")
-    )
+    asked = calls.query("asked")
+    report = None
+    refusal = None
+    if job := await calls.read(_advice_job):
+        try:
+            report = (await calls.job(job)).report
+        except Refusal as cause:
+            refusal = cause if asked else None
+    return rendered("scenes/advice.html", report=report, refusal=refusal, asked=asked)
 
 
-@page("/c/{slug:str}/s/{scene:str}/outlook")
-def outlook(visit: PageRequest) -> Page:
+def _advice_job(visit: PageRequest) -> Job[Answer] | None:
+    for wait in waits_of(visit.session, visit.number("scene")):
+        if wait.move.who == visit.query("who") and wait.move.advice:
+            return advice_job(visit.session, wait.move)
+    return None
+
+
+@page_with_jobs("/c/{slug:str}/s/{scene:str}/outlook")
+async def outlook(calls: PageCalls) -> Page:
+    bars = []
+    for job in await calls.read(_outlook_jobs):
+        with suppress(Refusal):  # a round whose job was stopped is left out
+            if bar := await calls.job(job):
+                bars.append(bar)
+    return rendered("scenes/outlook.html", bars=bars, asked=calls.query("asked"))
+
+
+def _outlook_jobs(visit: PageRequest) -> list[Job[Bar | None]]:
     """A group's chances take a simulation a round, so it is given only the latest few."""
-    boards = SheetView(visit.session).boards(visit.number("scene") or 0)
-    bars = [
-        bar
-        for board in boards
-        if board.began == visit.number("began")
-        for bar in outlook_of(visit.session, board, 3 if board.names[2:] else len(board.rounds))
-    ]
-    return rendered("scenes/outlook.html", bars=bars, asked=visit.query("asked"))
+    jobs = []
+    for board in SheetView(visit.session).boards(visit.number("scene") or 0):
+        if board.began == visit.number("began"):
+            is_duel = len(board.names) <= 2
+            rounds = len(board.rounds) if is_duel else GROUP_OUTLOOK_ROUNDS
+            jobs += outlook_jobs(visit.session, board, rounds)
+    return jobs
 
 
 ROUTES = [scene, advice, outlook]

@@ -11,6 +11,7 @@ from rollbook.features.retiring.verbs import Retire
 from rollbook.features.sheets.model import Overview, OverviewRow
 from rollbook.features.sheets.view import SheetView
 from rollbook.render.spreadsheet import as_csv
+from rollbook.web.common.job_pages import PageCalls, page_with_jobs
 from rollbook.web.common.page_requests import Page, PageRequest, page
 from rollbook.web.copying.forum_text import copies_of
 
@@ -49,11 +50,14 @@ def sheet(visit: PageRequest) -> Page:
     )
 
 
-@page("/c/{slug:str}/history")
-def history(visit: PageRequest) -> Page:
-    name = SheetView(visit.session).character(visit.value("name")).name
-    answer = visit.session.submit(History(name, HISTORY_PAGE, visit.number("before")))
-    return visit.show("sheets/history.html", name=name, **answer.result)
+@page_with_jobs("/c/{slug:str}/history")
+async def history(calls: PageCalls) -> Page:
+    typed = calls.value("name")
+    name = await calls.read(lambda visit: SheetView(visit.session).character(typed).name)
+    answer = await calls.ask(History(name, HISTORY_PAGE, calls.number("before")))
+    return await calls.read(
+        lambda visit: visit.show("sheets/history.html", name=name, **answer.result)
+    )
 
 
 @page("/c/{slug:str}/overview")

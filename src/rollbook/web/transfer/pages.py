@@ -5,41 +5,32 @@ from functools import partial
 from typing import IO
 from urllib.parse import quote
 
-from litestar import HttpMethod, get
+from litestar import HttpMethod
 from litestar.background_tasks import BackgroundTask
-from litestar.datastructures import FormMultiDict
 from litestar.response import Stream
 
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.values import NAME
-from rollbook.features.transfer.exporting import export_campaign, restore_campaign
-from rollbook.referee.lobby import Lobby
-from rollbook.referee.session import Session
+from rollbook.features.transfer.exporting import export_job, restore_job
 from rollbook.store import files
 from rollbook.store.temporary_files import draft_in
-from rollbook.web.common.page_requests import AnyRequest, Page, PageRequest, hung_up, page
+from rollbook.web.common.job_pages import PageCalls, page_with_jobs
+from rollbook.web.common.page_requests import Page
 from rollbook.web.front.pages import show_front
-from rollbook.web.venue import Venue
 
 LARGEST_UPLOAD = 25_000_000  # bytes; a larger export is restored on the terminal
 _CHUNK = 65_536  # bytes
 _DELETABLE = getattr(os, "O_TEMPORARY", 0)  # without this, Windows cannot delete an open file
 
 
-async def _download(request: AnyRequest, ending: str, media_type: str) -> Page:
+async def _download(calls: PageCalls, ending: str, media_type: str) -> Page:
     """The file is deleted before its first byte is sent, and is read through the open handle."""
-    site: Venue = request.app.state.site
-
-    def session(lobby: Lobby) -> Session:
-        return PageRequest(site, lobby, request, FormMultiDict()).session
-
-    name = await site.run(lambda lobby: session(lobby).campaign.name)
-    with files.faults("The export", "written"), draft_in(site.scratch) as path:
-        await site.run(
-            lambda lobby: export_campaign(session(lobby), path, whole=ending == "json"),
-            partial(hung_up, request),
-        )
+    name = await calls.read(lambda visit: visit.session.campaign.name)
+    with files.faults("The export", "written"), draft_in(calls.site.scratch) as path:
+        whole = ending == "json"
+        job = await calls.read(lambda visit: export_job(visit.session, path, whole=whole))
+        await calls.job(job)
         file = open(path, "rb", opener=_open_deletable)  # noqa: SIM115 (it is closed once sent)
     saved_as = quote(f"{name}.{ending}", safe="")
     return Stream(
@@ -59,28 +50,31 @@ async def _close(file: IO[bytes]) -> None:
     file.close()
 
 
-@get("/c/{slug:str}/record", include_in_schema=False)
-async def record(request: AnyRequest) -> Page:
-    return await _download(request, "html", "text/html")
+@page_with_jobs("/c/{slug:str}/record")
+async def record(calls: PageCalls) -> Page:
+    return await _download(calls, "html", "text/html")
 
 
-@get("/c/{slug:str}/export", include_in_schema=False)
-async def export(request: AnyRequest) -> Page:
-    return await _download(request, "json", "application/json")
+@page_with_jobs("/c/{slug:str}/export")
+async def export(calls: PageCalls) -> Page:
+    return await _download(calls, "json", "application/json")
 
 
-@page("/restore", method=HttpMethod.POST, largest=LARGEST_UPLOAD)
-def restore(visit: PageRequest) -> Page:
-    if not visit.is_host:
+@page_with_jobs("/restore", method=HttpMethod.POST, largest=LARGEST_UPLOAD)
+async def restore(calls: PageCalls) -> Page:
+    if not await calls.read(lambda visit: visit.is_host):
         raise Refusal("forbidden", "Only the host can restore a campaign.")
     try:
-        if (upload := visit.upload()) is None:
+        upload = calls.upload()
+        if upload is None:
             raise Refusal("malformed", "Choose an export to restore.")
-        name = NAME.read(tidy(visit.value("rename"))) if visit.value("rename").strip() else None
-        campaign = restore_campaign(visit.lobby, *upload, name)
+        typed = tidy(calls.value("rename"))
+        name = NAME.read(typed) if calls.value("rename").strip() else None
+        campaign = await calls.job(restore_job(*upload, name))
     except Refusal as refusal:
-        return show_front(visit, refusal)
-    return visit.go(visit.at(f"/c/{campaign.slug}{'/seats' * visit.site.is_served}"))
+        return await calls.read(partial(show_front, refusal=refusal))
+    home = calls.at(f"/c/{campaign.slug}")
+    return calls.go(f"{home}/seats" if calls.site.is_served else home)
 
 
 ROUTES = [record, export, restore]
