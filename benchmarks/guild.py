@@ -5,12 +5,16 @@ import itertools
 import statistics
 import time
 from contextlib import AsyncExitStack
+from typing import NamedTuple
+
+import httpx
 
 from benchmarks.measuring import ROLLBOOK, Figure, campaign, ratio
 from benchmarks.pages import Page, client_for, hidden_fields
 from benchmarks.servers import started
 from rollbook import Rollbook
 from rollbook.core.readings import MOST_CELLS, MOST_CHARACTERS
+from rollbook.store.database import LOCK_WAIT
 from rollbook.web.transfer.pages import LARGEST_UPLOAD
 
 CHARACTERS, DUELS, BATTLES, SIDE, PAGES = 500, 12, 8, 25, 50
@@ -18,6 +22,8 @@ POSTS = 20  # in each scene: a full page
 QUIET = 1.2  # seconds, in which the server has twice looked for changes
 PACE = 0.05  # seconds from one check to the next
 IDLE = 10  # seconds
+SAVE = "the largest import's save"
+RESTORE = "the largest restore"
 
 
 def build(book, name, characters, sides, pages):
@@ -65,9 +71,17 @@ def largest_export(folder):
     return export(int(0.97 * LARGEST_UPLOAD / len(export(1_000)) * 1_000))
 
 
+class Waits(NamedTuple):
+    reads: list[float]  # seconds for a check's odds
+    writes: list[float]  # seconds for the check
+
+
 class Guild:
     def __init__(self, server, stack):
-        self.server, self.stack, self.pages, self.peak = server, stack, [], 0
+        self.server = server
+        self.stack = stack
+        self.pages = []
+        self.peak = 0
 
     async def browser(self, link):
         client = await self.stack.enter_async_context(client_for(self.server))
@@ -75,7 +89,8 @@ class Guild:
         return client
 
     async def page(self, seat):
-        await (page := Page(await self.browser(f"/join/{seat['token']}"), seat["scene"])).load()
+        page = Page(await self.browser(f"/join/{seat['token']}"), seat["scene"])
+        await page.load()
         return page
 
     async def play(self, client, seat, line):
@@ -101,19 +116,22 @@ class Guild:
 
     async def waits_during(self, work, client, seat):
         """Checks are sent at a steady pace, answered or not, so that a stall counts in full."""
+        check = f"check {seat['who']} str+30 dc=12"
 
-        async def timed():
-            start, line = time.perf_counter(), f"check {seat['who']} str+30 dc=12"
-            await self.play(client, seat, f"odds {line}")
+        async def timed(line):
+            start = time.perf_counter()
             await self.play(client, seat, line)
             return time.perf_counter() - start
 
-        running, sent = asyncio.ensure_future(work), []
+        running = asyncio.ensure_future(work)
+        reads = []
+        writes = []
         while not running.done():
-            sent.append(asyncio.create_task(timed()))
+            reads.append(asyncio.create_task(timed(f"odds {check}")))
+            writes.append(asyncio.create_task(timed(check)))
             await asyncio.sleep(PACE)
         await running
-        return await asyncio.gather(*sent)
+        return Waits(await asyncio.gather(*reads), await asyncio.gather(*writes))
 
 
 async def page_costs(guild, small):
@@ -134,7 +152,9 @@ async def roll_cost(guild, seat):
 
 
 async def heavy_work(guild, seats, export):
-    host, table, sent = await guild.browser(guild.server.link), seats[0]["table"], {}
+    host = await guild.browser(guild.server.link)
+    table = seats[0]["table"]
+    sent = {}
     marks = hidden_fields((await host.get(f"{table}/import")).text)
 
     async def preview():
@@ -157,18 +177,31 @@ async def heavy_work(guild, seats, export):
     return {
         "four simulations of 25 against 25": simulate,
         "the largest import's preview": preview,
-        "the largest import's save": save,
-        "the largest restore": restore,
+        SAVE: save,
+        RESTORE: restore,
     }
+
+
+def unlimited_client_for(server):
+    url = f"http://127.0.0.1:{server.port}"
+    limits = httpx.Limits(max_connections=None, max_keepalive_connections=20)
+    return httpx.AsyncClient(base_url=url, timeout=None, trust_env=False, limits=limits)
 
 
 def ninetieth(times):
     return statistics.quantiles(times, n=10)[-1]
 
 
+def slowdown(what, waits, idle):
+    figure = ratio(what, ninetieth(waits), ninetieth(idle), at_most=10)
+    figure.detail += f"; longest {max(waits) * 1e3:,.0f} ms, of {len(waits)}"
+    return figure
+
+
 async def figures(server, seats, small_seat, export):
     async with AsyncExitStack() as stack, asyncio.TaskGroup() as tasks:
-        guild, (*watching, loner) = Guild(server, stack), seats
+        guild = Guild(server, stack)
+        *watching, loner = seats
         background = [tasks.create_task(guild.watch_memory())]
         guild.pages = await asyncio.gather(*map(guild.page, watching))
         background += [tasks.create_task(page.follow()) for page in guild.pages]
@@ -189,15 +222,17 @@ async def figures(server, seats, small_seat, export):
             while not guild.pages[0].refreshes:
                 await guild.settled()
 
-        client = await guild.browser("/")
-        idle = ninetieth(await guild.waits_during(asyncio.sleep(IDLE), client, loner))
+        # Waiting writes each hold a connection, and a read must not queue behind them here.
+        client = await stack.enter_async_context(unlimited_client_for(server))
+        idle = await guild.waits_during(asyncio.sleep(IDLE), client, loner)
         for name, work in (await heavy_work(guild, seats, export)).items():
             waits = await guild.waits_during(work(), client, loner)
-            figure = ratio(
-                f"A check and its odds during {name}", ninetieth(waits), idle, at_most=10
-            )
-            figure.detail += f"; longest {max(waits) * 1e3:,.0f} ms, of {len(waits)}"
-            found.append(figure)
+            found.append(slowdown(f"A check's odds during {name}", waits.reads, idle.reads))
+            if name in (SAVE, RESTORE):
+                what = f"The longest wait of a check during {name}"
+                found.append(Figure(what, max(waits.writes), " s", at_most=LOCK_WAIT))
+            else:
+                found.append(slowdown(f"A check during {name}", waits.writes, idle.writes))
         for task in background:
             task.cancel()
     return [*found, Figure("Peak memory of the server and its workers", guild.peak, " MB", 400)]

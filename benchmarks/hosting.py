@@ -1,20 +1,24 @@
-"""A server with 1,000 campaigns against one with 10. Each has a fight, a deadline and a feed."""
+"""Campaigns that share a server: 1,000 against 10, and a small one beside a very large one."""
 
+import statistics
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import httpx
 
+from benchmarks.guild import largest_roster
 from benchmarks.measuring import ROLLBOOK, Figure, medians, ratio
 from benchmarks.servers import started
 from rollbook import Rollbook
 
 FEW, MANY = 10, 1_000
 IDLE = 20  # seconds
+PAGES = ("", "/s/1", "/cast", "/overview", "/overview.csv", "/log", "/seats", "/do/invite")
 
 
 def build(path, campaigns):
-    """Returns the last campaign's link for a player, and one of its receipts."""
+    """Each has a fight, a deadline and a feed. Returns the last one's token and a receipt."""
     with Rollbook(path) as book:
         book.database.run("PRAGMA synchronous = OFF")  # only while it is built
         for number in range(campaigns):
@@ -47,14 +51,66 @@ def requests(client, token, receipt):
     }
 
 
+def client_of(server):
+    return httpx.Client(base_url=f"http://127.0.0.1:{server.port}", trust_env=False, timeout=None)
+
+
+def seconds_for(request):
+    start = time.perf_counter()
+    request()
+    return time.perf_counter() - start
+
+
+def beside_the_slowest_page(folder):
+    """The other campaign has the largest roster, and its GM opens its slowest page five times."""
+    path = folder / "neighbours.db"
+    keys = build(path, 1)
+    (folder / "roster.csv").write_bytes(largest_roster())
+    with Rollbook(path) as book:
+        book.play("new Large rules=force")
+        book.play(f'import "{folder}/roster.csv"')
+        token = book.play("invite Gil role=gm").result["token"]
+        table = f"/c/{book.campaign.slug}"
+    with (
+        started(ROLLBOOK, "--db", path, "serve", "--port", 0) as server,
+        client_of(server) as player,
+        client_of(server) as gm,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        gm.get(f"/join/{token}")
+
+        def open_large(page):
+            return seconds_for(lambda: gm.get(table + page).raise_for_status())
+
+        slowest = max(PAGES, key=open_large)
+        small_page = requests(player, *keys)["A page"]
+        settled(server)
+        (idle,) = medians(small_page, rounds=101)
+        slow = [thread.submit(open_large, slowest) for _ in range(5)]
+        waits = []
+        while not slow[-1].done():
+            waits.append(seconds_for(small_page))
+    # The mean, because a median would hide a few long stalls.
+    what = "A page beside another campaign's slowest, against idle"
+    figure = ratio(what, statistics.mean(waits), idle, at_most=3)
+    figure.detail += f"; longest {max(waits) * 1e3:,.0f} ms, of {len(waits)}"
+    figure.detail += f"; {slowest} took {slow[-1].result():.1f} s"
+    return figure
+
+
 def measure(folder):
+    yield from many_campaigns(folder)
+    yield beside_the_slowest_page(folder)
+
+
+def many_campaigns(folder):
     with ExitStack() as stack:
         asked = []
         for campaigns in (FEW, MANY):
-            keys = build(path := folder / f"hosting-{campaigns}.db", campaigns)
+            path = folder / f"hosting-{campaigns}.db"
+            keys = build(path, campaigns)
             server = stack.enter_context(started(ROLLBOOK, "--db", path, "serve", "--port", 0))
-            client = httpx.Client(base_url=f"http://127.0.0.1:{server.port}", trust_env=False)
-            asked.append(requests(stack.enter_context(client), *keys))
+            asked.append(requests(stack.enter_context(client_of(server)), *keys))
         settled(server)
         before = server.cpu()
         time.sleep(IDLE)

@@ -103,9 +103,10 @@ def test_a_writer_outwaits_the_limit_while_a_long_write_makes_progress(tmp_path,
     def write_at_length():
         with Game(path=tmp_path / "a.db") as slow, slow.database.transaction(write=True):
             slow.database.run("PRAGMA cache_size = 10")
+            slow.database.run("CREATE TABLE filler (bytes)")
             locked.set()
             while tries.count("BEGIN IMMEDIATE") < 3 and not finished.wait(0.02):
-                slow.database.run("INSERT INTO server VALUES (random(), zeroblob(100000))")
+                slow.database.run("INSERT INTO filler VALUES (zeroblob(100000))")
 
     with Game("force", tmp_path / "a.db") as game:
         locked = threading.Event()

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from litestar import Litestar, MediaType, Response
@@ -69,10 +69,12 @@ _FAULTS: dict[int, tuple[Kind, str]] = {
 def assemble(
     site: Site,
     routes: Sequence[ControllerRouterHandler],
-    exception_handlers: ExceptionHandlersMap | None = None,
+    exception_handlers: Mapping[int | type[Exception], Callable[..., Page]] | None = None,
     **options: Any,
 ) -> Litestar:
     """The table's pages, with these other routes and these options of Litestar's."""
+    handlers: ExceptionHandlersMap = {Exception: explain}
+    handlers.update(exception_handlers or {})
     return Litestar(
         [*(route for module in _PAGES for route in module.ROUTES), *routes],
         state=State({"site": site}),
@@ -82,7 +84,7 @@ def assemble(
         request_class=CheckedRequest,
         request_max_body_size=LARGEST_REQUEST,
         before_send=[_add_headers],
-        exception_handlers={Exception: explain, **(exception_handlers or {})},
+        exception_handlers=handlers,
         logging_config=None,  # Litestar would log paths, and a link's token is in its path
         **options,
     )

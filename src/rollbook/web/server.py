@@ -2,6 +2,7 @@
 
 import gc
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from pathlib import Path
@@ -19,6 +20,9 @@ GRACE = 5  # seconds that requests have to finish once the server is told to sto
 # Seconds for which an idle connection stays open. Caddy reuses one for 120, and a post that it
 # sends down one that is just being closed gets a 502.
 KEEP_ALIVE = 150
+# Seconds. A thread lets go of the interpreter at each query, and beside a slow page it would wait
+# Python's usual 5 ms each time to get it back.
+SWITCH_INTERVAL = 0.000_02
 
 
 class Server(uvicorn.Server):
@@ -64,6 +68,7 @@ def run(
             signals.on_stop(server.stop)
             greet(site.new_host_link)
             gc.freeze()  # the routes and templates last for ever, so no collection need visit them
+            sys.setswitchinterval(SWITCH_INTERVAL)
             server.run([listener])
 
 
