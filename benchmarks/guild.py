@@ -14,7 +14,6 @@ from benchmarks.pages import Page, client_for, hidden_fields
 from benchmarks.servers import started
 from rollbook import Rollbook
 from rollbook.core.readings import MOST_CELLS, MOST_CHARACTERS
-from rollbook.store.database import LOCK_WAIT
 from rollbook.web.transfer.pages import LARGEST_UPLOAD
 
 CHARACTERS, DUELS, BATTLES, SIDE, PAGES = 500, 12, 8, 25, 50
@@ -230,7 +229,7 @@ async def figures(server, seats, small_seat, export):
             found.append(slowdown(f"A check's odds during {name}", waits.reads, idle.reads))
             if name in (SAVE, RESTORE):
                 what = f"The longest wait of a check during {name}"
-                found.append(Figure(what, max(waits.writes), " s", at_most=LOCK_WAIT))
+                found.append(Figure(what, max(waits.writes), " s", at_most=10))
             else:
                 found.append(slowdown(f"A check during {name}", waits.writes, idle.writes))
         for task in background:

@@ -97,7 +97,8 @@ def test_a_campaign_that_format_2_left_half_restored_is_cleared_away(games):
 
 
 def test_a_writer_outwaits_the_limit_while_a_long_write_makes_progress(tmp_path, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_WAIT", 0.5)
+    monkeypatch.setattr(database, "LOCK_WAIT", 0.2)
+    enough = database.LOCK_TRIES + 2
     tries = []
 
     def write_at_length():
@@ -105,7 +106,7 @@ def test_a_writer_outwaits_the_limit_while_a_long_write_makes_progress(tmp_path,
             slow.database.run("PRAGMA cache_size = 10")
             slow.database.run("CREATE TABLE filler (bytes)")
             locked.set()
-            while tries.count("BEGIN IMMEDIATE") < 3 and not finished.wait(0.02):
+            while tries.count("BEGIN IMMEDIATE") < enough and not finished.wait(0.02):
                 slow.database.run("INSERT INTO filler VALUES (zeroblob(100000))")
 
     with Game("force", tmp_path / "a.db") as game:
@@ -120,7 +121,7 @@ def test_a_writer_outwaits_the_limit_while_a_long_write_makes_progress(tmp_path,
         finally:
             finished.set()
             thread.join()
-    assert tries.count("BEGIN IMMEDIATE") >= 3
+    assert tries.count("BEGIN IMMEDIATE") >= enough
 
 
 def import_around(games, line):

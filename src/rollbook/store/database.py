@@ -13,7 +13,9 @@ from rollbook.store import commit_stamps, files, migrations
 from rollbook.store.file_watch import Fate, FileWatch
 
 QUIET = 0.1  # seconds without a write, after which the file alone is made whole
-LOCK_WAIT = 10  # seconds for which a writer waits for one that shows no progress
+LOCK_WAIT = 10  # seconds in one try for a lock, during which even Ctrl+C is not heard
+# The largest import is judged for a few seconds before it writes, and longer on a small machine.
+LOCK_TRIES = 6
 
 _CAUSES = {
     sqlite3.SQLITE_NOTADB: "is not a Rollbook file",
@@ -161,15 +163,17 @@ class Database:
                     self._connection.rollback()
 
     def _take_write_lock(self) -> None:
-        """A large import or restore is waited for as long as it keeps adding to the -wal."""
+        """A write that keeps adding to the -wal is waited for however long it takes."""
         progress = self._wal_version()
+        tries_left = LOCK_TRIES
         while True:
             try:
                 self.run("BEGIN IMMEDIATE")
             except sqlite3.OperationalError as error:
                 earlier = progress
                 progress = self._wal_version()
-                if _code_of(error) != sqlite3.SQLITE_BUSY or progress == earlier:
+                tries_left = tries_left - 1 if progress == earlier else LOCK_TRIES
+                if _code_of(error) != sqlite3.SQLITE_BUSY or not tries_left:
                     raise
             else:
                 return
