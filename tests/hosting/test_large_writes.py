@@ -117,7 +117,7 @@ def test_a_writer_outwaits_the_limit_while_a_long_write_makes_progress(tmp_path,
         assert locked.wait(30)
         game.database._connection.set_trace_callback(tries.append)
         try:
-            assert game.run("roll d6")["entry"] == 1
+            assert game.play("roll d6").entry == 1
         finally:
             finished.set()
             thread.join()
