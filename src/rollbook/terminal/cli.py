@@ -1,5 +1,6 @@
 """The `rollbook` command."""
 
+import gc
 import io
 import sys
 from pathlib import Path
@@ -89,6 +90,7 @@ def main(
 
     By itself it gives a prompt. With a verb it plays that line; `rollbook help` lists the verbs.
     """
+    gc.freeze()  # looking through every imported module for garbage takes an eighth of a command
     sys.set_int_max_str_digits(0)  # a book may keep numbers that have no cap
     signals.on_stop(signals.unwind)
     for stream in (sys.stdout, sys.stderr):
