@@ -179,12 +179,12 @@ def standing(ctx: CommandContext, kind: type[T], calls: Calls) -> list[tuple[T, 
 
 def awaited(ctx: CommandContext, kind: type[Task], sheets: Iterable[Character]) -> list[Move]:
     """The rolls that the GM has called for, in the order of the calls."""
-    moves = {
-        called: _move(sheet.name, called, task)
-        for sheet in sheets
-        if (calls := ctx.find(Calls, sheet.id)) and ctx.book.can_roll(sheet) and not sheet.retired
-        for task, called in standing(ctx, kind, calls)
-    }
+    moves = {}
+    for sheet in sheets:
+        calls = ctx.find(Calls, sheet.id)
+        if calls and ctx.book.can_roll(sheet) and not sheet.retired:
+            for task, called in standing(ctx, kind, calls):
+                moves[called] = _move(sheet.name, called, task)
     return [moves[called] for called in sorted(moves)]
 
 
