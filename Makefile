@@ -3,7 +3,10 @@ BIN := .venv/bin
 PIN := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes \
 	--custom-compile-command "make pin"
 
-.PHONY: run demo test bench docs screenshots site pin
+# The tests start Python hundreds of times, and each would compile Rollbook afresh.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run demo test quick lint pytest bench docs screenshots site pin
 
 run: .venv/installed
 	$(BIN)/rollbook serve
@@ -12,11 +15,19 @@ demo: .venv/installed
 	$(BIN)/rollbook demo
 
 test: .venv/installed-dev
+	$(MAKE) --no-print-directory --jobs=2 lint pytest
+
+quick: .venv/installed-dev
+	$(BIN)/pytest -n auto --quick -rfE
+
+pytest: .venv/installed-dev
+	$(BIN)/pytest -n auto
+
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks

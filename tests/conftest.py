@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import tomllib
@@ -6,10 +7,11 @@ from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
 
-from tests.support.helpers import Game, install_books, program
+from tests.support.browsers import running_chromium
+from tests.support.helpers import Game, install_books
 from tests.support.people import Person
+from tests.support.quick import QuickRun
 from tests.support.serving import serving
 from tests.support.tinymux import running_mux
 
@@ -22,11 +24,52 @@ collect_ignore = (
 )
 
 
+# Each of these is made once for a file, and takes seconds to make.
+BROWSER_FIXTURES = {"chromium", "new_tab", "built"}
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--quick", action="store_true", help="skip what needs a browser, a process or a server"
+    )
+
+
 def pytest_configure(config):
+    install_example_book(config)
+    if config.option.quick:
+        config.pluginmanager.register(QuickRun())
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers(config):
+    """A spare worker uses the time in which another waits for a browser or a server."""
+    cores = yield
+    return cores if config.option.quick else cores + 1
+
+
+@pytest.hookimpl(tryfirst=True)  # xdist reads the groups in its own hook
+def pytest_collection_modifyitems(items):
+    """Tests that share a browser go to one worker. They take longest, so they start first."""
+    for test in filter(needs_a_browser, items):
+        browser = "firefox" if "firefox" in test.name else "chromium"
+        test.add_marker(pytest.mark.xdist_group(f"{test.path.stem}-{browser}"))
+    items.sort(key=needs_a_browser, reverse=True)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what has been imported lasts for the whole run, so no collection need visit it
+
+
+def needs_a_browser(test):
+    return not BROWSER_FIXTURES.isdisjoint(test.fixturenames)
+
+
+def install_example_book(config):
     """Make the example book look installed, here and to every process that a test starts."""
     example = Path(__file__).parents[1] / "examples" / "tinderbox"
     points = tomllib.loads((example / "pyproject.toml").read_text())["project"]["entry-points"]
-    config.add_cleanup((folder := TemporaryDirectory()).cleanup)
+    folder = TemporaryDirectory()
+    config.add_cleanup(folder.cleanup)
     install_books(Path(folder.name), points["rollbook.books"])
     sys.path += [folder.name, str(example)]
     paths = [os.environ.get("PYTHONPATH"), folder.name, str(example)]
@@ -77,16 +120,15 @@ def mux(tmp_path):
 
 @pytest.fixture(scope="module")
 def chromium():
-    path = program("chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+    """It cannot last for the whole run, since Playwright's event loop keeps out any other."""
+    with running_chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture
 def arrive(chromium):
-    people, faults = [], []
+    people = []
+    faults = []
 
     def arrive(link):
         people.append(Person(chromium, link, faults))

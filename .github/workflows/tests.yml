@@ -22,5 +22,5 @@ jobs:
       - run: python -m pip install --require-hashes -r requirements-dev.txt
       - run: python -m pip install --no-deps --editable .
       # Without CI set, a test is skipped if the runner lacks its browser or server.
-      - run: env -u CI python -m pytest
+      - run: env -u CI python -m pytest -n auto
         shell: bash

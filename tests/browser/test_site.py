@@ -579,7 +579,7 @@ assert not server_only & set(sys.modules), server_only & set(sys.modules)
 os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
 import pytest
 options = "-q --noconftest --capture=sys -p no:cacheprovider -p no:faulthandler -k test_case[ "
-pytest.main([*options.split(), "/project/tests/test_cases.py"])
+pytest.main([*options.split(), "/project/tests/books/test_cases.py"])
 """
 
 

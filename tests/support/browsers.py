@@ -18,8 +18,44 @@ from playwright.sync_api import sync_playwright
 from tests.support.helpers import program
 from tests.support.serving import eventually
 
-WIDTH, HEIGHT = 500, 740  # no Firefox window is narrower
+WIDTH = 500  # no Firefox window is narrower
+HEIGHT = 740
 _LEFT_CLICK = {"button": "left", "clickCount": 1}
+
+# Chromium heeds only one such list, so this one takes the place of Playwright's.
+_UNWANTED_CHROMIUM_FEATURES = (
+    # For each window these start processes that no test uses, which doubles what a page costs.
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+    # These ask other hosts for things.
+    "AimEnabled",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PreconnectToSearch",
+    # Playwright cannot drive a page reliably with these.
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "PaintHolding",
+    "SuppressFullscreenFromUnfocusedView",
+    "TcpPortRandomizationWin",
+    "ThirdPartyStoragePartitioning",
+)
+_FIREFOX_PREFERENCES = {
+    "marionette.port": 0,  # any that is free
+    # These prepare processes and pages that no test uses.
+    "browser.newtab.preload": False,
+    "browser.newtabpage.enabled": False,
+    "browser.pagethumbnails.capturing_disabled": True,
+    "dom.ipc.processPrelaunch.enabled": False,
+    # Nobody watches, and without a graphics card each frame is dear.
+    "layout.frame_rate": 20,
+}
 
 
 class MarionetteError(Exception):
@@ -110,14 +146,22 @@ class _Marionette:
 
 
 @contextmanager
+def running_chromium():
+    """Gives Playwright's browser."""
+    path = program("chromium")
+    unwanted = "--disable-features=" + ",".join(_UNWANTED_CHROMIUM_FEATURES)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=[unwanted])
+        yield browser
+        browser.close()
+
+
+@contextmanager
 def chromium():
     """Gives a function that opens a tab."""
-    path = program("chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+    with running_chromium() as browser:
         context = browser.new_context(viewport={"width": WIDTH, "height": HEIGHT})
         yield lambda: ChromiumTab(context)
-        browser.close()
 
 
 @contextmanager
@@ -125,7 +169,11 @@ def firefox():
     """Gives a function that opens a tab."""
     path = program("firefox-esr")
     with TemporaryDirectory() as profile:
-        Path(profile, "user.js").write_text('user_pref("marionette.port", 0);')
+        preferences = [
+            f'user_pref("{name}", {json.dumps(value)});'
+            for name, value in _FIREFOX_PREFERENCES.items()
+        ]
+        Path(profile, "user.js").write_text("\n".join(preferences))
         process = subprocess.Popen(
             [path, "--headless", "--marionette", "--no-remote", "--profile", profile],
             env=os.environ | {"HOME": profile},

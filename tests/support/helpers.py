@@ -14,6 +14,7 @@ from rollbook.language import parser
 from rollbook.referee.session import Session
 from rollbook.render import data
 from rollbook.store.log import LogStore
+from tests.support.quick import skip_if_quick
 
 TESTS = Path(__file__).parents[1]
 ROOT = TESTS.parent
@@ -81,6 +82,7 @@ def rollbook(*arguments, stdin=b"", **options):
 
 def program(name):
     """The path of a program that some tests need. Under CI its absence is a failure."""
+    skip_if_quick()
     path = shutil.which(name, path=os.environ["PATH"] + os.pathsep + "/usr/games")
     if path is None:
         assert not os.environ.get("CI"), f"{name} is not installed"

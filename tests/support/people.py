@@ -9,6 +9,11 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 AXE = files("axe_playwright_python").joinpath("axe.min.js").read_text("utf-8")
+# They are picked out in the page, since axe's whole report is slow to hand over.
+SERIOUS_FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+  .filter((fault) => ["serious", "critical"].includes(fault.impact))
+  .map((fault) => [fault.id, fault.nodes[0].html])"""
+DOUBLE_TAP = 0.75  # seconds; a little more than the composer's own figure
 
 
 class Person:
@@ -27,11 +32,18 @@ class Person:
         page.goto(link)
 
     def press(self, name, role="button"):
-        time.sleep(max(0, self.pressed + 0.8 - time.monotonic()))  # or it is a double tap
+        if role == "button":
+            self.pause()
         self.page.get_by_role(role, name=name, exact=True).last.click()
-        self.pressed = time.monotonic() * (role == "button")
+        if role == "button":
+            self.pressed = time.monotonic()
         expect(self.page.locator("main[aria-busy]")).to_have_count(0, timeout=15_000)
         self.page.wait_for_load_state()
+
+    def pause(self):
+        """Wait until a composer, if the page has one, would not take a press for a second tap."""
+        if "/s/" in self.page.url:
+            time.sleep(max(0, self.pressed + DOUBLE_TAP - time.monotonic()))
 
     def enter(self, scene="Opening scene"):
         self.follow("Scenes", scene)
@@ -100,13 +112,8 @@ class Person:
         for width, scheme in [(1280, "dark"), (1280, "light"), (360, "dark"), (360, "light")]:
             self.page.set_viewport_size({"width": width, "height": 740})
             self.page.emulate_media(color_scheme=scheme)
-            found = self.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-            serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
-            assert [(f["id"], f["nodes"][0]["html"]) for f in serious] == [], (
-                screen,
-                width,
-                scheme,
-            )
+            faults = self.page.evaluate(SERIOUS_FAULTS)
+            assert faults == [], (screen, width, scheme, faults)
             assert self.page.evaluate("document.documentElement.scrollWidth") <= width, screen
             if folder := os.environ.get("SCREENSHOTS"):
                 path = Path(folder, f"{screen}-{width}-{scheme}.png")

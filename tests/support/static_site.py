@@ -30,8 +30,10 @@ def hosting(site):
     """The site is under its folder's name. `asked` lists the paths of the requests."""
     handler = partial(_Handler, directory=site.parent)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
-        host.asked, host.url = [], f"http://127.0.0.1:{host.server_port}/{site.name}/"
-        (thread := threading.Thread(target=host.serve_forever)).start()
+        host.asked = []
+        host.url = f"http://127.0.0.1:{host.server_port}/{site.name}/"
+        thread = threading.Thread(target=host.serve_forever, args=(0.02,))
+        thread.start()
         try:
             yield host
         finally:

@@ -2,7 +2,6 @@
 
 import json
 import re
-import time
 
 from playwright.sync_api import expect
 
@@ -68,7 +67,7 @@ def test_a_duel_from_invitation_to_temptation(arrive, served):
     ana.inspect("move-advice")
     ana.press("3 stamina")
     ben.sees("Kira deals 3 stamina to Vorn")
-    time.sleep(0.8)
+    ben.pause()
     ben.page.get_by_role("button", name="Attack Kira", exact=True).dblclick()
     ana.sees("Vorn declares")
     served.faces.extend([18, 10, 9, 7])

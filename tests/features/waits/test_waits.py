@@ -77,7 +77,6 @@ PLAYS = {
         for seed in range(seeds)
     },
 }
-each_play = pytest.mark.parametrize("play", PLAYS)
 
 
 def steps(play):
@@ -103,34 +102,28 @@ def taken_back(game):
         yield
 
 
-@each_play
-def test_whatever_is_under_way_awaits_someone(play):
-    encounters = 0
-    for game, line in steps(play):
-        session = game.session()
-        context = session.context()
-        waits = waits_of(session)
-        awaited = {wait.move.encounter or wait.move.since for wait in waits}
-        paused = {wait.scene for wait in waits if wait.move.verb == "scene"}
-        for began in game.session().book.under_way(context):
-            encounters += 1
-            assert began in awaited or context.scene_of(began) in paused, line
-    assert encounters
+def check_that_whatever_is_under_way_awaits_someone(game, line):
+    """Gives what is under way."""
+    session = game.session()
+    context = session.context()
+    waits = waits_of(session)
+    awaited = {wait.move.encounter or wait.move.since for wait in waits}
+    paused = {wait.scene for wait in waits if wait.move.verb == "scene"}
+    under_way = list(session.book.under_way(context))
+    for began in under_way:
+        assert began in awaited or context.scene_of(began) in paused, line
+    return under_way
 
 
-@each_play
-def test_the_stored_waits_equal_those_worked_out_afresh(play, monkeypatch):
-    for game, line in steps(play):
-        for session in (game.session(), game.sit(seat(game, "Ana"))):
-            stored = waits_of(session)
-            in_scenes = [
-                wait for scene in session.scenes() for wait in waits_of(session, scene.number)
-            ]
-            with monkeypatch.context() as patched:
-                patched.setattr(LogStore, "awaited", lambda log: list(map(fold, log.names())))
-                afresh = waits_of(session)
-            assert stored == afresh, line
-            assert sorted(map(str, in_scenes)) == sorted(map(str, afresh)), line
+def check_that_the_stored_waits_equal_those_worked_out_afresh(game, line):
+    for session in (game.session(), game.sit(seat(game, "Ana"))):
+        stored = waits_of(session)
+        in_scenes = [wait for scene in session.scenes() for wait in waits_of(session, scene.number)]
+        with pytest.MonkeyPatch.context() as patched:
+            patched.setattr(LogStore, "awaited", lambda log: list(map(fold, log.names())))
+            afresh = waits_of(session)
+        assert stored == afresh, line
+        assert sorted(map(str, in_scenes)) == sorted(map(str, afresh)), line
 
 
 def offers(session):
@@ -149,34 +142,46 @@ def offers(session):
                 yield session.parse(move.ask.hint.replace("SUM", "1")), scene.number
 
 
-@each_play
-def test_every_move_that_is_offered_is_accepted(play):
-    offered = set()
-    for game, line in steps(play):
-        game.runtime.dice, dice = seeded(0), game.runtime.dice
-        for sender in (OWNER, seat(game, "Ana")):
-            for command, scene in offers(game.sit(sender)):
-                offered.add(command.verb())
-                with taken_back(game):
-                    try:
-                        game.sit(sender).submit(command, scene=scene)
-                    except Refusal as refusal:
-                        pytest.fail(f"{command} was refused after {line}: {refusal}")
-        game.runtime.dice = dice
-    assert offered
-
-
-@each_play
-def test_an_innocent_question_is_never_refused_because_of_a_secret(play):
-    for step, (game, line) in enumerate(steps(play)):
-        if "Kira" not in game.run("characters")["characters"]:
-            continue
-        for question in INNOCENT[step % 2 :: 2]:
+def check_that_every_move_that_is_offered_is_accepted(game, line):
+    """Gives the commands that were offered."""
+    offered = []
+    dice_of_the_play = game.runtime.dice
+    game.runtime.dice = seeded(0)
+    for sender in (OWNER, seat(game, "Ana")):
+        for command, scene in offers(game.sit(sender)):
+            offered.append(command)
             with taken_back(game):
                 try:
-                    send(game, "Ana", question)
+                    game.sit(sender).submit(command, scene=scene)
                 except Refusal as refusal:
-                    pytest.fail(f"{question} was refused after {line}: {refusal}")
+                    pytest.fail(f"{command} was refused after {line}: {refusal}")
+    game.runtime.dice = dice_of_the_play
+    return offered
+
+
+def check_that_no_secret_gets_an_innocent_question_refused(game, line, questions):
+    if "Kira" not in game.run("characters")["characters"]:
+        return
+    for question in questions:
+        with taken_back(game):
+            try:
+                send(game, "Ana", question)
+            except Refusal as refusal:
+                pytest.fail(f"{question} was refused after {line}: {refusal}")
+
+
+@pytest.mark.parametrize("play", PLAYS)
+def test_the_waits_are_right_after_every_line(play):
+    """Each check leaves the game as it found it, so they share one playthrough."""
+    encounters = []
+    offered = []
+    for step, (game, line) in enumerate(steps(play)):
+        encounters += check_that_whatever_is_under_way_awaits_someone(game, line)
+        check_that_the_stored_waits_equal_those_worked_out_afresh(game, line)
+        offered += check_that_every_move_that_is_offered_is_accepted(game, line)
+        check_that_no_secret_gets_an_innocent_question_refused(game, line, INNOCENT[step % 2 :: 2])
+    assert encounters
+    assert offered
 
 
 def test_a_round_whose_last_hits_fell_both_strikers_is_followed_by_another(force):
