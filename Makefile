@@ -18,7 +18,7 @@ test: .venv/installed-dev
 	$(MAKE) --no-print-directory --jobs=2 lint pytest
 
 quick: .venv/installed-dev
-	$(BIN)/pytest -n auto --quick -rfE
+	$(BIN)/pytest -n auto --quick -m "not sweep" -rfE
 
 pytest: .venv/installed-dev
 	$(BIN)/pytest -n auto

@@ -128,6 +128,7 @@ SCENES = {
 
 
 @pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.sweep
 def test_odds_agree_with_the_referee(force, scene, monkeypatch):
     force.run(*SCENES[scene])
     line = next(line for line in SCENES[scene] if line.startswith("fight"))
@@ -160,6 +161,7 @@ def test_odds_agree_with_the_referee(force, scene, monkeypatch):
 
 
 @pytest.mark.parametrize("rule", ["given-up-attack=harmless", "given-up-attack=hurts"])
+@pytest.mark.sweep
 def test_advice_agrees_with_the_referee(force, rule):
     force.run(
         f"rule {rule}", "add A will=4 attunement=5 attack=14 defense=3", "add B attack=12 defense=2"
@@ -191,6 +193,7 @@ SQUAD = [
     "later",
     [[], ["declare A,B,C target=T4 dice=9,9,9,9,9,9", "advance A dice=5,9,5,9,3,9,1,9", "leave C"]],
 )
+@pytest.mark.sweep
 def test_spread_fire_agrees_with_the_referee(force, later):
     force.run(*SQUAD, *later)
     party = "AB" if later else "ABC"

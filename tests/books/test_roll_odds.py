@@ -53,6 +53,7 @@ def test_a_crusade_check(crusade, setup, line):
         (["rule contest-synergy=difference"], "minus=A tie=defender", ""),
     ],
 )
+@pytest.mark.sweep
 def test_a_contest(crusade, setup, challenge, answer):
     crusade.run("add Sofia", "add Guard", *setup)
     opening, closing = f"contest Sofia 9 against=Guard {challenge}", f"resist Guard 11 {answer}"
@@ -133,6 +134,7 @@ def test_free_dice_against_icepool(force, dice, die):
         ([], "give-up=both", 0),
     ],
 )
+@pytest.mark.sweep
 def test_a_declaration(duel, setup, order, faces):
     duel.run("declare Kira dice=5,20", "declare Vorn dice=5,10", "adjust Vorn health=-1", *setup)
     odds = duel.run(f"odds declare Kira {order}")["strikes"]

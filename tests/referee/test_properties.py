@@ -15,6 +15,7 @@ from rollbook.render import FORMATS, data
 from tests.support.helpers import BOOKS, Game, parse, seeded
 from tests.support.random_play import NAMES, attempt, script
 
+pytestmark = pytest.mark.sweep
 each_book = pytest.mark.parametrize("book", BOOKS)
 AWKWARD = st.text("aZ1 \"“”«'’,=+-−#\\é\u0301\x1b\x00[%vs", max_size=8) | st.text(max_size=8)
 

@@ -1,6 +1,6 @@
 """`pytest --quick` skips each test at the moment when it starts a process or a server.
 
-No test is marked as slow, so there is no mark to forget.
+No test needs a mark for this, so none can go stale.
 """
 
 import asyncio

@@ -171,6 +171,7 @@ def check_that_no_secret_gets_an_innocent_question_refused(game, line, questions
 
 
 @pytest.mark.parametrize("play", PLAYS)
+@pytest.mark.sweep
 def test_the_waits_are_right_after_every_line(play):
     """Each check leaves the game as it found it, so they share one playthrough."""
     encounters = []
