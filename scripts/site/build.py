@@ -55,8 +55,6 @@ def build(site: Path) -> None:
         unpack(msgspec, stage / "app")
         shutil.copy(numpy, made / "numpy.zip")
         add_rollbook(stage / "app")
-        for package in ("render", "web"):
-            shutil.copytree(SOURCE / package / "static", made / "static", dirs_exist_ok=True)
         shutil.copytree(SOURCE / "browser" / "static", made, dirs_exist_ok=True)
         mounts = [f"{stage / name}=/{name}" for name in ("library", "app", "site")]
         run("node", HERE / "python.mjs", pyodide, HERE / "pack.py", *mounts)

@@ -43,10 +43,8 @@ UNUSED = (
         f"litestar/{part}/**"
         for part in ("cli", "contrib", "testing", "channels", "repository", "security")
     ),
-    *(
-        f"rollbook/{part}/**"
-        for part in ("terminal", "discord", "mush", "chat", "web/static", "browser/static")
-    ),
+    *(f"rollbook/{part}/**" for part in ("terminal", "discord", "mush", "chat", "browser/static")),
+    *(f"rollbook/web/*/*.{kind}" for kind in ("css", "js", "png", "svg", "webmanifest")),
 )
 READ_THEIR_DOCSTRINGS = ("rollbook", "pyodide", "_pyodide")
 READ_THEIR_SOURCE = ("anyio", "anyio.abc")
@@ -88,6 +86,16 @@ def draw_pages() -> None:
     Path("/site/index.html").write_text(page, "utf-8")
 
 
+def write_static_files() -> None:
+    """Write each file that a server would send from /static."""
+    from rollbook.web.common.static_files import STATIC_FILES, static_content
+
+    folder = Path("/site/static")
+    folder.mkdir()
+    for name in STATIC_FILES:
+        (folder / name).write_bytes(static_content(name))
+
+
 def rehearse() -> None:
     """Import what every visit will."""
     from pyodide.ffi import to_js
@@ -100,6 +108,7 @@ def rehearse() -> None:
 
 
 draw_pages()
+write_static_files()
 rehearse()
 pack(Path("/library"), Path("/site/python_stdlib.zip.gzip"))
 pack(Path("/app"), Path("/site/app.zip.gzip"))
