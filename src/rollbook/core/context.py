@@ -5,7 +5,7 @@ referee collects `changes()`, so a refusal at any point leaves the campaign as i
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from msgspec import ValidationError, convert, to_builtins
 
@@ -16,10 +16,7 @@ from rollbook.core.moves import Move
 from rollbook.core.names import exactly, fold
 from rollbook.core.records import Change, Character, Data, HouseRules, Record, RecordSource, key_of
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import EVERYONE, Block, Line, Roll, Term, Tone, itemised, total_of
-
-if TYPE_CHECKING:
-    from rollbook.core.book import Book
+from rollbook.core.report import EVERYONE, Block, Fact, Line, Roll, Term, Tone, itemised, total_of
 
 R = TypeVar("R", bound=Record)
 S = TypeVar("S", bound=Character)
@@ -37,12 +34,32 @@ def unwatched(share: float) -> None:
     """Ignore the progress of work that nobody is watching."""
 
 
+class BookOfSheets(Protocol):
+    """The part of a `Book` that the shared handlers for sheets and tasks use."""
+
+    @property
+    def sheet(self) -> type[Character]: ...
+
+    @property
+    def task(self) -> type[Any] | None: ...
+
+    @property
+    def condition(self) -> Callable[[Any], str]: ...
+
+    @property
+    def can_roll(self) -> Callable[[Any], bool]: ...
+
+    def rows(self, ctx: "CommandContext", sheet: Character) -> list[Fact]: ...
+
+    def data(self, sheet: Character) -> Data: ...
+
+
 class CommandContext:
     """A handler's records and dice, and the report that it writes."""
 
     def __init__(
         self,
-        book: "Book",
+        book: BookOfSheets,
         records: RecordSource,
         dice: Dice,
         entry: int,

@@ -29,6 +29,8 @@ class Record(Struct, omit_defaults=True):
 
 
 class Supply(Struct, frozen=True, omit_defaults=True):
+    """Something that a character counts, such as rations."""
+
     amount: int
     most: int | None = None
 
@@ -37,11 +39,15 @@ class Supply(Struct, frozen=True, omit_defaults=True):
 
 
 class Condition(Struct, frozen=True, omit_defaults=True):
+    """A modifier that stays on a character's rolls."""
+
     modifier: int
     on: tuple[str, ...] = ()  # traits and kinds of roll; with none, it is on every roll
 
     def __str__(self) -> str:
-        return f"{self.modifier:+}" + (f" (on {', '.join(self.on)})" if self.on else "")
+        if self.on:
+            return f"{self.modifier:+} (on {', '.join(self.on)})"
+        return f"{self.modifier:+}"
 
 
 class Character(Record):
@@ -63,7 +69,7 @@ class Character(Record):
 
     @property
     def is_up(self) -> bool:
-        """Whether `NAME*` takes them in."""
+        """Whether the character is still standing, and so is one of those that `NAME*` means."""
         return True
 
     @property
@@ -71,7 +77,7 @@ class Character(Record):
         return fold(self.name)
 
     def vocabulary(self) -> list[str]:
-        """What completion offers from this sheet."""
+        """Return the words that completion offers from this sheet."""
         return list(self.traits)
 
 
@@ -102,12 +108,17 @@ class Notes(Record):
 
 
 class Called(Struct, frozen=True, order=True, array_like=True):
+    """When a character was called to a task. These sort in the order of the calls."""
+
     entry: int
     place: int  # among those whom that entry named
 
 
 class Calls(Record):
-    """The rolls that the GM has asked of a character. Apart from the sheet, to block no undo."""
+    """The rolls that the GM has asked of a character.
+
+    They are kept apart from the sheet, so that a call stands in the way of no undo.
+    """
 
     kind = "calls"
 
@@ -133,6 +144,8 @@ class HouseRules(Record, metaclass=Slotted):
 
 
 class Change(Struct, frozen=True):
+    """One record, before and after an entry. None means that there was no such record."""
+
     key: str
     before: Data | None
     after: Data | None
@@ -144,7 +157,7 @@ class RecordSource(Protocol):
     def get(self, key: str) -> Data | None: ...
 
     def starting(self, prefix: str) -> Iterator[Data]:
-        """Those whose key looks as if it starts so."""
+        """Yield the records whose key starts with this, or with something that looks the same."""
 
 
 def key_of(kind: type[Record], id: str) -> str:
@@ -152,4 +165,5 @@ def key_of(kind: type[Record], id: str) -> str:
 
 
 def is_of(key: str, *kinds: type[Record]) -> bool:
+    """Whether a key is that of a record of one of these kinds."""
     return any(key.startswith(key_of(kind, "")) for kind in kinds)

@@ -23,7 +23,7 @@ _HOW_HARD = (
 _THEN_MORE = rf"(?:(\d+) (?:for )?|({_HOW_HARD}) for )([^\W\d].*)"
 
 
-def in_full(
+def with_phrases_as_options(
     kind: type[Command], habits: Habits, words: Words, on_sheet: SheetWords
 ) -> tuple[type[Command], Words]:
     """The verb and the options that such words stand for."""

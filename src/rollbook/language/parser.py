@@ -15,7 +15,7 @@ from rollbook.core.slots import Option, Pairs, Slot, Word, read_options, slots
 from rollbook.core.values import CHARACTER, CHARACTERS
 from rollbook.dice.verb import FreeRoll
 from rollbook.language.catalogue import HELP, Catalogue
-from rollbook.language.habits import SheetWords, in_full
+from rollbook.language.habits import SheetWords, with_phrases_as_options
 from rollbook.language.help import usage
 from rollbook.language.verbs import Odds
 from rollbook.language.words import Token, Words, require_readable, split, with_comparisons
@@ -49,7 +49,7 @@ def _command(words: Words, catalogue: Catalogue, on_sheet: SheetWords, read: Rea
             raise _still_a_question(refusal, rest[0].text) from None
     words = with_comparisons(Words(rest, words.options), in_dice=kind is FreeRoll)
     if kind.habits:
-        kind, words = in_full(kind, kind.habits, words, on_sheet)
+        kind, words = with_phrases_as_options(kind, kind.habits, words, on_sheet)
     return read(kind, _words_by_key(kind, words.positional), words.options)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from rollbook.core.book import Book
 from rollbook.core.context import CommandContext
 from rollbook.core.dice import Dice, no_dice
 from rollbook.core.moves import Move
@@ -13,6 +14,8 @@ from rollbook.referee.viewpoint import Viewpoint
 
 class SeatContext(CommandContext):
     """A book may ask it what the seat may know, so that its refusals tell nothing else."""
+
+    book: Book
 
     def __init__(self, viewpoint: Viewpoint) -> None:
         store = viewpoint.store
@@ -68,7 +71,3 @@ class SeatContext(CommandContext):
         """All that the handler has told so far, unfiltered."""
         brief = tuple(self.brief)
         return Report(self.title, tuple(self.blocks), self.reason, self.plain_title, brief=brief)
-
-
-def require_open(ctx: SeatContext) -> None:
-    ctx.secrecy.require_open(ctx)

@@ -8,7 +8,7 @@ from rollbook.core.command import Command
 from rollbook.language.catalogue import Catalogue, Handlers
 from rollbook.referee.judging import JudgingContext
 from rollbook.store.entry import Entry
-from rollbook.store.post_hooks import PostHook
+from rollbook.store.posts import PostHook
 from rollbook.store.schema import Statements, schema_with
 
 

@@ -12,7 +12,7 @@ from rollbook.core.wording import listed
 from rollbook.referee.character_lookup import named_in
 from rollbook.referee.feature import Features
 from rollbook.referee.judging import JudgingContext
-from rollbook.referee.recording import entry_for, record
+from rollbook.referee.recording import judged_entry, record
 from rollbook.referee.submission import Submission
 from rollbook.referee.trial_dice import trial_dice
 from rollbook.referee.viewpoint import Viewpoint
@@ -131,7 +131,7 @@ class CommandSequence:
         spelt_out = self._secrecy.characters.spelt_out(planned)
         command = self._pacing.following(spelt_out, earlier)
         ctx = self._context()
-        entry = entry_for(ctx, command, source, self._features)
+        entry = judged_entry(ctx, command, source, self._features)
         record(ctx, entry, self._features)
         return Played(command, entry, ctx.answered)
 

@@ -17,7 +17,9 @@ from rollbook.referee.judging import JudgingContext, judge
 from rollbook.store.entry import Entry
 
 
-def entry_for(ctx: JudgingContext, command: Command, source: Source, features: Features) -> Entry:
+def judged_entry(
+    ctx: JudgingContext, command: Command, source: Source, features: Features
+) -> Entry:
     """Authorise and judge a command whose names are spelt out. Its entry is not stored yet."""
     if not ctx.by_gm:
         permissions.require_reach(SeatContext(ctx.viewpoint), command)

@@ -27,10 +27,10 @@ class Result(Struct, frozen=True):
 
 
 def receipt_code(campaign: Campaign, entry: Entry) -> str:
-    return f"{entry.number}-{entry.receipt}{_copy_mark(campaign, entry)}"
+    return f"{entry.number}-{entry.receipt}{copy_mark(campaign, entry)}"
 
 
-def _copy_mark(campaign: Campaign, entry: Entry) -> str:
+def copy_mark(campaign: Campaign, entry: Entry) -> str:
     """A restored copy has its original's codes. This tells them apart, and tells nothing else."""
     return sha256(f"{campaign.slug} {entry.receipt}".encode()).hexdigest()[:8]
 

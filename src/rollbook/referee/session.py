@@ -11,7 +11,7 @@ from rollbook.language.parser import parse
 from rollbook.language.verbs import Arrangement, OwnerCommand
 from rollbook.language.words import require_readable
 from rollbook.referee import corrections, permissions
-from rollbook.referee.context import SeatContext, require_open
+from rollbook.referee.context import SeatContext
 from rollbook.referee.jobs import Job
 from rollbook.referee.receiving import receive
 from rollbook.referee.results import Result, result_of
@@ -116,11 +116,11 @@ class Session(Viewpoint):
         try:
             whole: Answer | None = self.catalogue.handlers[type(command)](ctx, command)
         except Refusal:
-            require_open(ctx)  # a refusal could tell as much as an answer
+            ctx.secrecy.require_open(ctx)  # a refusal could tell as much as an answer
             raise
         if whole:
             return whole
-        require_open(ctx)
+        ctx.secrecy.require_open(ctx)
         return Answer(self.secrecy.worked_out(ctx.report), ctx.result)
 
     def job(

@@ -81,7 +81,7 @@ def called(database: Database, name: str, group: str = "") -> str | None:
     return exactly(name, (campaign.name for campaign in of_group(database, group)))
 
 
-def _key(name: str, group: str) -> str:
+def name_key(name: str, group: str) -> str:
     return f"{fold(name)}\n{group}" if group else fold(name)
 
 
@@ -90,10 +90,10 @@ def rename(database: Database, campaign: Campaign, name: str) -> None:
     if other not in (None, campaign.name):
         raise Refusal("illegal", f"There is already a campaign {other}.")
     sql = "UPDATE campaigns SET key = ?, name = ?, revision = revision + 1 WHERE id = ?"
-    database.write(sql, _key(name, campaign.group), name, campaign.id)
+    database.write(sql, name_key(name, campaign.group), name, campaign.id)
 
 
-def _require_place_in(database: Database, group: str) -> None:
+def require_place_in(database: Database, group: str) -> None:
     if group and len(of_group(database, group)) >= MOST_GROUP_CAMPAIGNS:
         raise Refusal("limit", f"A group has at most {MOST_GROUP_CAMPAIGNS} campaigns. Delete one.")
 
@@ -114,13 +114,13 @@ def require_room(database: Database, campaign: Campaign) -> None:
 def create(database: Database, name: str, book: str, group: str = "") -> Campaign:
     if other := called(database, name, group):
         raise Refusal("illegal", f"There is already a campaign {other}.", Hint("use", quote(other)))
-    _require_place_in(database, group)
+    require_place_in(database, group)
     open_book(book)  # which refuses one that is not installed
     id = new_id(database)
     slug = token_hex(5)
     sql = """INSERT INTO campaigns (id, key, name, book, slug, of_group, chosen)
         VALUES (?, ?, ?, ?, ?, ?, 0)"""
-    database.run(sql, id, _key(name, group), name, book, slug, group)
+    database.run(sql, id, name_key(name, group), name, book, slug, group)
     database.run("INSERT INTO scenes VALUES (?, 1, ?, NULL)", id, FIRST_SCENE)
     return Campaign(id, name, book, slug, group)
 

@@ -1,21 +1,24 @@
 """Posts. Prose can be changed; the entries that a post carries cannot."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
 
 from rollbook.core.names import fold
 from rollbook.core.refusal import Refusal
-from rollbook.store.campaigns import CampaignRows
+from rollbook.store.campaigns import Campaign, CampaignRows
 from rollbook.store.codec import dump, load
+from rollbook.store.database import Database
 from rollbook.store.entry import Entry
 from rollbook.store.log import LogStore
 from rollbook.store.model import LONGEST_PROSE, LastPost, Post
-from rollbook.store.post_hooks import hooks_of
 from rollbook.store.renames import Renames
 from rollbook.store.scenes import Scenes
+
+PostHook = Callable[[Database, Campaign, Post, Sequence[Entry]], None]
+"""How a feature keeps its own table in line with a post and its entries."""
 
 END = 2**62  # past any post's number
 
@@ -53,7 +56,7 @@ class PostStore(CampaignRows):
         self._tell_features(post, entries)
 
     def _tell_features(self, post: Post, entries: Sequence[Entry]) -> None:
-        for hook in hooks_of(self._database):
+        for hook in self._database.schema.after_post:
             hook(self._database, self._campaign, post, entries)
 
     def _note_last(self, post: Post, names: Iterable[str]) -> None:

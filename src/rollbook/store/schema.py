@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from rollbook.store import campaigns
 from rollbook.store.database import Database, Schema
 from rollbook.store.migrations import MIGRATIONS
-from rollbook.store.post_hooks import PostHook, SchemaWithHooks
-from rollbook.store.posts import PostStore
+from rollbook.store.posts import PostHook, PostStore
 
 Statements = tuple[str, ...]
 
@@ -23,9 +22,7 @@ def schema_with(
         for part in parts:
             statements += part.get(format, ())
         steps.append(tuple(statements))
-    schema = SchemaWithHooks(steps, _reindex)
-    schema.after_post = after_post
-    return schema
+    return Schema(steps, _reindex, after_post)
 
 
 def _reindex(database: Database) -> None:

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from rollbook.core.context import CommandContext
 from rollbook.core.hints import Hint
 from rollbook.core.names import quote
 from rollbook.core.refusal import Refusal
@@ -11,9 +10,10 @@ from rollbook.dice.formulas import MOST_DICE, Amount, Formula, Pool, apply
 from rollbook.dice.labels import has_dice
 from rollbook.dice.notation import read_roll
 from rollbook.dice.verb import FreeRoll
+from rollbook.referee.context import SeatContext
 
 
-def roll(ctx: CommandContext, command: FreeRoll) -> None:
+def roll(ctx: SeatContext, command: FreeRoll) -> None:
     _require_dice(ctx, command)
     who = command.name or ""
     sheet = ctx.character(ctx.book.sheet, who) if who else None
@@ -32,7 +32,7 @@ def roll(ctx: CommandContext, command: FreeRoll) -> None:
     ctx.result = {"totals": totals} if notation.repeats else {"total": totals[0]}
 
 
-def _require_dice(ctx: CommandContext, command: FreeRoll) -> None:
+def _require_dice(ctx: SeatContext, command: FreeRoll) -> None:
     """Refuse a roll of traits alone, which was meant for the book's own verb."""
     is_traits_alone = command.using[:1].isalpha() and not has_dice(command.using)
     books_verbs = [kind.verb() for kind in ctx.book.handlers if kind.habits]
@@ -58,7 +58,7 @@ def _signed(sign: str, term: Term) -> Term:
 
 
 class _Roller:
-    def __init__(self, ctx: CommandContext, who: str, spare: int) -> None:
+    def __init__(self, ctx: SeatContext, who: str, spare: int) -> None:
         self._dice = ctx.dice
         self._who = who
         self.spare = spare  # how many more dice explosions may add

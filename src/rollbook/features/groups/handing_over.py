@@ -3,7 +3,7 @@
 from rollbook.core.refusal import Refusal
 from rollbook.referee.lobby import Lobby
 from rollbook.referee.seat import VISITING_HOST
-from rollbook.store.campaigns import Campaign, _key, _require_place_in, called
+from rollbook.store.campaigns import Campaign, called, name_key, require_place_in
 from rollbook.store.database import Database
 
 _SIZED_TABLES = ("entries", "posts", "drafts")
@@ -15,8 +15,8 @@ def give_to_group(lobby: Lobby, campaign: Campaign, group: str) -> None:
     with database.transaction(write=True):
         if other := called(database, campaign.name, group):
             raise Refusal("illegal", f"{group} already has a campaign {other}. Rename one of them.")
-        _require_place_in(database, group)
-        key = _key(campaign.name, group)
+        require_place_in(database, group)
+        key = name_key(campaign.name, group)
         seat = _unused_seat(database, campaign)
         size = _size(database, campaign)
         sql = """UPDATE campaigns SET key = ?, of_group = ?, group_seat = ?, size = ?,

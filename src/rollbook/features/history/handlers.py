@@ -66,7 +66,7 @@ def _steps(ctx: SeatContext, name: str, before: int) -> Iterator[Step]:
     log = ctx.store.log
     for entry in log.earlier(ctx.entry, name):
         today = log.renames.applied(entry)
-        if entry.number < before and _may_see(ctx, entry, today, name):
+        if entry.number < before and ctx.secrecy.sees_change_to(entry, today, name):
             differences = [*_renamed(ctx, entry, name), *_changed(ctx, today, name)]
             differences = [each for each in differences if each.before != each.after]
             if differences:
@@ -82,19 +82,6 @@ def _change(entry: Entry, kind: type[Character | Notes], name: str) -> Change:
         if change.key == key:
             return change
     return Change(key, None, None)
-
-
-def _may_see(ctx: SeatContext, entry: Entry, today: Entry, name: str) -> bool:
-    """Whether the seat could have learnt of it by looking at the sheet before and after.
-
-    `today` is the same entry in today's names.
-    """
-    change = _change(today, Character, name)
-    hidden_on_sheet = any(side and side.get("hidden") for side in (change.before, change.after))
-    was_hidden = name in today.hidden or hidden_on_sheet
-    if was_hidden and not ctx.seat.acts_for(name):
-        return False
-    return ctx.secrecy.sees_part_of(entry, name)
 
 
 def _changed(ctx: SeatContext, today: Entry, name: str) -> Iterator[Difference]:

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from rollbook.core.context import CommandContext
 from rollbook.core.hints import Hint
 from rollbook.core.names import distinct, fold, spelt_out
 from rollbook.core.records import Character, Data, HouseRules
@@ -13,10 +12,11 @@ from rollbook.core.slots import Slot, slots
 from rollbook.core.wording import listed
 from rollbook.features.house_rules.verbs import Rule, Rules
 from rollbook.language.parser import revised
+from rollbook.referee.context import SeatContext
 from rollbook.referee.secrecy import public_sheets
 
 
-def change(ctx: CommandContext, command: Rule) -> None:
+def change(ctx: SeatContext, command: Rule) -> None:
     book = ctx.book
     if not command.changes:
         raise Refusal(
@@ -34,7 +34,7 @@ def change(ctx: CommandContext, command: Rule) -> None:
     ctx.result = _data(rules)
 
 
-def show(ctx: CommandContext, command: Rules) -> None:
+def show(ctx: SeatContext, command: Rules) -> None:
     book = ctx.book
     rules = ctx.rules(book.house_rules)
     ctx.title = f"House rules for {book.title}"

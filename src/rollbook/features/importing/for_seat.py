@@ -15,7 +15,7 @@ from rollbook.features.importing import blanks
 from rollbook.features.importing.verbs import ImportSheets
 from rollbook.referee import permissions
 from rollbook.referee.judging import JudgingContext
-from rollbook.referee.recording import entry_for
+from rollbook.referee.recording import judged_entry
 from rollbook.referee.session import Session
 from rollbook.referee.submission import Submission
 from rollbook.store.model import Post
@@ -64,7 +64,7 @@ def preview(session: Session, sheets: ImportSheets, *, public: bool = False) -> 
     with session.database.transaction(write=False):
         ctx = JudgingContext(session)
         ctx.preview = True
-        entry = entry_for(ctx, sheets, no_dice, session.runtime.features)
+        entry = judged_entry(ctx, sheets, no_dice, session.runtime.features)
         # Until it is saved, a name that it takes may still be a hidden character's.
         taken = set(map(fold, entry.renaming.displaced if entry.renaming else ()))
         entry = replace(entry, cast=tuple(name for name in entry.cast if fold(name) not in taken))

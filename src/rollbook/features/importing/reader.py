@@ -5,7 +5,6 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from rollbook.core.context import CommandContext
 from rollbook.core.names import fold
 from rollbook.core.readings import LARGEST_FILE, Candidate, Field, Reading
 from rollbook.core.records import Notes
@@ -17,6 +16,7 @@ from rollbook.features.importing.rosters import read_table
 from rollbook.features.importing.tables import drawn, tabulated
 from rollbook.features.importing.written import read_written
 from rollbook.language.text import decode
+from rollbook.referee.context import SeatContext
 from rollbook.referee.secrecy import SecrecyFilter
 
 # Pictures, PDF, RTF, and old or locked Office files.
@@ -24,7 +24,7 @@ _BINARY = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|II\*\0|MM\0\*|....ftyp|%P
 _CONTROLS = re.compile("(?s)[\1-\6].{0,99}[\1-\6]")
 
 
-def known_to(ctx: CommandContext, secrecy: SecrecyFilter) -> Known:
+def known_to(ctx: SeatContext, secrecy: SecrecyFilter) -> Known:
     """What is sure would tell of a hidden sheet, so only those that the sender may see count."""
     sheets = [
         sheet

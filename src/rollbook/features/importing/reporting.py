@@ -4,7 +4,6 @@ from msgspec import Struct, field
 from msgspec.structs import asdict
 
 from rollbook.core.book import Book
-from rollbook.core.context import CommandContext
 from rollbook.core.hints import Hint
 from rollbook.core.names import quote, tidy
 from rollbook.core.readings import Candidate, Field, Meaning, Reading
@@ -15,6 +14,7 @@ from rollbook.core.values import Text
 from rollbook.core.wording import counted, listed
 from rollbook.features.importing.values import SheetValue, Values, keys_of, of_kind
 from rollbook.features.importing.verbs import ImportSheets
+from rollbook.referee.context import SeatContext
 
 _MOST_SHOWN = 30
 _LONGEST_QUOTE = 80
@@ -33,7 +33,7 @@ class Outcome(Struct):
     changes: list[Fact] = field(default_factory=list)
 
 
-def report(ctx: CommandContext, command: ImportSheets, outcomes: list[Outcome]) -> None:
+def report(ctx: SeatContext, command: ImportSheets, outcomes: list[Outcome]) -> None:
     ctx.title = f"Import of {counted(len(outcomes), 'character')}"
     ctx.plain_title = "An import"
     updated = [each.name for each in outcomes if each.changes]
@@ -52,14 +52,14 @@ def report(ctx: CommandContext, command: ImportSheets, outcomes: list[Outcome]) 
     }
 
 
-def _warn_of_changes(ctx: CommandContext, names: list[str]) -> None:
+def _warn_of_changes(ctx: SeatContext, names: list[str]) -> None:
     if len(names) == 1:
         ctx.say(f"{names[0]} is already in the campaign. Saving changes that sheet.", "bad")
     else:
         ctx.say(f"{listed(names)} are already in the campaign. Saving changes their sheets.", "bad")
 
 
-def _tell_saved(ctx: CommandContext, outcomes: list[Outcome]) -> None:
+def _tell_saved(ctx: SeatContext, outcomes: list[Outcome]) -> None:
     """Every change to a sheet is shown, however long the roster is."""
     unlisted = []
     for number, outcome in enumerate(outcomes, 1):
@@ -152,7 +152,7 @@ def _kept_row(kept: list[Data]) -> list[Fact]:
     return [Fact("Kept from play", "; ".join(parts))] if parts else []
 
 
-def _tell_offers(ctx: CommandContext, source: str, outcomes: list[Outcome]) -> list[Data]:
+def _tell_offers(ctx: SeatContext, source: str, outcomes: list[Outcome]) -> list[Data]:
     offered: list[Data] = []
     lines = []
     for number, outcome in enumerate(outcomes, 1):
@@ -191,7 +191,7 @@ def _worded(offer: Meaning) -> str:
     return str(offer)
 
 
-def _tell_doubts(ctx: CommandContext, outcomes: list[Outcome]) -> list[Data]:
+def _tell_doubts(ctx: SeatContext, outcomes: list[Outcome]) -> list[Data]:
     doubts = [
         (outcome.name, each)
         for outcome in outcomes
@@ -217,7 +217,7 @@ def _tell_doubts(ctx: CommandContext, outcomes: list[Outcome]) -> list[Data]:
     ]
 
 
-def _tell_skipped(ctx: CommandContext, reading: Reading, outcomes: list[Outcome]) -> list[str]:
+def _tell_skipped(ctx: SeatContext, reading: Reading, outcomes: list[Outcome]) -> list[str]:
     skipped = [f"{_where(each)}: {_cut(each.text)}" for each in reading.skipped]
     for outcome in outcomes:
         for each in outcome.candidate.fields:

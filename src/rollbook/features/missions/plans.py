@@ -1,8 +1,5 @@
 """A campaign's tasks: as a list, and as the mission plan of one scene."""
 
-from fractions import Fraction
-
-from rollbook.core.chances import percent
 from rollbook.core.command import Command
 from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
@@ -13,10 +10,10 @@ from rollbook.core.wording import listed
 from rollbook.features.missions.model import Attempt, MissionPlan, PlannedTask
 from rollbook.features.missions.storage import SceneTasks
 from rollbook.features.missions.verbs import ListTasks
-from rollbook.features.scenes.cast import cast_of
 from rollbook.features.seats.storage import Seats
 from rollbook.features.waits.awaited import waits
 from rollbook.referee.context import SeatContext
+from rollbook.referee.secrecy import public_sheets
 from rollbook.referee.session import Session
 
 LARGEST_PARTY = 6
@@ -103,9 +100,9 @@ def _party(ctx: SeatContext, scene: int) -> list[Character]:
     """The players' characters. Only those in the scene, if it names a cast or they are many."""
     played = ctx.sheets(name for seat in ctx.store.rows(Seats).taken() for name in seat.plays)
     whole = ctx.store.scenes.numbered(scene)
-    there = cast_of(ctx, whole)
+    there = ctx.secrecy.cast_of(whole)
     if not played:  # the GM enters everyone's rolls
-        played = [sheet for sheet in there if not sheet.hidden]
+        played = public_sheets(there)
     elif whole.named or len(played) > LARGEST_PARTY:
         played = [sheet for sheet in there if sheet in played]
     return [sheet for sheet in played if ctx.book.can_roll(sheet) and not sheet.retired]
@@ -120,4 +117,9 @@ def _attempt(ctx: SeatContext, task: Task, name: str) -> Attempt | None:
         ctx.book.odds()[type(roll)](trial, roll)
     except Refusal:
         return None
+    # Fractions are slow to import, and a plain command has no need of them.
+    from fractions import Fraction
+
+    from rollbook.core.chances import percent
+
     return Attempt(roll, percent(Fraction(trial.result["success"])))

@@ -12,7 +12,6 @@ from rollbook.features.notices.model import Listener, Notice
 from rollbook.features.notices.storage import Listeners
 from rollbook.features.notices.verbs import Feed
 from rollbook.features.reading.storage import Bookmarks
-from rollbook.features.scenes.cast import cast_of
 from rollbook.features.seats.storage import Seats
 from rollbook.features.waits.awaited import waits
 from rollbook.features.waits.model import Wait
@@ -120,7 +119,7 @@ def _follows_scene(ctx: SeatContext, scene: int) -> bool:
     """A player follows the scenes where they have a character or have posted. Others follow all."""
     if ctx.seat.role != "player":
         return True
-    cast = cast_of(ctx, ctx.store.scenes.numbered(scene))
+    cast = ctx.secrecy.cast_of(ctx.store.scenes.numbered(scene))
     has_a_character = any(sheet.name in ctx.seat.plays for sheet in cast)
     return has_a_character or ctx.store.posts.has_any(scene, ctx.seat.number)
 

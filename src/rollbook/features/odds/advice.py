@@ -9,7 +9,6 @@ from rollbook.core.refusal import FileFault, Refusal
 from rollbook.core.report import Answer, Bar
 from rollbook.features.odds.outlook import chance_after
 from rollbook.language.verbs import Odds
-from rollbook.referee.context import require_open
 from rollbook.referee.jobs import Job
 from rollbook.referee.session import Session
 
@@ -51,7 +50,7 @@ def _chance(session: Session, name: str, entry: int, label: str) -> Bar | None:
     ctx = session.context()
     try:
         bar = chance_after(ctx, name, entry)
-        require_open(ctx)
+        ctx.secrecy.require_open(ctx)
     except FileFault:
         raise
     except Refusal:

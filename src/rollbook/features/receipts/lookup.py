@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Report, Roll
 from rollbook.referee.lobby import Lobby
-from rollbook.referee.results import _copy_mark
+from rollbook.referee.results import copy_mark
 from rollbook.referee.seat import PUBLIC
 from rollbook.referee.secrecy import SecrecyFilter
 from rollbook.store import campaigns
@@ -56,9 +56,7 @@ def receipt_for(lobby: Lobby, code: str) -> Receipt:
         found = list(_matching(lobby.database, int(link["entry"]), link["code"]))
         if not found:
             raise _no_such_receipt()
-        own = [
-            each for each in found if _copy_mark(each.store.campaign, each.entry) == link["copy"]
-        ]
+        own = [each for each in found if copy_mark(each.store.campaign, each.entry) == link["copy"]]
         first, *others = [_receipt(store, entry) for store, entry in own or found]
     disputed = any(other.report.void != first.report.void for other in others)
     return replace(first, disputed=disputed)

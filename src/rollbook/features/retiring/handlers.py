@@ -1,13 +1,13 @@
 """Taking characters out of play, and bringing them back."""
 
-from rollbook.core.context import CommandContext
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
 from rollbook.core.wording import listed
 from rollbook.features.retiring.verbs import Retire
+from rollbook.referee.context import SeatContext
 
 
-def retire(ctx: CommandContext, command: Retire) -> None:
+def retire(ctx: SeatContext, command: Retire) -> None:
     named = [ctx.character(ctx.book.sheet, name) for name in dict.fromkeys(command.cast)]
     sheets = [sheet for sheet in named if sheet.retired == command.back]
     if not sheets:

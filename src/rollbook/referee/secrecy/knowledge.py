@@ -47,6 +47,18 @@ class Knowledge:
             return Noticed.PLAYER
         return Noticed.ANYONE
 
+    def sees_change_to(self, entry: Entry, today: Entry, name: str) -> bool:
+        """Whether the seat could have learnt of an entry by looking at a sheet before and after.
+
+        `today` is the same entry in today's names.
+        """
+        changes = [each for each in today.changes if each.key == key_of(Character, fold(name))]
+        sheets = [side for each in changes for side in (each.before, each.after) if side]
+        was_hidden = name in today.hidden or any(sheet.get("hidden") for sheet in sheets)
+        if was_hidden and not self.seat.acts_for(name):
+            return False
+        return self.sees_part_of(entry, name)
+
     def sees_request_from(self, seat_number: int) -> bool:
         """A request for approval is between its sender and the GM."""
         return self.seat.is_gm or seat_number == self.seat.number

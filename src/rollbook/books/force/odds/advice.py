@@ -10,7 +10,7 @@ from rollbook.books.force.commands import Advise, Deal, Declare
 from rollbook.books.force.fight import Declaration, Fight
 from rollbook.books.force.house import House
 from rollbook.books.force.odds.fights import hedged, tell_method
-from rollbook.books.force.odds.forecast import assumptions, compare, line_up
+from rollbook.books.force.odds.forecast import assumptions, compare, lineup_of
 from rollbook.books.force.odds.model import Lineup, Work
 from rollbook.books.force.odds.strikes import known_stance
 from rollbook.books.force.play import guards
@@ -101,7 +101,7 @@ def _blows(ctx: CommandContext, sheet: Sheet, hit: Hit) -> Iterator[Choice]:
         yield Choice(
             Deal(sheet.name, damage),
             "destroy the weapon" if damage == "weapon" else f"deal {amount} {damage}",
-            line_up(trial, guards.fight_of(trial, attacker)),
+            lineup_of(trial, guards.fight_of(trial, attacker)),
             effects if valued else [*effects, "its worth is not counted"],
             valued,
         )
@@ -143,7 +143,7 @@ def _order(ctx: CommandContext, fight: Fight, declaration: Declaration) -> Choic
     assert isinstance(order, Declare)
     sheet = trial.character(Sheet, order.name)
     stance = stance_of(sheet, fight, declaration, ctx.rules(House))
-    lineup = line_up(trial, fight, {sheet.name: stance})
+    lineup = lineup_of(trial, fight, {sheet.name: stance})
     pay_and_gain(trial, stance)
     rolls = {None: "roll both", "both": "give up both rolls"}
     label = rolls.get(order.give_up, f"give up the {order.give_up}")

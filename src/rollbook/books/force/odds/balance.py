@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rollbook.books.force.commands import Balance, Set, StartFight
 from rollbook.books.force.odds.fights import hedged, imagined, tell_method
-from rollbook.books.force.odds.forecast import assumptions, forecast, line_up
+from rollbook.books.force.odds.forecast import assumptions, forecast, lineup_of
 from rollbook.books.force.odds.model import Forecast, Guard, Lineup, Work
 from rollbook.books.force.play import guards
 from rollbook.books.force.sheet import Sheet
@@ -22,7 +22,7 @@ _FORECASTS = 10  # about as many as the search and the chart take
 def balance(ctx: CommandContext, command: Balance) -> None:
     fight = imagined(ctx, StartFight(command.against, (command.name,)))
     notes = assumptions(guards.fighters(ctx, fight))
-    lineup = line_up(ctx, fight)
+    lineup = lineup_of(ctx, fight)
     work = Work(ctx.progress, _FORECASTS)
     wanted = command.win / 100
 

@@ -2,10 +2,10 @@
 
 from rollbook.books.force.commands import StartFight
 from rollbook.books.force.fight import Fight
-from rollbook.books.force.odds.forecast import assumptions, forecast, line_up
+from rollbook.books.force.odds.forecast import assumptions, forecast, lineup_of
 from rollbook.books.force.odds.model import Forecast, Work
 from rollbook.books.force.play import guards
-from rollbook.books.force.play.fights import lined_up
+from rollbook.books.force.play.fights import new_fight
 from rollbook.kit import CommandContext, Refusal, bar, likelihood, listed, percent
 
 _SLIM = 1e-9
@@ -13,7 +13,7 @@ _SLIM = 1e-9
 
 def imagined(ctx: CommandContext, command: StartFight) -> Fight:
     """A fight between these sides, with the targets and open round of any that they are in."""
-    fight = lined_up(command, ctx.entry)
+    fight = new_fight(command, ctx.entry)
     for sheet in guards.fighters(ctx, fight):
         if sheet.fight is not None:
             real = guards.fight_of(ctx, sheet)
@@ -65,7 +65,7 @@ def _length(result: Forecast) -> str:
 def fight(ctx: CommandContext, command: StartFight) -> None:
     fight = imagined(ctx, command)
     notes = assumptions(guards.fighters(ctx, fight))
-    result = forecast(line_up(ctx, fight), Work(ctx.progress))
+    result = forecast(lineup_of(ctx, fight), Work(ctx.progress))
     ctx.title = f"Odds: {fight}"
     winners = [
         f"{listed(side, most=4)} {'win' if len(side) > 1 else 'wins'}" for side in fight.sides

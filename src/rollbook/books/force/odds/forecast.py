@@ -75,7 +75,7 @@ def _foregone(lineup: Lineup) -> Forecast | None:
     )
 
 
-def line_up(
+def lineup_of(
     ctx: CommandContext, fight: Fight, openings: Mapping[str, Stance] | None = None
 ) -> Lineup:
     """The fight as it stands, with open hits dealt as stamina. It changes the sheets in `ctx`."""

@@ -10,7 +10,7 @@ from rollbook.books.force.sheet import Sheet
 from rollbook.kit import CommandContext, Refusal
 
 
-def lined_up(command: StartFight, entry: int) -> Fight:
+def new_fight(command: StartFight, entry: int) -> Fight:
     """The fight that the command asks for, which nobody has entered yet."""
     fight = Fight(entry, (list(command.side), list(command.enemies)), entry, command.deadly)
     _require_room(len(fight.fighters))
@@ -21,7 +21,7 @@ def lined_up(command: StartFight, entry: int) -> Fight:
 
 
 def start(ctx: CommandContext, command: StartFight) -> None:
-    fight = lined_up(command, ctx.entry)
+    fight = new_fight(command, ctx.entry)
     for name in fight.fighters:
         _enter(ctx, fight, name)
     ctx.put(fight)

@@ -93,7 +93,7 @@ def trance_of(sheet: Sheet, command: Meditate, house: House) -> Trance:
 def meditate_at_peace(ctx: CommandContext, sheet: Sheet, command: Meditate) -> None:
     trance = trance_of(sheet, command, ctx.rules(House))
     ctx.title = f"{sheet.name} meditates"
-    ctx.result = sink_into(ctx, trance, ctx.dice.roll(20, "meditation", sheet.name))
+    ctx.result = resolve_meditation(ctx, trance, ctx.dice.roll(20, "meditation", sheet.name))
     spend_post(ctx, sheet, extra=command.extra, meditated=ctx.result["success"])
 
 
@@ -101,7 +101,7 @@ def show_trance(ctx: CommandContext, trance: Trance, die: Die) -> int:
     return ctx.show_roll(trance.sheet.name, "meditates", die, trance.terms, trance.against)
 
 
-def sink_into(ctx: CommandContext, trance: Trance, die: Die) -> Data:
+def resolve_meditation(ctx: CommandContext, trance: Trance, die: Die) -> Data:
     """Judge the meditation's die, give what it earns, and return the result."""
     sheet = trance.sheet
     total = show_trance(ctx, trance, die)

@@ -11,7 +11,7 @@ from rollbook.books.force.house import House
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.exchanges import Exchange
 from rollbook.books.force.play.hits import land
-from rollbook.books.force.play.meditation import sink_into
+from rollbook.books.force.play.meditation import resolve_meditation
 from rollbook.books.force.play.stances import ACTIONS, Stance, stance_of, vetted, well_formed
 from rollbook.books.force.play.targets import own_target, spread
 from rollbook.books.force.questions import Hit
@@ -155,7 +155,7 @@ def _attune(ctx: CommandContext, fight: Fight, stance: Stance, dice: dict[str, D
     """Pay and gain attunement, and keep what was declared as the fighter's tactics."""
     sheet = stance.sheet
     if stance.trance:
-        outcome = sink_into(ctx, stance.trance, dice["meditation"])
+        outcome = resolve_meditation(ctx, stance.trance, dice["meditation"])
         ctx.result.setdefault("meditations", {})[sheet.name] = outcome
         if outcome["success"]:
             fight.meditated.append(sheet.name)
