@@ -16,7 +16,11 @@ from rollbook import Rollbook
 from rollbook.core.readings import MOST_CELLS, MOST_CHARACTERS
 from rollbook.web.transfer.pages import LARGEST_UPLOAD
 
-CHARACTERS, DUELS, BATTLES, SIDE, PAGES = 500, 12, 8, 25, 50
+CHARACTERS = 500
+DUELS = 12
+BATTLES = 8
+SIDE = 25
+PAGES = 50
 POSTS = 20  # in each scene: a full page
 QUIET = 1.2  # seconds, in which the server has twice looked for changes
 PACE = 0.05  # seconds from one check to the next
@@ -223,6 +227,7 @@ async def figures(server, seats, small_seat, export):
 
         # Waiting writes each hold a connection, and a read must not queue behind them here.
         client = await stack.enter_async_context(unlimited_client_for(server))
+        await guild.waits_during(asyncio.sleep(QUIET), client, loner)  # a worker starts meanwhile
         idle = await guild.waits_during(asyncio.sleep(IDLE), client, loner)
         for name, work in (await heavy_work(guild, seats, export)).items():
             waits = await guild.waits_during(work(), client, loner)
@@ -238,7 +243,8 @@ async def figures(server, seats, small_seat, export):
 
 
 def measure(folder):
-    with Rollbook(path := folder / "guild.db") as book:
+    path = folder / "guild.db"
+    with Rollbook(path) as book:
         book.database.run("PRAGMA synchronous = OFF")  # only while it is built
         small = build(book, "Small", 3, [1], 1)[0]
         seats = build(book, "Guild", CHARACTERS, [1] * DUELS + [SIDE] * BATTLES, PAGES)

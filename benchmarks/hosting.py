@@ -12,7 +12,8 @@ from benchmarks.measuring import ROLLBOOK, Figure, medians, ratio
 from benchmarks.servers import started
 from rollbook import Rollbook
 
-FEW, MANY = 10, 1_000
+FEW = 10
+MANY = 1_000
 IDLE = 20  # seconds
 PAGES = ("", "/s/1", "/cast", "/overview", "/overview.csv", "/log", "/seats", "/do/invite")
 
@@ -34,14 +35,15 @@ def build(path, campaigns):
 def settled(server):
     """At its start a server makes a backup, and looks at every deadline and feed."""
     before = -1
-    while (now := server.cpu()) - before > 0.2:
-        before = now
+    while server.cpu() - before > 0.2:
+        before = server.cpu()
         time.sleep(6)
 
 
 def requests(client, token, receipt):
     scene = client.get(f"/join/{token}").headers["location"]
-    bearer, line = {"Authorization": f"Bearer {token}"}, {"line": "check Tam str+30 dc=12"}
+    bearer = {"Authorization": f"Bearer {token}"}
+    line = {"line": "check Tam str+30 dc=12"}
     return {
         "A page": lambda: client.get(scene).raise_for_status(),
         "A receipt": lambda: client.get(f"/r/{receipt}").raise_for_status(),
@@ -82,6 +84,8 @@ def beside_the_slowest_page(folder):
         def open_large(page):
             return seconds_for(lambda: gm.get(table + page).raise_for_status())
 
+        for page in PAGES:  # the first visit also compiles its templates
+            open_large(page)
         slowest = max(PAGES, key=open_large)
         small_page = requests(player, *keys)["A page"]
         settled(server)

@@ -14,7 +14,11 @@ from benchmarks.measuring import ROLLBOOK, Figure, campaign, medians, ratio
 from benchmarks.servers import started
 from rollbook import Rollbook
 
-CAMPAIGNS, CLIENTS, LISTENERS, COMMANDS, ROUNDS = 10, 50, 200, 60, 5
+CAMPAIGNS = 10
+CLIENTS = 50
+LISTENERS = 200
+COMMANDS = 60
+ROUNDS = 5
 
 
 async def connected(port, path, headers):
@@ -28,9 +32,11 @@ async def play(port, seat, round):
     reader, writer, head = await connected(
         port, "POST /api/commands", f"Authorization: Bearer {seat['token']}"
     )
-    body, numbers = json.dumps({"line": f"check {seat['person']} str+30 dc=12"}), []
+    body = json.dumps({"line": f"check {seat['person']} str+30 dc=12"})
+    numbers = []
     for count in range(COMMANDS):
-        key = f"{round}-{count - (count % 10 == 9)}"
+        is_retry = count % 10 == 9
+        key = f"{round}-{count - 1 if is_retry else count}"
         writer.write(
             f"{head}Idempotency-Key: {key}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
         )
@@ -43,11 +49,13 @@ async def play(port, seat, round):
 
 
 async def listen(port, seat, heard):
-    path, cookie = f"GET /c/{seat['slug']}/live", f"Cookie: seat-{seat['slug']}={seat['token']}"
+    path = f"GET /c/{seat['slug']}/live"
+    cookie = f"Cookie: seat-{seat['slug']}={seat['token']}"
     reader, writer, head = await connected(port, path, cookie)
     writer.write(f"{head}\r\n".encode())
     while line := await reader.readline():
-        heard.append(line) if line.startswith(b"data:") else None
+        if line.startswith(b"data:"):
+            heard.append(line)
 
 
 async def load(ours, bare, seats):
@@ -56,14 +64,16 @@ async def load(ours, bare, seats):
         asyncio.create_task(listen(ours, seats[n % CLIENTS], h)) for n, h in enumerate(heard)
     ]
     await asyncio.sleep(2)
-    times, shown = {ours: [], bare: []}, {}
+    times = {ours: [], bare: []}
+    shown = {}
     for round in range(ROUNDS):
         for port, taken in times.items():
             start = time.perf_counter()
             played = await asyncio.gather(*(play(port, seat, round) for seat in seats))
             taken.append(time.perf_counter() - start)
-            for seat, numbers in zip(seats, played, strict=True) if port == ours else ():
-                shown.setdefault(seat["campaign"], []).extend(set(numbers))
+            if port == ours:
+                for seat, numbers in zip(seats, played, strict=True):
+                    shown.setdefault(seat["campaign"], []).extend(set(numbers))
     assert all(len(set(lines)) > ROUNDS for lines in heard), "a listener missed the changes"
     for listener in listeners:
         listener.cancel()
@@ -71,7 +81,8 @@ async def load(ours, bare, seats):
 
 
 def measure(folder):
-    path, seats = folder / "served.db", []
+    path = folder / "served.db"
+    seats = []
     with Rollbook(path) as book:
         for number in range(CAMPAIGNS):
             book.play(f"new C{number} rules=force")
@@ -85,10 +96,8 @@ def measure(folder):
     ):
         our_time, bare_time, shown = asyncio.run(load(ours.port, bare.port, seats))
         peak = ours.own_peak()
-    first, each = (
-        CLIENTS // CAMPAIGNS + 1,
-        CLIENTS // CAMPAIGNS * ROUNDS * (COMMANDS - COMMANDS // 10),
-    )
+    first = CLIENTS // CAMPAIGNS + 1
+    each = CLIENTS // CAMPAIGNS * ROUNDS * (COMMANDS - COMMANDS // 10)
     faults = 0
     for name, numbers in shown.items():
         with Rollbook(path, campaign=name) as book:

@@ -499,7 +499,7 @@ def test_a_book_that_fails_at_a_deadline_silences_no_channel(tmp_path, caplog):
             await start(guild, "force")
             with (
                 patch("rollbook.hosting.server.enforce_deadlines", side_effect=ZeroDivisionError),
-                patch.object(Lobby, "overdue", Lobby.campaigns),
+                patch("rollbook.hosting.server.campaigns_due", Lobby.campaigns),
             ):
                 guild.terminal("roll d6")
                 await guild.wait(2)
