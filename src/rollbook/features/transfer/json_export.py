@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from hashlib import sha256
-from itertools import accumulate, product
+from itertools import product
 from types import SimpleNamespace
 from typing import IO, Annotated, Any, TypeVar
 
@@ -214,9 +214,12 @@ class _Restorer:
 
     def head(self) -> Data:
         # First, since the memory that ijson needs to find a path grows as the square of the depth.
-        steps = (_NESTING.get(event, 0) for event, _ in ijson.basic_parse(self._rewound()))
-        if any(depth > DEEPEST for depth in accumulate(steps)):
-            raise self._damaged("it is nested too deeply")
+        depth = 0
+        for event, _ in ijson.basic_parse(self._rewound()):
+            if event in _NESTING:
+                depth += _NESTING[event]
+                if depth > DEEPEST:
+                    raise self._damaged("it is nested too deeply")
         head = {key: next(self._values(key), None) for key in ("kind", "format", "name", "rules")}
         self._passes = 0
         if head["kind"] != KIND:
