@@ -82,7 +82,7 @@ def draw_pages() -> None:
     for name in TEMPLATES.list_templates(extensions=["html"]):
         TEMPLATES.get_template(name)
     site = {"base": ".", "is_served": False}
-    page = TEMPLATES.get_template("front/starting.html").render(site=site, visit=None)
+    page = TEMPLATES.get_template("alone/starting.html").render(site=site, visit=None)
     Path("/site/index.html").write_text(page, "utf-8")
 
 

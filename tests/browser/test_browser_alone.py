@@ -14,7 +14,7 @@ from rollbook.browser.site import BrowserSite
 from rollbook.features.audit.verbs import Verify
 from rollbook.features.transfer.exporting import export_campaign, restore_campaign
 from rollbook.referee.seat import OWNER
-from rollbook.web.scenes.pages import MOST_VOICES
+from rollbook.web.scenes.composer_context import MOST_VOICES
 from tests.support.helpers import Game, program
 
 ADVICE = Path(rollbook.browser.__file__).with_name("static") / "advice.js"

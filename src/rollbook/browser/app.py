@@ -10,24 +10,15 @@ from rollbook.browser.site import BrowserSite
 from rollbook.core.refusal import Refusal
 from rollbook.web.assembly import assemble, explain
 from rollbook.web.common.page_requests import TEMPLATES, AnyRequest, Page
-from rollbook.web.front import pages as front_page
-from rollbook.web.manual import pages as manual_pages
 
 COMPILED_TEMPLATES = Path(__file__).with_name("compiled")  # filled as the site is built
 TEMPLATES.bytecode_cache = FileSystemBytecodeCache(str(COMPILED_TEMPLATES))
 
 
 def create_app(site: BrowserSite) -> Litestar:
-    routes = [
-        front_page.front,
-        front_page.host,
-        front_page.new,
-        manual_pages.rules,
-        safe_home.recover,
-    ]
     return assemble(
         site,
-        routes,
+        [safe_home.recover],
         {ModuleNotFoundError: _ask_for_numpy},
         before_request=safe_home.require,
         openapi_config=None,

@@ -27,7 +27,7 @@ def take_in(lobby: Lobby, path: Path) -> None:
     """Nothing that is here is replaced."""
     here = [lobby.sit(campaign, OWNER) for campaign in lobby.campaigns()]
     # The transaction is there so that a fault in reading is put down to this file.
-    with Rollbook(path) as file, file.database.transaction(write=True):
+    with Rollbook(path) as file, file.transaction():
         for kept in [_opened(file, campaign) for campaign in file.campaigns()]:
             if not any(_has_all_of(session, kept) for session in here):
                 _add(lobby, kept, path.with_suffix(".json"))

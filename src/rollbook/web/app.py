@@ -8,25 +8,20 @@ from litestar import Litestar
 from litestar.config.allowed_hosts import AllowedHostsConfig
 
 from rollbook.core.refusal import Refusal
-from rollbook.web.api import routes as api
+from rollbook.web.api.server_pages import OPENAPI
 from rollbook.web.assembly import assemble
 from rollbook.web.common import static_files
 from rollbook.web.common.page_requests import AnyRequest
-from rollbook.web.front import pages as front_page
-from rollbook.web.front import pasted_links
-from rollbook.web.groups import pages as group_pages
-from rollbook.web.live import streams as live_updates
-from rollbook.web.manual import pages as manual_pages
-from rollbook.web.notices import pages as notice_pages
+from rollbook.web.live.streams import Live
 from rollbook.web.notices.notifier import Notifier
 from rollbook.web.rate_limit import Rates
-from rollbook.web.seats import pages as seat_pages
+from rollbook.web.routes import routes_for_a_server
 from rollbook.web.server_site import ServerSite
 
 
 def create_app(site: ServerSite, hosts: list[str]) -> Litestar:
     rates = Rates(site)
-    updates = live_updates.Live(site)
+    updates = Live(site)
 
     async def admit(request: AnyRequest) -> None:
         await rates.count(request)
@@ -41,15 +36,13 @@ def create_app(site: ServerSite, hosts: list[str]) -> Litestar:
             task.cancel()
         await asyncio.wait(tasks)
 
-    pages = (front_page, pasted_links, group_pages, seat_pages, notice_pages, manual_pages, api)
-    routes = [route for module in pages for route in module.ROUTES]
     app = assemble(
         site,
-        [*routes, live_updates.listen, static_files.asset],
+        [*routes_for_a_server(), static_files.asset],
         lifespan=[watching],
         allowed_hosts=AllowedHostsConfig(hosts, www_redirect=False),
         before_request=admit,
-        openapi_config=api.OPENAPI,
+        openapi_config=OPENAPI,
     )
     app.state.live = updates
     return app

@@ -13,38 +13,11 @@ from litestar.types import ControllerRouterHandler, ExceptionHandlersMap, Messag
 
 from rollbook.core.refusal import Kind, Refusal
 from rollbook.render import data
-from rollbook.web.approval import pages as approval_pages
-from rollbook.web.campaigns import pages as campaign_pages
 from rollbook.web.common.page_requests import LARGEST_REQUEST, STATUS, AnyRequest, Page, rendered
 from rollbook.web.common.request_bodies import CheckedRequest
-from rollbook.web.copying import pages as copy_pages
-from rollbook.web.drafts import composer_pages as composer_buttons
-from rollbook.web.drafts import post_pages
-from rollbook.web.forms import pages as form_pages
-from rollbook.web.home import pages as home_page
-from rollbook.web.importing import pages as import_pages
-from rollbook.web.log import pages as log_pages
-from rollbook.web.rounds import pages as whole_round_page
-from rollbook.web.scenes import pages as scene_page
-from rollbook.web.sheets import pages as sheet_pages
+from rollbook.web.routes import routes_for_everywhere
 from rollbook.web.site import Site
-from rollbook.web.transfer import pages as transfer_pages
 
-_PAGES = (
-    campaign_pages,
-    home_page,
-    scene_page,
-    composer_buttons,
-    post_pages,
-    copy_pages,
-    form_pages,
-    log_pages,
-    approval_pages,
-    import_pages,
-    sheet_pages,
-    transfer_pages,
-    whole_round_page,
-)
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; manifest-src 'self'; connect-src 'self'; form-action 'self'; "
@@ -72,11 +45,14 @@ def assemble(
     exception_handlers: Mapping[int | type[Exception], Callable[..., Page]] | None = None,
     **options: Any,
 ) -> Litestar:
-    """The table's pages, with these other routes and these options of Litestar's."""
+    """Make an application of the pages that work everywhere, and of these other routes.
+
+    The `options` are passed on to Litestar.
+    """
     handlers: ExceptionHandlersMap = {Exception: explain}
     handlers.update(exception_handlers or {})
     return Litestar(
-        [*(route for module in _PAGES for route in module.ROUTES), *routes],
+        [*routes_for_everywhere(), *routes],
         state=State({"site": site}),
         csrf_config=CSRFConfig(
             site.secret, site.cookie("csrf"), cookie_secure=site.secure, cookie_httponly=True
@@ -98,28 +74,44 @@ async def _add_headers(message: Message, scope: Scope) -> None:
 
 def explain(request: AnyRequest, error: Exception) -> Page:
     """The reply to a request that was refused, or that failed."""
-    headers = None
-    if isinstance(error, Refusal):
-        refusal, status = error, STATUS[error.kind]
-    elif isinstance(error, HTTPException) and error.status_code < 500:
-        kind, message = _FAULTS.get(error.status_code, ("malformed", ""))
-        refusal, status = Refusal(kind, message or _detail(error)), error.status_code
-        headers = error.headers
-    else:
-        logging.getLogger(__name__).error("A request failed.", exc_info=error)
-        refusal, status = Refusal("file", "Rollbook failed. Its host can see why."), 500
-    if request.scope["path"].startswith("/api/") or request.scope["path"].endswith("/draft"):
+    refusal, status = _refusal_for(error)
+    path = request.scope["path"]
+    is_for_a_program = path.startswith("/api/") or path.endswith("/draft")
+    if is_for_a_program:
         body = data.render(refusal).encode()
+        headers = error.headers if isinstance(error, HTTPException) and status < 500 else None
         return Response(body, status_code=status, media_type=MediaType.JSON, headers=headers)
     if refusal.kind == "unknown":
         status = 404
-    within = re.match(r"/c/\w+(?:/s/\d+)?(?=/.)", request.scope["path"])
-    context = {"refusal": refusal, "site": request.app.state.site, "back": within and within[0]}
-    return rendered("common/refused.html", status, visit=None, **context)
+    return rendered(
+        "common/refused.html",
+        status,
+        visit=None,
+        refusal=refusal,
+        site=request.app.state.site,
+        back=_way_back(path),
+    )
+
+
+def _refusal_for(error: Exception) -> tuple[Refusal, int]:
+    """What to tell the sender, and the HTTP status. A fault of Rollbook's own is logged."""
+    if isinstance(error, Refusal):
+        return error, STATUS[error.kind]
+    if isinstance(error, HTTPException) and error.status_code < 500:
+        kind, message = _FAULTS.get(error.status_code, ("malformed", ""))
+        return Refusal(kind, message or _detail(error)), error.status_code
+    logging.getLogger(__name__).error("A request failed.", exc_info=error)
+    return Refusal("file", "Rollbook failed. Its host can see why."), 500
 
 
 def _detail(error: HTTPException) -> str:
+    """Litestar's own account of what is wrong with a request."""
     causes = error.extra if isinstance(error.extra, list) else []
-    return (
-        " ".join(f"{cause.get('key')}: {cause.get('message')}." for cause in causes) or error.detail
-    )
+    sentences = [f"{cause.get('key')}: {cause.get('message')}." for cause in causes]
+    return " ".join(sentences) or error.detail
+
+
+def _way_back(path: str) -> str | None:
+    """The address of the scene, or else of the campaign, that this path lies below."""
+    above = re.match(r"/c/\w+(?:/s/\d+)?(?=/.)", path)
+    return above[0] if above else None

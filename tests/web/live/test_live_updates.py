@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from rollbook.web.live.streams import Live, Subject, _Stream
+from rollbook.web.live.streams import Live, Subject, Stream
 from rollbook.web.server_site import ServerSite
 from tests.support.helpers import Game
 
@@ -38,7 +38,7 @@ def test_only_pages_that_a_change_concerns_are_told(tmp_path, lines, told):
             subject = Subject(
                 game.campaign, [*SEATS].index(person) + 1, tokens[person], None, scene, name
             )
-            streams[page] = _Stream(subject, await site.read(subject.version), 0)
+            streams[page] = Stream(subject, await site.read(subject.version), 0)
         game.run(*lines)
         await live._wake(list(streams.values()))
         return {page for page, stream in streams.items() if stream.changed.is_set()}

@@ -1,5 +1,6 @@
 """A campaign file in the hands of its owner."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Self
 
@@ -46,6 +47,10 @@ class FileOwner:
         with self.database.transaction(write=True):
             campaigns.choose(self.database, campaign)
         self._campaign = campaign
+
+    def transaction(self) -> AbstractContextManager[object]:
+        """Hold the file for several steps. A fault in reading it is reported as this file's."""
+        return self.database.transaction(write=True)
 
     def settle(self) -> None:
         """Call this while idle. It moves the -wal into the file, which may be copied or moved."""

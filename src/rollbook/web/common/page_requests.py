@@ -14,15 +14,11 @@ from litestar.utils.scope.state import ScopeState
 from rollbook.core.refusal import FileFault, Kind, Refusal, Unconfirmed
 from rollbook.core.values import ENTRY, Number
 from rollbook.core.wording import lasting
-from rollbook.features.drafts.model import NARRATOR, OUT_OF_CHARACTER
-from rollbook.features.reading.view import ReadingView
-from rollbook.features.seats.view import SeatView
-from rollbook.features.sheets.view import SheetView
 from rollbook.referee.lobby import Lobby
 from rollbook.referee.seat import Seat
 from rollbook.referee.session import Session
 from rollbook.render.html import environment
-from rollbook.store.model import LONGEST_PROSE, Post
+from rollbook.store.model import Post
 from rollbook.web.common.host_keys import Badge
 from rollbook.web.common.keyring import Key, Keyring, seat_cookie, slugs_in
 from rollbook.web.site import Site
@@ -49,14 +45,6 @@ _COOKIE_LIFE = 400 * 86_400  # the most that browsers allow
 _COOKIE_VALUE = re.compile(r"[\w.-]+", re.ASCII)
 
 TEMPLATES = environment("rollbook.web")
-TEMPLATES.globals |= {
-    "SheetView": SheetView,
-    "ReadingView": ReadingView,
-    "SeatView": SeatView,
-    "NARRATOR": NARRATOR,
-    "OUT_OF_CHARACTER": OUT_OF_CHARACTER,
-    "LONGEST_PROSE": LONGEST_PROSE,
-}
 TEMPLATES.filters["seconds"] = lasting
 TEMPLATES.filters["lasting"] = lambda time: lasting(time.total_seconds())
 

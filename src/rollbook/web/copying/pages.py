@@ -3,6 +3,8 @@
 Fetching a copy changes nothing. A seat's place moves once the text is known to have arrived.
 """
 
+from typing import NamedTuple
+
 from litestar import HttpMethod
 
 from rollbook.core.refusal import Refusal
@@ -18,7 +20,8 @@ MOST_POSTS = 100  # in one copy
 
 
 def _format(visit: PageRequest) -> str:
-    if (format := visit.query("format") or "bbcode") not in POSTING_FORMATS:
+    format = visit.query("format") or "bbcode"
+    if format not in POSTING_FORMATS:
         raise Refusal("malformed", "A copy is in BBCode or Markdown, or for a MUSH.")
     return format
 
@@ -27,45 +30,61 @@ def _stretch(visit: PageRequest, posts: list[Post]) -> tuple[str, list[Post]]:
     return stretch(visit, posts, _format(visit), brief=bool(visit.query("brief")))
 
 
-def _show(visit: PageRequest, scene: int, what: str, text: str, **more: object) -> Page:
-    context = {"format": _format(visit), "mark": None, "again": None, "left": False} | more
+class _Place(NamedTuple):
+    """Where a copy stands in its scene. A single post or a nudge has no place."""
+
+    mark: int | None = None  # the post that the seat's place moves to, once the text is copied
+    again: bool = False  # whether to offer what the seat copied last
+    left: bool = False  # whether more posts follow than fit
+    end: int | None = None  # the scene's last post
+
+
+def _show(visit: PageRequest, scene: int, what: str, text: str, place: _Place) -> Page:
     return visit.show(
-        "copying/copy.html", None, scene=visit.session.scene(scene), what=what, text=text, **context
+        "copying/copy.html",
+        format=_format(visit),
+        scene=visit.session.scene(scene),
+        what=what,
+        text=text,
+        **place._asdict(),
     )
 
 
 @page("/c/{slug:str}/p/{post:str}/copy")
 def one_post(visit: PageRequest) -> Page:
     post = visit.session.post(visit.number("post") or 0)
-    return _show(visit, post.scene, "the post", _stretch(visit, [post])[0])
+    text, _ = _stretch(visit, [post])
+    return _show(visit, post.scene, "the post", text, _Place())
 
 
 @page("/c/{slug:str}/s/{scene:str}/nudge")
 def awaited(visit: PageRequest) -> Page:
     scene = visit.number("scene") or 0
-    return _show(visit, scene, "the nudge", FORMATS[_format(visit)](nudge(visit, scene)))
+    render = FORMATS[_format(visit)]
+    return _show(visit, scene, "the nudge", render(nudge(visit, scene)), _Place())
 
 
 @page("/c/{slug:str}/s/{scene:str}/copy")
 def new_posts(visit: PageRequest) -> Page:
-    """With `again`, the stretch that the seat copied last."""
-    session, again = visit.session, bool(visit.query("again"))
-    scene = session.scene(visit.number("scene") or 0)
-    copied = scene.copied_by(session.seat.number)
-    thread = ReadingView(session).thread(
-        scene.number, copied.first if again else copied.last + 1, MOST_POSTS
-    )
-    wanted = [post for post in thread.posts if not again or post.number <= copied.last]
-    text, taken = _stretch(visit, wanted)
-    return _show(
-        visit,
-        scene.number,
-        counted(len(taken), "post"),
-        text,
-        mark=taken[-1].number if taken and not again else None,
-        again=bool(copied.last) and not again,
-        left=len(taken) < len(wanted) or bool(thread.later and not again),
-    )
+    """The posts since the seat last copied, or with `again`, those that it copied last."""
+    scene = visit.session.scene(visit.number("scene") or 0)
+    copied = scene.copied_by(visit.seat.number)
+    reading = ReadingView(visit.session)
+    if visit.query("again"):
+        thread = reading.thread(scene.number, copied.first, MOST_POSTS)
+        wanted = [post for post in thread.posts if post.number <= copied.last]
+        text, taken = _stretch(visit, wanted)
+        place = _Place(left=len(taken) < len(wanted))
+    else:
+        thread = reading.thread(scene.number, copied.last + 1, MOST_POSTS)
+        text, taken = _stretch(visit, list(thread.posts))
+        place = _Place(
+            mark=taken[-1].number if taken else None,
+            again=bool(copied.last),
+            left=len(taken) < len(thread.posts) or bool(thread.later),
+            end=reading.last_page(scene.number, 1),
+        )
+    return _show(visit, scene.number, counted(len(taken), "post"), text, place)
 
 
 @page("/c/{slug:str}/s/{scene:str}/copy", method=HttpMethod.POST)

@@ -1,1 +1,1 @@
-"""The composer, and editing a post."""
+"""The composer."""

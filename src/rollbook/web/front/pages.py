@@ -1,31 +1,26 @@
-"""Getting in: the front page, links, and new campaigns."""
+"""The front page, the host's way in, and starting a campaign."""
 
-from litestar import HttpMethod, MediaType, Response
+from litestar import HttpMethod
 
 from rollbook.books import installed
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.values import NAME
 from rollbook.features.campaigns.samples import open_sample
-from rollbook.features.receipts.lookup import receipt_for
-from rollbook.features.seats.finding import seat_held_by
 from rollbook.features.settings.verbs import Configure
-from rollbook.referee.seat import OWNER
+from rollbook.referee.seat import OWNER, Seat
 from rollbook.store.campaigns import Campaign
 from rollbook.web.common import host_keys
-from rollbook.web.common.keyring import seat_cookie, slugs_in
+from rollbook.web.common.keyring import slugs_in
 from rollbook.web.common.page_requests import Page, PageRequest, page
 
 
 def show_front(visit: PageRequest, refusal: Refusal | None = None) -> Page:
     groups = visit.badge.groups(visit.lobby)
-    own = [campaign for group in groups for campaign in visit.lobby.of_group(group)]
-    slugs = dict.fromkeys([*(campaign.slug for campaign in own), *slugs_in(visit.request.cookies)])
-    keys = (visit.keyring_at(slug).key() for slug in slugs)
     return visit.show(
         "front/front.html",
         refusal,
-        places=[(key.campaign, key.seat) for key in keys if key],
+        places=_places(visit, groups),
         books=installed(),
         group=groups[0] if groups else None,
         groups=groups,
@@ -33,6 +28,19 @@ def show_front(visit: PageRequest, refusal: Refusal | None = None) -> Page:
         restoring="file" in visit.form,
         typed=visit.value("name"),
     )
+
+
+def _places(visit: PageRequest, groups: list[str]) -> list[tuple[Campaign, Seat]]:
+    """Each campaign at which this browser has a seat. Those of its own groups come first."""
+    slugs = []
+    for group in groups:
+        slugs += [campaign.slug for campaign in visit.lobby.of_group(group)]
+    slugs += slugs_in(visit.request.cookies)
+    places = []
+    for slug in dict.fromkeys(slugs):
+        if key := visit.keyring_at(slug).key():
+            places.append((key.campaign, key.seat))
+    return places
 
 
 @page("/", "/new", "/restore", "/open")
@@ -49,20 +57,11 @@ def host(visit: PageRequest) -> Page:
     raise Refusal("forbidden", "That host link is old. Rollbook prints a new one as it starts.")
 
 
-@page("/join/{token:str}")
-def join(visit: PageRequest) -> Page:
-    held = seat_held_by(visit.lobby, token := visit.value("token"))
-    if held is None:
-        raise Refusal("forbidden", "That link no longer works. Ask your GM for a new one.")
-    slug = held[0].slug
-    return visit.go(
-        _way_in(visit, held[0]), seat_cookie(slug), visit.keyring_at(slug).cookie(token)
-    )
-
-
-def _way_in(visit: PageRequest, campaign: Campaign) -> str:
-    """A list of one scene would only be in the way."""
-    return visit.at(f"/c/{campaign.slug}{'' if visit.lobby.sit(campaign).scenes()[1:] else '/s/1'}")
+def way_in(visit: PageRequest, campaign: Campaign) -> str:
+    """The address of a campaign's list of scenes, or of its scene if it has only one."""
+    home = visit.at(f"/c/{campaign.slug}")
+    has_several_scenes = len(visit.lobby.sit(campaign).scenes()) > 1
+    return home if has_several_scenes else f"{home}/s/1"
 
 
 def _group_to_start_for(visit: PageRequest) -> str:
@@ -87,18 +86,7 @@ def new(visit: PageRequest) -> Page:
                 visit.lobby.sit(campaign, OWNER).submit(Configure(approval=True))
     except Refusal as refusal:
         return show_front(visit, refusal)
-    return visit.go(_way_in(visit, campaign))
+    return visit.go(way_in(visit, campaign))
 
 
-@page("/r/{code:str}")
-def receipt(visit: PageRequest) -> Page:
-    return visit.show("front/receipt.html", receipt=receipt_for(visit.lobby, visit.value("code")))
-
-
-@page("/healthz")
-def alive(visit: PageRequest) -> Page:
-    visit.lobby.site_url()  # a read, which fails if the file cannot be used
-    return Response("ok", media_type=MediaType.TEXT)
-
-
-ROUTES = [alive, front, host, join, new, receipt]
+ROUTES = [front, host, new]

@@ -1,13 +1,8 @@
-"""Opening a link that is pasted. An iPhone's home-screen app has no other way to be given one."""
+"""Reading a link that is pasted. An iPhone's home-screen app has no other way to be given one."""
 
 import re
-from urllib.parse import urlsplit
-
-from litestar import HttpMethod
 
 from rollbook.core.refusal import Refusal
-from rollbook.web.common.page_requests import Page, PageRequest, page
-from rollbook.web.front.pages import show_front
 
 _LONGEST = 2_000  # characters
 # A path never starts with two slashes, which would lead to another site.
@@ -29,15 +24,3 @@ def path_in(text: str, hosts: list[str]) -> str:
     if path.startswith("/feed/"):
         raise Refusal("malformed", "That link is for a feed reader. It does not give a seat.")
     return path
-
-
-@page("/open", method=HttpMethod.POST, writes=False)
-def open_link(visit: PageRequest) -> Page:
-    hosts = [urlsplit(visit.site.url).netloc, visit.request.url.netloc]
-    try:
-        return visit.go(path_in(visit.value("link"), hosts))
-    except Refusal as refusal:
-        return show_front(visit, refusal)
-
-
-ROUTES = [open_link]

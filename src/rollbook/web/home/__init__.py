@@ -1,1 +1,1 @@
-"""A campaign's list of scenes, and its search."""
+"""A campaign's list of scenes."""

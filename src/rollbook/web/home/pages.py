@@ -1,29 +1,34 @@
-"""A campaign's home: its scenes, and a search of their posts."""
+"""A campaign's home: the list of its scenes."""
 
+from functools import partial
 from math import inf
 
 from litestar import HttpMethod
 
-from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.features.drafts.composer import Composer
 from rollbook.features.reading.model import SceneSummary
 from rollbook.features.reading.view import ReadingView
 from rollbook.features.scenes.opening import scene_titled
-from rollbook.features.search.finding import LONGEST_SEARCH, search_posts
+from rollbook.features.waits.model import Wait
 from rollbook.referee.seat import Seat
 from rollbook.web.common.page_requests import Page, PageRequest, page
-
-FOUND_A_PAGE = 20
 
 
 def _show(visit: PageRequest, refusal: Refusal | None = None) -> Page:
     summaries = ReadingView(visit.session).summaries()
     # The scenes that wait for this seat come first, and otherwise those with the latest posts.
     summaries = sorted(summaries, key=_latest_post, reverse=True)
-    summaries.sort(key=lambda summary: not _waits_for(visit.seat, summary))
+    summaries.sort(key=lambda summary: not _own_waits(visit.seat, summary))
     drafted = {draft.scene for draft in Composer(visit.session).unsent()}
-    return visit.show("home/home.html", refusal, summaries=summaries, drafted=drafted)
+    return visit.show(
+        "home/home.html",
+        refusal,
+        summaries=summaries,
+        drafted=drafted,
+        own_waits=partial(_own_waits, visit.seat),
+        others_awaited=partial(_others_awaited, visit.seat),
+    )
 
 
 def _latest_post(summary: SceneSummary) -> float:
@@ -31,13 +36,22 @@ def _latest_post(summary: SceneSummary) -> float:
     return summary.latest.number if summary.latest else inf
 
 
-def _waits_for(seat: Seat, summary: SceneSummary) -> bool:
-    return any(wait.falls_to(seat) for wait in summary.waits)
+def _own_waits(seat: Seat, summary: SceneSummary) -> list[Wait]:
+    return [wait for wait in summary.waits if wait.falls_to(seat)]
+
+
+def _others_awaited(seat: Seat, summary: SceneSummary) -> list[str]:
+    """The people, apart from this seat's, whose move it is in a scene."""
+    people = []
+    for wait in summary.waits:
+        if not wait.falls_to(seat):
+            people += [player.person for player in wait.players] or ["the GM"]
+    return people
 
 
 @page("/c/{slug:str}")
 def home(visit: PageRequest) -> Page:
-    if scene := visit.number("scene"):  # a link to a scene, as they used to be
+    if scene := visit.number("scene"):  # links to a scene of this form are still on forums
         return visit.go(visit.scene_url(scene))
     return _show(visit)
 
@@ -51,19 +65,4 @@ def start_scene(visit: PageRequest) -> Page:
     return visit.go(visit.scene_url(scene.number))
 
 
-@page("/c/{slug:str}/search")
-def search(visit: PageRequest) -> Page:
-    words = tidy(visit.value("words"))[:LONGEST_SEARCH]
-    found = search_posts(visit.session, words, visit.number("before"), FOUND_A_PAGE + 1)
-    shown = found[:FOUND_A_PAGE]
-    has_more = len(found) > len(shown)
-    return visit.show(
-        "home/search.html",
-        words=words,
-        found=shown,
-        more=shown[-1].post.number if has_more else None,
-        titles={scene.number: scene.title for scene in visit.session.scenes()},
-    )
-
-
-ROUTES = [home, start_scene, search]
+ROUTES = [home, start_scene]

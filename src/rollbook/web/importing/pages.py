@@ -11,6 +11,7 @@ from rollbook.core.readings import LARGEST_FILE
 from rollbook.core.refusal import Refusal
 from rollbook.features.importing import for_seat
 from rollbook.features.importing.for_seat import CastChanged, SheetFile
+from rollbook.features.sheets.view import SheetView
 from rollbook.referee.jobs import Job
 from rollbook.store.model import Post
 from rollbook.web.common.job_pages import PageCalls, page_with_jobs
@@ -163,6 +164,7 @@ def _preview(
         marks=file.marks | {"found": visit.session.last_post()[0], "shown": summary.digest},
         text=file.content.decode(errors="replace") if file.source == _PASTED else None,
         fold=fold,
+        SheetView=SheetView,
     )
 
 

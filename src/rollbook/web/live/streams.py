@@ -12,19 +12,15 @@ from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
-from litestar import get
-from litestar.datastructures import FormMultiDict
-from litestar.response import ServerSentEvent, ServerSentEventMessage
+from litestar.response import ServerSentEventMessage
 
 from rollbook.core.refusal import Refusal
 from rollbook.features.reading.view import ReadingView
-from rollbook.features.sheets.view import SheetView
 from rollbook.hosting.server import surviving_faults
 from rollbook.referee.lobby import Lobby
 from rollbook.store.campaigns import Campaign
 from rollbook.web.common.host_keys import Badge
 from rollbook.web.common.keyring import held_by
-from rollbook.web.common.page_requests import AnyRequest, PageRequest
 from rollbook.web.server_site import ServerSite
 
 TICK = 0.5  # seconds between looks at the file
@@ -44,25 +40,39 @@ class Subject(NamedTuple):
     name: str
 
     def version(self, lobby: Lobby) -> object:
-        """None once its seat has ended."""
-        if (held := held_by(lobby, self.campaign.slug, self.token, self.badge)) is None:
+        """A value that changes when the page would look different, or None if its seat ended."""
+        held = held_by(lobby, self.campaign.slug, self.token, self.badge)
+        if held is None:
             return None
         session = lobby.sit(*held)
-        narrow = self.scene or self.name
-        return ReadingView(session).version(self.scene, self.name) if narrow else session.revision()
+        if self.scene or self.name:
+            return ReadingView(session).version(self.scene, self.name)
+        return session.revision()
+
+    @property
+    def holder(self) -> tuple[int, str]:
+        """The campaign and the link, by which streams are counted."""
+        return self.campaign.id, self.token
 
 
-class _Stream:
+class Stream:
+    """One open page, with the version and the campaign's revision that were last seen for it."""
+
     def __init__(self, subject: Subject, version: object, revision: int) -> None:
-        self.subject, self.version, self.revision = subject, version, revision
+        self.subject = subject
+        self.version = version
+        self.revision = revision
         self.changed = asyncio.Event()
 
 
 class Live:
+    """A server's open streams, and the watch on the file that wakes them."""
+
     def __init__(self, site: ServerSite) -> None:
-        self.counts = Counter[tuple[int, str]]()
-        self._site, self._closed = site, False
-        self._streams: set[_Stream] = set()
+        self._site = site
+        self._streams: set[Stream] = set()
+        self._counts = Counter[tuple[int, str]]()
+        self._closed = False
 
     async def watch(self) -> None:
         for tick in count():
@@ -73,35 +83,47 @@ class Live:
                     await self._wake(list(self._streams))
             await asyncio.sleep(TICK)
 
-    async def _wake(self, streams: list[_Stream]) -> None:
+    async def _wake(self, streams: list[Stream]) -> None:
+        """Signal each of these streams whose page would look different."""
+
         def look(lobby: Lobby) -> tuple[dict[Campaign, int], dict[Subject, object]]:
-            now = {each: lobby.revision(each) for each in {s.subject.campaign for s in streams}}
-            behind = {s.subject for s in streams if s.revision != now[s.subject.campaign]}
-            return now, {subject: subject.version(lobby) for subject in behind}
+            campaigns = {stream.subject.campaign for stream in streams}
+            revisions = {campaign: lobby.revision(campaign) for campaign in campaigns}
+            behind = {
+                stream.subject
+                for stream in streams
+                if stream.revision != revisions[stream.subject.campaign]
+            }
+            return revisions, {subject: subject.version(lobby) for subject in behind}
 
         revisions, versions = await self._site.read(look)
         for stream in streams:
             stream.revision = revisions[stream.subject.campaign]
-            if (version := versions.get(stream.subject, stream.version)) != stream.version:
+            version = versions.get(stream.subject, stream.version)
+            if version != stream.version:
                 stream.version = version
                 stream.changed.set()
 
     def is_looking(self, campaign: Campaign, seat: int) -> bool:
-        """A page gives up its stream when it is out of sight."""
+        """Whether the seat has a page in sight. A page gives up its stream when it is hidden."""
         return any(
-            (s.subject.campaign.id, s.subject.seat) == (campaign.id, seat) for s in self._streams
+            stream.subject.campaign.id == campaign.id and stream.subject.seat == seat
+            for stream in self._streams
         )
+
+    def require_room_for(self, stream: Stream) -> None:
+        if self._counts[stream.subject.holder] >= MOST_STREAMS:
+            raise Refusal("limit", f"One seat may have {MOST_STREAMS} live pages open.")
 
     def close(self) -> None:
         self._closed = True
         for stream in self._streams:
             stream.changed.set()
 
-    async def events(self, stream: _Stream) -> AsyncIterator[ServerSentEventMessage]:
+    async def events(self, stream: Stream) -> AsyncIterator[ServerSentEventMessage]:
         """The campaign's revision: at first, and then whenever a change concerns the page."""
-        seat = (stream.subject.campaign.id, stream.subject.token)
         self._streams.add(stream)
-        self.counts[seat] += 1
+        self._counts[stream.subject.holder] += 1
         try:
             yield ServerSentEventMessage(data=str(stream.revision))
             while not self._closed and stream.version is not None:
@@ -115,32 +137,4 @@ class Live:
                     yield ServerSentEventMessage(data=None, comment="")
         finally:
             self._streams.discard(stream)
-            self.counts[seat] -= 1
-
-
-@get("/c/{slug:str}/live", include_in_schema=False)
-async def listen(request: AnyRequest) -> ServerSentEvent:
-    site: ServerSite = request.app.state.site
-    live: Live = request.app.state.live
-
-    def start(lobby: Lobby) -> tuple[Subject, object, int]:
-        visit = PageRequest(site, lobby, request, FormMultiDict())
-        name = (
-            SheetView(visit.session).character(visit.query("name")).name
-            if visit.query("name")
-            else ""
-        )
-        subject = Subject(
-            visit.key.campaign,
-            visit.seat.number,
-            visit.key.token,
-            visit.badge,
-            visit.number("scene"),
-            name,
-        )
-        return subject, subject.version(lobby), visit.session.revision()
-
-    stream = _Stream(*await site.read(start))
-    if live.counts[stream.subject.campaign.id, stream.subject.token] >= MOST_STREAMS:
-        raise Refusal("limit", f"One seat may have {MOST_STREAMS} live pages open.")
-    return ServerSentEvent(live.events(stream))
+            self._counts[stream.subject.holder] -= 1

@@ -1,32 +1,30 @@
 """A scene: its thread, whose move it is, and the composer."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from zlib import crc32
 
-from rollbook.core.command import Command
+from rollbook.core.boards import Board
 from rollbook.core.moves import answers_for_all
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Bar, Report
-from rollbook.core.slots import Pairs, slots
-from rollbook.core.values import SWITCH
 from rollbook.features.drafts.composer import Composer
-from rollbook.features.drafts.model import NARRATOR, OUT_OF_CHARACTER, Draft
-from rollbook.features.forms.opening import open_form
+from rollbook.features.drafts.model import Draft
 from rollbook.features.missions.plans import plan_of
 from rollbook.features.odds.advice import advice_job, outlook_jobs
+from rollbook.features.reading.model import Thread
 from rollbook.features.reading.view import ReadingView
-from rollbook.features.sheets.model import Choices
 from rollbook.features.sheets.view import SheetView
 from rollbook.features.waits.awaited import waits_of
 from rollbook.referee.jobs import Job
 from rollbook.web.common.job_pages import PageCalls, page_with_jobs
-from rollbook.web.common.offers import is_in_a_post, opening_of
 from rollbook.web.common.page_requests import Page, PageRequest, page, rendered
 from rollbook.web.forms.form import Form
+from rollbook.web.scenes.composer_context import character_of, composer_context, draft_of, panel_of
 
-PAGE_SIZE, LONGEST_PAGE = 20, 100  # posts; an open page grows as they arrive
+PAGE_SIZE = 20  # posts
+LONGEST_PAGE = 100  # posts; an open page grows as they arrive
 MOST_CARDS = 12
-MOST_VOICES = 20  # from outside the scene; Someone else has the rest
 COLOURS = 10
 GROUP_OUTLOOK_ROUNDS = 3
 
@@ -38,21 +36,23 @@ def show_scene(
     draft: Draft | None = None,
     panel: Form | None = None,
 ) -> Page:
-    session, seat, composer = visit.session, visit.seat, Composer(visit.session)
+    """The scene's page. Without a `draft` or a `panel`, it shows those that its address names."""
+    session = visit.session
+    sheets = SheetView(session)
     scene = session.scene(visit.number("scene") or 0)
-    start, size = _window(visit, scene.number)
-    thread = ReadingView(session).thread(scene.number, start, size)
-    cast, waits = SheetView(session).cast(scene.number), waits_of(session, scene.number)
-    draft = draft or composer.draft(scene.number, voice_of(visit, composer, scene.number))
-    actions, character = composer.actions(draft), character_of(composer, draft)
-    choices = SheetView(session).choices(character, scene.number) if character else None
+    thread = _thread(visit, scene.number)
+    cast = {each.name: each for each in sheets.cast(scene.number)}
+    draft = draft or draft_of(visit, scene.number)
+    character = character_of(Composer(session), draft)
     if panel is None and refusal is None:
         try:
             panel = panel_of(visit, draft)
         except Refusal as cause:
             refusal = cause
-    order = {each.name: place for place, each in enumerate(cast)}
-    mine = [wait for wait in waits if wait.falls_to(seat)]
+    waits = waits_of(session, scene.number)
+    mine = [wait for wait in waits if wait.falls_to(visit.seat)]
+    boards = sheets.boards(scene.number)
+    carded = [each for each in cast.values() if each.is_open]
     return visit.show(
         "scenes/scene.html",
         refusal,
@@ -63,103 +63,44 @@ def show_scene(
         results={
             post.number: list(session.results(post.first, post.last)) for post in thread.posts
         },
-        colour=lambda name: order.get(name, crc32(name.encode(errors="replace"))) % COLOURS,
+        colour=_colouring(list(cast)),
         mine=mine,
-        squads=answers_for_all(wait.move for wait in mine if seat.is_gm),
-        theirs=[wait for wait in waits if not wait.falls_to(seat)],
-        boards=SheetView(session).boards(scene.number),
+        squads=answers_for_all(wait.move for wait in mine) if visit.seat.is_gm else {},
+        theirs=[wait for wait in waits if not wait.falls_to(visit.seat)],
+        boards=boards,
+        group_encounters={board.began for board in boards if not _is_duel(board)},
         mission=plan_of(session, scene.number, character),
-        cast={each.name: each for each in cast},
-        most_cards=MOST_CARDS,
-        draft=draft,
-        stored=composer.draft(draft.scene, draft.voice),
-        character=character,
-        chips={
-            id: (command.label(), _details(command, character)) for id, command in actions.items()
-        },
-        warning=SheetView(session).warning(character, list(actions.values())) if character else "",
-        voices=_voices(visit, [each.name for each in cast], character),
-        other_drafts=[
-            d for d in composer.unsent() if d.scene == draft.scene and d.voice != draft.voice
-        ],
-        offers=_offers(visit, choices),
-        openings=choices.openings if choices else [],
-        panel=panel,
-        asking_who=None if panel or refusal or character else _asking_who(visit),
+        cast=cast,
+        cards=carded[:MOST_CARDS],
+        uncarded=carded[MOST_CARDS:] + [each for each in cast.values() if not each.is_open],
+        **composer_context(visit, draft, character, list(cast), panel, refusal),
     )
 
 
-def _voices(visit: PageRequest, cast: list[str], character: str) -> list[str]:
-    """The characters under Post as. Those who are in the scene come first."""
-    voices = [name for name in cast if visit.seat.acts_for(name)]
-    voices += visit.session.own_characters()
-    if visit.seat.is_gm:
-        voices += SheetView(visit.session).open_characters(MOST_VOICES)
-    if character:
-        voices.append(character)
-    return list(dict.fromkeys(voices))
-
-
-def _window(visit: PageRequest, scene: int) -> tuple[int | None, int]:
-    """Where the thread starts, and how long it is. `to` is a post that it must reach."""
-    start, size = visit.number("from"), min(visit.number("size") or PAGE_SIZE, LONGEST_PAGE)
+def _thread(visit: PageRequest, scene: int) -> Thread:
+    """The posts that the address asks for. Its `to` is a post that the page must reach."""
+    reading = ReadingView(visit.session)
+    start = visit.number("from")
+    size = min(visit.number("size") or PAGE_SIZE, LONGEST_PAGE)
     if to := visit.number("to"):
-        start = min(to, ReadingView(visit.session).last_page(scene, PAGE_SIZE))
-    return start, size
+        start = min(to, reading.last_page(scene, PAGE_SIZE))
+    return reading.thread(scene, start, size)
 
 
-def voice_of(visit: PageRequest, composer: Composer, scene: int) -> str:
-    """A page keeps its voice in its address, so that another tab's choice does not change it."""
-    asked = visit.request.query_params.get("as")
-    return (
-        str(asked) if asked is not None and composer.may_speak_as(asked) else composer.voice(scene)
-    )
+def _colouring(cast: list[str]) -> Callable[[str], int]:
+    """The cast take the colours in turn. Anyone else's is worked out from their name."""
+    places = {name: place for place, name in enumerate(cast)}
+
+    def colour(name: str) -> int:
+        if name in places:
+            return places[name] % COLOURS
+        return crc32(name.encode(errors="replace")) % COLOURS
+
+    return colour
 
 
-def character_of(composer: Composer, draft: Draft) -> str:
-    named = draft.voice not in (NARRATOR, OUT_OF_CHARACTER) and composer.may_speak_as(draft.voice)
-    return draft.voice if named else ""
-
-
-def panel_of(visit: PageRequest, draft: Draft) -> Form | None:
-    """The action that is being chosen. It closes for good once its draft is posted."""
-    kind = visit.session.verbs.get(visit.query("do"))
-    if kind is None or not is_in_a_post(kind) or visit.query("draft") not in ("", str(draft.id)):
-        return None
-    who = visit.query("who") or character_of(Composer(visit.session), draft)
-    if kind.is_personal() and not who:
-        return None
-    return Form(open_form(visit.session, kind, opening_of(visit, who, draft.scene)))
-
-
-def _asking_who(visit: PageRequest) -> type[Command] | None:
-    kind = visit.session.verbs.get(visit.query("do"))
-    return kind if kind and kind.is_personal() and not visit.query("who") else None
-
-
-def _offers(visit: PageRequest, choices: Choices | None) -> tuple[list[type[Command]], ...]:
-    """The actions to suggest, and the rest. What the GM does to someone is the narrator's."""
-    usable = [
-        kind
-        for kind in visit.session.verbs.values()
-        if is_in_a_post(kind) and visit.seat.may_use(kind)
-        if not kind.is_personal() or (not choices if kind.gm_only else choices and choices.can_act)
-    ]
-    suggested = [k for k in usable if (k in choices.suggested if choices else not k.is_personal())]
-    return suggested, [kind for kind in usable if kind not in suggested]
-
-
-def _details(command: Command, voice: str) -> str:
-    """All that an action will play, in the words of its form."""
-    given, parts = dict(command.hint().given), []
-    for slot in slots(type(command)):
-        if isinstance(slot.spec, Pairs):
-            parts += [f"{key.lstrip('+')} {value}" for key, value in getattr(command, slot.field)]
-        elif (text := given.get(slot.key)) and slot.spec.value is SWITCH:
-            parts.append(slot.label if text == "yes" else f"{slot.label}: no")
-        elif text and text != voice:
-            parts.append(text if slot.required else f"{slot.label.rstrip('?')}: {text}")
-    return " · ".join(parts)
+def _is_duel(board: Board) -> bool:
+    return len(board.names) <= 2
 
 
 @page("/c/{slug:str}/s/{scene:str}")
@@ -169,7 +110,7 @@ def scene(visit: PageRequest) -> Page:
 
 @page_with_jobs("/c/{slug:str}/s/{scene:str}/advice")
 async def advice(calls: PageCalls) -> Page:
-    """For a character's move."""
+    """The advice on a character's move. Why there is none is shown only if someone asked."""
     asked = calls.query("asked")
     report = None
     refusal = None
@@ -203,8 +144,7 @@ def _outlook_jobs(visit: PageRequest) -> list[Job[Bar | None]]:
     jobs = []
     for board in SheetView(visit.session).boards(visit.number("scene") or 0):
         if board.began == visit.number("began"):
-            is_duel = len(board.names) <= 2
-            rounds = len(board.rounds) if is_duel else GROUP_OUTLOOK_ROUNDS
+            rounds = len(board.rounds) if _is_duel(board) else GROUP_OUTLOOK_ROUNDS
             jobs += outlook_jobs(visit.session, board, rounds)
     return jobs
 

@@ -17,8 +17,9 @@ def _require_host(visit: PageRequest) -> None:
 
 def _show(visit: PageRequest, refusal: Refusal | None = None, answer: Report | None = None) -> Page:
     groups = Groups(visit.lobby).every()
+    campaigns = {name: visit.lobby.of_group(name) for name in groups}
     return visit.show(
-        "groups/groups.html", refusal, answer=answer, groups=groups, lobby=visit.lobby
+        "groups/groups.html", refusal, answer=answer, groups=groups, campaigns=campaigns
     )
 
 
@@ -31,9 +32,11 @@ def groups(visit: PageRequest) -> Page:
 @page("/groups", method=HttpMethod.POST)
 def change(visit: PageRequest) -> Page:
     _require_host(visit)
-    groups, press = Groups(visit.lobby), visit.value("press")
+    groups = Groups(visit.lobby)
+    press = visit.value("press")
     try:
-        known = groups.known_as(name := NAME.read(tidy(visit.value("name"))))
+        name = NAME.read(tidy(visit.value("name")))
+        known = groups.known_as(name)
         if known and press == "revoke":
             groups.revoke(known)
             return visit.go("/groups")
@@ -49,7 +52,8 @@ def change(visit: PageRequest) -> Page:
 
 @page("/start/{token:str}")
 def start(visit: PageRequest) -> Page:
-    if Groups(visit.lobby).holder_of(token := visit.value("token")) is None:
+    token = visit.value("token")
+    if Groups(visit.lobby).holder_of(token) is None:
         raise Refusal("forbidden", "That link no longer works. Ask the host for a new one.")
     return visit.go("/", visit.site.cookie("group"), visit.badge.cookie_with(visit.lobby, token))
 

@@ -24,7 +24,8 @@ from rollbook.web.common.job_pages import PageCalls, page_with_jobs
 from rollbook.web.common.page_requests import Page, PageRequest, page, rendered
 from rollbook.web.common.sending import send_alone
 from rollbook.web.forms.form import Form
-from rollbook.web.scenes.pages import character_of, panel_of, show_scene, voice_of
+from rollbook.web.scenes.composer_context import character_of, draft_of, panel_of
+from rollbook.web.scenes.pages import show_scene
 
 LARGEST_DRAFT = 2_500_000  # bytes, for a draft at its limit and what it was before
 _KEPT = ("from", "size", "unread")  # of the address, so that the thread stays as it is
@@ -281,8 +282,7 @@ async def odds(calls: PageCalls) -> Page:
 
 def _chosen(visit: PageRequest) -> _Chosen:
     composer = Composer(visit.session)
-    scene = visit.number("scene") or 0
-    draft = composer.draft(scene, voice_of(visit, composer, scene))
+    draft = draft_of(visit, visit.number("scene") or 0)
     try:
         panel = panel_of(visit, draft)
         if panel is None:

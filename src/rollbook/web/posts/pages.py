@@ -6,7 +6,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.features.drafts.editing import rewrite_post
 from rollbook.features.reading.view import ReadingView
 from rollbook.web.common.page_requests import Page, PageRequest, page
-from rollbook.web.drafts.composer_pages import LARGEST_DRAFT
+from rollbook.web.drafts.pages import LARGEST_DRAFT
 
 
 @page("/c/{slug:str}/p/{post:str}")
@@ -23,7 +23,7 @@ def mark_read(visit: PageRequest) -> Page:
 @page("/c/{slug:str}/posts/{post:str}")
 def edit(visit: PageRequest) -> Page:
     post = visit.session.post(visit.number("post") or 0)
-    return visit.show("drafts/edit.html", post=post, prose=post.prose)
+    return visit.show("posts/edit.html", post=post, prose=post.prose)
 
 
 @page("/c/{slug:str}/posts/{post:str}", method=HttpMethod.POST, largest=LARGEST_DRAFT)
@@ -39,7 +39,7 @@ def rewrite(visit: PageRequest) -> Page:
             )
         return visit.go_to(rewrite_post(visit.session, post.number, "" if erase else prose))
     except Refusal as refusal:
-        return visit.show("drafts/edit.html", refusal, post=post, prose=prose)
+        return visit.show("posts/edit.html", refusal, post=post, prose=prose)
 
 
 ROUTES = [link, mark_read, edit, rewrite]

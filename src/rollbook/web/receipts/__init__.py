@@ -1,0 +1,1 @@
+"""A roll's public receipt."""

@@ -1,0 +1,1 @@
+"""Searching a campaign's posts."""
