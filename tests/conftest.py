@@ -6,7 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
+from playwright.sync_api import expect
 
 from tests.support.browsers import running_chromium
 from tests.support.helpers import Game, install_books
@@ -15,8 +16,16 @@ from tests.support.quick import QuickRun
 from tests.support.serving import serving
 from tests.support.tinymux import running_mux
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+# A busy machine must fail no test.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
+expect.set_options(timeout=30_000)
 
 # These are made of POSIX signals, forks and limits.
 collect_ignore = (

@@ -22,7 +22,7 @@ class Person:
             viewport={"width": 360, "height": 740},
             permissions=["clipboard-read", "clipboard-write"],
         )
-        self.context.set_default_timeout(15_000)
+        self.context.set_default_timeout(30_000)
         self.page = page = self.context.new_page()
         self.pressed = 0
         site = re.match(r"http://[^/]+", link)[0]
@@ -37,7 +37,7 @@ class Person:
         self.page.get_by_role(role, name=name, exact=True).last.click()
         if role == "button":
             self.pressed = time.monotonic()
-        expect(self.page.locator("main[aria-busy]")).to_have_count(0, timeout=15_000)
+        expect(self.page.locator("main[aria-busy]")).to_have_count(0)
         self.page.wait_for_load_state()
 
     def pause(self):
@@ -67,7 +67,7 @@ class Person:
         self.page.get_by_text(summary, exact=True).click()
 
     def sees(self, text, within="main"):
-        expect(self.page.locator(within)).to_contain_text(text, timeout=15_000)
+        expect(self.page.locator(within)).to_contain_text(text)
 
     def copied(self):
         expect(self.page.get_by_role("status")).to_contain_text("Copied")

@@ -104,6 +104,7 @@ def test_the_demo_saves_nothing(tmp_path):
 
 
 @pytest.mark.parametrize("book", BOOKS)
+@pytest.mark.sweep
 def test_an_example_plays_to_its_end_on_any_dice(book):
     def extremes(highs):
         highs = itertools.cycle(highs)
