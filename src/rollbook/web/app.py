@@ -13,6 +13,7 @@ from rollbook.web.assembly import assemble
 from rollbook.web.common import static_files
 from rollbook.web.common.page_requests import AnyRequest
 from rollbook.web.live.streams import Live
+from rollbook.web.notices import push
 from rollbook.web.notices.notifier import Notifier
 from rollbook.web.rate_limit import Rates
 from rollbook.web.routes import routes_for_a_server
@@ -20,6 +21,7 @@ from rollbook.web.server_site import ServerSite
 
 
 def create_app(site: ServerSite, hosts: list[str]) -> Litestar:
+    site.write_now(push.make_key)
     rates = Rates(site)
     updates = Live(site)
 

@@ -11,7 +11,6 @@ from rollbook.store.backups import Backups
 from rollbook.store.temporary_files import clear_abandoned
 from rollbook.store.tokens import digest, new_token
 from rollbook.web.common import host_keys
-from rollbook.web.notices import push
 
 
 class ServerSite(ServerHosting):
@@ -34,7 +33,6 @@ class ServerSite(ServerHosting):
         """The CSRF secret outlives the process, so that a restart spoils no open form."""
         secret = lobby.recall("secret") or new_token()
         lobby.remember("secret", secret)
-        push.make_key(lobby)
         lobby.remember("url", self.url)
         return secret
 
