@@ -93,13 +93,13 @@ class Notes(Record):
     """Notes, written or imported. They are apart from the sheet, which every wound rewrites."""
 
     kind = "papers"  # as format 1 calls them
-    own_words = ("notes", "files", "corrections", "headings", "imported")
+    own_words = ("notes", "files", "corrections", "blocks", "imported")
 
     name: str
     notes: dict[str, str] = field(default_factory=dict)
     files: list[ImportedFile] = field(default_factory=list)  # the latest last
     corrections: dict[str, Meaning] = field(default_factory=dict)  # by a digest of the line
-    headings: list[str] = field(default_factory=list)  # those that someone took numbers from under
+    blocks: list[str] = field(default_factory=list)  # digests of those that someone took whole
     imported: dict[str, int] = field(default_factory=dict)  # the few values that format 2 kept
 
     @property

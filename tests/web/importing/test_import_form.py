@@ -268,3 +268,9 @@ def test_what_is_struck_out_or_wished_for_is_no_trait(served, tmp_path, lines):
     result = served.terminal("new A rules=force", "import a.txt")
     assert result["doubts"] or result["offered"]
     assert served.terminal("sheet Ash")["traits"] == {"Strength": 1}
+
+
+def test_one_tap_picks_the_same_number_on_each_line(served, gm):
+    page = Preview.of(gm, "Name: Ash\nStr 12 (+1)\nDex 14 (+2)").tick("Strength 1, Dexterity 2")
+    assert page.press("Save it").is_saved
+    assert traits(served, "Ash") == {"Strength": 1, "Dexterity": 2}

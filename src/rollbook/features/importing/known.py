@@ -25,7 +25,10 @@ _PARTICULARS = SURNAMES | word_set(
     """age, apparent age, height, weight, species, race, gender, sex, pronouns, born, birthday,
     year of birth, date of birth, homeworld, birthplace, rank, title, house, guild, faction,
     affiliation, class, occupation, profession, concept, alias, aliases, nickname, eyes, hair,
-    eye color, eye colour, hair color, hair colour, skin, build, player, played by, username"""
+    eye color, eye colour, hair color, hair colour, skin, build, player, played by, username,
+    callsign, call sign, codename, nationality, ethnicity, religion, sexuality, orientation,
+    marital status, home planet, hometown, place of birth, face claim, faceclaim,
+    play-by, voice, complexion, skin color, skin colour, role, archetype, allegiance"""
 )
 _STORIES = word_set(
     "bio, biography, history, background, backstory, personality, appearance, description"
@@ -92,7 +95,7 @@ class Known:
     """Called with a label, it says what that is. `sheets` are those that the sender may see."""
 
     def __init__(
-        self, book: Book, sheets: Iterable[Character] = (), headings: Iterable[str] = ()
+        self, book: Book, sheets: Iterable[Character] = (), blocks: Iterable[str] = ()
     ) -> None:
         self.book = book
         self.keys = book.sheet_keys
@@ -105,7 +108,7 @@ class Known:
         self._traits = set(map(look_of, traits))
         self._supplies = set(map(look_of, supplies))
         self._numbers = {fold(name.replace("_", " ")): name for name in book.sheet.numbers}
-        self._headings = set(map(fold, headings))
+        self.blocks = set(blocks)  # the shapes of those that someone took whole
         self._notes = (_PARTICULARS | _STORIES | word_set(own.notes)) - word_set(own.parts)
         self._kinds = _KINDS | word_set(own.kinds)
         self._heading_words = {
@@ -118,10 +121,6 @@ class Known:
 
     def __call__(self, written: str) -> Label:
         return self._label(written) if len(written) <= 2 * LONGEST_NAME else Label()
-
-    def is_own_part(self, heading: str) -> bool:
-        """Whether someone in this campaign has taken numbers from under this heading."""
-        return fold(heading) in self._headings
 
     def _look_up(self, written: str) -> Label:
         own = self.book.vocabulary
@@ -169,7 +168,7 @@ class Known:
         return None
 
     def _explained(self, written: str) -> Meaning | None:
-        """A known name with an aside that only repeats it: "Strength (STR)", "Ataru (Form IV)"."""
+        """A known name with an aside that only repeats it: "Strength (STR)", "Climb (Skill 2)"."""
         parts = re.fullmatch(r"([^()]+?) ?\(([^()]+)\)", written)
         if parts is None:
             return None

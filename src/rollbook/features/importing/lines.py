@@ -18,7 +18,7 @@ LITTLE_WORDS = {"a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "t
 _LABEL = r"[^\W\d_](?:\([^()]*+\)|(?<=[^\W\d])\d++|(?!\s\s|\t)[^,;|:=\d(]){0,80}?"
 _MARK = r":-\s|[:=]|\.{2,}|[-_]{2,}|[-–]\s|—"
 _FILLER = r"[\s.:|>]*+"
-# A label and a number: "Dex: +3", "Soresu 5", "Wits..... 6", "Charm (4)".
+# A label and a number: "Dex: +3", "Climb 5", "Wits..... 6", "Charm (4)".
 _RATED = re.compile(
     rf"(?P<label>{_LABEL})"
     rf"(?:\s*+(?P<mark>{_MARK}|\||\.(?=\d)){_FILLER}|\s++|(?=[+(\[]))"
@@ -44,7 +44,7 @@ class Pair(Struct, frozen=True):
     value: str = ""
     is_rated: bool = False  # whether the value is written as a number
     is_marked: bool = False  # whether a colon or the like follows the label
-    lead: str = ""  # the label of the list that it is in, as in "Sword: Reach 2, Harm 5"
+    lead: str = ""  # the label of the list that it is in, as in "Sword: Reach 2, Edge 5"
     is_clear: bool = True  # whether everything before it on its line is known
 
 
@@ -62,7 +62,7 @@ def pairs_in(text: str, known: Known) -> list[Pair]:
         if pair.is_rated and not following.label and following.text[:1].isdigit():
             is_clear = False  # The stray number may be its second value.
         if pair.lead and not known(pair.lead).is_heading and not known(pair.lead).is_slot:
-            is_clear = is_clear and known.is_own_part(pair.lead)
+            is_clear = False
         for part in unpaired(pair, known):
             pairs.append(replace(part, is_clear=is_clear and part.is_clear))
             is_clear = is_clear and known(part.label or part.text).is_known
@@ -141,7 +141,7 @@ def _rated(
     is_marked = bool(rated["mark"]) or not value[0].isdigit()
     first, _, rest = label.partition(" ")
     if rest[:1].isupper() and known(first.removesuffix("s")).is_slot and first.endswith("s"):
-        label = rest  # as in "Skills Slicing 4"
+        label = rest  # as in "Skills Climb 4"
     fits = len(label.split()) <= MOST_WORDS if is_marked else _is_a_label(label)
     if not (fits or known(label).is_known):
         return None

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from rollbook.core.refusal import Refusal
+from rollbook.features.importing.boxes import Box, Boxes
 from rollbook.language.text import split_lines
 
 MOST_LINES = 200_000
@@ -21,6 +22,8 @@ class SheetLine(NamedTuple):
     used: bool = False  # whether it is read as part of another line
     listed: bool = False  # whether it has a bullet
     indent: int = 0
+    boxes: tuple[Box, ...] = ()
+    nested: bool = False  # whether it is in a box or under a thing, and may be about that
     unsure: bool = False  # whether it may have been put together wrongly from several lines
 
 
@@ -29,6 +32,7 @@ _TAGS = (
     "spoiler|list|ul|ol|url|table|span|sub|sup|strong|em|blockquote|tbody|thead|img|strike|del"
 )
 _BREAKS, _TAG = r"br|hr|tr|li|\*|div|p|h[1-6]", r"[\[<]/?%s(?:[= ][^\]>\r\n]{0,200})?/?[\]>]"
+_ANY_TAG = re.compile(_TAG % r"(\w+)")
 _ORNAMENTS = "«»·•‣‹›←-∑∓-⓿▀-⯿⸀-⹿、-〿\u200d\U0001f000-\U0001faff"
 _DRAWN = str.maketrans("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ│┃║═\xa0", "abcdeffghijklmnopqrstuvwyz|||= ")
 _CODES = {"%r": "\n", "%b": " ", "%t": "\t"}
@@ -75,7 +79,7 @@ _STEPS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
 _PATTERNS = [(re.compile(step, re.IGNORECASE | re.MULTILINE), to) for step, to in _STEPS]
 _UNSEEN = re.compile(
     r"\x1b\[[0-9;]*m|(?<!\d)%[cx][hnrgybmcwxu]|[\0\u2060\u200b\ufeff\ufe0f]|\[img[^\]\n]{0,80}\][^\[\n]{0,999}\[/img\w*\]"
-    r"|<style[^<]*+</style>",
+    r"|<style[^<]*+</style>|!\[[^\]\n]{0,200}\]\([^)\n]{0,999}\)",
     re.IGNORECASE,
 )
 
@@ -85,16 +89,17 @@ def plain_lines(text: str) -> list[SheetLine]:
     text = _UNSEEN.sub(lambda unseen: "\n" * unseen[0].count("\n"), text).translate(_DRAWN)
     # Every forum has tags of its own. Whatever is closed somewhere is one.
     closed = {*re.findall(rf"[\[<]/(?!(?:{_TAGS}|{_BREAKS}|t[dh])\b)(\w+)[\]>]", text.lower())}
-    text = re.sub(_TAG % r"(\w+)", lambda tag: "" if tag[1].lower() in closed else tag[0], text)
+    boxes = Boxes(closed)
     written = split_lines(text)
     lines = []
     last = -1
     if len(written) > MOST_LINES:
         raise Refusal("limit", f"Written sheets have at most {MOST_LINES:,} lines. Split them.")
     for number, line in enumerate(written, 1):
+        position = boxes.position_of(line, number)
+        line = _ANY_TAG.sub(lambda tag: "" if tag[1].lower() in closed else tag[0], line)
         bold = bool(_BOLD.search(line))
         listed = bool(_BULLET.match(line))
-        indent = len(line) - len(line.lstrip())
         for pattern, replacement in _PATTERNS if line else ():
             line = pattern.sub(replacement, line)
         for part in line.split("\n"):
@@ -102,7 +107,15 @@ def plain_lines(text: str) -> list[SheetLine]:
                 apart = number > last + 1
                 place = f"Line {number}"
                 lines.append(
-                    SheetLine(place, part.rstrip(), apart, bold, listed=listed, indent=indent)
+                    SheetLine(
+                        place,
+                        part.rstrip(),
+                        apart,
+                        bold,
+                        listed=listed,
+                        indent=position.indent,
+                        boxes=position.boxes,
+                    )
                 )
                 last = number
     return lines

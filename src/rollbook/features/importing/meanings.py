@@ -21,6 +21,8 @@ from rollbook.features.importing.lines import MOST_WORDS, Pair, cells_of
 from rollbook.features.importing.markup import LONGEST_ROW
 from rollbook.features.importing.numbers import (
     COST,
+    TWO_WAYS,
+    figures_in,
     is_blank,
     looks_numeric,
     number_in,
@@ -29,11 +31,14 @@ from rollbook.features.importing.numbers import (
 
 _SWITCHED = {"true": "yes", "y": "yes", "1": "yes", "false": "no", "n": "no", "0": "no"}
 _DATE = re.compile(r"\d{4}-0?(\d\d?)-0?(\d\d?)")
+_NUMERAL = r"\((?:[IVX]+|\d)\)"  # tells namesakes apart
 # Where a name ends, and a rank, a nickname or an explanation begins.
 _GLOSS = re.compile(
     r"\s+[-–—/|]\s|[—;\t]|\s\s|,? \(?(?i:a\.?k\.?a)\b|, (?![Tt]he )(?=[a-z\d]|\w+ \w)"
-    r"| [(\[](?=[^\s)\]]+ )|(?<=\w\w\w)\. (?=\S+ (?!of |the )[a-z])| (?=[Aa]ged? \d|\w+:)"
+    rf"| (?!{_NUMERAL})[(\[](?=[^\s)\]]+(?: |[)\]]\.?$))"
+    r"|(?<=\w\w\w)\. (?=\S+ (?!of |the )[a-z])| (?=[Aa]ged? \d|\w+:)"
 )
+_MORE_THAN_A_NAME = re.compile(rf"[,/&]|(?!{_NUMERAL})[(\[]")
 _NO_NAME = re.compile(r"(?i)^[^\w\"“'](?!\w+\W \w)|\bname\b|[:=?]|\w{5}\. |(?:\S+ ){7}")
 
 
@@ -135,12 +140,12 @@ def _amount(figure: str, number: int | None) -> str:
 
 def _two_readings(note: Field, text: str, target: Meaning) -> Field:
     date = _DATE.fullmatch(text)
-    figures = date.groups() if date else re.findall(r"(?:(?<!\w)-)?\d{1,9}", fold(text))[:4]
+    figures = date.groups() if date else figures_in(text)
     others = tuple(replace(target, value=figure) for figure in dict.fromkeys(figures))
     if date:
         doubt = "a spreadsheet made it a date"
     elif looks_numeric(text):
-        doubt = "it can be read in two ways"
+        doubt = TWO_WAYS
     else:
         doubt = "it is not a whole number"
     # Under the trait's own name, the note goes once a corrected file gives the trait.
@@ -224,7 +229,8 @@ def read_name(field: Field, text: str) -> list[Field]:
         others = (Meaning("name", "", name),) if len(name) <= LONGEST_NAME else ()
         return [replace(field, meaning=note, others=others, doubt="it may be more than a name")]
     named = replace(field, meaning=Meaning("name", "", name))
-    if name[0].isupper() and re.search(r" [a-z]{4}", name):  # It may be a caption.
+    may_be_a_caption = name[0].isupper() and re.search(r" [a-z]{4}", name)
+    if may_be_a_caption or _MORE_THAN_A_NAME.search(name):
         named = named.unsure()
     if not any(map(str.isalnum, rest)):
         return [named]

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from rollbook.core.book import Book
 from rollbook.core.names import distinct
 from rollbook.core.readings import Candidate, Field
 from rollbook.core.records import ImportedFile, Notes
-from rollbook.features.importing.values import Values, digest
+from rollbook.features.importing.templates import blocks_taken
+from rollbook.features.importing.values import Values, digest, in_file
 
 _MOST_FILES = 5
 _MOST_CORRECTIONS = 1_000
-_MOST_HEADINGS = 50
+_MOST_BLOCKS = 50
 
 
 def last_said(record: Notes, source: str) -> dict[str, str]:
@@ -38,15 +40,7 @@ def remember(record: Notes, source: str, candidate: Candidate, values: Values) -
         if field.corrected:
             record.corrections[key] = field.meaning
     record.corrections = dict(list(record.corrections.items())[-_MOST_CORRECTIONS:])
-    record.headings = distinct([*record.headings, *_taken_from(candidate)])[-_MOST_HEADINGS:]
-
-
-def _taken_from(candidate: Candidate) -> Iterator[str]:
-    """The headings under which someone took a number as the character's own."""
-    for field in candidate.fields:
-        is_taken = field.corrected and field.meaning.kind in ("trait", "key", "supply")
-        if is_taken and field.block and not field.column:
-            yield field.block
+    record.blocks = distinct([*record.blocks, *blocks_taken(candidate)])[-_MOST_BLOCKS:]
 
 
 def corrected_as_before(candidate: Candidate, record: Notes) -> Candidate:
@@ -61,6 +55,24 @@ def corrected_as_before(candidate: Candidate, record: Notes) -> Candidate:
         else:
             fields.append(field)
     return replace(candidate, fields=tuple(fields))
+
+
+def as_sure_as_before(candidate: Candidate, record: Notes, book: Book) -> Candidate:
+    """What was left on offer in an unchanged sheet stays so, whatever the campaign has learned."""
+    unchanged = fingerprint(candidate)
+    earlier = [file.said for file in record.files if file.fingerprint == unchanged]
+    if not earlier:
+        return candidate
+    fields = []
+    for field in candidate.fields:
+        is_a_number = field.meaning.kind in ("trait", "supply") or field.meaning.value.isdecimal()
+        was_left = is_a_number and not field.corrected and not _was_said(field, earlier[-1], book)
+        fields.append(field.unsure() if was_left else field)
+    return Candidate(tuple(fields))
+
+
+def _was_said(field: Field, said: dict[str, str], book: Book) -> bool:
+    return all(subject in said for subject in in_file(book, Candidate((field,))))
 
 
 def fingerprint(candidate: Candidate) -> str:

@@ -18,6 +18,8 @@ _SHEET_OF = re.compile(
     r"|(?:['’]s| [-–—])? (?:character )?sheet$|['’]s stats$| ?\(#\d+\w*\)$"
 )
 _SUBTITLE = re.compile(r"\s[-–—|]\s|,| \(")
+# Markup, or a sentence.
+_NO_NAME = re.compile(r"[:=|{}\[\]/]| (?:is|was|has|are) |[a-z]{3}[.!?]$|(?:\S+ ){7}")
 _HIDDEN = Meaning("key", "hidden", "yes")
 
 
@@ -34,7 +36,7 @@ class Title(Struct, frozen=True):
         whole = _SHEET_OF.sub("", self.heading.text)
         name = _SUBTITLE.split(whole)[0].strip()
         is_a_name = name[:1].isalpha() and len(name) <= LONGEST_NAME
-        return name if is_a_name and not re.search(r"[:=|{}\[\]/]", name) else ""
+        return name if is_a_name and not _NO_NAME.search(name) else ""
 
 
 class Part(Struct):
@@ -67,6 +69,11 @@ class Part(Struct):
         self.name_label = label
         self.fields += fields
 
+    def start_at_name(self) -> None:
+        """The run follows the name, so what stands above that is only offered."""
+        self.fields = [each if _may_hide(each.meaning) else each.unsure() for each in self.fields]
+        self.run = Run()
+
     def is_another_name_for(self, label: str) -> bool:
         """As "Full Name" is, at the top of a sheet that has "Name"."""
         if self.name is None or label in (self.name_label, "name") or self.subjects:
@@ -77,8 +84,8 @@ class Part(Struct):
         """Beside "Character", a plain "Name" is the player's. Otherwise the first one stands."""
         if "char" in label and "char" not in self.name_label:
             self.fields = [_other_name(f) if f is self.name else f for f in self.fields]
+            self.start_at_name()
             self.set_name(label, fields)
-            self.run = Run()
             self.under = ""
             self.is_name_in_doubt = False
         else:
@@ -89,7 +96,7 @@ class Part(Struct):
         if label.is_stat and subject in self.subjects and not says_maximum(text):
             self.run.end()  # The stats have come round again.
         self.subjects.add(subject)
-        return self.run.number(is_stat=label.is_stat, is_trait=subject[0] == "trait")
+        return self.run.number(is_stat=label.is_stat)
 
     def add_row(self, fields: list[Field], pair: Pair, known: Known) -> None:
         """Add what follows an unknown label on its line. It is kept as a note under that label."""

@@ -13,6 +13,7 @@ RANK = r"(?i:(?:rank|level|lvl|lv)\.? ?)"
 REMARK = r"\s*\([^()\d]*\)|\s*\[[^\]\d]*\]|\s+(?:points?|pts\.?|ranks?)\b|\s+[-–—]\s+[^\W\d_]\D*$"
 _WRAPPED = rf"'?[(\[]?{RANK}?({SIGN}? ?{FIGURE})[)\]]?"
 _UNIT = r" (?:points?|pts|ranks?)"
+TWO_WAYS = "it can be read in two ways"
 COST = re.compile(r"(?i)\s*\(costs?:? (\d{1,4})(?: [a-z]+){0,2}\)")
 
 
@@ -22,6 +23,11 @@ def is_blank(text: str) -> bool:
 
 def looks_numeric(text: str) -> bool:
     return bool(re.fullmatch(rf"{_WRAPPED}(?:{SECOND})*+(?:{REMARK})?\.?", text))
+
+
+def figures_in(text: str) -> list[str]:
+    """The first few whole numbers in it."""
+    return re.findall(r"(?:(?<!\w)-)?\d{1,9}", fold(text))[:4]
 
 
 def without_remark(text: str) -> str:

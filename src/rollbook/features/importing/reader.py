@@ -5,7 +5,6 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from rollbook.core.names import fold
 from rollbook.core.readings import LARGEST_FILE, Candidate, Field, Reading
 from rollbook.core.records import Notes
 from rollbook.core.refusal import Refusal
@@ -14,6 +13,7 @@ from rollbook.features.importing.markup import plain_lines
 from rollbook.features.importing.own_copy import read_own_copy
 from rollbook.features.importing.rosters import read_table
 from rollbook.features.importing.tables import drawn, tabulated
+from rollbook.features.importing.templates import with_known_blocks
 from rollbook.features.importing.written import read_written
 from rollbook.language.text import decode
 from rollbook.referee.context import SeatContext
@@ -32,10 +32,8 @@ def known_to(ctx: SeatContext, secrecy: SecrecyFilter) -> Known:
         if not (sheet.hidden and secrecy.hides(sheet.name))
     ]
     seen = {sheet.id for sheet in sheets}
-    headings = {
-        heading for notes in ctx.every(Notes) if notes.id in seen for heading in notes.headings
-    }
-    return Known(ctx.book, sheets, (each for each in headings if fold(each) not in seen))
+    blocks = {shape for notes in ctx.every(Notes) if notes.id in seen for shape in notes.blocks}
+    return Known(ctx.book, sheets, blocks)
 
 
 def read_sheets(content: bytes, name: str, known: Known) -> Reading:
@@ -53,7 +51,7 @@ def read_sheets(content: bytes, name: str, known: Known) -> Reading:
         Candidate(tuple(replace(field, id=next(ids)) for field in candidate.fields))
         for candidate in reading.candidates
     )
-    return replace(reading, candidates=tuple(candidates))
+    return replace(reading, candidates=tuple(with_known_blocks(each, known) for each in candidates))
 
 
 def _read(content: bytes, name: str, known: Known) -> Reading:

@@ -12,6 +12,8 @@ from rollbook.core.report import Fact, Line
 from rollbook.core.sheets import rated, under
 from rollbook.core.values import Text
 from rollbook.core.wording import counted, listed
+from rollbook.features.importing.phrases import note_labels, says_more, worded
+from rollbook.features.importing.taking import alike_doubts
 from rollbook.features.importing.values import SheetValue, Values, keys_of, of_kind
 from rollbook.features.importing.verbs import ImportSheets
 from rollbook.referee.context import SeatContext
@@ -40,14 +42,15 @@ def report(ctx: SeatContext, command: ImportSheets, outcomes: list[Outcome]) -> 
     if ctx.preview and updated:
         _warn_of_changes(ctx, updated)
     _tell_saved(ctx, outcomes)
+    again = command.typed_as or quote(command.source)
     ctx.result = {
         "characters": [each.name for each in outcomes],
         "new": [each.name for each in outcomes if each.is_new],
         "updated": updated,
         "unchanged": [each.name for each in outcomes if not (each.is_new or each.changes)],
         "kept": [kept for each in outcomes for kept in _kept(ctx.book, each)],
-        "offered": _tell_offers(ctx, command.source, outcomes),
-        "doubts": _tell_doubts(ctx, outcomes),
+        "offered": _tell_offers(ctx, again, outcomes),
+        "doubts": _tell_doubts(ctx, again, outcomes),
         "skipped": _tell_skipped(ctx, command.reading, outcomes),
     }
 
@@ -96,7 +99,7 @@ def _new_rows(book: Book, saved: Values) -> list[Fact]:
         "Costs": rated(of_kind("cost", saved)),
         "Supplies": rated(supplies),
         "Conditions": rated(of_kind("condition", saved)),
-        "Notes": ", ".join(of_kind("note", saved)),
+        "Notes": note_labels(of_kind("note", saved)),
     }
     return [Fact(label, text) for label, text in rows.items() if text]
 
@@ -152,7 +155,7 @@ def _kept_row(kept: list[Data]) -> list[Fact]:
     return [Fact("Kept from play", "; ".join(parts))] if parts else []
 
 
-def _tell_offers(ctx: SeatContext, source: str, outcomes: list[Outcome]) -> list[Data]:
+def _tell_offers(ctx: SeatContext, again: str, outcomes: list[Outcome]) -> list[Data]:
     offered: list[Data] = []
     lines = []
     for number, outcome in enumerate(outcomes, 1):
@@ -169,29 +172,48 @@ def _tell_offers(ctx: SeatContext, source: str, outcomes: list[Outcome]) -> list
                 }
             )
         if fields and number <= _MOST_SHOWN:
-            worded = "; ".join(f"{_worded(offer)} ({each.place.lower()})" for each, offer in fields)
+            worded = "; ".join(f"{_worded(offer)} ({_setting(each)})" for each, offer in fields)
             lines.append(Line(f"{outcome.name}: {worded}", about=outcome.name))
     if offered:
         ctx.say(f"Offered, and kept as notes until someone takes them ({len(offered)}):", "aside")
         ctx.tell(*lines)
-        take = Hint("import", f"{quote(source)} take=all", "To take them all on the terminal")
-        some = Hint("import", f"{quote(source)} take=LABEL,LABEL", "For some of them")
-        ctx.tell(Line("", "aside", hints=(take, some), for_sender=True))
+        if hints := _ways_to_take(again, outcomes):
+            ctx.tell(Line("", "aside", hints=hints, for_sender=True))
     return offered
 
 
+def _ways_to_take(again: str, outcomes: list[Outcome]) -> tuple[Hint, ...]:
+    """An offer that contradicts a sure value cannot be taken, so there may be none."""
+    for outcome in outcomes:
+        with_all = outcome.candidate.taking((), lambda _: True)
+        left = {each.id for each in with_all.fields if each.offer and not each.starts}
+        for each in outcome.candidate.fields:
+            if each.offer and each.id not in left and not each.is_title:
+                label = quote(each.offer.label or each.offer.value)
+                return (
+                    Hint("import", f"{again} take=all", "To take them all on the terminal"),
+                    Hint("import", f"{again} take={label}", "To take one, or a list with commas"),
+                )
+    return ()
+
+
 def _worded(offer: Meaning) -> str:
-    match offer.kind:
-        case "name":
-            return f"{offer.value} as a name"
-        case "supply" | "condition":
-            return f"{offer} as a {offer.kind}"
-        case "cost":
-            return f"{offer.value} as the cost of {offer.label}"
-    return str(offer)
+    if offer.kind in ("name", "supply", "condition"):
+        return f"{offer} as a {offer.kind}"
+    return worded(offer)
 
 
-def _tell_doubts(ctx: SeatContext, outcomes: list[Outcome]) -> list[Data]:
+def _setting(field: Field) -> str:
+    """Where an offer stands, and its words if the label and number alone would mislead."""
+    setting = field.place.lower()
+    if field.block and not field.column and not field.starts:
+        setting += f", under {_cut(field.block)}"
+    if says_more(field):
+        setting += f': "{_cut(field.text)}"'
+    return setting
+
+
+def _tell_doubts(ctx: SeatContext, again: str, outcomes: list[Outcome]) -> list[Data]:
     doubts = [
         (outcome.name, each)
         for outcome in outcomes
@@ -204,6 +226,9 @@ def _tell_doubts(ctx: SeatContext, outcomes: list[Outcome]) -> list[Data]:
         where = _where(each, name if len(outcomes) > 1 else "")
         likely = f" It may be {listed(map(str, each.others), 'or')}." if each.others else ""
         ctx.tell(Line(f'{where}: "{_cut(each.text)}": {each.doubt}.{likely}', about=name))
+    if alike_doubts(outcome.candidate for outcome in outcomes):
+        pick = Hint("import", f"{again} pick=1", "For the first number of each, on the terminal")
+        ctx.tell(Line("", "aside", hints=(pick,), for_sender=True))
     return [
         {
             "character": name,

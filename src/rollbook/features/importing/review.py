@@ -12,7 +12,7 @@ from rollbook.core.records import Notes
 from rollbook.core.refusal import Refusal
 from rollbook.core.traits import NEW, trait_key
 from rollbook.core.values import Text
-from rollbook.features.importing.memory import corrected_as_before, fingerprint
+from rollbook.features.importing.memory import as_sure_as_before, corrected_as_before, fingerprint
 from rollbook.features.importing.values import keys_of
 from rollbook.referee.context import SeatContext
 
@@ -63,10 +63,12 @@ class _Recall:
         if len(names) != 1 or exactly(candidate.name, names):
             return candidate
         (name,) = names
-        naming = _naming_field(candidate, name)
-        if naming is None or name in self._in_file:
+        if name in self._in_file:
             return candidate
         self._in_file.add(name)
+        naming = _naming_field(candidate, self._record(name))
+        if naming is None:
+            return candidate.named(name)
         fields = []
         for field in candidate.fields:
             if field is naming:
@@ -79,7 +81,9 @@ class _Recall:
 
     def corrected(self, candidate: Candidate) -> Candidate:
         record = self._record(candidate.name)
-        return corrected_as_before(candidate, record) if record else candidate
+        if record is None:
+            return candidate
+        return as_sure_as_before(corrected_as_before(candidate, record), record, self._ctx.book)
 
     def _record(self, name: str) -> Notes | None:
         ctx = self._ctx
@@ -89,12 +93,12 @@ class _Recall:
         return ctx.find(Notes, sheet.id)
 
 
-def _naming_field(candidate: Candidate, name: str) -> Field | None:
-    """The line that gives a sheet's name, or else the title that most likely does."""
+def _naming_field(candidate: Candidate, record: Notes | None) -> Field | None:
+    """The line that gives a sheet's name, or else the title that was taken for it."""
+    corrections = list(record.corrections.values()) if record else []
     sure = [field for field in candidate.fields if field.meaning.kind == "name"]
-    titles = [field for field in candidate.fields if field.is_title]
-    fitting = [field for field in titles if name in field.text]
-    return next(iter(sure + fitting + titles), None)
+    taken = [field for field in candidate.fields if field.is_title and field.offer in corrections]
+    return next(iter(sure + taken), None)
 
 
 def _tried(ctx: SeatContext, field: Field, candidate: Candidate) -> Field:

@@ -1,8 +1,12 @@
-"""Rosters: a table with a row for each character, or a column for each."""
+"""Rosters: a table with a row for each character, or a column for each.
+
+A table ends at a row that has words where its numbers belong, and what stands beyond an empty
+column is only offered. Either may be the start of a table of ships or of gear.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, zip_longest
+from itertools import chain, count, pairwise, zip_longest
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -44,6 +48,13 @@ class _Table(Struct):
     rows: list[Row] = []
 
 
+class _Columns(Struct, frozen=True):
+    header: list[str]
+    names: int  # the one that has them
+    rated: set[int]  # those that have a number in some row
+    edge: int  # the first empty one after the names
+
+
 def read_table(rows: Iterable[Row], known: Known, *, aligned: bool = False) -> Reading:
     """Nothing if it has no header. Rows are `aligned` if no stray comma could have moved a cell."""
     rest = filled(rows)
@@ -77,13 +88,30 @@ def joined(readings: list[Reading]) -> Reading:
 
 
 def _as_lines(body: list[Row]) -> Iterator[SheetLine]:
-    for place, cells in body:
-        for text in " | ".join(filter(None, cells)).split("\n"):
-            yield SheetLine(place, text)
+    is_apart = False
+    for place, cells in _with_gaps(body):
+        for text in " | ".join(filter(None, cells)).split("\n") if cells else ():
+            yield SheetLine(place, text, apart=is_apart)
+        is_apart = not cells
+
+
+def _with_gaps(body: list[Row]) -> Iterator[Row]:
+    """With an empty row wherever the numbers of the rows show that there were some."""
+    yield from body[:1]
+    for above, row in pairwise(body):
+        if _row_number(row) > _row_number(above) + 1:
+            yield "", []
+        yield row
+
+
+def _row_number(row: Row) -> int:
+    place, _ = row
+    number = re.search(r"\d+$", place)
+    return int(number[0]) if number else 0
 
 
 def _turned(body: list[Row], corner: int, known: Known) -> list[Row]:
-    across = (cells[corner:] for _, cells in body[: MOST_VALUES + 2])
+    across = (cells[corner:] for _, cells in _with_gaps(body[: MOST_VALUES + 2]))
     labels, *columns = map(list, zip_longest(*across, fillvalue=""))
     if not known(labels[0]).heads_names:
         labels[0] = ""
@@ -160,7 +188,8 @@ class _Roster:
         has_a_row_a_trait = self._known(_cell(header, names + 1)).is_slot
         # One number in a column shows what it is for, so a slip in it is not taken for a note.
         rated = {at for _, row in table.rows for at, cell in enumerate(row) if looks_numeric(cell)}
-        for place, cells in table.rows:
+        columns = _Columns(header, names, rated, _edge(table, names))
+        for place, cells in self._own_rows(table, columns):
             name = tidy(_cell(cells, names))
             if self._is_too_long(cells, header):
                 place = f"{place}, which has more cells than the header"
@@ -168,12 +197,35 @@ class _Roster:
             elif self._is_nobody(name, cells):
                 self._skipped.append(skipped(place, " ".join(cells)))
             elif has_a_row_a_trait and fold(name) in self._by_name:
-                self._by_name[fold(name)] += self._fields(place, header, cells, names, rated)
+                self._by_name[fold(name)] += self._fields(place, cells, columns)
             elif len(self._sheets) <= MOST_CHARACTERS:  # One more is enough to refuse the file.
                 sheet = [self._name(place, header, cells, names)]
-                sheet += self._fields(place, header, cells, names, rated)
+                sheet += self._fields(place, cells, columns)
                 self._sheets.append(sheet)
                 self._by_name[fold(name)] = sheet
+
+    def _own_rows(self, table: _Table, columns: _Columns) -> Iterator[Row]:
+        """Those down to the header of another table. The rest are skipped."""
+        numbered = [
+            at
+            for at in columns.rated
+            if at < columns.edge and self._known(_cell(table.header, at)).is_number
+        ]
+        has_begun = False
+        has_ended = False
+        follows_a_gap = False
+        for place, cells in _with_gaps(table.rows):
+            is_a_header = _is_another_header(cells, numbered, follows_a_gap=follows_a_gap)
+            follows_a_gap = sum(map(bool, cells)) <= 1
+            if not cells:
+                continue
+            if is_a_header or has_ended:
+                has_ended = has_begun  # Right under the header, it is only a row of hints.
+                where = f"{place}, which may belong to another table"
+                self._skipped.append(skipped(where, " ".join(cells)))
+            else:
+                has_begun = True
+                yield place, cells
 
     def _is_too_long(self, cells: list[str], header: list[str]) -> bool:
         if self._aligned:
@@ -202,9 +254,9 @@ class _Roster:
         has_given_names = self._known(header[names]).bare in GIVEN_NAMES
         return has_given_names and self._known(_cell(header, at)).bare in SURNAMES
 
-    def _fields(
-        self, place: str, header: list[str], cells: list[str], names: int, rated: set[int]
-    ) -> Iterator[Field]:
+    def _fields(self, place: str, cells: list[str], columns: _Columns) -> Iterator[Field]:
+        header = columns.header
+        names = columns.names
         for at, text in enumerate(cells):
             names_a_trait = self._is_rating_of_slot(header, at + 1) and _cell(cells, at + 1)
             if not text or at == names or names_a_trait or self._is_surname(header, at, names):
@@ -213,9 +265,10 @@ class _Roster:
             label = column.rstrip(": ").removeprefix("'")
             if self._is_rating_of_slot(header, at) and cells[at - 1]:
                 label = tidy(cells[at - 1])
-            for pair in self._pairs(Pair(text, label, text, is_rated=at in rated)):
+            for pair in self._pairs(Pair(text, label, text, is_rated=at in columns.rated)):
                 field = Field(place, pair.text, column=column, block=column)
-                yield from read_pair(field, pair, self._known)
+                is_clear = pair.is_clear and at < columns.edge
+                yield from read_pair(field, replace(pair, is_clear=is_clear), self._known)
 
     def _is_rating_of_slot(self, header: list[str], at: int) -> bool:
         """As "Bonus" is, after a column "Technique"."""
@@ -230,6 +283,20 @@ class _Roster:
             if any(pair.is_rated for pair in pairs):
                 return pairs
         return unpaired(cell, self._known)
+
+
+def _edge(table: _Table, names: int) -> int:
+    rows = [table.header, *(cells for _, cells in table.rows)]
+    used = {at for cells in rows for at, cell in enumerate(cells) if cell}
+    return next(at for at in count(names + 1) if at not in used)
+
+
+def _is_another_header(cells: list[str], numbered: list[int], *, follows_a_gap: bool) -> bool:
+    """Whether it has only words where numbers belong. Within a table, one word is a slip."""
+    texts = {_cell(cells, at) for at in numbered if not is_blank(_cell(cells, at))}
+    if any(looks_numeric(text) or not text[0].isalpha() for text in texts):
+        return False
+    return len(texts) >= (1 if follows_a_gap else 2)
 
 
 def _cell(cells: list[str], at: int) -> str:

@@ -1,8 +1,8 @@
 """Where on a written sheet a known label can be trusted.
 
-A pet, a ship or a cloak may have the same labels as its owner. Nothing here asks what a heading
-means. Anything unknown interrupts the character's own numbers, and a known heading takes them up
-again.
+A pet, a ship or a cloak may have the same labels as its owner. So a number is sure only in an
+unbroken run that follows the name or a known heading. Whatever is unknown or nested breaks the
+run, and nothing here asks what it means.
 """
 
 from msgspec import Struct
@@ -26,19 +26,24 @@ class Run:
     def __init__(self) -> None:
         self.unknown: Heading | None = None  # the first unknown heading since the last known one
         self.aside = ""  # the unknown label or the prose that has come since any heading
-        self.has_numbers = False  # whether any was sure
-        self._has_traits = False
+        self._is_broken = False
         self._is_over = False
+        self._has_numbers = False
+        self._has_sure_numbers = False
         self._follows_a_heading = False
         self._headings: set[str] = set()
 
     @property
     def is_own(self) -> bool:
-        return not (self.unknown or self.aside or self._is_over)
+        return not (self.unknown or self.aside or self._is_broken or self._is_over)
 
     def end(self) -> None:
         """Nothing more is sure."""
         self._is_over = True
+
+    def interrupt(self) -> None:
+        """Nothing is sure until the next known heading."""
+        self._is_broken = True
 
     def unknown_heading(self, heading: Heading) -> None:
         self.unknown = self.unknown or heading
@@ -50,31 +55,30 @@ class Run:
         is_repeated = fold(heading.text) in self._headings
         if self.is_own or not is_repeated:
             self._headings.add(fold(heading.text))
-        if self._follows_a_heading:
+        if self._follows_a_heading or (is_repeated and self._has_numbers):
             return
-        if self.has_numbers:
+        if self._starts_a_part(heading):
+            self.unknown = None
+            self.aside = ""
+            self._is_broken = False
+
+    def _starts_a_part(self, heading: Heading) -> bool:
+        """Whether it is no subheading of the unknown thing above it."""
+        if self.unknown and self._has_numbers:
             # Only a rule shows that two headings are of one rank.
-            is_beside = self.unknown is None or (heading.rule and heading.is_like(self.unknown))
-            if is_repeated or not (is_beside and heading.apart):
-                return
-        self.unknown = None
-        self.aside = ""
+            return bool(heading.rule) and heading.is_like(self.unknown)
+        return heading.apart or not (self.unknown or self.aside)
 
     def words(self, unknown_label: str = "") -> None:
         self.aside = unknown_label or self.aside
         self._follows_a_heading = False
 
-    def stats_begin(self) -> None:
-        """Most sheets have a few labels of their own between the name and the first stats."""
-        if not self._has_traits:
-            self.aside = ""
-
-    def number(self, *, is_stat: bool, is_trait: bool) -> bool:
+    def number(self, *, is_stat: bool) -> bool:
         """Whether this number is the character's own, if its label is known."""
         self._follows_a_heading = False
+        self._has_numbers = True
         if self.is_own:
-            self.has_numbers = True
-            self._has_traits |= is_trait
-        elif is_stat and self.has_numbers:
+            self._has_sure_numbers = True
+        elif is_stat and self._has_sure_numbers and (self.unknown or self.aside):
             self.end()  # Whoever has these stats may have headings too.
         return self.is_own

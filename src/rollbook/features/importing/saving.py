@@ -105,7 +105,7 @@ def _require_names(command: ImportSheets) -> None:
         raise Refusal("limit", f"A file has from 1 to {MOST_CHARACTERS:,} characters.")
     first: dict[str, Candidate] = {}
     for candidate in command.reading.candidates:
-        _require_one_name(candidate, command.source)
+        _require_one_name(candidate, command.typed_as or quote(command.source))
         twin = first.setdefault(look_of(candidate.name), candidate)
         if twin is not candidate:
             raise Refusal(
@@ -115,9 +115,9 @@ def _require_names(command: ImportSheets) -> None:
             )
 
 
-def _require_one_name(candidate: Candidate, source: str) -> None:
+def _require_one_name(candidate: Candidate, typed_as: str) -> None:
     if not candidate.name:
-        raise _nameless(candidate, source)
+        raise _nameless(candidate, typed_as)
     names = [field for field in candidate.fields if field.meaning.kind == "name"]
     if len(names) > 1:
         cause = f"{candidate.place}: {candidate.name} has two names. Choose one."
@@ -128,12 +128,12 @@ def _require_one_name(candidate: Candidate, source: str) -> None:
         raise refusal.at(candidate.place) from None
 
 
-def _nameless(candidate: Candidate, source: str) -> Refusal:
+def _nameless(candidate: Candidate, typed_as: str) -> Refusal:
     readings = (each for field in candidate.fields for each in (field.offer, *field.others))
     likely = distinct(each.value for each in readings if each and each.kind == "name")
     guess = f" It may be {listed(likely, 'or', most=4)}." if likely else ""
     return Refusal(
         "ambiguous",
         f'{candidate.place}: whose sheet is this?{guess} Put "Name: ..." above it.',
-        Hint("import", f"{quote(source)} name=NAME", "Or, on the terminal"),
+        Hint("import", f"{typed_as} name=NAME", "Or, on the terminal"),
     )

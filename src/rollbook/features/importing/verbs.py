@@ -4,10 +4,7 @@ from rollbook.core.command import Enrolling
 from rollbook.core.names import quote
 from rollbook.core.readings import Reading
 from rollbook.core.slots import option, switch
-from rollbook.core.values import (
-    ListOf,
-    Name,
-)
+from rollbook.core.values import AMOUNT, ListOf, Name
 from rollbook.language.verbs import File, OwnerCommand
 
 
@@ -22,6 +19,8 @@ class Import(OwnerCommand, frozen=True):
     take: tuple[str, ...] = option(
         ListOf(Name("LABEL", spaced=True), "all|LIST"), "which of the offers to take", default=()
     )
+    pick: int | None = option(AMOUNT, "which number to take where lines have several, from 1")
+    overwrite: bool = switch("let name= put one character's file on another's sheet")
     preview: bool = switch("show what would be read, and save nothing")
 
 
@@ -32,6 +31,7 @@ class ImportSheets(Enrolling, frozen=True, tag="import"):
     too_large_to_store = True
     source: str
     reading: Reading
+    typed_as: str = ""  # the file and the name on the terminal's line, for a hint to repeat
 
     @property
     def claims(self) -> list[str]:

@@ -18,11 +18,11 @@ from rollbook.features.importing.meanings import (
     subject_of,
 )
 from rollbook.features.importing.naming import Part, Title, characters
+from rollbook.features.importing.nesting import with_nesting
 from rollbook.features.importing.numbers import is_blank
 from rollbook.features.importing.runs import Heading
 
 _RULE = re.compile(r"#{1,6} |=+ |[-=#*+_.<]{2}")
-_STAT_BLOCK = 3  # stats, on as many lines or fewer
 _ORNAMENT = "-=#*+_.<>|[] \t"
 
 
@@ -30,10 +30,8 @@ def read_written(lines: list[SheetLine], known: Known) -> list[Candidate]:
     reader = _Reader(known)
     lines = unwrapped(straightened(lines, known), known)
     pairs = [pairs_in(_bare(line)[0], known) for line in lines]
-    stats = [sum(known(pair.label).is_stat for pair in each) for each in pairs]
-    for at, line in enumerate(lines):
-        opens_stats = sum(stats[at : at + _STAT_BLOCK]) >= _STAT_BLOCK
-        reader.read(line, pairs[at], opens_stats=opens_stats)
+    for line, on_line in zip(with_nesting(lines, pairs, known), pairs, strict=True):
+        reader.read(line, on_line)
     return characters(reader.parts, known)
 
 
@@ -44,6 +42,14 @@ def _bare(line: SheetLine) -> tuple[str, str]:
     if rule and len(text) <= LONGEST_ROW:
         return text.strip(_ORNAMENT), rule[0]
     return text, ""
+
+
+def _box_of(line: SheetLine) -> str:
+    """What to call the box that a nested line is in, if it is in one."""
+    if not (line.nested and line.boxes):
+        return ""
+    box = line.boxes[-1]
+    return tidy(box.title) or box.tag.capitalize()
 
 
 class _Reader:
@@ -58,16 +64,14 @@ class _Reader:
         self._empty: int | None = None  # the place of an unknown heading with nothing under it yet
         self._list = ""  # the label of the list that plain text adds to
         self._entries = 0  # how many lines that list has had
-        self._above = ""  # the unknown label that the last line of values starts with
-        self._indent = 0  # of that line
         self._has_begun = False  # whether any label has been read
 
-    def read(self, line: SheetLine, pairs: list[Pair], *, opens_stats: bool) -> None:
+    def read(self, line: SheetLine, pairs: list[Pair]) -> None:
         text, rule = _bare(line)
-        field = Field(line.place, tidy(text), block=self._block)
+        field = Field(line.place, tidy(text), block=_box_of(line) or self._block)
         heading = Heading(field.text.strip("[]: "), rule, line.bold, line.apart or bool(rule))
-        if any(self._known(pair.label).is_stat for pair in pairs) and (opens_stats or line.apart):
-            self._part.run.stats_begin()
+        if line.nested:
+            self._part.run.interrupt()
         if line.used:
             self._part.fields.append(field)
         elif self._is_known_heading(heading, text):
@@ -92,7 +96,7 @@ class _Reader:
         if text.endswith(".") or (self._note and is_a_word and not text.endswith(":")):
             return False  # It is part of a note.
         is_rating = re.search(r"[(\[][-+]?\d+[)\]]$", heading.text)
-        return (label.is_known and not is_rating) or self._known.is_own_part(heading.text)
+        return label.is_known and not is_rating
 
     def _known_heading(self, field: Field, heading: Heading, text: str) -> None:
         """It may also be a known label that has been left blank."""
@@ -104,7 +108,6 @@ class _Reader:
         self._note = heading.text if opens_a_note or is_a_chapter else ""
         self._list = heading.text if label.is_list else ""
         self._entries = 0
-        self._above = ""
         if not is_blank_field:
             self._return_to_owner()
             self._part.run.known_heading(replace(heading, apart=heading.apart or heading.bold))
@@ -154,7 +157,7 @@ class _Reader:
         if len(pairs) == 1 and not (self._has_begun or re.search(r"\d", text)):
             has_a_subtitle = not first.is_known and re.search(r"\s[-–—]\s", text)
             if has_a_subtitle or (first.is_heading and not first.is_name):
-                return True  # as "Kira - Jedi Knight" or "Character sheet: Kira" may be
+                return True  # as "Kira - Knight" or "Character sheet: Kira" may be
         if heading.rule:
             return not any(self._known(pair.label).is_known for pair in pairs)
         if any(pair.label for pair in pairs):
@@ -176,6 +179,8 @@ class _Reader:
                 self._block = heading.text
         else:
             part.under = heading.text
+            if is_set_off and len(part.titles) > 1:  # The first is the sheet's title.
+                part.run.words(heading.text)
         is_within_a_note = self._note and not (heading.rule or heading.bold or text.endswith(":"))
         if is_within_a_note and not (heading.apart and self._empty is not None):
             self._add_to_note(field)
@@ -199,8 +204,7 @@ class _Reader:
 
     def _prose(self, field: Field) -> None:
         self._list = ""
-        if self._has_begun and not self._known.is_own_part(self._note):
-            self._part.run.words(self._note or UNREAD)
+        self._part.run.words(self._note or UNREAD)
         scrap = read_scrap(field, self._known)
         if not self._note:
             self._part.fields.append(scrap)
@@ -221,31 +225,24 @@ class _Reader:
         self._has_begun = True
         self._list = ""
         self._empty = None
-        self._note_indent(line, pairs[0])
         lead = ""
         for pair in pairs:
             if pair.lead != lead:
                 lead = pair.lead
                 self._lead(field, replace(heading, text=lead), pairs)
             label = self._known(pair.label)
-            own = replace(field, text=pair.text, block=self._block_of(pair))
+            own = replace(field, text=pair.text, block=_box_of(line) or self._block_of(pair))
             if label.is_name and pair.is_clear and not is_blank(pair.value):
-                self._name(own, pair)
+                self._name(own, pair, is_nested=line.nested)
             elif not pair.label and self._known(pair.text).is_number and not pair.lead:
                 self._part.fields.append(own)  # a known label that has been left blank
             else:
-                self._pair(own, replace(pair, is_clear=pair.is_clear and not line.unsure), heading)
-
-    def _note_indent(self, line: SheetLine, first: Pair) -> None:
-        """What is indented under an unknown label describes that, as a weapon's numbers do."""
-        if self._above and line.indent > self._indent and not self._known.is_own_part(self._above):
-            self._part.run.words(self._above)
-        self._above = "" if self._known(first.label).is_known else first.label
-        self._indent = line.indent
+                is_clear = pair.is_clear and not (line.unsure or line.nested)
+                self._pair(own, replace(pair, is_clear=is_clear), heading)
 
     def _is_known_lead(self, lead: str) -> bool:
         label = self._known(lead)
-        return label.is_heading or label.is_slot or self._known.is_own_part(lead)
+        return label.is_heading or label.is_slot
 
     def _block_of(self, pair: Pair) -> str:
         if pair.lead:
@@ -270,12 +267,12 @@ class _Reader:
             part.fields.append(replace(field, text=heading.text, block=heading.text))
         part.run.words(heading.text)
 
-    def _name(self, field: Field, pair: Pair) -> None:
+    def _name(self, field: Field, pair: Pair, *, is_nested: bool) -> None:
         fields = read_name(field, pair.value)
         part = self._part
         label = self._known(pair.label).bare
         self._note = ""
-        if part.is_another_name_for(label):
+        if part.is_another_name_for(label) and not is_nested:
             part.rename(label, fields)
             return
         follows_a_sheet = part.subjects and part.titles and part.titles[0].is_at_top
@@ -290,7 +287,8 @@ class _Reader:
             part.is_name_in_doubt = True
             part.run.unknown_heading(part.titles[-1].heading)
         else:
-            part.run.aside = ""
+            part.start_at_name()
+        self._part.is_name_in_doubt |= is_nested
         self._block = ""
         self._part.set_name(label, fields)
 
@@ -312,9 +310,11 @@ class _Reader:
             is_own |= label.target.kind == "supply" and self._known(self._block).is_gear
         else:
             is_own = label.is_hidden or run.is_own
-            is_expected = label.is_known or self._known.is_own_part(pair.label)
             is_words = not (subject or pair.is_rated or is_blank(pair.value))
-            run.words(pair.label if is_words and not is_expected else "")
+            run.words(pair.label if is_words and not label.is_known else "")
+            is_expected = label.is_known or label.is_hidden or label.is_supply
+            if not (is_expected or is_blank(pair.value if pair.label else pair.text)):
+                run.interrupt()
         self._part.fields += [each if is_own else each.unsure() for each in fields]
         is_a_note = fields[0].meaning.kind == "note" and not subject
         may_go_on = is_a_note and pair.label and (label.is_story or not label.is_known)

@@ -5,6 +5,7 @@ from msgspec import Struct
 from rollbook.core.names import look_of, tidy
 from rollbook.core.readings import Candidate, Field, Meaning, Reading
 from rollbook.core.refusal import Refusal
+from rollbook.features.importing.phrases import note_labels
 from rollbook.web.importing.import_corrections import (
     Answers,
     Choice,
@@ -16,7 +17,7 @@ from rollbook.web.importing.import_corrections import (
     with_corrections,
     with_meanings,
 )
-from rollbook.web.importing.import_offers import Block, Doubt, Offers
+from rollbook.web.importing.import_offers import Block, Doubt, Offers, Pick
 
 MOST_LINES = 400  # past which only the doubts can be corrected one by one
 MOST_SHEETS = 30  # past which only those that need an answer are shown
@@ -64,6 +65,7 @@ class Form(Struct, frozen=True):
     sheets: list[Sheet]
     name_offers: list[Switch]
     blocks: list[Block]
+    picks: list[Pick]
     doubts: list[Doubt]
     more_doubts: int
     skipped: list[Field]
@@ -118,6 +120,7 @@ class _Answered:
             sheets=self._sheets,
             name_offers=self._name_offers,
             blocks=offers.blocks,
+            picks=offers.picks,
             doubts=offers.doubts,
             more_doubts=offers.more_doubts,
             skipped=unsaved[:MOST_SHEETS],
@@ -238,4 +241,7 @@ def _rows(candidate: Candidate, name: str) -> dict[str, str]:
         is_unused_title = field.is_title and name not in ("", field.text)
         if meaning.kind in found and (not field.offer or is_unused_title):
             found[meaning.kind].append(meaning.label if meaning.kind == "note" else str(meaning))
-    return {_ROWS[kind]: ", ".join(dict.fromkeys(each)) for kind, each in found.items() if each}
+    rows = {_ROWS[kind]: ", ".join(dict.fromkeys(each)) for kind, each in found.items() if each}
+    if found["note"]:
+        rows["Notes"] = note_labels(dict.fromkeys(found["note"]))
+    return rows

@@ -5,6 +5,8 @@ from collections import Counter
 from msgspec import Struct
 
 from rollbook.core.readings import Candidate, Field, Meaning
+from rollbook.features.importing.phrases import says_more, worded
+from rollbook.features.importing.taking import alike_doubts, readings_of
 from rollbook.web.importing.import_corrections import Answers, field_key, key_of, options_for
 
 _MOST_SINGLE_TICKS = 200  # past which one tick takes a label on every sheet
@@ -17,6 +19,10 @@ class Offer(Struct, frozen=True):
     field: Field
     meaning: Meaning
     clashes: bool  # with another value on its sheet, so only a tick of its own takes it
+
+    @property
+    def text(self) -> str:
+        return self.field.text if says_more(self.field) else worded(self.meaning)
 
 
 class Tick(Struct, frozen=True):
@@ -43,6 +49,16 @@ class Doubt(Struct, frozen=True):
     picked: str
 
 
+class Pick(Struct, frozen=True):
+    """Lines that have as many numbers each, where one tap picks the same one on them all."""
+
+    key: str
+    first: Field
+    count: int
+    options: dict[str, str]  # how the first lines would read, by each radio button's value
+    picked: str
+
+
 class Offers:
     """The ticks for some sheets. `taken` has what they make of each field, by its id."""
 
@@ -55,6 +71,7 @@ class Offers:
             self.blocks = self._single_ticks(offers, is_one_sheet=len(candidates) == 1)
         else:
             self.blocks = self._ticks_by_label([offer for offer in offers if not offer.clashes])
+        self.picks = [self._pick(group) for group in alike_doubts(candidates)[:_MOST_DOUBTS]]
         doubted = [f for each in candidates for f in each.fields if f.doubt and not f.offer]
         self.doubts = [self._doubt(field) for field in doubted[:_MOST_DOUBTS]]
         self.more_doubts = len(doubted) - len(self.doubts)
@@ -98,6 +115,17 @@ class Offers:
         if is_ticked:
             self.taken |= {offer.field.id: offer.meaning for offer in offers}
         return Tick(key, offers[0], len(offers), is_ticked, is_the_rest)
+
+    def _pick(self, group: list[Field]) -> Pick:
+        """A line's own answer, which is read after this, overrules it."""
+        key = self._unique(f"{field_key(group[0])}.pick")
+        picked = self._answers.get(key, "")
+        options = {}
+        for position, meanings in enumerate(zip(*map(readings_of, group), strict=True), 1):
+            options[str(position)] = ", ".join(map(str, meanings[:3]))
+            if picked == str(position):
+                self.taken |= {f.id: meaning for f, meaning in zip(group, meanings, strict=True)}
+        return Pick(key, group[0], len(group), options, picked if picked in options else "")
 
     def _doubt(self, field: Field) -> Doubt:
         key = self._own_key(field)
