@@ -67,7 +67,10 @@ def test_a_hurried_sheet_is_never_wrong_and_changes_nothing_the_second_time(file
         "HP 2\nName: Kira\nDex 1",
         "[quote]Name: Kira\nDex 1[/quote]\n[spoiler]HP 2[/spoiler]",
         "Name: Kira\n[spoiler=Stats]\nDex 1\n[/spoiler]\n[spoiler=Cloak]\nHP 2\n[/spoiler]",
-        "Name: Kira\nZither 3\nStats\n  Dex 1",
+        "Name: Kira\nZither 3\n\nStats\n  Dex 1",
+        "Name: Kira\nDex 1\nBlaster +2\nStats: HP 2",
+        "Name: Kira\nDex 1\nTelekinesis:\nAttunement: 2",
+        "Name: Kira\nDex 1\nCompanion: Rex\nHP 3\n\nStats\nStr 4",
         "Name,Dex,,Item,HP\nKira,1,,Cloak,2",
         "Name,Dex\nKira,1\n,\nShips,Hull\nGull,9",
         "Name,Kira,,Droid,Bolt\nDex,1,,HP,9\nStr,-,,Wis,2",
@@ -110,9 +113,7 @@ def test_a_stat_is_taken_by_its_short_name_or_with_its_number(force):
 
 
 def test_one_choice_takes_the_same_number_from_each_line(force):
-    line = saved(
-        "Name: Ann\n\nStat|Base|Bonus|Total\nStr|3|0|3\nDex|1|1|2"
-    )
+    line = saved("Name: Ann\n\nStat|Base|Bonus|Total\nStr|3|0|3\nDex|1|1|2")
     assert "pick=1" in force.text(line)
     assert "3 numbers" in force.refusal(f"{line} pick=4").message
     assert traits(force, f"{line} pick=3") == {"Ann": {"Strength": 3, "Dexterity": 2}}

@@ -31,7 +31,8 @@ _TAGS = (
     "b|i|u|s|color|colour|size|font|center|centre|left|right|align|justify|indent|quote|code|"
     "spoiler|list|ul|ol|url|table|span|sub|sup|strong|em|blockquote|tbody|thead|img|strike|del"
 )
-_BREAKS, _TAG = r"br|hr|tr|li|\*|div|p|h[1-6]", r"[\[<]/?%s(?:[= ][^\]>\r\n]{0,200})?/?[\]>]"
+_BREAKS = r"br|hr|tr|li|\*|div|p|h[1-6]"
+_TAG = r"[\[<]/?%s(?:[= ][^\]>\r\n]{0,200})?/?[\]>]"
 _ANY_TAG = re.compile(_TAG % r"(\w+)")
 _ORNAMENTS = "«»·•‣‹›←-∑∓-⓿▀-⯿⸀-⹿、-〿\u200d\U0001f000-\U0001faff"
 _DRAWN = str.maketrans("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ│┃║═\xa0", "abcdeffghijklmnopqrstuvwyz|||= ")

@@ -57,6 +57,15 @@ def corrected_as_before(candidate: Candidate, record: Notes) -> Candidate:
     return replace(candidate, fields=tuple(fields))
 
 
+def title_taken(candidate: Candidate, record: Notes) -> Field | None:
+    """The title that someone took for this character's name, if they took one."""
+    for key, field in _keyed(candidate):
+        correction = record.corrections.get(key)
+        if field.is_title and correction and correction.kind == "name":
+            return field
+    return None
+
+
 def as_sure_as_before(candidate: Candidate, record: Notes, book: Book) -> Candidate:
     """What was left on offer in an unchanged sheet stays so, whatever the campaign has learned."""
     unchanged = fingerprint(candidate)

@@ -62,7 +62,9 @@ def _read(content: bytes, name: str, known: Known) -> Reading:
         from rollbook.features.importing import workbooks  # openpyxl is slow to import
 
         return workbooks.read_workbook(content, name, known)
-    if _BINARY.match(content) or _CONTROLS.search(text := decode(content)):
+    is_binary = bool(_BINARY.match(content))
+    text = "" if is_binary else decode(content)
+    if is_binary or _CONTROLS.search(text):
         raise Refusal("file", f"{name} is not text. Paste its words, or save it as xlsx or CSV.")
     if rows := tabulated(text, name, known):
         return read_table(rows, known)

@@ -12,7 +12,12 @@ from rollbook.core.records import Notes
 from rollbook.core.refusal import Refusal
 from rollbook.core.traits import NEW, trait_key
 from rollbook.core.values import Text
-from rollbook.features.importing.memory import as_sure_as_before, corrected_as_before, fingerprint
+from rollbook.features.importing.memory import (
+    as_sure_as_before,
+    corrected_as_before,
+    fingerprint,
+    title_taken,
+)
 from rollbook.features.importing.values import keys_of
 from rollbook.referee.context import SeatContext
 
@@ -95,10 +100,10 @@ class _Recall:
 
 def _naming_field(candidate: Candidate, record: Notes | None) -> Field | None:
     """The line that gives a sheet's name, or else the title that was taken for it."""
-    corrections = list(record.corrections.values()) if record else []
-    sure = [field for field in candidate.fields if field.meaning.kind == "name"]
-    taken = [field for field in candidate.fields if field.is_title and field.offer in corrections]
-    return next(iter(sure + taken), None)
+    for field in candidate.fields:
+        if field.meaning.kind == "name":
+            return field
+    return title_taken(candidate, record) if record else None
 
 
 def _tried(ctx: SeatContext, field: Field, candidate: Candidate) -> Field:

@@ -271,7 +271,7 @@ class _Roster:
                 yield from read_pair(field, replace(pair, is_clear=is_clear), self._known)
 
     def _is_rating_of_slot(self, header: list[str], at: int) -> bool:
-        """As "Bonus" is, after a column "Technique"."""
+        """As "Bonus" is, after a column "Skill"."""
         is_after_slot = at > 0 and self._known(_cell(header, at - 1)).is_slot
         return is_after_slot and self._known(_cell(header, at)).is_rating
 

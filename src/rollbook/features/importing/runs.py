@@ -30,6 +30,7 @@ class Run:
         self._is_over = False
         self._has_numbers = False
         self._has_sure_numbers = False
+        self._has_others_numbers = False  # whether any came after those, and after the break
         self._follows_a_heading = False
         self._headings: set[str] = set()
 
@@ -61,13 +62,16 @@ class Run:
             self.unknown = None
             self.aside = ""
             self._is_broken = False
+            self._has_others_numbers = False
 
     def _starts_a_part(self, heading: Heading) -> bool:
         """Whether it is no subheading of the unknown thing above it."""
         if self.unknown and self._has_numbers:
             # Only a rule shows that two headings are of one rank.
             return bool(heading.rule) and heading.is_like(self.unknown)
-        return heading.apart or not (self.unknown or self.aside)
+        if self.aside and self._has_others_numbers:
+            return bool(heading.rule)
+        return heading.apart
 
     def words(self, unknown_label: str = "") -> None:
         self.aside = unknown_label or self.aside
@@ -79,6 +83,8 @@ class Run:
         self._has_numbers = True
         if self.is_own:
             self._has_sure_numbers = True
-        elif is_stat and self._has_sure_numbers and (self.unknown or self.aside):
-            self.end()  # Whoever has these stats may have headings too.
+        elif self._has_sure_numbers and (self.unknown or self.aside):
+            self._has_others_numbers = True
+            if is_stat:
+                self.end()  # Whoever has these stats may have headings too.
         return self.is_own

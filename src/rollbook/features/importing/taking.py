@@ -17,7 +17,7 @@ def taken(reading: Reading, wanted: Collection[str], stats: tuple[str, ...]) -> 
     if [fold(text) for text in wanted] == ["all"]:
         return reading.taking(everything=True)
     fields = [field for candidate in reading.candidates for field in candidate.fields]
-    meanings = {}
+    meanings: dict[int, Meaning] = {}
     labels = []
     for text in wanted:
         if exact := _with_that_value(text, fields, stats):

@@ -157,7 +157,8 @@ def _meant(book: Book, meaning: Meaning) -> list[SheetValue]:
     if meaning.kind == "key" and fold(label) in keys:
         slot = keys[fold(label)]
         return _key_values(slot, slot.spec.value.read(text))
-    if meaning.kind in ("key", "trait") and (number := _own_number(book, label)):
+    number = _own_number(book, label)
+    if number and meaning.kind in ("key", "trait"):
         return [SheetValue("trait", number, NUMBER.read(text))]
     match meaning.kind:
         case "trait":

@@ -73,7 +73,10 @@ class Tab:
             cells = dict(enumerate(zip(*both, strict=True), 1))
             above |= {n: (merged[n, row], cells[n]) for n in cells if (n, row) in merged}
             cells |= {n: cell for n, (last, cell) in above.items() if row <= last}
-            for n, text in ((n, text) for n in cells if (text := _text(*cells[n]))):
+            for n in cells:
+                text = _text(*cells[n])
+                if not text:
+                    continue
                 hides = {"rows": row in rows, "columns": columns[n], "cells": _blanked(cells[n][0])}
                 self.left_out.update([kind for kind in hides if hides[kind]][:1])
                 (unseen if any(hides.values()) else self._shown)[row, n] = text
@@ -110,15 +113,20 @@ def _hidden_field(
 
 def _layout(xml: IO[bytes]) -> tuple[set[int], bytearray, dict[tuple[int, int], int]]:
     """Hidden rows and columns, and where merged cells end. openpyxl's quick reader lacks them."""
-    rows, row, columns, merged = set[int](), 0, bytearray(MOST_COLUMNS + 1), {}
+    rows = set[int]()
+    columns = bytearray(MOST_COLUMNS + 1)
+    merged = {}
+    row = 0
     for _, element in iterparse(xml):
-        tag, given = element.tag.rpartition("}")[2], element.attrib
+        tag = element.tag.rpartition("}")[2]
+        given = element.attrib
         size = float(given.get("ht") or given.get("width") or given.get("defaultColWidth") or 1)
         hidden = given.get("hidden", "").strip().lower() in ("1", "true") or size < _LEAST
         if tag in ("sheetFormatPr", "col"):
             span = slice(int(given.get("min", 0)), int(given.get("max", MOST_COLUMNS)) + 1)
             columns[span] = bytes([hidden]) * len(columns[span])
-        elif tag == "mergeCell" and (cells := CellRange(given["ref"])):
+        elif tag == "mergeCell":
+            cells = CellRange(given["ref"])
             merged[cells.min_col, cells.min_row] = cells.max_row
         elif tag == "row":
             row = int(float(given.get("r", row + 1)))

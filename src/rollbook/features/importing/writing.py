@@ -58,6 +58,7 @@ def _write_supplies(ctx: SeatContext, sheet: Character, values: Values) -> None:
         handlers.supply(ctx, SetSupply(sheet.name, label, amount, most=maximums.get(label)))
     # A new maximum alone refills nothing, and brings back no supply that was removed.
     for label, most in maximums.items():
-        if label not in amounts and (own := exactly(label, sheet.supplies)):
+        own = exactly(label, sheet.supplies)
+        if own and label not in amounts:
             left = min(sheet.supplies[own].amount, most)
             handlers.supply(ctx, SetSupply(sheet.name, own, left, most=most))

@@ -111,7 +111,7 @@ class _Reader:
         if not is_blank_field:
             self._return_to_owner()
             self._part.run.known_heading(replace(heading, apart=heading.apart or heading.bold))
-        elif label.is_number and not text.endswith(":"):
+        elif label.is_number and not (label.is_stat and text.endswith(":")):
             self._part.run.words(heading.text)  # A power's name, with its details to follow.
         if opens_a_note or not is_blank_field:
             self._block = heading.text
