@@ -13,7 +13,7 @@ from benchmarks.measuring import ROLLBOOK, Figure, campaign, ratio
 from benchmarks.pages import Page, client_for, hidden_fields
 from benchmarks.servers import started
 from rollbook import Rollbook
-from rollbook.core.readings import MOST_CELLS, MOST_CHARACTERS
+from rollbook.features.importing.readings import MOST_CELLS, MOST_CHARACTERS
 from rollbook.web.transfer.pages import LARGEST_UPLOAD
 
 CHARACTERS = 500

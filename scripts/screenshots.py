@@ -15,7 +15,7 @@ from tests.support.serving import Served, serving
 
 ROOT = Path(__file__).parents[1]
 IMAGES = ROOT / "docs" / "images"
-GUIDE_IMAGE = ROOT / "src" / "rollbook" / "web" / "manual" / "guide.png"
+GUIDE_IMAGE = ROOT / "src" / "rollbook" / "web" / "manual" / "static" / "guide.png"
 LAPTOP, NARROW, PHONE = (1100, 865), (640, 1500), (360, 740)
 
 

@@ -12,9 +12,9 @@ from contextlib import closing
 import pytest
 
 from rollbook import Refusal
-from rollbook.core.readings import MOST_CELLS
 from rollbook.features.importing import for_seat
 from rollbook.features.importing.for_seat import SheetFile
+from rollbook.features.importing.readings import MOST_CELLS
 from rollbook.features.seats.view import SeatView
 from rollbook.hosting.server import ServerHosting
 from rollbook.store import database

@@ -6,8 +6,10 @@ from typing import Any, ClassVar, Protocol
 from msgspec import Struct, field
 
 from rollbook.core.names import fold
-from rollbook.core.readings import Meaning
 from rollbook.core.slots import Slotted
+
+LONGEST_NOTES = 50_000  # characters on one sheet
+MOST_VALUES = 500  # on one sheet
 
 Data = dict[str, Any]
 """A JSON object."""
@@ -98,7 +100,7 @@ class Notes(Record):
     name: str
     notes: dict[str, str] = field(default_factory=dict)
     files: list[ImportedFile] = field(default_factory=list)  # the latest last
-    corrections: dict[str, Meaning] = field(default_factory=dict)  # by a digest of the line
+    corrections: dict[str, Data] = field(default_factory=dict)  # by a digest of the line
     blocks: list[str] = field(default_factory=list)  # digests of those that someone took whole
     imported: dict[str, int] = field(default_factory=dict)  # the few values that format 2 kept
 

@@ -1,7 +1,6 @@
 """The words that a book's character sheets are labelled with."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
 
 from msgspec import Struct
 
@@ -29,8 +28,3 @@ class Vocabulary(Struct, frozen=True, kw_only=True):
     Lists of traits, and rows that are simply a key or a number, need no entry. Any other row
     without one tells how play stands, and an import leaves it out.
     """
-
-
-@cache
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(label.strip() for label in text.split(",") if label.strip())

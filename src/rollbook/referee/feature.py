@@ -33,7 +33,7 @@ class Feature(Struct, frozen=True, kw_only=True):
     """Brings what it stores in line with a post and its entries.
 
     It is called when a post is sent, changed or restored, and again for every post when a file
-    is upgraded. So a second call for one post must do no harm.
+    is upgraded. So a second call for one post must change nothing more.
     """
 
 

@@ -10,7 +10,8 @@ from markdown_it.token import Token
 _ADDRESS = re.compile(r"https?://|mailto:|/c/", re.IGNORECASE)
 # Marks that are writing, though Markdown would take them for its own.
 _NOT_MARKUP = re.compile(
-    r"""(?<!\\)~{3,}                                  # a divider: ~~~Later~~~
+    r"""(?P<styled>(?<![^\s])\*++[A-Za-z0-9][A-Za-z0-9*]*+)  # markup after all: **K**ira
+    | (?<!\\)~{3,}                                    # a divider: ~~~Later~~~
     | ^[ \t>]*+(?:\#++|[-+*]|\d++[.)])(?=[ \t\#]*+$)  # a heading or an item with no words
     | ^[ \t]*+>(?=[-._ow][<>]|[:;=]\S)                # a face: >_< or >:(
     | ^[ \t>]*+(?:\+(?=[ \t])|-(?=[ \t]++\d))          # a sign: + 5 credits, or - 3 rations
@@ -68,6 +69,8 @@ def parse(prose: str) -> list[Token]:
 
 
 def _escaped(marks: re.Match[str]) -> str:
+    if marks["styled"]:
+        return marks[0]
     return _MARK.sub(r"\\\g<0>", marks[0])
 
 

@@ -7,9 +7,9 @@ import pytest
 from msgspec import convert
 from msgspec.structs import replace
 
-from rollbook.core.readings import Candidate, Field, Meaning, Reading
 from rollbook.features.importing import for_seat, memory
 from rollbook.features.importing.for_seat import SheetFile
+from rollbook.features.importing.readings import Candidate, Field, Meaning, Reading
 from rollbook.features.importing.verbs import ImportSheets
 from rollbook.render import data
 from tests.support.helpers import TESTS, Game

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from rollbook.web.live.streams import Live, Subject, Stream
+from rollbook.web.live.streams import Live, Stream, Subject
 from rollbook.web.server_site import ServerSite
 from tests.support.helpers import Game
 

@@ -14,8 +14,8 @@ _LEARNED_SKILLS = """academia, acrobatics, acting, alchemy, archery, athletics, 
     sleight of hand, stoic body, stoic mind, streetwise, survival, think machine, throwing,
     torture, tracking, warfare, xeno-empathy, xeno empathy,
     tech redemption, craft redemption, mech redemption, volt redemption, high-tech redemption,
-    drive, read, drive aircraft, drive beastcraft, drive landcraft, drive spacecraft, drive watercraft,
-    read urthish, read latin, read urthtech, speak urthish, speak latin"""
+    drive, drive aircraft, drive beastcraft, drive landcraft, drive spacecraft, drive watercraft,
+    read, read urthish, read latin, read urthtech, speak urthish, speak latin"""
 
 _PSYCHIC_PATHS = "farhand, far hand, psyche, sixth sense, soma, vis craft"
 

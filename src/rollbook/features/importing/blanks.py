@@ -3,7 +3,7 @@
 from rollbook.core.book import Book
 from rollbook.core.report import Line, Report
 from rollbook.core.values import ListOf, Number
-from rollbook.core.vocabulary import word_set
+from rollbook.features.importing.word_lists import word_set
 from rollbook.render.spreadsheet import as_csv
 
 

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from rollbook.core.dice import no_dice
 from rollbook.core.names import fold, look_of
-from rollbook.core.readings import Reading
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Report
 from rollbook.features.importing import blanks
+from rollbook.features.importing.readings import Reading
 from rollbook.features.importing.verbs import ImportSheets
 from rollbook.referee import permissions
 from rollbook.referee.judging import JudgingContext

@@ -3,11 +3,11 @@
 from pathlib import PurePath
 
 from rollbook.core.names import look_of, quote
-from rollbook.core.readings import LARGEST_FILE, Reading
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer
 from rollbook.features.campaigns.owner import FileOwner
 from rollbook.features.importing import for_seat
+from rollbook.features.importing.readings import LARGEST_FILE, Reading
 from rollbook.features.importing.taking import picked, taken
 from rollbook.features.importing.verbs import Import, ImportSheets
 from rollbook.referee.session import Session

@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from rollbook.core.book import Book
 from rollbook.core.names import LONGEST_NAME, fold, look_of, tidy
-from rollbook.core.readings import Meaning
 from rollbook.core.records import Character
 from rollbook.core.traits import stats_named
 from rollbook.core.values import ListOf, Number
-from rollbook.core.vocabulary import word_set
+from rollbook.features.importing.readings import Meaning
+from rollbook.features.importing.word_lists import word_set
 
 _NAME = re.compile(
     r"(?:what is )?(?:your |my )?(?:(?:full|ic) )?(?:name(?: of character| ?(?:/|and) ?titles?)?"

@@ -12,7 +12,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from rollbook.core.names import LONGEST_NAME, fold, tidy
-from rollbook.core.readings import UNREAD, UNSAVED, Field, Kind, Meaning
 from rollbook.core.refusal import Refusal
 from rollbook.core.traits import trait_key, usable_name
 from rollbook.core.values import NUMBER, SWITCH, Switch, Value
@@ -28,6 +27,7 @@ from rollbook.features.importing.numbers import (
     number_in,
     without_remark,
 )
+from rollbook.features.importing.readings import UNREAD, UNSAVED, Field, Kind, Meaning
 
 _SWITCHED = {"true": "yes", "y": "yes", "1": "yes", "false": "no", "n": "no", "0": "no"}
 _DATE = re.compile(r"\d{4}-0?(\d\d?)-0?(\d\d?)")

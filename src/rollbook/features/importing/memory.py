@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from msgspec import ValidationError, convert, to_builtins
 from msgspec.structs import replace
 
 from rollbook.core.book import Book
 from rollbook.core.names import distinct
-from rollbook.core.readings import Candidate, Field
 from rollbook.core.records import ImportedFile, Notes
+from rollbook.core.refusal import Refusal
+from rollbook.features.importing.readings import Candidate, Field, Meaning
 from rollbook.features.importing.templates import blocks_taken
 from rollbook.features.importing.values import Values, digest, in_file
 
@@ -38,18 +40,27 @@ def remember(record: Notes, source: str, candidate: Candidate, values: Values) -
     record.imported = {}
     for key, field in _keyed(candidate):
         if field.corrected:
-            record.corrections[key] = field.meaning
+            record.corrections[key] = to_builtins(field.meaning)
     record.corrections = dict(list(record.corrections.items())[-_MOST_CORRECTIONS:])
     record.blocks = distinct([*record.blocks, *blocks_taken(candidate)])[-_MOST_BLOCKS:]
 
 
+def corrections_in(record: Notes) -> dict[str, Meaning]:
+    """Return what people said that lines mean, by each line's key."""
+    try:
+        return convert(record.corrections, dict[str, Meaning])
+    except ValidationError as error:
+        raise Refusal("damaged", f"A stored correction is damaged: {error}.") from error
+
+
 def corrected_as_before(candidate: Candidate, record: Notes) -> Candidate:
     """A line that still reads as it did means what someone said that it means."""
-    if not record.corrections:
+    corrections = corrections_in(record)
+    if not corrections:
         return candidate
     fields = []
     for key, field in _keyed(candidate):
-        meaning = None if field.corrected else record.corrections.get(key)
+        meaning = None if field.corrected else corrections.get(key)
         if meaning and "name" not in (meaning.kind, field.meaning.kind):
             fields.append(field.meant(meaning))
         else:

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from rollbook.core.names import LONGEST_NAME, tidy
-from rollbook.core.readings import Candidate, Field, Kind, Meaning
 from rollbook.features.importing.known import Known
 from rollbook.features.importing.lines import Pair
 from rollbook.features.importing.markup import SheetLine
 from rollbook.features.importing.meanings import read_pair
+from rollbook.features.importing.readings import Candidate, Field, Kind, Meaning
 
 _ROW = re.compile(r"(.+?)(?::\s+|\s\s+)(.*)")
 _LABEL = rf"(.{{1,{LONGEST_NAME}}}?)"

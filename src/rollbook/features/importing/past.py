@@ -6,7 +6,6 @@ Formats 1 and 2 remembered next to nothing, and a sheet that `add` made has had 
 from msgspec import Struct, convert, field
 
 from rollbook.core.records import Change, Character, Data, Notes, is_of, key_of
-from rollbook.features.approval.verbs import Approve
 from rollbook.features.importing.values import Values, in_notes, on_sheet
 from rollbook.features.importing.verbs import ImportSheets
 from rollbook.store.campaign_store import CampaignStore
@@ -70,6 +69,6 @@ class Past:
         return self._steps[number]
 
     def _is_import(self, entry: Entry) -> bool:
-        if entry.verb == Approve.verb():
+        if "approved" in entry.result:
             entry = self._log.entry(entry.result["approved"])
         return entry.verb == ImportSheets.verb()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from rollbook.core.readings import UNREAD, Field, Meaning
+from rollbook.features.importing.readings import UNREAD, Field, Meaning
 
 
 def worded(offer: Meaning) -> str:

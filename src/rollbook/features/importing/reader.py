@@ -5,12 +5,12 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from rollbook.core.readings import LARGEST_FILE, Candidate, Field, Reading
 from rollbook.core.records import Notes
 from rollbook.core.refusal import Refusal
 from rollbook.features.importing.known import Known
 from rollbook.features.importing.markup import plain_lines
 from rollbook.features.importing.own_copy import read_own_copy
+from rollbook.features.importing.readings import LARGEST_FILE, Candidate, Field, Reading
 from rollbook.features.importing.rosters import read_table
 from rollbook.features.importing.tables import drawn, tabulated
 from rollbook.features.importing.templates import with_known_blocks
@@ -26,11 +26,7 @@ _CONTROLS = re.compile("(?s)[\1-\6].{0,99}[\1-\6]")
 
 def known_to(ctx: SeatContext, secrecy: SecrecyFilter) -> Known:
     """What is sure would tell of a hidden sheet, so only those that the sender may see count."""
-    sheets = [
-        sheet
-        for sheet in ctx.every(ctx.book.sheet)
-        if not (sheet.hidden and secrecy.hides(sheet.name))
-    ]
+    sheets = [sheet for sheet in ctx.every(ctx.book.sheet) if not secrecy.hides_sheet(sheet)]
     seen = {sheet.id for sheet in sheets}
     blocks = {shape for notes in ctx.every(Notes) if notes.id in seen for shape in notes.blocks}
     return Known(ctx.book, sheets, blocks)

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from secrets import token_hex
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from rollbook.core.command import Command
 from rollbook.core.names import exactly, tidy
-from rollbook.core.readings import Candidate, Field, Meaning, Reading
 from rollbook.core.records import Notes
 from rollbook.core.refusal import Refusal
 from rollbook.core.traits import NEW, trait_key
@@ -18,6 +18,7 @@ from rollbook.features.importing.memory import (
     fingerprint,
     title_taken,
 )
+from rollbook.features.importing.readings import Candidate, Field, Meaning, Reading
 from rollbook.features.importing.values import keys_of
 from rollbook.referee.context import SeatContext
 
@@ -55,7 +56,7 @@ class _Recall:
         for field in whole.fields:
             if field.starts and field.offer:
                 record = self._record(field.offer.value)
-                if record and field.offer in record.corrections.values():
+                if record and to_builtins(field.offer) in record.corrections.values():
                     ids.append(field.id)
         return list(whole.split_at(ids))
 

@@ -12,23 +12,23 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook.core.names import fold, tidy
-from rollbook.core.readings import (
-    MOST_CELLS,
-    MOST_CHARACTERS,
-    MOST_COLUMNS,
-    MOST_VALUES,
-    UNSAVED,
-    Candidate,
-    Field,
-    Meaning,
-    Reading,
-)
+from rollbook.core.records import MOST_VALUES
 from rollbook.core.refusal import Refusal
 from rollbook.features.importing.known import GIVEN_NAMES, SURNAMES, Known
 from rollbook.features.importing.lines import Pair, pairs_in, unpaired
 from rollbook.features.importing.markup import SheetLine
 from rollbook.features.importing.meanings import once_only, read_pair
 from rollbook.features.importing.numbers import is_blank, looks_numeric
+from rollbook.features.importing.readings import (
+    MOST_CELLS,
+    MOST_CHARACTERS,
+    MOST_COLUMNS,
+    UNSAVED,
+    Candidate,
+    Field,
+    Meaning,
+    Reading,
+)
 from rollbook.features.importing.tables import Row, Top, filled, name_column
 from rollbook.features.importing.written import read_written
 

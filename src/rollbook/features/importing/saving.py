@@ -2,7 +2,6 @@
 
 from rollbook.core.hints import Hint
 from rollbook.core.names import distinct, exactly, fold, look_of, quote, tidy
-from rollbook.core.readings import MOST_CHARACTERS, Candidate
 from rollbook.core.records import Notes
 from rollbook.core.refusal import Refusal
 from rollbook.core.sheets import changed_rows, rows_and_notes
@@ -11,6 +10,7 @@ from rollbook.core.wording import listed
 from rollbook.features.importing import memory
 from rollbook.features.importing.merging import Merge
 from rollbook.features.importing.past import Past
+from rollbook.features.importing.readings import MOST_CHARACTERS, Candidate
 from rollbook.features.importing.reporting import Outcome, report
 from rollbook.features.importing.values import (
     HIDDEN,

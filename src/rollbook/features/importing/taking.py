@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable
 from msgspec.structs import replace
 
 from rollbook.core.names import fold
-from rollbook.core.readings import Candidate, Field, Meaning, Reading
 from rollbook.core.refusal import Refusal
 from rollbook.core.traits import stats_named
 from rollbook.features.importing.numbers import TWO_WAYS, figures_in
+from rollbook.features.importing.readings import Candidate, Field, Meaning, Reading
 
 
 def taken(reading: Reading, wanted: Collection[str], stats: tuple[str, ...]) -> Reading:

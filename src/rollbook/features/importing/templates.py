@@ -10,8 +10,8 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from rollbook.core.names import fold
-from rollbook.core.readings import Candidate, Field
 from rollbook.features.importing.known import Known
+from rollbook.features.importing.readings import Candidate, Field
 from rollbook.features.importing.values import digest
 
 _NUMBERED = ("trait", "key", "supply")

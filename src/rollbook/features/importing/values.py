@@ -11,13 +11,13 @@ from msgspec import Struct
 from rollbook.core.book import Book
 from rollbook.core.command import Command, sheet_keys
 from rollbook.core.names import fold, look_of, tidy
-from rollbook.core.readings import LONGEST_NOTES, MOST_VALUES, UNREAD, Candidate, Meaning
-from rollbook.core.records import Character, Condition
+from rollbook.core.records import LONGEST_NOTES, MOST_VALUES, Character, Condition
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Slot
 from rollbook.core.traits import trait_key
 from rollbook.core.values import AMOUNT, NAME, NUMBER, ListOf, Number
 from rollbook.core.wording import listed
+from rollbook.features.importing.readings import UNREAD, Candidate, Meaning
 from rollbook.language.words import LONGEST_LINE
 
 # An item is one entry of a key that is a list. A maximum is that of a supply.

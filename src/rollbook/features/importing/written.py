@@ -5,7 +5,6 @@ import re
 from msgspec.structs import replace
 
 from rollbook.core.names import tidy
-from rollbook.core.readings import UNREAD, Candidate, Field, Meaning
 from rollbook.features.importing.grids import straightened, unwrapped
 from rollbook.features.importing.known import Known
 from rollbook.features.importing.lines import MOST_WORDS, Pair, cells_of, pairs_in
@@ -20,6 +19,7 @@ from rollbook.features.importing.meanings import (
 from rollbook.features.importing.naming import Part, Title, characters
 from rollbook.features.importing.nesting import with_nesting
 from rollbook.features.importing.numbers import is_blank
+from rollbook.features.importing.readings import UNREAD, Candidate, Field, Meaning
 from rollbook.features.importing.runs import Heading
 
 _RULE = re.compile(r"#{1,6} |=+ |[-=#*+_.<]{2}")

@@ -8,8 +8,7 @@ from rollbook.core.conditions import spelt_in_full
 from rollbook.core.context import CommandContext
 from rollbook.core.hints import Blank, Hint
 from rollbook.core.names import exactly, fitting, fold, pick, unknown
-from rollbook.core.readings import LONGEST_NOTES, MOST_VALUES
-from rollbook.core.records import Character, Condition, Notes, Supply
+from rollbook.core.records import LONGEST_NOTES, MOST_VALUES, Character, Condition, Notes, Supply
 from rollbook.core.refusal import Refusal
 from rollbook.core.sheets import changed_rows, editing, notes_of
 from rollbook.core.squads import for_each

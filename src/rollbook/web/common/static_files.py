@@ -33,7 +33,7 @@ def find_static_files(web: Path) -> dict[str, list[Path]]:
     common = web / _COMMON.name
     styles = sorted(web.glob("*/*.css"), key=lambda file: (file.parent != common, file))
     found = {_STYLESHEET: styles}
-    for file in [*STYLES.iterdir(), *web.glob("*/*")]:
+    for file in [*STYLES.iterdir(), *web.glob("*/**/*")]:
         if file.suffix not in _TYPES or file in styles:
             continue
         if file.name in found:

@@ -9,7 +9,7 @@ from msgspec import Struct, json
 from msgspec.structs import replace
 
 from rollbook.core.names import tidy
-from rollbook.core.readings import UNREAD, Candidate, Field, Meaning
+from rollbook.features.importing.readings import UNREAD, Candidate, Field, Meaning
 
 _RATED = re.compile(r"([^\d:]{1,80}?)[\s:.]*([+-]?\d{1,9})\b")
 

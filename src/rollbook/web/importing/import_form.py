@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from rollbook.core.names import look_of, tidy
-from rollbook.core.readings import Candidate, Field, Meaning, Reading
 from rollbook.core.refusal import Refusal
 from rollbook.features.importing.phrases import note_labels
+from rollbook.features.importing.readings import Candidate, Field, Meaning, Reading
 from rollbook.web.importing.import_corrections import (
     Answers,
     Choice,

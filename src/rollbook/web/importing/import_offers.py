@@ -4,8 +4,8 @@ from collections import Counter
 
 from msgspec import Struct
 
-from rollbook.core.readings import Candidate, Field, Meaning
 from rollbook.features.importing.phrases import says_more, worded
+from rollbook.features.importing.readings import Candidate, Field, Meaning
 from rollbook.features.importing.taking import alike_doubts, readings_of
 from rollbook.web.importing.import_corrections import Answers, field_key, key_of, options_for
 

@@ -7,10 +7,10 @@ from litestar import HttpMethod
 from msgspec import Struct
 
 from rollbook.core.names import fold, tidy
-from rollbook.core.readings import LARGEST_FILE
 from rollbook.core.refusal import Refusal
 from rollbook.features.importing import for_seat
 from rollbook.features.importing.for_seat import CastChanged, SheetFile
+from rollbook.features.importing.readings import LARGEST_FILE
 from rollbook.features.sheets.view import SheetView
 from rollbook.referee.jobs import Job
 from rollbook.store.model import Post

@@ -12,8 +12,6 @@ from rollbook.core.wording import listed
 
 LARGEST_FILE = 5_000_000  # bytes
 MOST_CHARACTERS = 5_000
-LONGEST_NOTES = 50_000  # characters on one sheet
-MOST_VALUES = 500  # on one sheet
 MOST_CELLS = 200_000  # filled in, in one roster
 MOST_COLUMNS = 16_384  # as in a spreadsheet program
 UNSAVED = "(a formula with no saved result)"  # in place of such a cell
