@@ -70,8 +70,9 @@ def corrected_as_before(candidate: Candidate, record: Notes) -> Candidate:
 
 def title_taken(candidate: Candidate, record: Notes) -> Field | None:
     """The title that someone took for this character's name, if they took one."""
+    corrections = corrections_in(record)
     for key, field in _keyed(candidate):
-        correction = record.corrections.get(key)
+        correction = corrections.get(key)
         if field.is_title and correction and correction.kind == "name":
             return field
     return None
