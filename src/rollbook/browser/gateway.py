@@ -28,35 +28,43 @@ class Gateway:
         sys.set_int_max_str_digits(0)  # exact odds have long fractions
         shutil.rmtree(FOLDER, ignore_errors=True)
         FOLDER.mkdir()
-        (path := FOLDER / "rollbook.db").write_bytes(stored.to_bytes())
+        path = FOLDER / "rollbook.db"
+        path.write_bytes(stored.to_bytes())
         self._site = BrowserSite(path, base, Pauses())
-        self._app, self._stamp = create_app(self._site), self._site.stamp()
+        self._app = create_app(self._site)
+        self._stamp = self._site.stamp()
         self._cookies = self._site.write_now(lambda lobby: lobby.recall("cookies")) or ""
 
     async def answer(self, method: str, address: str, type: str, body: Any, safe: bool) -> Reply:
         """`address` starts below the site's own. `safe` is whether campaigns have a safe home."""
-        self._site.has_safe_home, self._site.wants_numpy = safe, False
+        self._site.has_safe_home = safe
+        self._site.wants_numpy = False
         if not self._cookies:
             await self._sign_in()
         return await self._call(method, address, type, body.to_bytes())
 
     def changed_file(self) -> bytes | None:
-        """The whole file, if it has changed since this was last asked."""
-        before, self._stamp = self._stamp, self._site.stamp()
-        return None if before == self._stamp else self._site.content()
+        """Give the whole file, if it has changed since this was last asked."""
+        stamp = self._site.stamp()
+        if stamp == self._stamp:
+            return None
+        self._stamp = stamp
+        return self._site.content()
 
     def close(self) -> None:
         self._site.close()
 
     async def _sign_in(self) -> None:
         """A service worker can neither set nor see cookies, so the host's are kept in the file."""
-        token = self._site.write_now(host_keys.new_link).rpartition("/")[2]
+        link = self._site.write_now(host_keys.new_link)
+        _, _, token = link.rpartition("/")
         reply = await self._call("GET", f"/host/{token}", "", b"")
         given = (value.partition(";")[0] for name, value in reply.headers if name == "set-cookie")
         self._cookies = "; ".join(given)
         self._site.write_now(lambda lobby: lobby.remember("cookies", self._cookies))
 
     async def _call(self, method: str, address: str, type: str, body: bytes) -> Reply:
+        """Make one request of the application, as an ASGI server would."""
         path, _, query = address.partition("?")
         headers = {"cookie": self._cookies, "content-type": type, "content-length": str(len(body))}
         scope = {
@@ -67,7 +75,8 @@ class Gateway:
             "query_string": query.encode(),
             "headers": [(name.encode(), value.encode()) for name, value in headers.items()],
         }
-        received, sent = asyncio.Queue[Any](), list[Any]()
+        sent: list[Any] = []
+        received = asyncio.Queue[Any]()
         received.put_nowait({"type": "http.request", "body": body})
 
         async def send(message: Any) -> None:

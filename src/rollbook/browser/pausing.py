@@ -10,7 +10,7 @@ PAUSE = 0.01  # seconds
 
 
 class Pauses:
-    """It is told of progress. No other request starts in a pause, since they take turns."""
+    """It pauses when it is told of progress. Requests take turns, so none starts in a pause."""
 
     def __init__(self) -> None:
         self._last = monotonic()

@@ -10,11 +10,16 @@ LARGEST_FILE = 200_000_000  # bytes
 
 
 async def require(request: AnyRequest) -> None:
-    starts = request.method == "POST" and request.scope["path"] in ("/new", "/restore")
-    if not starts or request.app.state.site.has_safe_home:
+    """Refuse to start or restore a campaign that has no safe home, unless it is a sample."""
+    path = request.scope["path"]
+    makes_a_campaign = request.method == "POST" and path in ("/new", "/restore")
+    if not makes_a_campaign or request.app.state.site.has_safe_home:
         return
-    if request.scope["path"] == "/restore" or not (await request.form()).get("sample"):
-        raise Refusal("illegal", "A campaign needs a safe home first. The front page offers one.")
+    if path == "/new":
+        form = await request.form()
+        if form.get("sample"):
+            return
+    raise Refusal("illegal", "A campaign needs a safe home first. The front page offers one.")
 
 
 @page("/recover", method=HttpMethod.POST, largest=LARGEST_FILE)
@@ -22,7 +27,8 @@ def recover(visit: PageRequest) -> Page:
     content, source = visit.upload() or (b"", "")
     if content.startswith(b"{"):
         raise Refusal("file", f"{source} is an export. Choose a safe home, and then restore it.")
-    (path := visit.site.scratch / "kept.db").write_bytes(content)
+    path = visit.site.scratch / "kept.db"
+    path.write_bytes(content)
     try:
         take_in(visit.lobby, path)
     except Refusal as refusal:

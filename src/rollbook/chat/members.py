@@ -34,7 +34,7 @@ class Reply(Struct, frozen=True):
 
     @property
     def private(self) -> Report | None:
-        """For the sender alone, if the room is told less."""
+        """What the sender alone is told. It is None if the room is told the same."""
         return None if self.own == self.news else self.own
 
 
@@ -44,23 +44,26 @@ class MemberSession:
     def __init__(self, lobby: Lobby, campaign: Campaign, account: Account) -> None:
         self.members = members_of(lobby, campaign)
         self.session = lobby.sit(campaign, self.members.seat_of(account) or PUBLIC)
-        self._lobby, self._account = lobby, account
+        self._lobby = lobby
+        self._account = account
 
     @property
     def seat(self) -> Seat:
         return self.session.seat
 
     def sit(self) -> Seat:
+        """Give the member's seat, making a player's seat if they have none."""
         if self.seat is PUBLIC:
             self.session = self._lobby.sit(self.session.campaign, self.members.admit(self._account))
         return self.seat
 
     def character(self) -> str:
-        """The one who is meant when none is named."""
+        """Give the character who is meant when none is named."""
         plays = self.session.own_characters()
         if len(plays) == 1:
             return plays[0]
-        if namesake := exactly(self._account.person.rpartition(" (")[0], plays):
+        member_name, _, _ = self._account.person.rpartition(" (")  # as in "ann (Discord)"
+        if namesake := exactly(member_name, plays):
             return namesake
         if plays or self.seat.is_gm:
             own = listed(plays) or "everyone, as the GM"
@@ -80,9 +83,9 @@ class MemberSession:
     def play(
         self, command: Command, scene: Callable[[], int], request: str | None = None
     ) -> Reply | Job[Answer]:
-        """A slow question gives the job that answers it, for its sender alone.
+        """Play a command. A slow question gives the job that answers it, for its sender alone.
 
-        Only a command that is logged seats a newcomer, and asks for its scene.
+        `scene` may open a new scene, so it is called only for a command that is logged.
         """
         if isinstance(command, Log) and command.last == LONGEST_PAGE:
             command = replace(command, last=LOG_PAGE)
@@ -102,20 +105,22 @@ class MemberSession:
         return Reply(own, news_of(session.public.result(answer.entry)))
 
     def _for_me(self, command: Command) -> Command:
-        """`me` is their character, unless that is somebody's name."""
+        """Put the member's character wherever the command says `me`."""
         if isinstance(command, Odds):
             return Odds(self._for_me(command.line))
         return renamed(command, self.meant, lambda names: tuple(map(self.meant, names)))
 
     def meant(self, typed: str) -> str:
+        """Give the name that was meant. `me` is their character, unless it is somebody's name."""
         if fold(typed) != ME:
             return typed
         return exactly(typed, self.session.characters(typed)) or self.character()
 
 
 def take_seat(lobby: Lobby, campaign: Campaign, account: Account, invitation: str = "") -> Report:
-    """The seat that an invitation is for; without one, their own, or a new player's."""
-    members, notes = members_of(lobby, campaign), []
+    """Take the seat that an invitation is for. Without one, keep their own or make a player's."""
+    members = members_of(lobby, campaign)
+    notes = []
     if invitation:
         left = members.held_by(account)
         seat = members.claim(account, invitation)

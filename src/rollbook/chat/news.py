@@ -13,10 +13,16 @@ FAULT = Report(
 
 
 def news_of(result: Result) -> Report | None:
-    """What a room is told of a spectator's result. None if it only says that it is sealed."""
+    """Give what a room is told of a spectator's result, or None if it only says it is sealed."""
     report = result.report
-    asks_anew = any(isinstance(b, Ask) and b.since == result.number for b in report.blocks)
-    return report if report.blocks and (asks_anew or not result.sealed) else None
+    if not report.blocks:
+        return None
+    asks_anew = any(
+        isinstance(block, Ask) and block.since == result.number for block in report.blocks
+    )
+    if result.sealed and not asks_anew:
+        return None
+    return report
 
 
 def refused(refusal: Refusal) -> Report:
@@ -24,7 +30,7 @@ def refused(refusal: Refusal) -> Report:
 
 
 def with_prefix(report: Report, prefix: str) -> Report:
-    """The report, with its hints worded as they are typed to a bot."""
+    """Word a report's hints as they are typed to a bot."""
 
     def worded(block: Block) -> Block:
         if isinstance(block, Line):

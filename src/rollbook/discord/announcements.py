@@ -15,6 +15,7 @@ from rollbook.discord.messages import (
     Message,
     as_text,
     byline,
+    length_of,
     lines_of,
     shortened,
     split,
@@ -37,10 +38,11 @@ MOST_PINGS = 20  # for one move
 
 
 def refill(lobby: Lobby, view: Session, channel: Channel) -> None:
-    """Put what comes next in the outbox, if that is empty. The view is a spectator's."""
+    """Put what comes next in the outbox, if that is empty. `view` is a spectator's session."""
     if channel.outbox and channel.told and view.post(channel.told).edited:
         channel.outbox = list(map(_without_prose, channel.outbox))
-    while not channel.outbox and channel.told < view.last_post()[0]:
+    latest, _ = view.last_post()
+    while not channel.outbox and channel.told < latest:
         _queue_post(lobby, view, channel, view.post(channel.told + 1))
     revision = view.revision()
     if not channel.outbox and channel.revision != revision:
@@ -50,9 +52,9 @@ def refill(lobby: Lobby, view: Session, channel: Channel) -> None:
 
 
 def prose_of(view: Session, channel: Channel, post: Post) -> list[Message]:
-    """Prose has messages of its own, so that changing it never touches a result."""
+    """Give a post's prose in messages of its own, so that changing it never touches a result."""
     top = _byline(view, channel, post)
-    longest = LONGEST - len(top.encode("utf-16-le")) // 2 - 1
+    longest = LONGEST - length_of(top) - 1
     texts = packed(quoted(post.prose, longest), "\n", longest)
     if len(texts) > MOST_PARTS:
         texts[MOST_PARTS:] = [byline("The web table shows the rest.")]
@@ -60,9 +62,15 @@ def prose_of(view: Session, channel: Channel, post: Post) -> list[Message]:
 
 
 def _byline(view: Session, channel: Channel, post: Post) -> str:
-    scene = "" if channel.room_of(post.scene) else f", in {view.scene(post.scene).title}"
-    voice = f" as {post.speaker}" if post.speaker else ", out of character" * post.ooc
-    return byline(shortened(post.by + voice + scene, LONGEST_BYLINE))
+    """Say who wrote the post, and in which scene if that has no room of its own."""
+    text = post.by
+    if post.speaker:
+        text += f" as {post.speaker}"
+    elif post.ooc:
+        text += ", out of character"
+    if not channel.room_of(post.scene):
+        text += f", in {view.scene(post.scene).title}"
+    return byline(shortened(text, LONGEST_BYLINE))
 
 
 def _queue_post(lobby: Lobby, view: Session, channel: Channel, post: Post) -> None:
@@ -78,8 +86,10 @@ def _queue_post(lobby: Lobby, view: Session, channel: Channel, post: Post) -> No
     Excerpts(lobby).add(excerpt.id, view.campaign, post.number, bool(post.prose), excerpt)
     if post.prose:
         channel.outbox.append(OutgoingMessage(room, excerpt.id))
-    reports = map(news_of, view.results(post.first, post.last))
-    lines = [line for report in reports if report for line in lines_of(report.without_asks())]
+    lines: list[str] = []
+    for result in view.results(post.first, post.last):
+        if report := news_of(result):
+            lines += lines_of(report.without_asks())
     if lines:
         lines.insert(0, _byline(view, channel, post))
     queue(view, channel, room, lines, post.last)
@@ -88,22 +98,32 @@ def _queue_post(lobby: Lobby, view: Session, channel: Channel, post: Post) -> No
 
 def queue(view: Session, channel: Channel, room: str, lines: list[str], entry: int) -> None:
     """Queue the lines, then each open question up to that entry that has not been asked here."""
-    campaign = view.campaign
-    waits = {question_id(campaign, w.move): w for w in waits_of(view) if w.move.since <= entry}
-    fresh = [wait for id, wait in waits.items() if id not in channel.called]
+    waits = {
+        question_id(view.campaign, wait.move): wait
+        for wait in waits_of(view)
+        if wait.move.since <= entry
+    }
+    unasked = [wait for id, wait in waits.items() if id not in channel.called]
     channel.called = list(waits)
     channel.asked_in = {id: channel.asked_in.get(id, room) for id in waits}
-    members = SeatView(view).members(PLATFORM) if fresh else {}
-    pings = [_awaited(members, wait) for wait in fresh]
-    calls = [_call("Next", wait, users) for wait, users in zip(fresh, pings, strict=True)]
-    rows = rows_for_all(campaign, [wait.move for wait in fresh])
-    everyone = list(dict.fromkeys(user for users in pings for user in users))
-    channel.outbox += [
-        OutgoingMessage(room, token_hex(12), m) for m in split(lines + calls, rows, everyone)
-    ]
+
+    members = SeatView(view).members(PLATFORM) if unasked else {}
+    questions = []
+    pings: list[str] = []
+    for wait in unasked:
+        users = _users_to_ping(members, wait)
+        questions.append(_question_line("Next", wait, users))
+        pings += [user for user in users if user not in pings]
+    rows = rows_for_all(view.campaign, [wait.move for wait in unasked])
+    _queue_messages(channel, room, split(lines + questions, rows, pings))
 
 
-def _call(heading: str, wait: Wait, users: list[str]) -> str:
+def _queue_messages(channel: Channel, room: str, messages: list[Message]) -> None:
+    for message in messages:
+        channel.outbox.append(OutgoingMessage(room, token_hex(12), message))
+
+
+def _question_line(heading: str, wait: Wait, users: list[str]) -> str:
     due = ""
     if wait.due and not wait.is_overdue:
         due = f", due <t:{int(wait.due.timestamp())}:R>"  # Discord words it for each reader
@@ -112,7 +132,7 @@ def _call(heading: str, wait: Wait, users: list[str]) -> str:
 
 
 def _queue_reminders(view: Session, channel: Channel) -> None:
-    """Once when a deadline is near, and once if the move then falls to the GM."""
+    """Remind once when a deadline is near, and once if the move then falls to the GM."""
     if not view.settings().deadline:
         return
     reminded = []
@@ -124,31 +144,38 @@ def _queue_reminders(view: Session, channel: Channel) -> None:
         key = f"{question} {wait.urgency}"
         reminded.append(key)
         if key not in channel.reminded:
-            users = _awaited(SeatView(view).members(PLATFORM), wait)
+            users = _users_to_ping(SeatView(view).members(PLATFORM), wait)
             heading = "Overdue, so it is the GM's move" if wait.is_overdue else "A deadline is near"
             room = channel.asked_in.get(question, channel.home)
-            for message in split([_call(heading, wait, users)], [], users):
-                channel.outbox.append(OutgoingMessage(room, token_hex(12), message))
+            line = _question_line(heading, wait, users)
+            _queue_messages(channel, room, split([line], pings=users))
     channel.reminded = reminded
 
 
-def _awaited(members: dict[str, Seat], wait: Wait) -> list[str]:
+def _users_to_ping(members: dict[str, Seat], wait: Wait) -> list[str]:
     if wait.move.optional:
         return []
     return [user for user, seat in members.items() if wait.falls_to(seat)][:MOST_PINGS]
 
 
 def _queue_nudges(lobby: Lobby, campaign: Campaign, channel: Channel) -> None:
-    """A member is told once, however many channels play the campaign."""
+    """Tell each member of a secret move once, however many channels play the campaign."""
     awaited = awaited_in_secret(lobby, campaign, PLATFORM)
-    linked = channels.every(lobby) if awaited else []
-    told = {key for played, each in linked if played == campaign for key in each.nudged}
-    nudge = Message(f"Your move is awaited in secret. Use /status in <#{channel.home}>.")
+    told = _already_nudged(lobby, campaign) if awaited else set()
     users = {user for key, user in awaited.items() if key not in told}
-    channel.outbox += [
-        OutgoingMessage(user, token_hex(12), nudge, direct=True) for user in sorted(users)
-    ]
+    nudge = Message(f"Your move is awaited in secret. Use /status in <#{channel.home}>.")
+    for user in sorted(users):
+        channel.outbox.append(OutgoingMessage(user, token_hex(12), nudge, direct=True))
     channel.nudged = list(awaited)
+
+
+def _already_nudged(lobby: Lobby, campaign: Campaign) -> set[str]:
+    """Give the keys of the secret questions that any of the campaign's channels has told of."""
+    keys: set[str] = set()
+    for link in channels.every(lobby):
+        if link.campaign == campaign:
+            keys.update(link.channel.nudged)
+    return keys
 
 
 def _without_prose(outgoing: OutgoingMessage) -> OutgoingMessage:

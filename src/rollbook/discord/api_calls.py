@@ -11,17 +11,21 @@ import discord
 from rollbook.discord.messages import Message
 
 FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
-ARCHIVED, LOCKED = 50083, 160005  # Discord's codes for a thread, which come with a 400 or a 403
+# These are Discord's codes for a thread, which come with a 400 or a 403.
+ARCHIVED = 50083
+LOCKED = 160005
 
 log = logging.getLogger(__name__)
 
 
 def _is_shut(error: discord.HTTPException) -> bool:
+    """Say whether the room is deleted, forbidden to the bot, archived or locked."""
     gone = isinstance(error, discord.Forbidden | discord.NotFound)
     return gone or error.code in (ARCHIVED, LOCKED)
 
 
 def _is_final(error: discord.HTTPException) -> bool:
+    """Say whether trying again would get the same refusal."""
     return _is_shut(error) or error.status == HTTPStatus.BAD_REQUEST
 
 
@@ -38,7 +42,7 @@ async def send(
             return await send(client, others, nonce, message)
         if _is_shut(error) or not _is_final(error):
             raise
-        # Such as by the server's word filter. Trying again would hold up all that follows.
+        # The server's word filter may refuse it. Trying again would hold up all that follows.
         log.warning("Discord will not take a message for channel %s: %s", room, error)
         return None
 
@@ -66,13 +70,13 @@ async def edit(client: discord.Client, room: int, id: int, message: Message) -> 
 
 
 async def delete(client: discord.Client, room: int, id: int) -> None:
-    """Discord allows this even in an archived thread."""
+    """Delete a message, which Discord allows even in an archived thread."""
     with suppress(discord.NotFound):
         await client.get_partial_messageable(room).get_partial_message(id).delete()
 
 
 async def reopen(client: discord.Client, room: int) -> None:
-    """Unarchive it, if it is an archived thread. Those are not in discord.py's cache."""
+    """Unarchive the room if it is an archived thread. Those are not in discord.py's cache."""
     found = client.get_channel(room) or await client.fetch_channel(room)
     if isinstance(found, discord.Thread) and found.archived and not found.locked:
         await found.edit(archived=False)

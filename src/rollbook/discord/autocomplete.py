@@ -11,20 +11,24 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.values import Value
 from rollbook.discord.interaction_context import InteractionContext
 from rollbook.discord.interaction_handler import InteractionHandler
-from rollbook.discord.messages import shortened
+from rollbook.discord.messages import length_of
 from rollbook.language.completion import complete, complete_field
 from rollbook.language.words import require_readable
 
-MOST_OFFERS, LONGEST_OFFER = 25, 100
+MOST_OFFERS = 25
+LONGEST_OFFER = 100
 
 Suggest = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
 
 
 class _Vocabulary:
+    """The names and traits that completion may offer to one member."""
+
     def __init__(self, member: MemberSession) -> None:
         self.member = member
 
     def characters(self) -> list[str]:
+        """List the characters, with the member's own first."""
         own = self.member.seat.plays
         return sorted(self.member.session.characters(), key=lambda name: name not in own)
 
@@ -33,14 +37,19 @@ class _Vocabulary:
 
 
 def for_line(handler: InteractionHandler, start: str) -> Suggest:
+    """Suggest ways to go on with a line. The slash command itself stands for `start`."""
+
     def offers(_: discord.Interaction, typed: str, words: _Vocabulary) -> list[str]:
         found = complete(start + typed, words.member.session.catalogue, words)
-        return [typed[: len(typed) - found.replaces] + offer for offer in found.offers]
+        kept = typed[: len(typed) - found.replaces]
+        return [kept + offer for offer in found.offers]
 
     return _suggesting(handler, offers)
 
 
 def for_field(handler: InteractionHandler, value: Value[Any]) -> Suggest:
+    """Suggest values for one option of a slash command."""
+
     def offers(interaction: discord.Interaction, typed: str, words: _Vocabulary) -> list[str]:
         whose = None
         if value.from_sheet:
@@ -62,10 +71,12 @@ def _suggesting(
         try:
             found = await handler.read(interaction, look)
         except Refusal:
-            found = []
+            return []
+        if not found:
+            return []
         # Enter takes the first offer, so that is what was typed, or a whole line would grow.
-        texts = dict.fromkeys([typed.strip(), *found] if found else [])
-        fitting = [text for text in texts if text and shortened(text, LONGEST_OFFER) == text]
+        texts = dict.fromkeys([typed.strip(), *found])
+        fitting = [text for text in texts if text and length_of(text) <= LONGEST_OFFER]
         return [Choice(name=text, value=text) for text in fitting[:MOST_OFFERS]]
 
     return suggest

@@ -1,4 +1,4 @@
-"""`rollbook discord`."""
+"""The Discord client that `rollbook discord` runs."""
 
 import logging
 
@@ -11,7 +11,7 @@ from rollbook.discord import play_commands
 from rollbook.discord.api_calls import FAILURES
 from rollbook.discord.interaction_handler import InteractionHandler
 from rollbook.discord.outbox import Outbox
-from rollbook.discord.setup_commands import SetupCommands, seating
+from rollbook.discord.setup_commands import SetupCommands, seat_commands
 from rollbook.hosting.server import ServerHosting, surviving_faults
 
 TICK = 2  # seconds between looks at the file
@@ -27,16 +27,19 @@ class Bot(discord.Client):
         super().__init__(
             intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none()
         )
-        self._hosting, self._outbox = hosting, Outbox(self, hosting)
-        self._handler = handler = InteractionHandler(hosting, self._outbox)
+        self._hosting = hosting
+        self._outbox = Outbox(self, hosting)
+        self._handler = InteractionHandler(hosting, self._outbox)
         self.tree = app_commands.CommandTree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        for command in (*play_commands.commands(handler), *seating(handler)):
+        for command in play_commands.commands(self._handler):
             self.tree.add_command(command)
-        self.tree.add_command(SetupCommands(handler))
+        for command in seat_commands(self._handler):
+            self.tree.add_command(command)
+        self.tree.add_command(SetupCommands(self._handler))
 
     async def setup_hook(self) -> None:
         await self.tree.sync()
@@ -61,7 +64,10 @@ class Bot(discord.Client):
 
 
 async def run(hosting: ServerHosting, token: str) -> None:
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # it has no voice
+    """Stay connected until this is cancelled, or Discord cannot be used."""
+    # The bot has no voice, so it does not miss the libraries for that.
+    discord.VoiceClient.warn_nacl = False
+    discord.VoiceClient.warn_dave = False
     logging.getLogger("discord.app_commands.tree").addFilter(_is_worth_logging)
     bot = Bot(hosting)
     try:
@@ -80,4 +86,7 @@ async def run(hosting: ServerHosting, token: str) -> None:
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:
     """Suggestions that come too late, or twice, are no fault."""
-    return not (record.exc_info and isinstance(record.exc_info[1], discord.HTTPException))
+    if not record.exc_info:
+        return True
+    _, error, _ = record.exc_info
+    return not isinstance(error, discord.HTTPException)

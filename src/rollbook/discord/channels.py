@@ -1,5 +1,7 @@
 """Channels that play a campaign, and what each has been told."""
 
+from typing import NamedTuple
+
 import discord
 from msgspec import Struct, field
 
@@ -23,13 +25,13 @@ class Place(Struct, frozen=True):
 
 
 def place_of(interaction: discord.Interaction) -> Place:
-    here, room = interaction.channel, str(interaction.channel_id)
+    here = interaction.channel
+    room = str(interaction.channel_id)
     # Everyone at a campaign can read every scene, so a private thread must not become one.
     if isinstance(here, discord.Thread) and not here.is_private():
-        return Place(
-            str(here.parent_id), room, here.name, isinstance(here.parent, discord.ForumChannel)
-        )
-    return Place(room, room, "", False)
+        in_forum = isinstance(here.parent, discord.ForumChannel)
+        return Place(channel=str(here.parent_id), room=room, title=here.name, in_forum=in_forum)
+    return Place(channel=room, room=room, title="", in_forum=False)
 
 
 class OutgoingMessage(Struct, frozen=True):
@@ -67,22 +69,38 @@ class Channel(Struct, kw_only=True):
     outbox: list[OutgoingMessage] = field(default_factory=list)
 
     def room_of(self, scene: int) -> str | None:
-        return next((room for room, number in self.scenes.items() if number == scene), None)
+        for room, number in self.scenes.items():
+            if number == scene:
+                return room
+        return None
 
     def rooms_from(self, room: str) -> list[str]:
-        """That room, and those to fall back on."""
-        return [room, self.home, list(self.scenes)[-1]]
+        """List that room, and then the rooms to fall back on if it is shut."""
+        newest = list(self.scenes)[-1]
+        return [room, self.home, newest]
 
 
-def every(lobby: Lobby, id: str | None = None) -> list[tuple[Campaign, Channel]]:
-    """Those whose GM still has a seat, and whose book is installed."""
+class Link(NamedTuple):
+    """A channel, and the campaign that it plays."""
+
+    campaign: Campaign
+    channel: Channel
+
+
+def every(lobby: Lobby) -> list[Link]:
+    """List the links whose GM still has a seat, and whose book is installed."""
+    return [link for link in _live_links(lobby) if link.campaign.book in installed()]
+
+
+def find(lobby: Lobby, id: str) -> Link | None:
+    """Find a channel's link, even if its book is not installed."""
+    links = _live_links(lobby, id)
+    return links[0] if links else None
+
+
+def _live_links(lobby: Lobby, id: str | None = None) -> list[Link]:
     return [
-        (campaign, channel)
+        Link(campaign, channel)
         for campaign, channel in Channels(lobby).every(Channel, id)
         if is_seated(lobby, campaign, channel.opened_by, channel.token)
-        and (id or campaign.book in installed())
     ]
-
-
-def find(lobby: Lobby, id: str) -> tuple[Campaign, Channel] | None:
-    return next(iter(every(lobby, id)), None)

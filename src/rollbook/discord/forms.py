@@ -15,22 +15,28 @@ from rollbook.language.words import LONGEST_LINE
 from rollbook.render.layout import printable
 
 MOST_FIELDS = 5
+LONGEST_DESCRIPTION = 100
 
 
 def option_name(slot: Slot) -> str:
-    """A word has no key that anyone types, so it goes by what it holds."""
-    if isinstance(slot.spec, Word) and slot.spec.value in (SUM, DICE):
-        return "traits" if slot.spec.value is SUM else "dice"
+    """Name a slot's option. A word has no key that anyone types, so it goes by what it holds."""
+    if isinstance(slot.spec, Word):
+        if slot.spec.value is SUM:
+            return "traits"
+        if slot.spec.value is DICE:
+            return "dice"
     return "character" if slot.key == "name" else slot.key
 
 
 def description(slot: Slot, book: str = "") -> str:
     text = slot.spec.help or slot.label
-    return shortened(f"{book}: {text}" if book else text[0].upper() + text[1:], 100)
+    if book:
+        return shortened(f"{book}: {text}", LONGEST_DESCRIPTION)
+    return shortened(text[0].upper() + text[1:], LONGEST_DESCRIPTION)
 
 
 def modal(id: str, move: Move, traits: Iterable[str]) -> ui.Modal:
-    """A pop-up form, for an answer that a button cannot hold."""
+    """Make a pop-up form, for an answer that a button cannot hold."""
     form = ui.Modal(title=shortened(printable(move.what), 45), custom_id=id, timeout=None)
     offer = ", ".join(traits)
     for slot in fields_for(move):
@@ -46,19 +52,23 @@ def modal(id: str, move: Move, traits: Iterable[str]) -> ui.Modal:
 
 
 def fields_for(move: Move) -> list[Slot]:
-    """By default, the words and options that a page's form would have up front."""
+    """List a pop-up's fields. By default they are those that a page's form would have up front."""
     if move.answer is None or not move.form_label:
         return []
-    menu, (_, *rest) = move.answer.menu, slots(type(move.answer))
-    keys = menu.popup or [slot.key for slot in rest if slot.required or slot.key in menu.up_front]
-    return [slot for key in keys for slot in rest if slot.key == key][:MOST_FIELDS]
+    menu = move.answer.menu
+    _, *askable = slots(type(move.answer))  # the first is the character, whom the move names
+    usual = [slot.key for slot in askable if slot.required or slot.key in menu.up_front]
+    fields = []
+    for key in menu.popup or usual:
+        fields += [slot for slot in askable if slot.key == key]
+    return fields[:MOST_FIELDS]
 
 
 def _input(slot: Slot, traits: str) -> ui.Item[Any]:
     value = slot.spec.value
     if isinstance(value, Choice):
         options = [discord.SelectOption(label=choice) for choice in value.choices]
-        least = int(slot.required)
+        least = 1 if slot.required else 0
         return ui.Select(
             custom_id=slot.key, options=options, required=slot.required, min_values=least
         )
@@ -72,7 +82,10 @@ def _input(slot: Slot, traits: str) -> ui.Item[Any]:
 
 
 def filled_in(submission: Mapping[str, Any]) -> dict[str, str]:
-    inputs = (label["component"] for label in submission["components"])
-    return {
-        each["custom_id"]: each.get("value") or "".join(each.get("values", ())) for each in inputs
-    }
+    """Read what was typed or chosen in each field of a form that was sent."""
+    fields = {}
+    for label in submission["components"]:
+        field = label["component"]
+        chosen = "".join(field.get("values", ()))
+        fields[field["custom_id"]] = field.get("value") or chosen
+    return fields

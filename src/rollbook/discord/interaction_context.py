@@ -14,7 +14,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Report
 from rollbook.core.slots import slots
 from rollbook.discord import buttons, channels, forms
-from rollbook.discord.channels import PLATFORM, Channel, place_of
+from rollbook.discord.channels import PLATFORM, Link, place_of
 from rollbook.discord.messages import Message, byline, lines_of, messages_of, split
 from rollbook.features.channels.storage import Channels
 from rollbook.features.scenes.opening import scene_titled
@@ -23,22 +23,23 @@ from rollbook.features.waits.awaited import waits_of
 from rollbook.features.waits.verbs import Status
 from rollbook.referee.jobs import Job
 from rollbook.referee.lobby import Lobby
-from rollbook.store.campaigns import Campaign
 
 MOST_MOVES = 5  # shown at once; a GM may have fifty
 
 
 class Response(Struct, frozen=True):
+    """The messages that answer an interaction."""
+
     private: Sequence[Message] = ()
     shared: Sequence[Message] = ()  # shown to the room, although nothing was logged
     unposted: Sequence[Message] = ()  # for its sender, if the channel cannot be told
 
 
-# What an interaction comes to. A slow question comes to the job that answers it.
+# An interaction gives a response, or for a slow question the job that answers it.
 Outcome = Response | Job[Answer]
 
 
-def told(report: Report) -> Response:
+def response_of(report: Report) -> Response:
     return Response(messages_of(report))
 
 
@@ -49,11 +50,12 @@ def account_of(user: discord.abc.User) -> Account:
 class InteractionContext:
     def __init__(self, lobby: Lobby, interaction: discord.Interaction) -> None:
         self.lobby = lobby
-        self.place, self.account = place_of(interaction), account_of(interaction.user)
+        self.place = place_of(interaction)
+        self.account = account_of(interaction.user)
         self._request = f"{PLATFORM} {interaction.id}"
 
     @cached_property
-    def link(self) -> tuple[Campaign, Channel]:
+    def link(self) -> Link:
         if found := channels.find(self.lobby, self.place.channel):
             return found
         raise Refusal(
@@ -64,9 +66,10 @@ class InteractionContext:
 
     @cached_property
     def member(self) -> MemberSession:
-        return MemberSession(self.lobby, self.link[0], self.account)
+        return MemberSession(self.lobby, self.link.campaign, self.account)
 
     def play(self, command: Command, *, share: bool = False) -> Outcome:
+        """Play a command. With `share`, the room is shown a spectator's answer to it."""
         if share:
             report = self.member.session.submit(command, public=True).report
             shared = split([byline(self.account.person), *lines_of(report)])
@@ -76,47 +79,52 @@ class InteractionContext:
             return reply
         own = messages_of(reply.own)
         moves = self._own_moves() if isinstance(command, Status) else []
-        return Response(own + moves if reply.private else (), unposted=own if reply.news else ())
+        private = own + moves if reply.private else []
+        unposted = own if reply.news else []
+        return Response(private, unposted=unposted)
 
     def click(self, id: str) -> Outcome:
+        """Play the answer that a button stands for, if its question is still open."""
         if id == buttons.MY_MOVES.id:
             return Response(self._own_moves() or [Message("Nothing is awaited from you.")])
         for wait in waits_of(self.member.session):
             for button in wait.move.buttons:
-                if buttons.answer_id(self.link[0], wait.move, button) == id:
+                if buttons.answer_id(self.link.campaign, wait.move, button) == id:
                     return self.play(button.command)
-        raise _closed()
+        raise _no_longer_open()
 
     def form(self, id: str) -> discord.ui.Modal:
-        move = self._asked_by(id)
+        move = self._move_of_form(id)
         return forms.modal(id, move, self.member.session.words_of(move.who))
 
     def submit(self, id: str, fields: Mapping[str, str]) -> Outcome:
-        move = self._asked_by(id)
-        who = slots(self.member.session.verbs[move.verb])[0]
-        return self.play(self.member.build(move.verb, {**move.given, **fields, who.key: move.who}))
+        """Play the answer that was filled in on a form."""
+        move = self._move_of_form(id)
+        character_slot = slots(self.member.session.verbs[move.verb])[0]
+        all_fields = {**move.given, **fields, character_slot.key: move.who}
+        return self.play(self.member.build(move.verb, all_fields))
 
-    def _asked_by(self, id: str) -> Move:
+    def _move_of_form(self, id: str) -> Move:
         seat = self.member.seat
         for wait in waits_of(self.member.session):
-            if buttons.form_id(self.link[0], wait.move) == id:
+            if buttons.form_id(self.link.campaign, wait.move) == id:
                 if not (seat.is_gm or wait.falls_to(seat)):
                     raise Refusal("forbidden", "That move is someone else's.")
                 return wait.move
-        raise _closed()
+        raise _no_longer_open()
 
     def _own_moves(self) -> list[Message]:
-        moves = [w.move for w in waits_of(self.member.session) if w.falls_to(self.member.seat)]
-        return [
-            message
-            for move in moves[:MOST_MOVES]
-            for message in split(
-                lines_of(Report(move.ask.what)), buttons.rows_for_one(self.link[0], move)
-            )
-        ]
+        """Ask the member their open questions, each with its buttons."""
+        seat = self.member.seat
+        moves = [wait.move for wait in waits_of(self.member.session) if wait.falls_to(seat)]
+        messages = []
+        for move in moves[:MOST_MOVES]:
+            rows = buttons.rows_for_one(self.link.campaign, move)
+            messages += split(lines_of(Report(move.ask.what)), rows)
+        return messages
 
     def _scene(self) -> int:
-        """A new thread joins the scene of its title, unless another thread has."""
+        """Give the room's scene. A new thread joins the scene of its title, unless another has."""
         campaign, channel = self.link
         if self.place.room not in channel.scenes:
             scenes = self.member.session.scenes()
@@ -127,5 +135,5 @@ class InteractionContext:
         return channel.scenes[self.place.room]
 
 
-def _closed() -> Refusal:
+def _no_longer_open() -> Refusal:
     return Refusal("stale", "That question is no longer open. /status shows what is.")

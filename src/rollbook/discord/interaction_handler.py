@@ -19,7 +19,7 @@ from rollbook.core.report import Fact, Report
 from rollbook.discord import buttons, forms
 from rollbook.discord.api_calls import FAILURES
 from rollbook.discord.channels import place_of
-from rollbook.discord.interaction_context import InteractionContext, Outcome, Response, told
+from rollbook.discord.interaction_context import InteractionContext, Outcome, Response, response_of
 from rollbook.discord.messages import Message, messages_of
 from rollbook.discord.outbox import Outbox
 from rollbook.hosting.server import ServerHosting
@@ -50,7 +50,12 @@ class InteractionHandler:
         typed: Mapping[str, str] | None = None,
         check: Callable[[discord.Interaction], Awaitable[None]] | None = None,
     ) -> None:
-        self._busy.update(filter(None, [asyncio.current_task()]))
+        """Acknowledge the interaction, run `act` on the file, and send what comes of it.
+
+        `typed` is what a form held. It is shown with a refusal, so that it is not lost.
+        """
+        if task := asyncio.current_task():
+            self._busy.add(task)
         try:
             await interaction.response.defer(ephemeral=True, thinking=True)
         except FAILURES:
@@ -62,10 +67,10 @@ class InteractionHandler:
         except Refusal as refusal:
             kept = (Fact(key, text) for key, text in (typed or {}).items() if text)
             report = refused(refusal)
-            response = told(Report(report.title, (*report.blocks, *kept)))
+            response = response_of(Report(report.title, (*report.blocks, *kept)))
         except Exception:
             log.exception("An interaction failed.")
-            response = told(FAULT)
+            response = response_of(FAULT)
         try:
             await self._answer(interaction, response)
         except FAILURES as error:
@@ -87,11 +92,11 @@ class InteractionHandler:
         outcome = await call(lambda lobby: act(InteractionContext(lobby, interaction)))
         if isinstance(outcome, Job):
             answer = await self._hosting.job(outcome)
-            return told(answer.report)
+            return response_of(answer.report)
         return outcome
 
     async def press(self, interaction: discord.Interaction) -> None:
-        """A button was clicked, or its form sent."""
+        """Answer a click on a button, or a form that was sent."""
         data: Mapping[str, object] = interaction.data or {}
         id = str(data["custom_id"])
         if interaction.type is discord.InteractionType.modal_submit:
@@ -119,7 +124,8 @@ class InteractionHandler:
             await interaction.response.send_modal(form)
 
     async def _answer(self, interaction: discord.Interaction, response: Response) -> None:
-        private, channel = response.private, place_of(interaction).channel
+        private = response.private
+        channel = place_of(interaction).channel
         if response.unposted and not await self._outbox.catch_up(channel):
             private = [*(private or response.unposted), UNPOSTED]
         if not private:

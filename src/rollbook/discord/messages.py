@@ -18,7 +18,7 @@ ROW = 5  # buttons in a row, and rows in a message
 
 
 class Key(Struct, frozen=True, omit_defaults=True):
-    """A button."""
+    """A button under a message."""
 
     id: str
     label: str
@@ -31,13 +31,15 @@ class Message(Struct, frozen=True, omit_defaults=True):
     pings: Sequence[str] = ()
 
     def arguments(self) -> dict[str, Any]:
-        """For any of discord.py's ways to send or edit."""
+        """Give the keyword arguments for any of discord.py's ways to send or edit."""
         users = [discord.Object(int(user)) for user in self.pings]
         mentions = discord.AllowedMentions(
             everyone=False, roles=False, replied_user=False, users=users or False
         )
-        view = {"view": _view(self.rows)} if self.rows else {}
-        return {"content": self.text, "allowed_mentions": mentions, **view}
+        arguments: dict[str, Any] = {"content": self.text, "allowed_mentions": mentions}
+        if self.rows:
+            arguments["view"] = _view(self.rows)
+        return arguments
 
 
 def _view(rows: Sequence[Sequence[Key]]) -> discord.ui.View:
@@ -52,23 +54,31 @@ def _view(rows: Sequence[Sequence[Key]]) -> discord.ui.View:
     return view
 
 
+def length_of(text: str) -> int:
+    """Count in UTF-16 units, which is the strictest count."""
+    return len(text.encode("utf-16-le")) // 2
+
+
 def shortened(text: str, longest: int) -> str:
-    """Counted in UTF-16 units, the strictest count."""
-    units = text.encode("utf-16-le")
-    if len(units) <= 2 * longest:
+    """Cut a text that is too long, and end it with an ellipsis."""
+    if length_of(text) <= longest:
         return text
-    return units[: 2 * (longest - 1)].decode("utf-16-le", "ignore") + "…"
+    kept = text.encode("utf-16-le")[: 2 * (longest - 1)]
+    return kept.decode("utf-16-le", "ignore") + "…"
 
 
 def as_text(text: str) -> str:
+    """Escape a user's text, so that Discord shows it as it was typed."""
     return markdown.escape(printable(text))
 
 
 def byline(text: str) -> str:
+    """Make a line of small print."""
     return f"-# {as_text(text)}"
 
 
 def lines_of(report: Report) -> list[str]:
+    """Give a report as lines of Markdown, cut short if it needs too many messages."""
     lines = markdown.lines(with_prefix(report, "/rb"), LONGEST)
     parts = packed(lines, "\n", LONGEST)
     if len(parts) <= MOST_PARTS:
@@ -80,12 +90,14 @@ def lines_of(report: Report) -> list[str]:
 def split(
     lines: Iterable[str], rows: Sequence[Sequence[Key]] = (), pings: Sequence[str] = ()
 ) -> list[Message]:
-    """Whole lines in as few messages as fit, with the buttons under the last."""
-    messages = [
-        Message(text, pings=[user for user in pings if f"<@{user}>" in text])
-        for text in packed(lines, "\n", LONGEST)
-    ]
-    return [*messages[:-1], replace(messages[-1], rows=rows)] if messages else []
+    """Put whole lines in as few messages as fit, with the buttons under the last."""
+    messages = []
+    for text in packed(lines, "\n", LONGEST):
+        mentioned = [user for user in pings if f"<@{user}>" in text]
+        messages.append(Message(text, pings=mentioned))
+    if messages:
+        messages[-1] = replace(messages[-1], rows=rows)
+    return messages
 
 
 def messages_of(report: Report) -> list[Message]:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Iterator
 from functools import partial
 from inspect import Parameter, Signature
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 from discord import app_commands
@@ -15,7 +15,7 @@ from rollbook.core.slots import Pairs, Slot, slots
 from rollbook.core.values import CHARACTER, SUM, Choice, ListOf, Switch
 from rollbook.core.wording import listed
 from rollbook.discord import autocomplete
-from rollbook.discord.forms import description, option_name
+from rollbook.discord.forms import LONGEST_DESCRIPTION, description, option_name
 from rollbook.discord.interaction_context import InteractionContext, Outcome
 from rollbook.discord.interaction_handler import InteractionHandler
 from rollbook.discord.messages import shortened
@@ -24,10 +24,24 @@ from rollbook.hosting.calls import verb_writes
 from rollbook.language.words import verb_of
 
 SHAREABLE = ("sheet", "show")
-MOST_SLASHES, MOST_OPTIONS = 90, 25  # Discord allows 100 commands, and some are not for play
+MOST_SLASHES = 90  # Discord allows 100 commands, and some are not for play
+MOST_OPTIONS = 25
 _RESERVED = ("rb", "odds", "rollbook", "sit", "seat")
+_LISTED_LAST = ("character", "for", "secret")
 
 Slash = app_commands.Command[Any, ..., None]
+
+log = logging.getLogger(__name__)
+
+
+class _Option(NamedTuple):
+    name: str
+    slots: dict[str, Slot]  # by book
+    required: bool
+
+    def key_in(self, book: str) -> str:
+        """A book that lacks the option is given its name, and refuses that."""
+        return self.slots[book].key if book in self.slots else self.name
 
 
 def commands(handler: InteractionHandler) -> Iterator[Slash]:
@@ -39,14 +53,16 @@ def commands(handler: InteractionHandler) -> Iterator[Slash]:
                 by_verb.setdefault(verb, {})[book] = kind
     for verb, kinds in list(by_verb.items())[:MOST_SLASHES]:
         try:
-            yield _everyday(handler, verb, kinds)
+            yield _verb_command(handler, verb, kinds)
         except (TypeError, ValueError) as error:
-            logging.getLogger(__name__).warning("There is no /%s, only /rb: %s", verb, error)
-    yield _typed(handler, "rb", "", "Send any line. Your character is “me”. Try: help")
-    yield _typed(handler, "odds", "odds ", "Show the chances of a line, such as: roll 2d6")
+            log.warning("There is no /%s, only /rb: %s", verb, error)
+    yield _line_command(handler, "rb", "", "Send any line. Your character is “me”. Try: help")
+    yield _line_command(handler, "odds", "odds ", "Show the chances of a line, such as: roll 2d6")
 
 
-def _typed(handler: InteractionHandler, name: str, start: str, about: str) -> Slash:
+def _line_command(handler: InteractionHandler, name: str, start: str, about: str) -> Slash:
+    """Make a command whose one option is a line. `start` is put before what is typed."""
+
     @app_commands.describe(line="A line of the command language")
     @app_commands.autocomplete(line=autocomplete.for_line(handler, start))
     async def callback(interaction: discord.Interaction, line: str) -> None:
@@ -59,69 +75,97 @@ def _typed(handler: InteractionHandler, name: str, start: str, about: str) -> Sl
     return app_commands.Command(name=name, description=about, callback=callback)
 
 
-def _everyday(handler: InteractionHandler, verb: str, kinds: dict[str, type[Command]]) -> Slash:
+def _verb_command(handler: InteractionHandler, verb: str, kinds: dict[str, type[Command]]) -> Slash:
     """Books that share a verb share its command, which has the options of them all."""
-    by_name: dict[str, dict[str, Slot]] = {}
-    for book, kind in kinds.items():
-        for slot in slots(kind):
-            if not (slot.spec.typed_only or slot.key == "dice" or isinstance(slot.spec, Pairs)):
-                by_name.setdefault(option_name(slot), {})[book] = slot
-    needed = {
-        name
-        for name, own in by_name.items()
-        if name != "character" and len(own) == len(kinds) and all(s.required for s in own.values())
-    }
-    up_front = {key for kind in kinds.values() for key in kind.menu.up_front}
-    last = ("character", "for", "secret")
-    names = sorted(by_name, key=lambda n: (n not in needed, n in last, n not in up_front))
-    parameters = {f"option{place}": name for place, name in enumerate(names[: MOST_OPTIONS - 1])}
+    options = _options_of(kinds)
+    # An option's name may be a word that Python reserves, so its parameter has another.
+    parameters = {f"option{place}": option for place, option in enumerate(options)}
 
     async def callback(interaction: discord.Interaction, share: bool = False, **given: str) -> None:
         def act(ctx: InteractionContext) -> Outcome:
-            book = ctx.link[0].book
+            book = ctx.link.campaign.book
             fields = {
-                by_name[name][book].key if book in by_name[name] else name: given[parameter]
-                for parameter, name in parameters.items()
+                option.key_in(book): given[parameter]
+                for parameter, option in parameters.items()
                 if given[parameter]
             }
             return ctx.play(ctx.member.build(verb, fields), share=share)
 
         await handler.handle(interaction, act, writes=verb_writes(verb))
 
-    required = {parameter: name in needed for parameter, name in parameters.items()}
-    _declare_options(callback, required, share=verb in SHAREABLE)
-    for parameter, name in parameters.items():
-        books = _titles(by_name[name]) if len(by_name[name]) < len(kinds) else ""
-        _describe_option(callback, parameter, list(by_name[name].values()), books, handler)
-    about, *others = dict.fromkeys(str(kind.__doc__) for kind in kinds.values())
-    about = f"{next(iter(kinds.values())).label()}, by this channel's rules." if others else about
-    about = f"{_titles(kinds)}: {about}" if len(kinds) < len(installed()) else about
-    return app_commands.Command(name=verb, description=shortened(about, 100), callback=callback)
+    _declare_options(callback, parameters, share=verb in SHAREABLE)
+    for parameter, option in parameters.items():
+        books = _titles(option.slots) if len(option.slots) < len(kinds) else ""
+        _describe_option(callback, parameter, list(option.slots.values()), books, handler)
+    return app_commands.Command(name=verb, description=_about(kinds), callback=callback)
+
+
+def _options_of(kinds: dict[str, type[Command]]) -> list[_Option]:
+    """List the options of a verb in all its books: the required first, and the rarest last."""
+    by_name: dict[str, dict[str, Slot]] = {}
+    up_front: set[str] = set()
+    for book, kind in kinds.items():
+        up_front.update(kind.menu.up_front)
+        for slot in slots(kind):
+            if _is_offered(slot):
+                by_name.setdefault(option_name(slot), {})[book] = slot
+
+    options = []
+    for name, by_book in by_name.items():
+        in_every_book = len(by_book) == len(kinds)
+        always_needed = in_every_book and all(slot.required for slot in by_book.values())
+        # A member's own character is meant when none is named.
+        options.append(_Option(name, by_book, required=always_needed and name != "character"))
+
+    def rank(option: _Option) -> tuple[bool, bool, bool]:
+        return not option.required, option.name in _LISTED_LAST, option.name not in up_front
+
+    return sorted(options, key=rank)[: MOST_OPTIONS - 1]  # one is left for `share`
+
+
+def _is_offered(slot: Slot) -> bool:
+    return not (slot.spec.typed_only or slot.key == "dice" or isinstance(slot.spec, Pairs))
+
+
+def _about(kinds: dict[str, type[Command]]) -> str:
+    """Describe a verb, and name its books unless every book has it."""
+    first, *others = kinds.values()
+    if all(other.__doc__ == first.__doc__ for other in others):
+        about = str(first.__doc__)
+    else:
+        about = f"{first.label()}, by this channel's rules."
+    if len(kinds) < len(installed()):
+        about = f"{_titles(kinds)}: {about}"
+    return shortened(about, LONGEST_DESCRIPTION)
 
 
 def _titles(books: Iterable[str]) -> str:
     return listed(installed()[book].title for book in books)
 
 
-def _declare_options(callback: Any, required: dict[str, bool], *, share: bool) -> None:
+def _declare_options(callback: Any, parameters: dict[str, _Option], *, share: bool) -> None:
     """discord.py reads a command's options from its function's signature."""
     parameter = partial(Parameter, kind=Parameter.KEYWORD_ONLY, annotation=str)
-    options = [parameter(n) if required[n] else parameter(n, default="") for n in required]
+    declared = [parameter("interaction", annotation=discord.Interaction)]
+    for name, option in parameters.items():
+        default = Parameter.empty if option.required else ""
+        declared.append(parameter(name, default=default))
     if share:
-        options.append(parameter("share", annotation=bool, default=False))
+        declared.append(parameter("share", annotation=bool, default=False))
         app_commands.describe(share="Show it to everyone, as a spectator would see it")(callback)
-    first = parameter("interaction", annotation=discord.Interaction)
-    callback.__signature__ = Signature([first, *options])
+    callback.__signature__ = Signature(declared)
 
 
 def _describe_option(
     callback: Any, parameter: str, alike: list[Slot], books: str, handler: InteractionHandler
 ) -> None:
-    slot, value = alike[0], alike[0].spec.value
+    """Give an option its name, its help, and its choices or suggestions."""
+    slot = alike[0]
+    value = slot.spec.value
     app_commands.rename(**{parameter: option_name(slot)})(callback)
     app_commands.describe(**{parameter: description(slot, books)})(callback)
-    same = all(other.spec.value.choices == value.choices for other in alike)
-    if isinstance(value, Choice | Switch) and same and len(value.choices) <= MOST_OPTIONS:
+    books_agree = all(other.spec.value.choices == value.choices for other in alike)
+    if isinstance(value, Choice | Switch) and books_agree and len(value.choices) <= MOST_OPTIONS:
         choices = [app_commands.Choice(name=choice, value=choice) for choice in value.choices]
         app_commands.choices(**{parameter: choices})(callback)
     elif value in (CHARACTER, SUM) or isinstance(value, ListOf):

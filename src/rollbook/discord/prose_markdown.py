@@ -6,6 +6,10 @@ from rollbook.render.prose import GAP, as_markdown, lines
 
 
 def quoted(prose: str, longest: int) -> list[str]:
-    pieces = (as_markdown(line) or [""] for line in lines(prose))
-    texts = (text for line in pieces for text in packed(line, "", longest - 3))
-    return [f"> {opened(text.strip()) or GAP}" for text in texts]
+    """Give the prose as quoted lines of Markdown, breaking any that is too long."""
+    quotes = []
+    for line in lines(prose):
+        pieces = as_markdown(line) or [""]
+        for text in packed(pieces, "", longest - 3):
+            quotes.append(f"> {opened(text.strip()) or GAP}")
+    return quotes

@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 import discord
@@ -15,9 +16,17 @@ from rollbook.hosting.server import ServerHosting
 from rollbook.referee.lobby import Lobby
 
 
+class _Update(NamedTuple):
+    excerpt: Excerpt
+    changes: int  # to the prose, which Discord does not show yet
+    wanted: list[Message]
+    rooms: list[str]  # to try in turn
+
+
 class ProseSync:
     def __init__(self, client: discord.Client, hosting: ServerHosting) -> None:
-        self._client, self._hosting = client, hosting
+        self._client = client
+        self._hosting = hosting
         self._locks = WeakValueDictionary[str, asyncio.Lock]()
 
     async def update(self, id: str) -> None:
@@ -28,7 +37,8 @@ class ProseSync:
                 return
             if excerpt.in_doubt and rooms:
                 # Discord answers a repeated nonce with the first message, and so gives its id.
-                await self._send(excerpt, rooms, [*wanted[len(excerpt.copies) :], Message("…")][0])
+                unsent = wanted[len(excerpt.copies) :]
+                await self._send(excerpt, rooms, unsent[0] if unsent else Message("…"))
             while len(excerpt.copies) > len(wanted):
                 await api_calls.delete(self._client, *excerpt.copies.pop())
                 await self._save(excerpt)
@@ -44,17 +54,19 @@ class ProseSync:
         sent = await api_calls.send(self._client, rooms, f"{excerpt.id}{excerpt.sent}", message)
         if sent:
             excerpt.copies.append((sent.channel.id, sent.id))
-        excerpt.sent, excerpt.in_doubt = excerpt.sent + 1, False
+        excerpt.sent += 1
+        excerpt.in_doubt = False
         await self._save(excerpt)
 
     async def _save(self, excerpt: Excerpt, shown: int = 0) -> None:
         await self._hosting.write(lambda lobby: Excerpts(lobby).save(excerpt.id, excerpt, shown))
 
-    def _read(self, id: str, lobby: Lobby) -> tuple[Excerpt, int, list[Message], list[str]]:
+    def _read(self, id: str, lobby: Lobby) -> _Update:
         excerpt, changes = Excerpts(lobby).find(id, Excerpt)
-        found = channels.find(lobby, excerpt.channel)
-        if found is None or found[0].id != excerpt.campaign:
-            return excerpt, changes, [], []  # the channel is unlinked, so old prose is deleted
-        view, channel = lobby.sit(found[0]), found[1]
-        wanted = prose_of(view, channel, view.post(excerpt.post))
-        return excerpt, changes, wanted, channel.rooms_from(excerpt.room)
+        link = channels.find(lobby, excerpt.channel)
+        if link is None or link.campaign.id != excerpt.campaign:
+            # The channel is unlinked, so old prose is deleted.
+            return _Update(excerpt, changes, wanted=[], rooms=[])
+        view = lobby.sit(link.campaign)
+        wanted = prose_of(view, link.channel, view.post(excerpt.post))
+        return _Update(excerpt, changes, wanted, link.channel.rooms_from(excerpt.room))

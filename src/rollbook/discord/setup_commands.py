@@ -20,7 +20,7 @@ from rollbook.discord.interaction_context import (
     Outcome,
     Response,
     account_of,
-    told,
+    response_of,
 )
 from rollbook.discord.interaction_handler import InteractionHandler
 from rollbook.discord.messages import lines_of, messages_of
@@ -76,9 +76,9 @@ async def _require_manager(interaction: Interaction) -> None:
 
 
 async def _require_host(interaction: Interaction) -> None:
-    """Anyone can add a public bot to a server that they manage. That can change at any time."""
+    """Anyone can add a public bot to a server that they manage, so only its owner is a host."""
     await _require_manager(interaction)
-    try:
+    try:  # it is asked each time, since a bot can be made public at any time
         application = await interaction.client.application_info()
     except FAILURES:
         raise Refusal("file", "Discord did not say who owns this bot. Try again.") from None
@@ -97,14 +97,16 @@ def _owners(application: discord.AppInfo) -> list[int]:
     return [member.id for member in application.team.members if member.membership_state is joined]
 
 
-def seating(handler: InteractionHandler) -> list[Slash]:
+def seat_commands(handler: InteractionHandler) -> list[Slash]:
     @app_commands.command()
     @app_commands.describe(invitation="The link or token of a seat that you already have")
     async def sit(interaction: Interaction, invitation: str = "") -> None:
         """Take a seat at this channel's campaign."""
         await handler.handle(
             interaction,
-            lambda ctx: told(take_seat(ctx.lobby, ctx.link[0], ctx.account, invitation)),
+            lambda ctx: response_of(
+                take_seat(ctx.lobby, ctx.link.campaign, ctx.account, invitation)
+            ),
         )
 
     @app_commands.command()
@@ -134,7 +136,8 @@ def _start(ctx: InteractionContext, name: str, book: str) -> Response:
     if exactly(name, [campaign.name for campaign in ctx.lobby.of_group()]):
         raise Refusal("illegal", "That name is taken. Choose another, or use /rollbook link.")
     campaign = ctx.lobby.create(name, book)
-    return _open(ctx, campaign, members_of(ctx.lobby, campaign).admit(ctx.account, "gm"))
+    gm = members_of(ctx.lobby, campaign).admit(ctx.account, "gm")
+    return _open(ctx, campaign, gm)
 
 
 def _link(ctx: InteractionContext, invitation: str) -> Response:
@@ -143,14 +146,15 @@ def _link(ctx: InteractionContext, invitation: str) -> Response:
     if not seat.is_gm:
         raise Refusal("forbidden", "Linking a campaign takes a GM's invitation.")
     members = members_of(ctx.lobby, campaign)
-    return _open(ctx, campaign, members.claim(ctx.account, invitation), members.link_of(invitation))
+    gm = members.claim(ctx.account, invitation)
+    return _open(ctx, campaign, gm, members.link_of(invitation))
 
 
 def _unlink(ctx: InteractionContext) -> Response:
-    name = ctx.link[0].name
+    name = ctx.link.campaign.name
     Channels(ctx.lobby).drop(ctx.place.channel)
     kept = Line("The campaign is kept. A GM's invitation links it again.")
-    return told(Report(f"This channel no longer plays {name}", (kept,)))
+    return response_of(Report(f"This channel no longer plays {name}", (kept,)))
 
 
 def _give_seat(ctx: InteractionContext, account: Account, plays: str, role: str) -> Outcome:
@@ -161,15 +165,18 @@ def _give_seat(ctx: InteractionContext, account: Account, plays: str, role: str)
 
 
 def _require_free(ctx: InteractionContext) -> None:
-    if found := channels.find(ctx.lobby, ctx.place.channel):
-        raise Refusal("illegal", f"This channel plays {found[0].name}. First use /rollbook unlink.")
+    if link := channels.find(ctx.lobby, ctx.place.channel):
+        name = link.campaign.name
+        raise Refusal("illegal", f"This channel plays {name}. First use /rollbook unlink.")
 
 
 def _open(
     ctx: InteractionContext, campaign: Campaign, gm: Seat, token: str | None = None
 ) -> Response:
+    """Link the channel to the campaign, and queue its welcome."""
     view = ctx.lobby.sit(campaign)
-    place, (latest, scene) = ctx.place, view.last_post()
+    place = ctx.place
+    latest, scene = view.last_post()
     home = place.room if place.in_forum else place.channel
     channel = Channel(
         id=place.channel,
@@ -188,12 +195,15 @@ def _open(
 
 
 def _welcome(view: Session) -> Report:
-    usual = f"/{kind.verb()}, " if (kind := view.book.usual_roll) and kind.menu.slash else ""
+    commands = "/roll, /sheet, /status"
+    usual = view.book.usual_roll
+    if usual and usual.menu.slash:
+        commands = f"/{usual.verb()}, {commands}"
     return Report(
         f"This channel plays {view.campaign.name} ({view.book.title})",
         (
             Fact("Make a character", f"/rb {view.verbs['add'].examples[0]}"),
-            Fact("Play", f"{usual}/roll, /sheet, /status, and /rb for any line, such as help"),
+            Fact("Play", f"{commands}, and /rb for any line, such as help"),
             Line("Each thread here is a scene.", "aside"),
         ),
     )

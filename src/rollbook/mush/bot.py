@@ -1,4 +1,4 @@
-"""`rollbook mush`."""
+"""What `rollbook mush` runs: staying connected, answering players and bringing them news."""
 
 import asyncio
 import logging
@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def waits() -> Iterator[int]:
+    """Give the seconds to wait before each new try to connect."""
     seconds = 1
     while True:
         yield seconds
@@ -27,7 +28,8 @@ def waits() -> Iterator[int]:
 
 async def run(handler: MushHandler, login: Login) -> None:
     """Stay connected until this is cancelled, or the MUSH refuses the login."""
-    clock, backoff = asyncio.get_running_loop().time, waits()
+    clock = asyncio.get_running_loop().time
+    backoff = waits()
     while True:
         start = clock()
         try:
@@ -35,8 +37,10 @@ async def run(handler: MushHandler, login: Login) -> None:
                 log.info("Connected as %s, for the campaign %r.", login, handler.campaign.name)
                 await _serve(handler, connection)
         except* OSError as errors:
-            backoff = waits() if clock() - start > STEADY else backoff
-            seconds, cause = next(backoff), str(errors.exceptions[0]) or "no answer"
+            if clock() - start > STEADY:
+                backoff = waits()
+            seconds = next(backoff)
+            cause = str(errors.exceptions[0]) or "no answer"
             log.warning("Not connected as %s: %s. Trying again in %d s.", login, cause, seconds)
         await asyncio.sleep(seconds)
 

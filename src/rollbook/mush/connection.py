@@ -39,12 +39,16 @@ class Connection:
     """A failure is an OSError, after which another connection may work."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader, self._writer = reader, writer
+        self._reader = reader
+        self._writer = writer
         self._relay = Relay()
 
     async def log_in(self, login: Login) -> None:
         await self.send(f'connect "{login.name}" {login.password}', *self._relay.opening)
-        while not self._relay.is_ready(heard := await self._hear()):
+        while True:
+            heard = await self._hear()
+            if self._relay.is_ready(heard):
+                return
             if _REJECTED.search(heard):
                 raise Refusal("forbidden", f"The MUSH refused the name or password of {login}.")
 
@@ -53,7 +57,10 @@ class Connection:
         await self._writer.drain()
 
     async def keep_alive(self) -> None:
-        """An idle player is booted, a dead link says nothing, and another login changes the key."""
+        """Set the key again and again.
+
+        The MUSH boots an idle player, a dead link gives no sign, and another login changes the key.
+        """
         while True:
             await asyncio.sleep(KEEP_ALIVE)
             await self.send(*self._relay.opening)

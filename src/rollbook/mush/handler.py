@@ -2,7 +2,6 @@
 
 import json
 import logging
-from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from anyascii import anyascii
@@ -15,22 +14,20 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Ask, Fact, Line, Report, State
 from rollbook.features.registry import FEATURES
 from rollbook.features.scenes.opening import scene_titled
-from rollbook.features.seats.finding import members_of
-from rollbook.features.seats.model import Account
 from rollbook.features.seats.view import SeatView
 from rollbook.features.waits.secret_moves import awaited_in_secret
 from rollbook.hosting.calls import verb_writes
 from rollbook.hosting.server import ServerHosting
 from rollbook.language.words import verb_of
+from rollbook.mush.accounts import account_of, dbref_of
 from rollbook.mush.relay import PLATFORM, Request
-from rollbook.mush.short_commands import line_for, mended, without_switches
+from rollbook.mush.short_commands import line_for, with_suggestion, without_switches
 from rollbook.referee.jobs import Job
 from rollbook.referee.lobby import Lobby
 from rollbook.referee.session import Session
 from rollbook.render.mush import pieces
 from rollbook.store.campaigns import Campaign
 
-ZONE_STEP, WIDEST_ZONES = timedelta(minutes=15), timedelta(hours=26)
 SCENE = "On the MUSH"
 GUIDE = Report(
     "Rollbook",
@@ -50,12 +47,19 @@ NUDGE = Report(
 )
 
 
+log = logging.getLogger(__name__)
+
+
 def tell(dbref: str, report: Report) -> list[str]:
+    """Give the commands that show a report to one player."""
     return _commands(f"@pemit {dbref}", report)
 
 
 def announce(request: Request, report: Report) -> list[str]:
-    """PennMUSH holds the bot to a room's speech lock, so the roller is told separately."""
+    """Give the commands that show a report to the roller's room.
+
+    PennMUSH holds the bot to a room's speech lock, so there the roller is told separately.
+    """
     if request.on_penn:
         others = _commands(f"@oemit {request.room}/{request.dbref}", report)
         return tell(request.dbref, report) + others
@@ -92,10 +96,14 @@ class MushHandler:
         except Refusal as refusal:
             reply = Reply(refused(refusal))
         except Exception:  # one player's line must not take the bot from the others
-            logging.getLogger(__name__).exception("A request from %s failed.", request.dbref)
+            log.exception("A request from %s failed.", request.dbref)
             reply = Reply(FAULT)
-        public = announce(request, reply.news) if reply.news else []
-        return public + (tell(request.dbref, reply.private) if reply.private else [])
+        commands = []
+        if reply.news:
+            commands += announce(request, reply.news)
+        if reply.private:
+            commands += tell(request.dbref, reply.private)
+        return commands
 
     async def _play(self, request: Request) -> Reply:
         def work(lobby: Lobby) -> Reply | Job[Answer]:
@@ -114,7 +122,7 @@ class MushHandler:
         return reply
 
     async def news(self) -> list[str]:
-        """What has happened elsewhere, or by the deadline, for the players whom it involves."""
+        """Give the commands that tell players what has happened elsewhere, or by the deadline."""
         await self._hosting.enforce_deadlines()
         news = await self._hosting.read(self._gather)
         if news.nudged is not None:
@@ -147,36 +155,45 @@ class MushHandler:
         return f"{PLATFORM} nudged {self.campaign.id}"
 
     def _nudges(self, lobby: Lobby) -> tuple[list[str], list[str] | None]:
-        """Commands for new secret questions, and the keys of all open ones if they have changed."""
+        """Give commands for new secret questions, and the keys of the open ones if they changed."""
         awaited = awaited_in_secret(lobby, self.campaign, PLATFORM)
         told: list[str] = json.loads(lobby.recall(self._nudged_key) or "[]")
         if told == list(awaited):
             return [], None
-        dbrefs = {account.split()[0] for key, account in awaited.items() if key not in told}
-        return [command for who in dbrefs for command in tell(who, NUDGE)], list(awaited)
+        dbrefs = {dbref_of(account) for key, account in awaited.items() if key not in told}
+        commands = []
+        for dbref in dbrefs:
+            commands += tell(dbref, NUDGE)
+        return commands, list(awaited)
 
 
 def _writes(request: Request) -> bool:
+    """Say whether a request may change the file. A +roll always may, and a +sheet never does."""
     used, _, rest = (request.line or "").partition(" ")
     if used.casefold() != "rb":
         return used.casefold() != "sheet"
     _, line = without_switches(rest)
-    return verb_of(line) == "sit" or verb_writes(verb_of(line))
+    verb = verb_of(line)
+    return verb == "sit" or verb_writes(verb)
 
 
 def _involved(public: Session, report: Report) -> set[str]:
-    """The dbrefs of those who play someone in it. A GM plays whomever nobody else does."""
+    """Give the dbrefs of those who play someone in it. A GM plays whomever nobody else does."""
+    seats = SeatView(public)
     names = {block.who for block in report.blocks if isinstance(block, State | Ask)}
-    unplayed = names.difference(*(seat.plays for seat in SeatView(public).seats()))
-    return {
-        account.split()[0]
-        for account, seat in SeatView(public).members(PLATFORM).items()
-        if (unplayed if seat.is_gm else names.intersection(seat.plays))
-    }
+    unplayed = set(names)
+    for seat in seats.seats():
+        unplayed.difference_update(seat.plays)
+    dbrefs = set()
+    for account, seat in seats.members(PLATFORM).items():
+        theirs = unplayed if seat.is_gm else names.intersection(seat.plays)
+        if theirs:
+            dbrefs.add(dbref_of(account))
+    return dbrefs
 
 
-class _InAscii(MemberSession):
-    """A name may be typed as the MUSH was shown it."""
+class _MushMember(MemberSession):
+    """A member who may type a name in ASCII, as the MUSH was shown it."""
 
     def meant(self, typed: str) -> str:
         name = super().meant(typed)
@@ -192,13 +209,16 @@ def _reply(lobby: Lobby, campaign: Campaign, request: Request) -> Reply | Job[An
     if request.line is None:
         raise Refusal("limit", "That line is too long.")
     used, _, rest = request.line.partition(" ")
-    used, (switches, rest) = used.casefold(), without_switches(rest)
-    if (not rest and used != "sheet") or "help" in switches:
+    used = used.casefold()
+    switches, rest = without_switches(rest)
+    is_bare = not rest and used != "sheet"
+    if is_bare or "help" in switches:
         return Reply(GUIDE)
-    account = _account_of(lobby, campaign, request)
+    account = account_of(lobby, campaign, request)
     if used == "rb" and verb_of(rest) == "sit":
-        return Reply(take_seat(lobby, campaign, account, rest.partition(" ")[2]))
-    member = _InAscii(lobby, campaign, account)
+        _, _, invitation = rest.partition(" ")
+        return Reply(take_seat(lobby, campaign, account, invitation))
+    member = _MushMember(lobby, campaign, account)
     line = line_for(used, switches, rest, member)
 
     def scene() -> int:
@@ -207,22 +227,6 @@ def _reply(lobby: Lobby, campaign: Campaign, request: Request) -> Reply | Job[An
     try:
         return member.play(member.read(line), scene)
     except Refusal as refusal:
-        raise mended(refusal, line, member) if used == "roll" else refusal from None
-
-
-def _account_of(lobby: Lobby, campaign: Campaign, request: Request) -> Account:
-    """TinyMUX stores a time of creation as text, but PennMUSH shows it in its present zone."""
-    start = f"{PLATFORM} {request.dbref} "
-    known = [account.removeprefix(start) for account in members_of(lobby, campaign).starting(start)]
-    born = request.born
-    if request.on_penn and born not in known:
-        born = next((time for time in known if _zones_apart(time, request.born)), born)
-    return Account(start + born, f"{request.name} ({request.dbref})")
-
-
-def _zones_apart(*times: str) -> bool:
-    try:
-        one, other = (datetime.strptime(f"{t} Z", "%a %b %d %H:%M:%S %Y %z") for t in times)
-    except ValueError:
-        return False
-    return abs(one - other) <= WIDEST_ZONES and not (one - other) % ZONE_STEP
+        if used == "roll":
+            raise with_suggestion(refusal, line, member) from None
+        raise

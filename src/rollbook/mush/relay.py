@@ -26,19 +26,20 @@ class Request(Struct, frozen=True):
 
 
 class Relay:
-    """For one connection."""
+    """It holds one connection's key, and picks out the requests that carry it."""
 
     def __init__(self) -> None:
-        self._key = key = token_hex(16)
+        self._key = token_hex(16)
         self._on_penn = False
-        self._request = re.compile(rf"{key} (#\d+) (#\d+) (\w+) ([^=]*)=([^=]*)=([^=]*)=(.*)")
+        self._request = re.compile(rf"{self._key} (#\d+) (#\d+) (\w+) ([^=]*)=([^=]*)=([^=]*)=(.*)")
 
     @property
     def opening(self) -> list[str]:
-        """Sets the key, and asks for a sign that it is set, which names the server."""
+        """The commands that set the key, and ask for a sign that it is set and for the version."""
         return [f"&RB_KEY me={self._key}", f"think {self._key} ready [version()]"]
 
     def is_ready(self, heard: str) -> bool:
+        """Say whether this is the sign that the key is set, and note which server gave it."""
         _, sign, version = heard.partition(f"{self._key} ready")
         self._on_penn = "PennMUSH" in version
         return bool(sign)
@@ -49,7 +50,14 @@ class Relay:
             return None
         dbref, room, kind, born, present, name, rest = match.groups()
         line, _, end = rest.rpartition("=")
-        whole = line if end == self._key else None
+        is_whole = end == self._key  # the softcode puts the key last as well
         return Request(
-            dbref, room, kind == "PLAYER", born, present.split(), name, whole, self._on_penn
+            dbref=dbref,
+            room=room,
+            is_player=kind == "PLAYER",
+            born=born,
+            present=present.split(),
+            name=name,
+            line=line if is_whole else None,
+            on_penn=self._on_penn,
         )

@@ -11,10 +11,12 @@ from rollbook.language.words import split
 
 _PRIVATE = {"private", "priv", "secret", "hidden", "quiet", "self", "gm", "staff"}
 _DICE = re.compile(r"(?:^|[\s+*(#]|\b\d+[-x])\d*d(?:\d|%|f\b)", re.IGNORECASE)
+_TERM = re.compile(r"(?:[ /,&]|\band )*([-+]?) ?(\w+)")
+_MORE_OF_THE_ROLL = re.compile(r"(?:^[-+]|\b(?:vs|versus|against|at)\b)")
 
 
 def without_switches(typed: str) -> tuple[list[str], str]:
-    """The switches that follow a command, as in +roll/private, and the rest."""
+    """Part the switches that follow a command, as in +roll/private, from the rest."""
     first, _, rest = typed.strip().partition(" ")
     if not first.startswith("/"):
         return [], typed.strip()
@@ -22,10 +24,13 @@ def without_switches(typed: str) -> tuple[list[str], str]:
 
 
 def line_for(used: str, switches: list[str], rest: str, member: MemberSession) -> str:
+    """Give the line that a command stands for. `used` is rb, roll or sheet."""
     if used == "sheet":
         line = f"sheet {rest or quote(member.character())}"
+    elif used == "rb":
+        line = rest
     else:
-        line = rest if used == "rb" else _roll(rest, member)
+        line = _roll(rest, member)
     if not switches:
         return line
     if used != "sheet" and _PRIVATE.issuperset(switches):
@@ -33,18 +38,23 @@ def line_for(used: str, switches: list[str], rest: str, member: MemberSession) -
     # An unknown switch may ask for privacy, so the roll is not made without it.
     verb, _, words = line.partition(" ")
     hints = [Hint(verb, words, "Without it")]
-    hints += [Hint(verb, f"{words} secret=yes", "For you and the GM alone")] * (used == "roll")
+    if used == "roll":
+        hints.append(Hint(verb, f"{words} secret=yes", "For you and the GM alone"))
     raise Refusal("unknown", f"+{used} has no switch /{'/'.join(switches)}.", *hints)
 
 
 def _roll(rest: str, member: MemberSession) -> str:
+    """Read +roll as plain dice if it starts with any, and otherwise as the book's usual roll."""
     usual = member.session.book.usual_roll
-    if usual is None or _DICE.search(re.split(r"=| vs\b", rest)[0]):
+    before_options = re.split(r"=| vs\b", rest)[0]
+    if usual is None or _DICE.search(before_options):
         return f"roll {rest}"
     # AresMUSH writes Bob/Firearms, and others Bob's Firearms.
-    named = re.fullmatch(r"(.+?)(?:/|'s )(.+)", rest)
-    if named and exactly(name := member.meant(named[1]), member.session.characters(name)):
-        return f"{usual.verb()} {quote(name)} {named[2]}"
+    if named := re.fullmatch(r"(.+?)(?:/|'s )(.+)", rest):
+        who, traits = named.groups()
+        name = member.meant(who)
+        if exactly(name, member.session.characters(name)):
+            return f"{usual.verb()} {quote(name)} {traits}"
     try:
         return f"{usual.verb()} {quote(member.character())} {rest}"
     except Refusal as refusal:
@@ -52,31 +62,48 @@ def _roll(rest: str, member: MemberSession) -> str:
         raise Refusal(refusal.kind, refusal.cause, *hints) from None
 
 
-def mended(refusal: Refusal, line: str, member: MemberSession) -> Refusal:
+def with_suggestion(refusal: Refusal, line: str, member: MemberSession) -> Refusal:
     """Offer the line that `dex shoot 15`, `dex/shoot to hit` or `Bob dex` seems to mean."""
     if refusal.hints or refusal.kind != "unknown" or line.startswith("roll "):
         return refusal
     typed = split(line)
     verb, name, *words = (token.text for token in typed.positional)
-    if words[1:] and (other := exactly(words[0], member.session.characters(words[0]))):
-        name, words = other, words[1:]
+    if len(words) > 1:
+        other = exactly(words[0], member.session.characters(words[0]))
+        if other:
+            name = other
+            words = words[1:]
     total, tail = _sum_and_rest(" ".join(words), list(member.session.words_of(name)))
-    if not total or re.search(r"(?:^[-+]|\b(?:vs|versus|against|at)\b)", tail):
+    if not total or _MORE_OF_THE_ROLL.search(tail):
         return refusal
-    if total == "".join(token.text for token in typed.positional[2:]):
+    as_typed = "".join(token.text for token in typed.positional[2:])
+    if total == as_typed:
         return refusal
-    after = [f"at {tail}" if says_how_hard(tail) else f"for={quote(tail)}"] * bool(tail)
-    after += [f"{key}={quote(' '.join(value))}" for key, value in typed.options]
-    hint = Hint(verb, " ".join([quote(name), total, *after]), "If this is what you meant")
+
+    parts = [quote(name), total]
+    if tail:
+        parts.append(f"at {tail}" if says_how_hard(tail) else f"for={quote(tail)}")
+    for key, value in typed.options:
+        parts.append(f"{key}={quote(' '.join(value))}")
+    hint = Hint(verb, " ".join(parts), "If this is what you meant")
     return Refusal(refusal.kind, refusal.cause, hint)
 
 
 def _sum_and_rest(text: str, traits: list[str]) -> tuple[str, str]:
-    """The traits and signed numbers at the start, however they are joined."""
+    """Make a sum of the traits and signed numbers at the start, however they are joined."""
     total = ""
-    while match := re.match(r"(?:[ /,&]|\band )*([-+]?) ?(\w+)", text):
+    while match := _TERM.match(text):
         sign, word = match.groups()
-        if not (sign if word.isdecimal() else len(word) > 2 and len(fitting(word, traits)) == 1):
+        if not _is_term(sign, word, traits):
             break
-        total, text = total + (sign or "+") + word, text[match.end() :]
-    return total.removeprefix("+"), text.lstrip(" /,@:#").removeprefix("for ")
+        total += (sign or "+") + word
+        text = text[match.end() :]
+    rest = text.lstrip(" /,@:#").removeprefix("for ")
+    return total.removeprefix("+"), rest
+
+
+def _is_term(sign: str, word: str, traits: list[str]) -> bool:
+    """A number needs a sign, and a word needs three letters or more that fit just one trait."""
+    if word.isdecimal():
+        return bool(sign)
+    return len(word) > 2 and len(fitting(word, traits)) == 1

@@ -26,7 +26,8 @@ def run_discord(rollbook: Rollbook) -> None:
 
 
 def run_mush(rollbook: Rollbook, host: str, port: int, name: str, tls: bool) -> None:
-    login = Login(host, port, name, _secret("ROLLBOOK_MUSH_PASSWORD", f"{name}'s password"), tls)
+    password = _secret("ROLLBOOK_MUSH_PASSWORD", f"{name}'s password")
+    login = Login(host, port, name, password, tls)
     campaign = rollbook.session().campaign
     _run(rollbook, lambda hosting: mush.run(MushHandler(hosting, campaign), login))
 
@@ -47,6 +48,12 @@ def _run(rollbook: Rollbook, bot: Callable[[ServerHosting], Coroutine[None, None
 
 
 async def _until_stopped(bot: Coroutine[None, None, None]) -> None:
-    loop, task = asyncio.get_running_loop(), asyncio.create_task(bot)
-    signals.on_stop(lambda _: loop.is_closed() or loop.call_soon_threadsafe(task.cancel))
+    loop = asyncio.get_running_loop()
+    task = asyncio.create_task(bot)
+
+    def cancel(_signal: int) -> None:
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(task.cancel)
+
+    signals.on_stop(cancel)
     await task

@@ -22,14 +22,30 @@ _ANY_WORDS = {"ignore_unknown_options": True, "help_option_names": []}
 @click.argument("words", nargs=-1, type=click.UNPROCESSED)
 @click.pass_context
 def one_line(context: click.Context, words: tuple[str, ...]) -> None:
-    flags = [word for word in words if word == "-h" or (word[:2] == "--" and word[2:3].isalpha())]
-    asks_help, rest = {"-h", "--help"} & set(flags), [word for word in words if word not in flags]
+    flags = [word for word in words if _is_flag(word)]
+    line = [word for word in words if not _is_flag(word)]
+    asks_help = "-h" in flags or "--help" in flags
     if flags and not asks_help:
         raise Refusal("unknown", f"There is no flag {flags[0]}. A verb's options are key=value.")
-    if rest:
-        context.obj.play(from_arguments(["help", rest[0]] if asks_help else rest))
-    else:
+    if not line:
         click.echo(context.find_root().get_help())
+    elif asks_help:
+        context.obj.play(from_arguments(["help", line[0]]))
+    else:
+        context.obj.play(from_arguments(line))
+
+
+def _is_flag(word: str) -> bool:
+    """A number such as -2 is part of the line."""
+    return word == "-h" or (word.startswith("--") and word[2:3].isalpha())
+
+
+def _place_of_verb(words: list[str]) -> int:
+    """Find the first word that is no flag."""
+    for place, word in enumerate(words):
+        if not word.startswith("--"):
+            return place
+    return 0
 
 
 class Programs(click.Group):
@@ -38,9 +54,9 @@ class Programs(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] == "help" and args[1:2] and args[1] in self.commands:
+        if args[0] == "help" and len(args) > 1 and args[1] in self.commands:
             args = [args[1], "--help"]
-        at = next((at for at, word in enumerate(args) if not word.startswith("--")), 0)
+        at = _place_of_verb(args)
         if program := self.get_command(ctx, args[at].casefold()):
             program.context_settings["help_option_names"] = ["-h", "--help"]
             return program.name, program, args[:at] + args[at + 1 :]
@@ -93,16 +109,20 @@ def main(
     gc.freeze()  # looking through every imported module for garbage takes an eighth of a command
     sys.set_int_max_str_digits(0)  # a book may keep numbers that have no cap
     signals.on_stop(signals.unwind)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Windows would give a pipe or a file its legacy code page.
-            encoding = stream.encoding if stream.isatty() else "utf-8"
-            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    _set_output_encoding()
     path = db.expanduser() if db else _default_path()
     rollbook = context.with_resource(Rollbook(path, campaign=campaign))
     context.obj = Console(rollbook, "json" if as_json else format)
     if context.invoked_subcommand is None:
         context.invoke(programs.prompt)
+
+
+def _set_output_encoding() -> None:
+    """Write UTF-8 to a pipe or a file, to which Windows would give its legacy code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def _default_path() -> Path:

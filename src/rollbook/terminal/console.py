@@ -19,13 +19,16 @@ class Console:
         self.rollbook = rollbook
         self.format = format  # one of FORMATS, or "json"
         self.refusals = 0
-        self._bar = rollbook.runtime.progress = ProgressBar()
+        self._bar = ProgressBar()
+        rollbook.runtime.progress = self._bar
         self._colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
     def play(self, line: str, place: str = "") -> bool:
+        """Play a line, and say whether it was accepted. A refusal names its `place`."""
+        will_be_pasted = self.format not in ("text", "json")
         try:
             with self._bar:
-                answer = self.rollbook.play(line, public=self.format not in ("text", "json"))
+                answer = self.rollbook.play(line, public=will_be_pasted)
         except Refusal as refusal:
             self.refuse(refusal.at(place) if place else refusal)
             return False

@@ -41,8 +41,10 @@ def _read(file: str) -> list[tuple[int, str]]:
 @click.pass_obj
 def demo(console: Console, book: str | None) -> None:
     """Play an example scene with real dice. Nothing is saved."""
-    for each in [book.casefold()] if book else installed():
-        with Rollbook() as console.rollbook:
+    books = [book.casefold()] if book else list(installed())
+    for each in books:
+        with Rollbook() as unsaved:
+            console.rollbook = unsaved
             console.play_scene(demo_lines(each), keep_going=False, echo=True)
 
 
@@ -59,12 +61,13 @@ def prompt(console: Console) -> None:
 
 
 def _has_a_desktop() -> bool:
-    return sys.platform in ("win32", "darwin") or bool(
-        {"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ}
-    )
+    if sys.platform in ("win32", "darwin"):
+        return True
+    return "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
 
 
 def _setting(name: str, **how: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Make an option that can also be set by an environment variable."""
     variable = f"ROLLBOOK_{name.upper()}"
     return click.option(f"--{name}", envvar=variable, show_envvar=True, show_default=True, **how)
 
@@ -79,12 +82,14 @@ def serve(console: Console, port: int, host: str, url: str | None, quiet: bool) 
     """Serve the shared table, and open the host's link."""
     from rollbook.web.server import run  # the web libraries are slow to import
 
-    def greet(link: Callable[[], str]) -> None:
+    def greet(make_link: Callable[[], str]) -> None:
         click.echo(f"Rollbook is serving {console.rollbook.path}. Stop it with Ctrl+C.")
-        if not quiet:
-            click.echo(f"Open the host's link, and keep it to yourself: {(made := link())}")
-            if url is None and sys.stdout.isatty() and _has_a_desktop():
-                click.launch(made)
+        if quiet:
+            return
+        link = make_link()
+        click.echo(f"Open the host's link, and keep it to yourself: {link}")
+        if url is None and sys.stdout.isatty() and _has_a_desktop():
+            click.launch(link)
 
     assert console.rollbook.path is not None
     run(console.rollbook.path, host, port, url, greet)

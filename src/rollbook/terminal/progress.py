@@ -24,13 +24,13 @@ class ProgressBar:
         self._stack.close()
 
     def __call__(self, share: float) -> None:
-        if (
-            self._update is None
-            and time.monotonic() - self._started > PATIENCE
-            and sys.stderr.isatty()
-        ):
+        if self._update is None:
+            is_felt = time.monotonic() - self._started > PATIENCE
+            if not (is_felt and sys.stderr.isatty()):
+                return
             bar = click.progressbar(length=_STEPS, label="Working", file=sys.stderr)
             self._update = self._stack.enter_context(bar).update
-        if self._update and (steps := round(share * _STEPS) - self._done) > 0:
+        steps = round(share * _STEPS) - self._done
+        if steps > 0:
             self._update(steps)
             self._done += steps

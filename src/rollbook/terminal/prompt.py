@@ -17,9 +17,9 @@ from rollbook.language.catalogue import how_to_begin
 from rollbook.language.scripts import commands_in
 from rollbook.render import FORMATS
 from rollbook.render.layout import printable
-from rollbook.store.database import QUIET
 from rollbook.terminal.console import Console
 
+_SETTLE_EVERY = 0.1  # seconds
 _KEYS = f"Tab completes, help lists the verbs, format {'|'.join(FORMATS)} restyles, quit leaves."
 
 
@@ -35,7 +35,7 @@ class LineCompleter(Completer):
 
 
 class History(FileHistory):
-    """Kept beside the campaign file. Play goes on even where it cannot be written."""
+    """The lines typed so far, kept beside the campaign file. Play goes on if that fails."""
 
     def store_string(self, string: str) -> None:
         with suppress(OSError):
@@ -43,6 +43,7 @@ class History(FileHistory):
 
 
 def converse(console: Console) -> None:
+    """Read and play lines until the user leaves."""
     rollbook = console.rollbook
     session = PromptSession[str](
         history=History(f"{rollbook.path}.history"),
@@ -71,7 +72,9 @@ def converse(console: Console) -> None:
         if typed.strip().casefold() in ("quit", "exit"):
             break
         # Several lines may have been pasted at once; a refusal stops the rest.
-        all(_obey(console, line) for _, line in commands_in(typed))
+        for _, line in commands_in(typed):
+            if not _obey(console, line):
+                break
     console.refusals = 0  # they were seen and dealt with, so leaving is no failure
 
 
@@ -79,10 +82,11 @@ async def _keep_settling(rollbook: Rollbook) -> None:
     """The next line may be hours away, and the file may be copied or moved meanwhile."""
     while True:
         rollbook.settle()
-        await asyncio.sleep(QUIET)
+        await asyncio.sleep(_SETTLE_EVERY)
 
 
 def _obey(console: Console, line: str) -> bool:
+    """Play a line or change the format, and say whether the line was accepted."""
     match line.casefold().split():
         case ["format", format] if format in FORMATS:
             console.format = format

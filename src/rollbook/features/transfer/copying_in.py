@@ -45,7 +45,8 @@ def _copy_rows(source: Database, database: Database, into: Campaign, progress: P
         sql = "SELECT name FROM pragma_table_info(?) WHERE name != 'campaign'"
         columns = [name for (name,) in source.run(sql, table)]
         names = ", ".join(columns)
-        insert = f"INSERT INTO {table} (campaign, {names}) VALUES (?{', ?' * len(columns)})"
+        marks = ", ".join("?" for _ in columns)
+        insert = f"INSERT INTO {table} (campaign, {names}) VALUES (?, {marks})"
         found = source.run(f"SELECT ?, {names} FROM {table}", into.id)
         while rows := found.fetchmany(_ROWS_AT_ONCE):
             database.run_for_each(insert, rows)

@@ -45,6 +45,6 @@ def restore_job(content: bytes, source: str, name: str | None) -> Job[Campaign]:
 def _restore(
     database: Database, runtime: Runtime, content: bytes, source: str, name: str | None
 ) -> Campaign:
-    from rollbook.features.transfer.json_export import restore  # ijson is slow to import
+    from rollbook.features.transfer.json_restore import restore  # ijson is slow to import
 
     return restore(database, runtime, BytesIO(content), source, name)

@@ -14,12 +14,13 @@ from rollbook.store.model import Post, Scene
 def write(store: CampaignStore, public: Session, file: IO[bytes]) -> None:
     from rollbook.render.html import STYLES, environment  # Jinja is slow to import
 
-    whole, done = public.last_post()[0], count(1)
+    total, _ = public.last_post()
+    done = count(1)
 
     def posts_in(scene: Scene) -> Iterator[tuple[Post, list[Report]]]:
         for post in store.posts.whole(scene.number):
             yield post, [result.report for result in public.results(post.first, post.last)]
-            store.progress(next(done) / whole)
+            store.progress(next(done) / total)
 
     styles = (STYLES / "results.css").read_text("utf-8")
     page = environment().get_template("record.html")
