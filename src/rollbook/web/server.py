@@ -45,7 +45,8 @@ class Server(uvicorn.Server):
 
     def stop(self, _: int) -> None:
         """Told twice, it no longer waits for requests."""
-        self.force_exit, self.should_exit = self.should_exit, True
+        self.force_exit = self.should_exit
+        self.should_exit = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._app.state.live.close()  # or uvicorn would wait for the streams for ever
@@ -55,7 +56,7 @@ class Server(uvicorn.Server):
 def run(
     path: Path, host: str, port: int, url: str | None, greet: Callable[[Callable[[], str]], None]
 ) -> None:
-    """`greet` is called once it listens, with the way to make a host's link."""
+    """Serve a file. `greet` is called once it listens, with the way to make a host's link."""
     if url is None and host in ("0.0.0.0", "::", ""):
         raise Refusal("malformed", "Say which address players will use: --url http://ADDRESS:PORT")
     with listen(host, port) as listener:
@@ -86,9 +87,11 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def _checked(url: str) -> str:
+    """The site's address as a browser would write it, without its scheme's usual port."""
     with suppress(ValueError):
         parts = urlsplit(url.rstrip("/").lower())
-        if parts.scheme in ("http", "https") and parts.hostname and not any(parts[2:]):
+        has_more = parts.path or parts.query or parts.fragment
+        if parts.scheme in ("http", "https") and parts.hostname and not has_more:
             usual = ":443" if parts.scheme == "https" else ":80"
             return f"{parts.scheme}://{parts.netloc.removesuffix(usual)}"
     raise Refusal("malformed", "--url is an address with no path: https://table.example.org")

@@ -11,7 +11,8 @@ from rollbook.web.common.sending import send_alone
 
 
 def _show(visit: PageRequest, refusal: Refusal | None = None) -> Page:
-    return visit.show("approval/requests.html", refusal, **visit.session.submit(Requests()).result)
+    waiting = visit.session.submit(Requests())
+    return visit.show("approval/requests.html", refusal, **waiting.result)
 
 
 @page("/c/{slug:str}/requests")
@@ -23,7 +24,8 @@ def queue(visit: PageRequest) -> Page:
 def answer(visit: PageRequest) -> Page:
     try:
         number = visit.count("request")
-        require_readable(reason := tidy(visit.value("reason")))
+        reason = tidy(visit.value("reason"))
+        require_readable(reason)
         send_alone(visit, Approve(number) if "approve" in visit.form else Decline(number, reason))
     except Refusal as refusal:
         return _show(visit, refusal)

@@ -12,9 +12,10 @@ from rollbook.web.common.page_requests import Page, PageRequest, page
 
 
 def _groups(visit: PageRequest) -> list[str]:
-    """Those that the host could give it to."""
-    own = visit.is_host and not visit.session.campaign.group
-    return list(Groups(visit.lobby).every()) if own else []
+    """The groups that this campaign could be given to. Only the host can give one of their own."""
+    if visit.is_host and not visit.session.campaign.group:
+        return list(Groups(visit.lobby).every())
+    return []
 
 
 def _give(visit: PageRequest, group: str) -> None:

@@ -11,7 +11,7 @@ _PRIVATE = {
 
 
 def is_public(url: str) -> bool:
-    """Judged by its looks alone. Nothing is looked up."""
+    """Whether an address looks as if anyone could reach it. Nothing is looked up."""
     host = (urlsplit(url).hostname or "").rstrip(".")
     try:
         return ip_address(host).is_global

@@ -9,7 +9,8 @@ from rollbook.features.notices.finding import forget_hosts_notices
 from rollbook.referee.lobby import Lobby
 from rollbook.store.tokens import digest, new_token
 
-_LINK, _KEYS = "host link", "host keys"
+_LINK = "host link"
+_KEYS = "host keys"
 _MOST_KEYS = 20
 _MOST_GROUPS = 50  # in one browser, whose cookie holds 4 kB
 
@@ -22,7 +23,7 @@ class Badge(NamedTuple):
 
     @classmethod
     def among(cls, cookies: Mapping[str, str], named: Callable[[str], str]) -> "Badge":
-        """`named` gives the site's name for a cookie."""
+        """Read a badge from a request's cookies. `named` gives the site's name for a cookie."""
         tokens = cookies.get(named("group"), "").split(".")[:_MOST_GROUPS]
         return cls(cookies.get(named("host"), ""), tuple(filter(None, tokens)))
 
@@ -30,7 +31,7 @@ class Badge(NamedTuple):
         return bool(self.host_key) and digest(self.host_key) in digests(lobby)
 
     def groups(self, lobby: Lobby) -> list[str]:
-        """Those that this browser may start campaigns for. The host's own group has no name."""
+        """The groups that this browser may start campaigns for. The host's own has no name."""
         holders = map(Groups(lobby).holder_of, self.group_tokens)
         named = [group for group in holders if group]
         return ["", *named] if self.is_host(lobby) else named
@@ -43,8 +44,9 @@ class Badge(NamedTuple):
 
 
 def new_link(lobby: Lobby, *, sign_out: bool = False) -> str:
-    """It replaces the last link. Browsers that are signed in stay so, unless `sign_out`."""
-    lobby.remember(_LINK, digest(token := new_token()))
+    """Replace the host's link. Browsers that are signed in stay so, unless `sign_out`."""
+    token = new_token()
+    lobby.remember(_LINK, digest(token))
     if sign_out:
         lobby.remember(_KEYS, "")
         forget_hosts_notices(lobby)
@@ -52,11 +54,15 @@ def new_link(lobby: Lobby, *, sign_out: bool = False) -> str:
 
 
 def sign_in(lobby: Lobby, token: str) -> str | None:
+    """Trade the token of the host's link for a browser's own key. An old link gets none."""
     if not compare_digest(digest(token), lobby.recall(_LINK) or ""):
         return None
-    lobby.remember(_KEYS, " ".join([digest(key := new_token()), *digests(lobby)][:_MOST_KEYS]))
+    key = new_token()
+    newest_first = [digest(key), *digests(lobby)]
+    lobby.remember(_KEYS, " ".join(newest_first[:_MOST_KEYS]))
     return key
 
 
 def digests(lobby: Lobby) -> list[str]:
+    """The digests of the keys that the host's browsers hold."""
     return (lobby.recall(_KEYS) or "").split()

@@ -34,6 +34,7 @@ def slugs_in(cookies: Iterable[str]) -> list[str]:
 
 
 def held_by(lobby: Lobby, slug: str, token: str, badge: Badge) -> tuple[Campaign, Seat] | None:
+    """The campaign at this address and the seat that a token holds there, if it holds one."""
     if token in (AS_HOST, AS_GROUP):
         return _held_by_badge(lobby, slug, token, badge)
     held = seat_held_by(lobby, token)
@@ -43,17 +44,21 @@ def held_by(lobby: Lobby, slug: str, token: str, badge: Badge) -> tuple[Campaign
 def _held_by_badge(
     lobby: Lobby, slug: str, token: str, badge: Badge
 ) -> tuple[Campaign, Seat] | None:
-    campaign = lobby.at_address(slug) if any(badge) else None
+    if not (badge.host_key or badge.group_tokens):
+        return None
+    campaign = lobby.at_address(slug)
     if campaign is None:
         return None
     if token == AS_HOST:
         return (campaign, hosts_seat(lobby, campaign)) if badge.is_host(lobby) else None
     seat = groups_seat(lobby, campaign)
-    return (campaign, seat) if seat and campaign.group in badge.groups(lobby) else None
+    if seat and campaign.group in badge.groups(lobby):
+        return campaign, seat
+    return None
 
 
 class Keyring:
-    """Its cookie lists tokens, with the one in use first."""
+    """A browser's keys to one campaign. Its cookie lists their tokens, the one in use first."""
 
     def __init__(self, lobby: Lobby, slug: str, cookie: str, badge: Badge) -> None:
         listed = tokens_in(cookie)
@@ -66,13 +71,24 @@ class Keyring:
         self.keys.sort(key=lambda key: key.token not in listed and key.seat != OWNER)
 
     def key(self, seat: str = "") -> Key | None:
-        """A page names its seat, since another tab may have switched. Only a GM's is a fallback."""
-        if seat:
-            return next((key for key in self.keys if str(key.seat.number) == seat), None)
-        return next((k for k in self.keys if k.token == self._in_use or k.seat.is_gm), None)
+        """The key of the seat with this number, or else the one in use, or else a GM's.
+
+        A page names its seat, since another tab may have switched.
+        """
+        for key in self.keys:
+            if seat:
+                if str(key.seat.number) == seat:
+                    return key
+            elif key.token == self._in_use or key.seat.is_gm:
+                return key
+        return None
 
     def cookie(self, first: str = "", without: str = "") -> str:
-        """A GM's key is the last to be pushed out."""
-        keys = sorted(self.keys, key=lambda key: not key.seat.is_gm) if first else self.keys
-        tokens = dict.fromkeys([first, *(key.token for key in keys)])
-        return ".".join([token for token in tokens if token not in ("", without)][:_MOST_KEYS])
+        """The cookie's value, with the token `first` put in use, or with `without` left out."""
+        tokens = [key.token for key in self.keys]
+        if first:
+            # A GM's key is the last to be pushed out.
+            gms = [key.token for key in self.keys if key.seat.is_gm]
+            tokens = [first, *gms, *tokens]
+        kept = [token for token in dict.fromkeys(tokens) if token != without]
+        return ".".join(kept[:_MOST_KEYS])

@@ -26,11 +26,19 @@ def is_in_a_post(kind: type[Command]) -> bool:
 
 
 def form_query(verb: str, who: str = "", given: Iterable[tuple[str, str]] = ()) -> str:
-    pairs = {key: text for key, text in (("do", verb), ("who", who)) if text}
-    return urlencode(pairs | {GIVEN + key: text for key, text in given})
+    """The query that opens a verb's form for someone, with these fields filled in."""
+    query = {}
+    if verb:
+        query["do"] = verb
+    if who:
+        query["who"] = who
+    for key, text in given:
+        query[GIVEN + key] = text
+    return urlencode(query)
 
 
 def opening_of(visit: PageRequest, subject: str, scene: int | None) -> Opening:
+    """How the request's address asks for a form to be opened."""
     params = visit.request.query_params
     given = {key.removeprefix(GIVEN): params[key] for key in params if key.startswith(GIVEN)}
     return Opening(subject, None if visit.query("all") else scene, given, visit.number("entry"))
@@ -42,18 +50,19 @@ def buttons_for(
     """A label and an address for each hint that this seat could follow."""
     hints = list(hints)
     for hint in hints:
-        kind, given = visit.session.verbs.get(hint.verb), dict(hint.given)
+        kind = visit.session.verbs.get(hint.verb)
         if kind is None or not visit.seat.may_use(kind):
             continue
+        given = dict(hint.given)
         who = given.pop(slots(kind)[0].key, "") if kind.is_personal() else ""
         if "entry" in given:
             yield f"Go to entry {given['entry']}", visit.url(f"/log/{given['entry']}")
-        elif has_form(kind) and (not kind.is_personal() or (who and visit.seat.acts_for(who))):
+            continue
+        has_an_actor = not kind.is_personal() or (who and visit.seat.acts_for(who))
+        if has_form(kind) and has_an_actor:
+            label = hint.why if _has_rival(hint, hints) else kind.label()
             path = f"/s/{scene}" if scene and is_in_a_post(kind) else f"/do/{hint.verb}"
-            yield (
-                hint.why if _has_rival(hint, hints) else kind.label(),
-                f"{visit.url(path)}?{form_query(hint.verb, who, given.items())}#compose",
-            )
+            yield label, f"{visit.url(path)}?{form_query(hint.verb, who, given.items())}#compose"
 
 
 def _has_rival(hint: Hint, hints: list[Hint]) -> bool:

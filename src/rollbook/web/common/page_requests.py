@@ -63,12 +63,16 @@ class SentValues:
         self.form = form
 
     def value(self, key: str) -> str:
-        """From the path, the form or the query."""
+        """The text sent under this key in the path, the form or the query, or else nothing."""
         for source in (self.request.path_params, self.form, self.request.query_params):
             value = source.get(key)
             if isinstance(value, str):
                 return value
         return ""
+
+    def lines(self, key: str) -> str:
+        """The text of a box with several lines, whose ends a browser sends as CR LF."""
+        return self.value(key).replace("\r\n", "\n")
 
     def number(self, key: str) -> int | None:
         text = self.value(key)
@@ -81,7 +85,7 @@ class SentValues:
         return Number(least=0, most=10**12).read(self.value(key)[:_LONGEST_NUMBER] or "0")
 
     def query(self, key: str) -> str:
-        """From the address alone, where a verb's form could have a field of the same name."""
+        """A value from the address alone, since a verb's form may have a field of the same name."""
         return str(self.request.query_params.get(key, ""))
 
     @property
@@ -111,12 +115,12 @@ class SentValues:
         return self.url(f"/s/{scene}", **query)
 
     def csv(self, name: str, text: str) -> Page:
-        """Without the byte-order mark, Excel misreads accents."""
+        """A CSV file to download. Without the byte-order mark, Excel misreads accents."""
         headers = {"Content-Disposition": f'attachment; filename="{name}"'}
         return Response(text.encode("utf-8-sig"), media_type="text/csv", headers=headers)
 
     def cookie(self, name: str, value: str) -> Cookie:
-        """One with no value is deleted."""
+        """A cookie to set. If it has no value, the browser deletes it."""
         life = _COOKIE_LIFE if value else 0
         return Cookie(name, value=value, max_age=life, httponly=True, secure=self.site.secure)
 
@@ -124,6 +128,7 @@ class SentValues:
         return self.go(f"{self.scene_url(post.scene, to=post.number)}#post-{post.number}")
 
     def go(self, url: str, cookie: str = "", value: str = "") -> Page:
+        """A redirect, which may also set a cookie."""
         cookies = [self.cookie(cookie, value)] if cookie else []
         return Response(None, status_code=303, headers={"Location": url}, cookies=cookies)
 
@@ -170,23 +175,24 @@ class PageRequest(SentValues):
         return self.session.seat
 
     def show(self, template: str, refusal: Refusal | None = None, **context: object) -> Page:
-        at_table = "slug" in self.request.path_params
-        status = STATUS[refusal.kind] if refusal else 200
-        if refusal and refusal.kind == "file" and not isinstance(refusal, FileFault):
-            status = STATUS["damaged"]  # the file at fault is the one that was sent
+        """Render a template, with the values that every page has and with these others."""
         shown = rendered(
             template,
-            status,
+            _status_for(refusal),
             refusal=refusal,
             unconfirmed=isinstance(refusal, Unconfirmed),
             csrf=ScopeState.from_scope(self.request.scope).csrf_token,
             site=self.site,
-            visit=self if at_table else None,
+            visit=self if self._is_at_a_table else None,
             **context,
         )
         if self._is_visit():
             shown.cookies.extend(self._renewed_cookies())
         return shown
+
+    @property
+    def _is_at_a_table(self) -> bool:
+        return "slug" in self.request.path_params
 
     def _is_visit(self) -> bool:
         """A script's late reply must not put back a cookie that the reader has since changed."""
@@ -196,13 +202,21 @@ class PageRequest(SentValues):
     def _renewed_cookies(self) -> list[Cookie]:
         """Browsers end a cookie 400 days after it was set, however often it is used."""
         sent = self.request.cookies
-        if "slug" in self.request.path_params:
+        if self._is_at_a_table:
             slugs = [self.value("slug")]
         else:
             slugs = [slug for slug in slugs_in(sent) if self.lobby.at_address(slug)]
         names = [self.site.cookie("host"), self.site.cookie("group"), *map(seat_cookie, slugs)]
         held = (name for name in names if _COOKIE_VALUE.fullmatch(sent.get(name, "")))
         return [self.cookie(name, sent[name]) for name in held]
+
+
+def _status_for(refusal: Refusal | None) -> int:
+    if refusal is None:
+        return 200
+    if refusal.kind == "file" and not isinstance(refusal, FileFault):
+        return STATUS["damaged"]  # the file at fault is the one that was sent
+    return STATUS[refusal.kind]
 
 
 def page(

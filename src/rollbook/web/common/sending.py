@@ -12,7 +12,11 @@ from rollbook.web.common.page_requests import Page, PageRequest
 
 
 def send_alone(visit: PageRequest, command: Command, scene: int | None = None) -> Page:
-    """The request's id is the command and the log as its page knew it, so a resend is a repeat."""
+    """Send a command, and go to the page that shows its result.
+
+    The request's id is made of the command and the last entry that its page had seen, so a form
+    that is sent twice is played once.
+    """
     if not command.logged:
         visit.session.submit_unless_slow(command)  # no answer is shown, so no job is run
         return visit.go(visit.scene_url(scene) if scene else visit.url())
@@ -21,12 +25,12 @@ def send_alone(visit: PageRequest, command: Command, scene: int | None = None) -
     seen = visit.count("_seen")
     request = sha256(f"{seen} {scene} {command}".encode(errors="replace")).hexdigest()[:32]
     # An edit holds only what differs, and a correction is checked against the log itself.
-    edits = isinstance(command, SheetCommand | Correction)
+    cannot_be_stale = isinstance(command, SheetCommand | Correction)
     submission = Submission(
         [command],
         scene=scene,
         request=request,
-        seen=None if edits else seen,
+        seen=None if cannot_be_stale else seen,
         may_reveal=visit.is_confirmed,
     )
     post = visit.session.send(submission)

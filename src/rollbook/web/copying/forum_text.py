@@ -19,12 +19,13 @@ LONGEST_COPY = 50_000  # characters; phpBB takes 60,000 in a post
 
 
 def copies_of(report: Report) -> dict[str, str]:
-    forms = {"": report} | ({"Brief ": report.briefly()} if report.brief else {})
-    return {
-        length + label: FORMATS[format](form)
-        for length, form in forms.items()
-        for format, label in POSTING_FORMATS.items()
-    }
+    """A report's text in each format, and in brief if it can be, by the label of its button."""
+    copies = {label: FORMATS[format](report) for format, label in POSTING_FORMATS.items()}
+    if report.brief:
+        brief = report.briefly()
+        for format, label in POSTING_FORMATS.items():
+            copies[f"Brief {label}"] = FORMATS[format](brief)
+    return copies
 
 
 def pasted(visit: PageRequest, result: Result) -> Report:
@@ -36,6 +37,7 @@ def pasted(visit: PageRequest, result: Result) -> Report:
 
 
 def _link(visit: PageRequest, label: str, path: str) -> list[Link]:
+    """A link to this site, or none if a forum's readers could not open it."""
     return [Link(label, visit.site.url + path)] if is_public(visit.site.url) else []
 
 
@@ -55,10 +57,15 @@ def stretch(
 
 
 def _whole(visit: PageRequest, post: Post, format: str, brief: bool) -> str:
-    results = visit.session.public.results(post.first, post.last)
-    reports = [pasted(visit, each) for each in results if not (post.prose and _only_passes(each))]
-    reports = [report.briefly() if brief else report for report in reports]
-    byline = (post.speaker or post.by) + " (out of character)" * post.ooc
+    reports = []
+    for result in visit.session.public.results(post.first, post.last):
+        if post.prose and _only_passes(result):
+            continue
+        report = pasted(visit, result)
+        reports.append(report.briefly() if brief else report)
+    byline = post.speaker or post.by
+    if post.ooc:
+        byline += " (out of character)"
     return posts.render(format, byline, post.prose, reports)
 
 
@@ -69,7 +76,8 @@ def _only_passes(result: Result) -> bool:
 
 def nudge(visit: PageRequest, scene: int) -> Report:
     """All who are awaited there, with a row for each person."""
-    public, moves = visit.session.public, dict[str, list[str]]()
+    public = visit.session.public
+    moves: dict[str, list[str]] = {}
     for wait in waits_of(public, scene):
         people = listed((seat.person for seat in wait.players), "or") if wait.players else "The GM"
         moves.setdefault(people, []).append(_with_deadline(wait))
@@ -80,7 +88,9 @@ def nudge(visit: PageRequest, scene: int) -> Report:
 
 
 def _with_deadline(wait: Wait) -> str:
-    return wait.move.what + (f", by {wait.due:%Y-%m-%d %H:%M} UTC" if wait.due else "")
+    if wait.due:
+        return f"{wait.move.what}, by {wait.due:%Y-%m-%d %H:%M} UTC"
+    return wait.move.what
 
 
 TEMPLATES.globals |= {"POSTING_FORMATS": POSTING_FORMATS, "is_public": is_public}

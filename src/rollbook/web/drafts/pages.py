@@ -32,18 +32,16 @@ _KEPT = ("from", "size", "unread")  # of the address, so that the thread stays a
 
 
 def _writing(visit: PageRequest) -> Writing:
-    def text(key: str) -> str:
-        return visit.value(f"draft.{key}").replace("\r\n", "\n")
-
+    """What the page says has been written, and what it had before."""
     writing = Writing(
         visit.session.scene(visit.number("scene") or 0).number,
-        text("voice")[:LONGEST_NAME],
+        visit.lines("draft.voice")[:LONGEST_NAME],
         visit.count("draft.id"),
-        prose=text("prose"),
-        lines=text("lines"),
-        prose_was=text("prose_was"),
-        lines_was=text("lines_was"),
-        writer=text("writer")[:40],
+        prose=visit.lines("draft.prose"),
+        lines=visit.lines("draft.lines"),
+        prose_was=visit.lines("draft.prose_was"),
+        lines_was=visit.lines("draft.lines_was"),
+        writer=visit.lines("draft.writer")[:40],
         edits=visit.count("draft.edits"),
         edits_was=visit.count("draft.edits_was"),
     )
@@ -75,22 +73,32 @@ class _SlowQuestion(NamedTuple):
 
 
 class _Press:
-    """One press of a button in the composer."""
+    """One press of a button in the composer.
+
+    A button's value is `NAME` or `NAME:ARGUMENT`, and the method of that name gets the argument.
+    """
 
     def __init__(self, visit: PageRequest) -> None:
-        self.visit, self.composer, self.writing = visit, Composer(visit.session), _writing(visit)
+        self.visit = visit
+        self.composer = Composer(visit.session)
+        self.writing = _writing(visit)
         self.panel: Form | None = None
         self._written = False
 
     def write(self) -> Draft:
-        """Only once, since a repeat from a page without scripts could not be told from more."""
+        """Save what was written, and return the draft.
+
+        It is saved only once, since a repeat from a page without scripts would look like more text.
+        """
         if not self._written:
             self.composer.write(self.writing)
             self._written = True
         return self.composer.draft(self.writing.scene, self.writing.voice)
 
     def post(self, _: str) -> Page:
-        visit, writing = self.visit, self.writing
+        """Post the draft, with the panel's action. A second press goes to the same post."""
+        visit = self.visit
+        writing = self.writing
         if post := self.composer.posted(writing):
             draft = self.write()
             if draft.corrects:
@@ -108,31 +116,39 @@ class _Press:
         return self._back(f"post-{post.number}", {"to": post.number}, keep=())
 
     def add(self, _: str) -> Page:
+        """Add the panel's action to the draft."""
         draft = self.write()
         if panel := self._filled(draft):
             self.composer.add(draft, [panel.command()], self._place)
         return self._back()
 
     def alone(self, _: str) -> Page | _SlowQuestion:
+        """Send the panel's action by itself, and leave the draft as it is."""
         draft = self.write()
-        if (panel := self._filled(draft)) is None:
+        panel = self._filled(draft)
+        if panel is None:
             return self._back()
-        if (command := panel.command()).logged:
+        command = panel.command()
+        if command.logged:
             return send_alone(self.visit, command, draft.scene)
         return self._ask(command, _Question(draft, panel))
 
     def run(self, _: str) -> Page | _SlowQuestion:
         """A question is answered at once, and any other lines become actions."""
-        draft, commands = self.write(), self._parsed(self.writing.lines)
+        draft = self.write()
+        commands = self._parsed(self.writing.lines)
         if len(commands) == 1 and not commands[0].logged:
             return self._ask(commands[0], _Question(draft, None))
         # The stored lines, because those that an earlier press has made into actions are gone.
         queued = self.visit.count("draft.queued")
-        self.composer.clear_lines(self.composer.add(draft, self._parsed(draft.lines), queued))
+        draft = self.composer.add(draft, self._parsed(draft.lines), queued)
+        self.composer.clear_lines(draft)
         return self._back()
 
     def open(self, query: str) -> Page:
-        draft, seen = self.write(), self.visit.session.last_entry()
+        """Open the panel that this query describes."""
+        draft = self.write()
+        seen = self.visit.session.last_entry()
         opened = {"draft": draft.id, "_place": draft.queued, "_seen": seen}
         return self._back("panel", {**dict(parse_qsl(query, keep_blank_values=True)), **opened})
 
@@ -149,10 +165,12 @@ class _Press:
         return self.save("") if self.visit.query("do") else self._back()
 
     def take(self, voice: str) -> Page:
+        """Move the draft that is in another voice into this one."""
         self.composer.take_over(self.write(), voice)
         return self._back()
 
     def speak(self, voice: str) -> Page:
+        """Go to the draft that is in this voice."""
         self.write()
         self.composer.choose_voice(self.writing.scene, voice)
         return self._back(query={"as": voice})
@@ -162,7 +180,7 @@ class _Press:
 
     @property
     def _place(self) -> int:
-        """Of the panel's action among the draft's. It is fixed, so that the action goes in once."""
+        """Where the panel's action goes among the draft's. It is fixed, so it goes in only once."""
         return self.visit.count("_place" if self.visit.query("_place") else "draft.queued")
 
     def _ask(self, command: Command, question: _Question) -> Page | _SlowQuestion:
@@ -176,6 +194,7 @@ class _Press:
         return [self.visit.session.parse(line) for _, line in first]
 
     def _filled(self, draft: Draft) -> Form | None:
+        """The open panel, filled in with what was sent."""
         if self.visit.query("do"):
             self.panel = panel_of(self.visit, draft)
             if self.panel is None:
@@ -189,6 +208,7 @@ class _Press:
         query: dict[str, object] | None = None,
         keep: tuple[str, ...] = _KEPT,
     ) -> Page:
+        """Go back to the scene, in the same voice."""
         kept = {key: self.visit.query(key) for key in keep if self.visit.query(key)}
         address = urlencode(kept | {"as": self.writing.voice} | (query or {}))
         return self.visit.go(f"{self.visit.scene_url(self.writing.scene)}?{address}#{anchor}")
@@ -223,7 +243,8 @@ def _press_button(visit: PageRequest) -> Page | _SlowQuestion:
             )
         except Refusal as refusal:
             return show_scene(visit, refusal)
-    press, (name, _, argument) = _Press(visit), visit.value("press").partition(":")
+    press = _Press(visit)
+    name, _, argument = visit.value("press").partition(":")
     try:
         return _BUTTONS.get(name, _Press.save)(press, argument)
     except Refusal as refusal:

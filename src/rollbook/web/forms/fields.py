@@ -1,6 +1,6 @@
 """A command's slots as the fields of a form."""
 
-from contextlib import suppress
+from functools import partial
 
 from litestar.datastructures import FormMultiDict
 from msgspec import Struct, field
@@ -51,11 +51,13 @@ class Field(Struct, kw_only=True):
         if self.widget == "switch":
             return "yes" if self.picked else "no"
         if self.widget == "sum":
-            sign = "" if not (self.picked and typed) or typed[0] in "+" + MINUS_SIGNS else "+"
+            needs_plus = self.picked and typed and typed[0] not in "+" + MINUS_SIGNS
+            sign = "+" if needs_plus else ""
             return tidy(f"{' + '.join(self.picked)} {sign} {typed}")
         return tidy(",".join(filter(None, [*self.picked, typed])))
 
     def fill(self, form: FormMultiDict) -> None:
+        """Take the values that were sent. Until then, the field holds those of the present."""
         now = self.text
         self.picked = [value for value in form.getall(self.key, []) if isinstance(value, str)]
         self.typed = str(form.get(f"{self.key}.typed", ""))
@@ -63,54 +65,62 @@ class Field(Struct, kw_only=True):
             self.was = str(form.get(f"{self.key}.was", self.was))
         require_readable(self.text)
         self.is_changed = self.text != now
-        if isinstance(self.slot.spec.value, ListOf) and self.was not in (None, self.text, now):
+        changed_here_and_elsewhere = self.was not in (None, self.text, now)
+        if isinstance(self.slot.spec.value, ListOf) and changed_here_and_elsewhere:
             self._merge(now)
 
     def _merge(self, now: str) -> None:
         """The list changed while the form was open, so apply only what was added and removed."""
         read = self.slot.spec.value.read
-        was, wanted, present = (read(text or "none") for text in (self.was, self.text, now))
+        was = read(self.was or "none")
+        wanted = read(self.text or "none")
+        present = read(now or "none")
         merged = [item for item in present if item in wanted or item not in was]
         merged += [item for item in wanted if item not in was and item not in merged]
-        self.picked, self.typed = (merged, "") if self.picks else ([], ",".join(merged))
+        if self.picks:
+            self.picked = merged
+            self.typed = ""
+        else:
+            self.picked = []
+            self.typed = ",".join(merged)
         self.was = now
 
 
 def field_for(plan: FieldPlan, sheet: Character | None) -> Field:
-    value, start, picks = plan.slot.spec.value, plan.start, plan.picks
-    text = value.write(start) if start not in (None, "", ()) else ""
-    made = Field(slot=plan.slot, widget="text", picks=picks, typed=text, up_front=plan.up_front)
-    chosen = list(start) if isinstance(start, tuple) else [text]
+    """Choose the widget for a planned field, and put the starting value in it."""
+    value = plan.slot.spec.value
+    text = "" if plan.start in (None, "", ()) else value.write(plan.start)
+    chosen = list(plan.start) if isinstance(plan.start, tuple) else [text]
+    make = partial(Field, slot=plan.slot, picks=plan.picks, up_front=plan.up_front)
     if value is SUM and sheet:
-        made.widget, (made.picked, made.typed) = "sum", _split(text, sheet)
-    elif value is SWITCH:
-        made.widget, made.picked, made.typed = "switch", ["yes"] * bool(start), ""
-    elif value.from_sheet and sheet:
-        made.widget, made.picked = "labels", [p.value for p in picks if p.value in chosen]
-        made.typed = ", ".join(each for each in chosen if each and each not in made.picked)
-    elif isinstance(value, Name):
-        made.widget = "text"  # its picks are only suggestions
-    elif picks or value is CHARACTER or lists_characters(value):
-        many = "many" if isinstance(value, ListOf) else "one"
-        made.widget, made.picked, made.typed = (
-            "groups" if picks and picks[0].group else many,
-            chosen,
-            "",
-        )
-    elif isinstance(value, Number):
-        made.widget = "number"
-    return made
+        traits, rest = _split(text, sheet)
+        return make(widget="sum", picked=traits, typed=rest)
+    if value is SWITCH:
+        return make(widget="switch", picked=["yes"] if plan.start else [])
+    if value.from_sheet and sheet:
+        picked = [pick.value for pick in plan.picks if pick.value in chosen]
+        others = [each for each in chosen if each and each not in picked]
+        return make(widget="labels", picked=picked, typed=", ".join(others))
+    if isinstance(value, Name):
+        return make(widget="text", typed=text)  # its picks are only suggestions
+    if plan.picks and plan.picks[0].group:
+        return make(widget="groups", picked=chosen)
+    if plan.picks or value is CHARACTER or lists_characters(value):
+        return make(widget="many" if isinstance(value, ListOf) else "one", picked=chosen)
+    return make(widget="number" if isinstance(value, Number) else "text", typed=text)
 
 
 def _split(text: str, sheet: Character) -> tuple[list[str], str]:
-    """A sum as the traits that chips can show, and whatever else it has."""
+    """Split a sum into the traits that chips can show, and the text of whatever else it has."""
+    try:
+        addends = read_sum(text, sheet).addends if text else ()
+    except Refusal:
+        return [], text
     picked: list[str] = []
-    with suppress(Refusal):
-        rest = []
-        for addend in read_sum(text, sheet).addends if text else ():
-            if addend.trait and addend.sign > 0 and addend.trait not in picked:
-                picked.append(addend.trait)
-            else:
-                rest.append(addend)
-        return [name for name in sheet.traits if name in picked], str(Sum(tuple(rest)))
-    return [], text
+    rest = []
+    for addend in addends:
+        if addend.trait and addend.sign > 0 and addend.trait not in picked:
+            picked.append(addend.trait)
+        else:
+            rest.append(addend)
+    return [name for name in sheet.traits if name in picked], str(Sum(tuple(rest)))

@@ -35,20 +35,30 @@ class TraitRow(Struct):
 
 
 class Form:
+    """A verb's fields and rows of traits, as they start or as they were sent."""
+
     def __init__(self, plan: FormPlan) -> None:
-        self.plan, self.kind = plan, plan.kind
+        self.plan = plan
+        self.kind = plan.kind
         self.fields = [field_for(each, plan.sheet) for each in plan.fields]
         for each in self.fields:
-            if plan.edits and (
-                plan.kind is Amend or not (each.slot.required or each.slot.spec.for_gm)
-            ):
-                each.was = each.text if each.widget != "switch" or plan.kind is not Amend else ""
-            if plan.kind is Amend and each.widget == "switch":  # it needs a third way: as it was
-                each.widget = "one"
-        values = {name: "" if n is None else str(n) for name, n in (plan.traits or {}).items()}
-        self.traits = [TraitRow(name, value, value, named=True) for name, value in values.items()]
+            self._note_start(each)
+        self.traits = []
+        for name, rating in (plan.traits or {}).items():
+            value = "" if rating is None else str(rating)
+            self.traits.append(TraitRow(name, value, was=value, named=True))
         if issubclass(plan.kind, SheetCommand):
             self.add_rows()
+
+    def _note_start(self, field: Field) -> None:
+        """A form that edits sends only what is changed, so its fields keep what they were."""
+        amends = self.kind is Amend
+        is_always_sent = not amends and (field.slot.required or field.slot.spec.for_gm)
+        needs_a_third_way = amends and field.widget == "switch"  # yes, no, or as it was
+        if self.plan.edits and not is_always_sent:
+            field.was = "" if needs_a_third_way else field.text
+        if needs_a_third_way:
+            field.widget = "one"
 
     def has_odds(self, book: Book) -> bool:
         return self.kind.menu.odds and (self.kind is FreeRoll or self.kind in book.odds())
@@ -59,12 +69,16 @@ class Form:
         if self.traits:
             columns = (form.getall(f"trait.{column}", []) for column in TraitRow.__struct_fields__)
             rows = zip_longest(*columns, fillvalue="")
-            self.traits = [TraitRow(str(n), str(v), str(w), bool(named)) for n, v, w, named in rows]
+            self.traits = [
+                TraitRow(str(name), str(value), str(was), bool(named))
+                for name, value, was, named in rows
+            ]
 
     def add_rows(self) -> None:
         self.traits += [TraitRow() for _ in range(_SPARE_ROWS)]
 
     def command(self) -> Command:
+        """The command that the form makes, or a refusal that says which field is wrong."""
         sent = [each for each in self.fields if each.text != (each.was or "")]
         texts = [(each.key, each.text) for each in sent]
         traits = list(self._changed_traits())
@@ -73,7 +87,8 @@ class Form:
                 if each.slot.required and each not in sent:
                     raise Refusal("malformed", f"Fill in “{each.label}”.")
             require_clear_signs(slots(self.kind), texts + traits, self._hint)
-        if not (sent or traits) and any(f.was is not None for f in self.fields):
+        sends_only_changes = any(each.was is not None for each in self.fields)
+        if sends_only_changes and not (sent or traits):
             raise Refusal("malformed", "Nothing was changed.")
         command = self._built(texts + traits)
         command.require_clear_signs()
@@ -88,23 +103,27 @@ class Form:
             values: Data = {"changes": tuple((key, text or "none") for key, text in texts)}
             return self.kind(**values, **self.plan.fixed)
         fields = {each.key: each for each in self.fields}
-        values = {fields[k].slot.field: _read(fields[k], text) for k, text in texts if k in fields}
+        values = {}
+        for key, text in texts:
+            if key in fields:
+                values[fields[key].slot.field] = _read(fields[key], text)
         if self.traits:
-            rows = ((name, text) for name, text in texts if name not in fields)
+            rows = [(name, text) for name, text in texts if name not in fields]
             values["traits"] = tuple((name, _rating(text)) for name, text in rows)
         return self.kind(**values, **self.plan.fixed)
 
     def _changed_traits(self) -> Iterable[tuple[str, str]]:
         reserved = {slot.key for slot in slots(self.kind)}
         for row in self.traits:
-            name, value = tidy(row.name), tidy(row.value)
+            name = tidy(row.name)
+            value = tidy(row.value)
             require_readable(name + value)
             if name and not (value or row.named):
                 raise Refusal("malformed", f"{name} needs a number.")
             if value != row.was:
                 # On a new sheet a stat may be shortened; on an old one, a name is as it is typed.
                 exact = fold(name) in reserved or not issubclass(self.kind, Enrolling)
-                yield NEW * exact + name, value
+                yield (NEW + name if exact else name), value
 
 
 def _read(each: Field, text: str) -> Any:

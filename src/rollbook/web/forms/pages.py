@@ -46,7 +46,8 @@ def _show(
 
 @page("/c/{slug:str}/do/{verb:str}")
 def blank(visit: PageRequest) -> Page:
-    if is_in_a_post((form := _form(visit)).kind):
+    form = _form(visit)
+    if is_in_a_post(form.kind):
         scene = visit.scene_url(visit.session.usual_scene())
         return visit.go(f"{scene}?do={form.kind.verb()}&{visit.request.url.query}#panel")
     return _show(visit, form)
@@ -74,7 +75,8 @@ def _submit(visit: PageRequest) -> Page | _SlowForm:
         if "rows" in visit.form:
             form.add_rows()
             return _show(visit, form)
-        if (command := form.command()).logged:
+        command = form.command()
+        if command.logged:
             return send_alone(visit, command, visit.count("_scene") or None)
         if isinstance(command, Invite):
             _require_newcomer(visit, command.person)

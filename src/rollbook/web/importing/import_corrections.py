@@ -32,7 +32,7 @@ def field_key(field: Field) -> str:
 
 
 def options_for(field: Field, meanings: Iterable[Meaning]) -> dict[str, Meaning]:
-    """By each radio button's value. A cell's answer outlasts a new label for its column."""
+    """The meanings, by each radio button's value. A cell's value ignores its column's label."""
     options: dict[str, Meaning] = {}
     for meaning in meanings:
         label = "" if field.column else meaning.label
@@ -55,11 +55,12 @@ class Choice(Struct, frozen=True):
 
     @property
     def is_changed(self) -> bool:
-        return self.meaning != next(iter(self.options.values()))
+        as_read, *_ = self.options.values()
+        return self.meaning != as_read
 
 
 def line_choices(candidate: Candidate, answers: Answers, *, only_doubts: bool) -> dict[int, Choice]:
-    """By the id of each field. The name is left out, since it has a box of its own."""
+    """A choice for each field, by its id. The name is left out, since it has its own box."""
     choices = {}
     seen = Counter[str]()
     for field in candidate.fields:
@@ -87,8 +88,10 @@ def with_meanings(candidate: Candidate, meanings: Mapping[int, Meaning]) -> Cand
 
 def column_choice(heading: str, cells: list[Field], answers: Answers) -> Choice:
     """A column stands as most of its cells were read. One that lists traits has no one label."""
-    filled = [c for c in cells if c.meaning.kind != "nothing" or c.meaning.value] or cells
-    kind = Counter(cell.meaning.kind for cell in filled).most_common(1)[0][0]
+    filled = [cell for cell in cells if cell.meaning.kind != "nothing" or cell.meaning.value]
+    filled = filled or cells
+    kinds = Counter(cell.meaning.kind for cell in filled)
+    kind = max(kinds, key=lambda each: kinds[each])
     labels = {cell.meaning.label for cell in filled if cell.meaning.kind == kind}
     as_read = Meaning(kind, labels.pop() if len(labels) == 1 else "")
     plain = (
@@ -108,7 +111,8 @@ def _choice(key: str, field: Field, meanings: list[Meaning], answers: Answers) -
     options = options_for(field, meanings)
     picked = answers.get(key, "")
     if picked not in options:
-        return Choice(key, field, options, next(iter(options)), meanings[0])
+        first, *_ = options
+        return Choice(key, field, options, first, meanings[0])
     meaning = options[picked]
     # Without scripts, the boxes still hold the option that they were filled from.
     filled = options.get(answers.get(f"{key}.filled", ""), meaning)

@@ -12,7 +12,7 @@ from rollbook.web.importing.import_form import Sheet, to_show
 
 
 class Summary:
-    """Making one reads the whole file, so it is done in a job."""
+    """A file's sheets, checked against the campaign. This reads all of it, so a job makes one."""
 
     def __init__(self, session: Session, content: bytes, source: str, answers: Answers) -> None:
         self._answers = answers

@@ -21,6 +21,7 @@ from rollbook.web.importing.import_corrections import Answers, digest_of
 from rollbook.web.importing.import_form import to_save
 from rollbook.web.importing.import_summary import Summary
 
+_LONGEST_SOURCE = 80  # characters of a file's name
 _PASTED = "the pasted text"
 _READ_AGAIN = "The text had changed, so it was read afresh. Nothing has been saved yet."
 _LOOK_AGAIN = (
@@ -59,15 +60,18 @@ async def read(calls: PageCalls) -> Page:
     held = _held_file(calls)
     file = held
     if upload := calls.upload():
-        file = _File(upload[0], tidy(upload[1])[-80:])
+        content, source = upload
+        file = _File(content, tidy(source)[-_LONGEST_SOURCE:])
         if calls.value("text").strip():
             both = Refusal("ambiguous", "There is pasted text and a file too. Which is to be read?")
             return await calls.read(partial(_start, refusal=both, chosen=file))
     elif "text" in calls.form:
-        file = _File(calls.value("text").replace("\r\n", "\n").encode(errors="replace"), _PASTED)
+        file = _File(calls.lines("text").encode(errors="replace"), _PASTED)
 
     is_as_shown = file == held and "shown" in calls.form
-    answers = {key: calls.value(key) for key in calls.form if is_as_shown and key.startswith("a.")}
+    answers = {}
+    if is_as_shown:
+        answers = {key: calls.value(key) for key in calls.form if key.startswith("a.")}
     try:
         summary = await _summarise(calls, file, answers)
     except Refusal as refusal:
@@ -91,7 +95,7 @@ def _held_file(sent: SentValues) -> _File:
     except ValueError as error:
         damaged = "The sheets were damaged on the way. Send them again."
         raise Refusal("malformed", damaged) from error
-    return _File(content, tidy(sent.value("source"))[-80:])
+    return _File(content, tidy(sent.value("source"))[-_LONGEST_SOURCE:])
 
 
 async def _save(calls: PageCalls, file: _File, answers: Answers, summary: Summary) -> Page:

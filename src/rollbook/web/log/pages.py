@@ -43,10 +43,13 @@ def entry(visit: PageRequest) -> Page:
 
 
 def _entry(visit: PageRequest, refusal: Refusal | None = None) -> Page:
-    session, number = visit.session, visit.number("entry") or 0
-    result, post = session.result(number), session.post_holding(number)
-    verbs = ("undo", "amend") if visit.seat.is_gm and result.standing else ()
-    obstacles = {verb: session.obstacle(number, verb) for verb in verbs}
+    session = visit.session
+    number = visit.number("entry") or 0
+    result = session.result(number)
+    post = session.post_holding(number)
+    obstacles = {}
+    if visit.seat.is_gm and result.standing:
+        obstacles = {verb: session.obstacle(number, verb) for verb in ("undo", "amend")}
     copies = copies_of(pasted(visit, session.public.result(number)))
     return visit.show(
         "log/entry.html", refusal, result=result, copies=copies, post=post, obstacles=obstacles

@@ -27,7 +27,7 @@ def address_of(campaign: Campaign, notice: Notice) -> str:
 
 
 def message_of(campaign: Campaign, notices: list[Notice]) -> push.Message:
-    """Several become one, which leads with the latest move."""
+    """Join a device's notices into one message, which leads with the latest move."""
     first, *rest = sorted(notices, key=lambda notice: (not notice.key, -notice.number))
     lines = list(dict.fromkeys(notice.text[:200] for notice in (first, *rest)))
     if len(lines) > _MOST_LINES:
@@ -56,13 +56,16 @@ class Notifier:
             async with asyncio.TaskGroup() as sending:
                 while True:
                     with surviving_faults():
-                        for campaign, seat in await self._site.read(listeners_behind):
-                            for parcel in await self._take(campaign, seat):
-                                sending.create_task(self._send(campaign, seat, parcel))
+                        await self._start_sending(sending)
                     await asyncio.sleep(TICK)
         finally:
             if self._sender:
                 await self._sender.close()
+
+    async def _start_sending(self, sending: asyncio.TaskGroup) -> None:
+        for campaign, seat in await self._site.read(listeners_behind):
+            for parcel in await self._take(campaign, seat):
+                sending.create_task(self._send(campaign, seat, parcel))
 
     async def _take(self, campaign: Campaign, seat: int) -> list[Parcel]:
         is_looking = self._is_looking(campaign, seat)

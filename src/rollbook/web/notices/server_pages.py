@@ -99,7 +99,8 @@ def renew(visit: PageRequest) -> Page:
 
 @page("/feed/{token:str}")
 def feed(visit: PageRequest) -> Page:
-    if (session := reader_of(visit.lobby, visit.value("token"))) is None:
+    session = reader_of(visit.lobby, visit.value("token"))
+    if session is None:
         raise Refusal("unknown", "That feed has ended. Get another under Notices.")
     atom = TEMPLATES.get_template("notices/feed.xml").render(
         session=session,

@@ -17,7 +17,9 @@ def link(visit: PageRequest) -> Page:
 @page("/c/{slug:str}/p/{post:str}", method=HttpMethod.POST)
 def mark_read(visit: PageRequest) -> Page:
     ReadingView(visit.session).mark_read(visit.number("post") or 0)
-    return visit.go(visit.url()) if "home" in visit.form else Response(None, status_code=204)
+    if "home" in visit.form:
+        return visit.go(visit.url())
+    return Response(None, status_code=204)
 
 
 @page("/c/{slug:str}/posts/{post:str}")
@@ -28,16 +30,19 @@ def edit(visit: PageRequest) -> Page:
 
 @page("/c/{slug:str}/posts/{post:str}", method=HttpMethod.POST, largest=LARGEST_DRAFT)
 def rewrite(visit: PageRequest) -> Page:
-    post, erase = visit.session.post(visit.number("post") or 0), "erase" in visit.form
-    prose, was = (visit.value(key).replace("\r\n", "\n") for key in ("prose", "was"))
+    post = visit.session.post(visit.number("post") or 0)
+    prose = visit.lines("prose")
     try:
-        if not (erase or prose.strip()):
+        if "erase" in visit.form:
+            return visit.go_to(rewrite_post(visit.session, post.number, ""))
+        if not prose.strip():
             raise Refusal("malformed", "The box is empty. To take the prose away, erase it.")
-        if not erase and post.prose and post.prose not in (was, prose.strip()):
+        was_changed_elsewhere = post.prose not in ("", visit.lines("was"), prose.strip())
+        if was_changed_elsewhere:
             raise Refusal(
                 "stale", "This post was changed on another page. Saving again replaces that."
             )
-        return visit.go_to(rewrite_post(visit.session, post.number, "" if erase else prose))
+        return visit.go_to(rewrite_post(visit.session, post.number, prose))
     except Refusal as refusal:
         return visit.show("posts/edit.html", refusal, post=post, prose=prose)
 

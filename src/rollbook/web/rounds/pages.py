@@ -1,5 +1,7 @@
 """One form for everyone's choices and faces, for a GM whose dice are rolled elsewhere."""
 
+from typing import NamedTuple
+
 from litestar import HttpMethod
 from litestar.datastructures import FormMultiDict
 from msgspec.structs import replace
@@ -22,7 +24,8 @@ class Part:
     """One character's share of the page: a form for each verb that they could use."""
 
     def __init__(self, visit: PageRequest, board: Board, name: str) -> None:
-        self.name, self.chosen = name, 0
+        self.name = name
+        self.chosen = 0  # the place of the chosen form; the usual verb's is first
         # Named for the character, so that a page that is out of date gives nobody another's part.
         self.key = name.encode(errors="replace").hex()
         opening = Opening(name, visit.number("scene"))
@@ -39,21 +42,28 @@ class Part:
                 form.fill(sent)
 
     def command(self) -> Command | None:
-        """Choices that were left alone are not sent, lest they replace what a player has sealed."""
+        """The command for this part, or None if it was left alone.
+
+        Choices that were left alone are not sent, lest they replace what a player has sealed.
+        """
         form = self.forms[self.chosen]
         changed = [each for each in form.fields if each.is_changed]
         try:
             whole = form.command()
         except Refusal as refusal:
             raise refusal.at(f"For {self.name}") from None
-        if self.chosen or any(each.slot.field != "dice" for each in changed):
+        has_new_choices = self.chosen != 0 or any(each.slot.field != "dice" for each in changed)
+        if has_new_choices:
             return whole
         faces = {each.slot.field: getattr(whole, each.slot.field) for each in changed}
         return form.kind(**form.plan.fixed, **faces) if faces else None
 
 
 def _set_apart(plan: FormPlan, prefix: str) -> FormPlan:
-    """With keys of its own, and on show only the faces, the target and any sum that is missing."""
+    """Fit a form's plan to be one of many on a page.
+
+    Its keys take the prefix. Only the faces, the target and any missing sum stay up front.
+    """
 
     def keyed(field: FieldPlan) -> FieldPlan:
         slot = field.slot
@@ -65,19 +75,27 @@ def _set_apart(plan: FormPlan, prefix: str) -> FormPlan:
             up_front=slot.field == "dice" or spec.value is CHARACTER or missing,
         )
 
-    sums = (
-        f"{f.slot.label}: {f.start}." for f in plan.fields if f.slot.spec.value is SUM and f.start
-    )
+    sums = [
+        f"{field.slot.label}: {field.start}."
+        for field in plan.fields
+        if field.slot.spec.value is SUM and field.start
+    ]
     fields = [keyed(each) for each in plan.fields if each.slot.field not in _LEFT_OUT]
     return replace(plan, fields=fields, note=" ".join([*sums, plan.note]).strip())
 
 
-def _opened(visit: PageRequest) -> tuple[Board, Command, list[Part]]:
+class _Round(NamedTuple):
+    board: Board
+    closing: Command  # plays the round whole
+    parts: list[Part]
+
+
+def _opened(visit: PageRequest) -> _Round:
     if not visit.seat.is_gm:
         raise Refusal("forbidden", "Entering a whole round is for the GM.")
     for board in SheetView(visit.session).boards(visit.number("scene") or 0):
         if board.began == visit.number("began") and board.closing:
-            return board, board.closing, [Part(visit, board, name) for name in board.names]
+            return _Round(board, board.closing, [Part(visit, board, name) for name in board.names])
     raise Refusal("stale", "No round is waiting to be entered there.")
 
 
@@ -93,7 +111,8 @@ def filled(visit: PageRequest) -> Page:
     try:
         for part in parts:
             part.fill(visit.form)
-        if visit.count("_opened") != board.rounds[-1][1]:
+        _, opened_at = board.rounds[-1]
+        if visit.count("_opened") != opened_at:
             raise Refusal("stale", f"That round has been played. This is {board.title.lower()}.")
         commands = tuple(filter(None, (part.command() for part in parts)))
         return send_alone(visit, replace(closing, parts=commands), visit.number("scene"))

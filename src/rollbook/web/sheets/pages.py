@@ -1,7 +1,7 @@
 """The characters: as cards, in one table, and each with a sheet and its history."""
 
 import re
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from rollbook.core.names import look_of
@@ -15,27 +15,33 @@ from rollbook.web.common.job_pages import PageCalls, page_with_jobs
 from rollbook.web.common.page_requests import Page, PageRequest, page
 from rollbook.web.copying.forum_text import copies_of
 
-CAST_PAGE, HISTORY_PAGE = 60, 50
-NAME, LAST_POST = "Name", "Last post"
+CAST_PAGE = 60  # characters
+HISTORY_PAGE = 50  # entries
+NAME = "Name"
+LAST_POST = "Last post"
 
 
 @page("/c/{slug:str}/cast")
 def cast(visit: PageRequest) -> Page:
-    sheets, number = SheetView(visit.session).cast(), visit.number("page") or 1
-    shown = sheets[(number - 1) * CAST_PAGE : number * CAST_PAGE]
+    view = SheetView(visit.session)
+    sheets = view.cast()
+    number = visit.number("page") or 1
+    end = number * CAST_PAGE
     return visit.show(
         "sheets/cast.html",
-        cast=shown,
-        retired=SheetView(visit.session).retired(),
-        next_page=len(sheets) > number * CAST_PAGE and number + 1,
+        cast=sheets[end - CAST_PAGE : end],
+        retired=view.retired(),
+        next_page=number + 1 if len(sheets) > end else None,
     )
 
 
 @page("/c/{slug:str}/sheet")
 def sheet(visit: PageRequest) -> Page:
-    session, done = visit.session, visit.number("done")
+    session = visit.session
+    done = visit.number("done")
     found = SheetView(session).character(visit.value("name"))
-    answer = session.submit(show := session.verbs["sheet"](name=found.name))
+    show = session.verbs["sheet"](name=found.name)
+    answer = session.submit(show)
     # A spectator has no view of a hidden sheet, which is copied for its reader's own use.
     fit_to_post = answer if found.hidden else session.submit(show, public=True)
     return visit.show(
@@ -43,10 +49,10 @@ def sheet(visit: PageRequest) -> Page:
         sheet=found,
         report=answer.report,
         stem=re.sub(r" \d+$", "", found.name),
-        back=answer.result["retired"] and Retire((found.name,), back=True),
+        back=Retire((found.name,), back=True) if answer.result["retired"] else None,
         notes=answer.result.get("notes", {}),
         copies=copies_of(fit_to_post.report),
-        done=done and session.result(done).report,
+        done=session.result(done).report if done else None,
     )
 
 
@@ -75,37 +81,38 @@ def overview(visit: PageRequest) -> Page:
 @page("/c/{slug:str}/overview.csv")
 def overview_csv(visit: PageRequest) -> Page:
     table = _sorted(visit)
-    rows = (
-        [
-            row.name,
-            row.last_post and row.last_post.at.replace(tzinfo=None),
-            *map(row.cells.get, table.columns),
-        ]
-        for row in table.rows
-    )
-    return visit.csv("overview.csv", as_csv([[NAME, f"{LAST_POST} (UTC)", *table.columns], *rows]))
+    rows: list[list[Any]] = [[NAME, f"{LAST_POST} (UTC)", *table.columns]]
+    for row in table.rows:
+        posted = row.last_post.at.replace(tzinfo=None) if row.last_post else None
+        cells = [row.cells.get(column) for column in table.columns]
+        rows.append([row.name, posted, *cells])
+    return visit.csv("overview.csv", as_csv(rows))
 
 
 def _sorted(visit: PageRequest) -> Overview:
-    table, by = SheetView(visit.session).overview(), visit.query("sort") or NAME
-    keys: dict[str, Callable[[OverviewRow], Any]] = {
-        NAME: lambda row: _order(row.name),
-        LAST_POST: lambda row: row.last_post.number if row.last_post else 0,
-    }
-    if by not in (*keys, *table.columns):
+    """The overview in the order that the address asks for. Rows that tie go by name."""
+    table = SheetView(visit.session).overview()
+    column = visit.query("sort") or NAME
+    if column not in (NAME, LAST_POST, *table.columns):
         raise Refusal("unknown", "The overview has no such column.")
-    rows = sorted(table.rows, key=keys[NAME])
-    rows.sort(
-        key=keys.get(by, lambda row: _order(row.cells.get(by, ""))),
-        reverse=bool(visit.query("down")),
-    )
+    rows = sorted(table.rows, key=partial(_sort_key, NAME))
+    rows.sort(key=partial(_sort_key, column), reverse=bool(visit.query("down")))
     return Overview(table.columns, rows)
+
+
+def _sort_key(column: str, row: OverviewRow) -> list[Any]:
+    if column == NAME:
+        return _order(row.name)
+    if column == LAST_POST:
+        return [row.last_post.number if row.last_post else 0]
+    return _order(row.cells.get(column, ""))
 
 
 def _order(cell: str | float) -> list[Any]:
     """Numbers go by their size, within text too: Guard 2 is before Guard 10."""
     if not isinstance(cell, str):
         return ["", cell]
+    # Splitting leaves the runs of digits at the odd places.
     parts = re.split(r"(\d+)", look_of(cell))
     return [int(part) if at % 2 else part for at, part in enumerate(parts)]
 

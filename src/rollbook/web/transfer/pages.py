@@ -68,8 +68,8 @@ async def restore(calls: PageCalls) -> Page:
         upload = calls.upload()
         if upload is None:
             raise Refusal("malformed", "Choose an export to restore.")
-        typed = tidy(calls.value("rename"))
-        name = NAME.read(typed) if calls.value("rename").strip() else None
+        typed = calls.value("rename")
+        name = NAME.read(tidy(typed)) if typed.strip() else None
         campaign = await calls.job(restore_job(*upload, name))
     except Refusal as refusal:
         return await calls.read(partial(show_front, refusal=refusal))
