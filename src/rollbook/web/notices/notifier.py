@@ -13,7 +13,7 @@ from rollbook.referee.lobby import Lobby
 from rollbook.store.campaigns import Campaign
 from rollbook.store.tokens import digest
 from rollbook.web.notices import push
-from rollbook.web.server_site import ServerSite
+from rollbook.web.site import Site
 
 TICK = 5.0  # seconds
 _MOST_LINES = 3
@@ -45,7 +45,7 @@ def _test_message(campaign: Campaign) -> push.Message:
 
 
 class Notifier:
-    def __init__(self, site: ServerSite, is_looking: Callable[[Campaign, int], bool]) -> None:
+    def __init__(self, site: Site, is_looking: Callable[[Campaign, int], bool]) -> None:
         self._site = site
         self._is_looking = is_looking
         self._sender: push.Sender | None = None
