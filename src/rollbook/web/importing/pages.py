@@ -168,8 +168,16 @@ def _preview(
         marks=file.marks | {"found": visit.session.last_post()[0], "shown": summary.digest},
         text=file.content.decode(errors="replace") if file.source == _PASTED else None,
         fold=fold,
-        SheetView=SheetView,
+        old=_present_values(visit, summary),
     )
+
+
+def _present_values(visit: PageRequest, summary: Summary) -> dict[str, str]:
+    """What the sheet has at present, if the file is one character's and they are already here."""
+    names = summary.form.names
+    if len(names) == 1 and summary.existing:
+        return SheetView(visit.session).written(names[0])
+    return {}
 
 
 @page("/c/{slug:str}/roster.csv")
