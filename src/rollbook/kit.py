@@ -4,12 +4,14 @@ from typing import TYPE_CHECKING
 
 from rollbook.core.boards import Board, Place
 from rollbook.core.book import Book, Handler, Pacing, Prefill, Sample, Side
-from rollbook.core.cards import Card, Cell, Colour, Gauge, Tag
+from rollbook.core.character_cards import Card, Cell, Colour, Gauge, Tag
 from rollbook.core.command import Command, Enrolling, Habits, Menu, Rolling, SheetCommand, Who
 from rollbook.core.conditions import conditions_on
 from rollbook.core.context import CommandContext, die_term
 from rollbook.core.dice import Die
+from rollbook.core.doubtful_signs import require_whole_sum
 from rollbook.core.hints import Blank, Hint
+from rollbook.core.list_commands import ALSO, for_each
 from rollbook.core.moves import Button, Move
 from rollbook.core.names import (
     MINUS_SIGNS,
@@ -40,9 +42,7 @@ from rollbook.core.sheet_verbs import adjust as handle_adjust
 from rollbook.core.sheet_verbs import set_ as handle_set
 from rollbook.core.sheet_verbs import show as handle_sheet
 from rollbook.core.sheets import editing, enrolling, rated, show_sheet
-from rollbook.core.signs import require_whole_sum
 from rollbook.core.slots import Option, Word, option, pairs, required, slots, switch, word
-from rollbook.core.squads import ALSO, for_each
 from rollbook.core.sums import Sum, read_sum
 from rollbook.core.task_verbs import Call, TaskCommand
 from rollbook.core.task_verbs import call as handle_call
@@ -67,7 +67,7 @@ from rollbook.core.traits import (
     usable_name,
     write_traits,
 )
-from rollbook.core.values import (
+from rollbook.core.value_kinds import (
     AMOUNT,
     CHANGE,
     CHARACTER,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 from urllib.parse import unquote
 
 from rollbook.browser.app import create_app
-from rollbook.browser.pausing import Pauses
+from rollbook.browser.keep_alive import Pauses
 from rollbook.browser.site import BrowserSite
 from rollbook.web.common import host_keys
 

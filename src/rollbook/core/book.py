@@ -7,7 +7,7 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import asdict
 
 from rollbook.core.boards import Board
-from rollbook.core.cards import Card, Cell, Colour
+from rollbook.core.character_cards import Card, Cell, Colour
 from rollbook.core.command import Command, Rolling, sheet_keys
 from rollbook.core.context import CommandContext
 from rollbook.core.hints import Hint
@@ -16,7 +16,7 @@ from rollbook.core.records import Character, Data, HouseRules
 from rollbook.core.report import Fact
 from rollbook.core.sheets import field_label, plain_facts, upkeep_data, upkeep_rows
 from rollbook.core.tasks import Task
-from rollbook.core.values import Value
+from rollbook.core.value_kinds import Value
 from rollbook.core.vocabulary import Vocabulary
 
 Handler = Callable[[CommandContext, Any], None]

@@ -26,7 +26,7 @@ from rollbook.core.slots import (
     switch,
     word,
 )
-from rollbook.core.values import CHARACTER, FACES, SWITCH, TEXT, Signed, lists_characters
+from rollbook.core.value_kinds import CHARACTER, FACES, SWITCH, TEXT, Signed, lists_characters
 
 Who = Annotated[str, Word(CHARACTER, "who; by default your own character")]
 

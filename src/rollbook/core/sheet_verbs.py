@@ -9,15 +9,15 @@ from typing import ClassVar
 from rollbook.core.book import Handler
 from rollbook.core.command import Command, Enrolling, Menu, SheetCommand, Who, sheet_keys
 from rollbook.core.context import CommandContext
+from rollbook.core.list_commands import ALSO, for_each
 from rollbook.core.names import distinct, exactly
 from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
 from rollbook.core.sheets import editing, enrolling, show_sheet
 from rollbook.core.slots import option, pairs, word
-from rollbook.core.squads import ALSO, for_each
 from rollbook.core.traits import NEW, move_traits, require_whole_value, write_traits
-from rollbook.core.values import CHANGE, CHARACTER, NAME, RATING, Number
+from rollbook.core.value_kinds import CHANGE, CHARACTER, NAME, RATING, Number
 
 MOST_COPIES = 50
 COUNT = option(

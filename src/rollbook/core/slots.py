@@ -15,7 +15,7 @@ from msgspec.structs import fields
 
 from rollbook.core.names import MINUS_SIGNS, fold, resembling, unknown
 from rollbook.core.refusal import Refusal
-from rollbook.core.values import SWITCH, Value, lists_characters
+from rollbook.core.value_kinds import SWITCH, Value, lists_characters
 
 T = TypeVar("T")
 

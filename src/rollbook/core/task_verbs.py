@@ -7,10 +7,10 @@ from msgspec.structs import asdict, replace
 
 from rollbook.core.command import Command, Menu
 from rollbook.core.context import CommandContext
+from rollbook.core.doubtful_signs import require_whole_sum
 from rollbook.core.names import MINUS_SIGNS, distinct, exactly, fold, resembling
 from rollbook.core.records import Called, Calls, Character
 from rollbook.core.refusal import Refusal
-from rollbook.core.signs import require_whole_sum
 from rollbook.core.slots import option, required, switch, word
 from rollbook.core.tasks import (
     TITLE,
@@ -23,7 +23,7 @@ from rollbook.core.tasks import (
     titled,
     withdraw,
 )
-from rollbook.core.values import CHARACTERS, SUM, SWITCH, Choice
+from rollbook.core.value_kinds import CHARACTERS, SUM, SWITCH, Choice
 from rollbook.core.wording import listed
 
 

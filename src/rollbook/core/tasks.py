@@ -16,7 +16,7 @@ from rollbook.core.report import Tone
 from rollbook.core.slots import option
 from rollbook.core.sums import Sum, read_sum
 from rollbook.core.traits import traits_meant
-from rollbook.core.values import Name
+from rollbook.core.value_kinds import Name
 from rollbook.core.wording import listed
 
 T = TypeVar("T", bound="Task")

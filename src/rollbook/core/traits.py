@@ -8,7 +8,7 @@ from rollbook.core.hints import Hint
 from rollbook.core.names import MINUS_SIGNS, exactly, fitting, look_of, pick, quote, unknown
 from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
-from rollbook.core.values import NAME, Signed
+from rollbook.core.value_kinds import NAME, Signed
 from rollbook.core.wording import listed
 
 NEW = "+"  # `+Lore=3` is exactly that trait and that value, even beside "Lore: Xeno"

@@ -2,7 +2,7 @@
 
 from rollbook.core.command import Menu, Rolling
 from rollbook.core.slots import option, word
-from rollbook.core.values import CHARACTER, Text
+from rollbook.core.value_kinds import CHARACTER, Text
 
 DICE = Text("DICE", spaced=True)
 

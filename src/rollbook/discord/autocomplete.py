@@ -8,7 +8,7 @@ from discord.app_commands import Choice
 
 from rollbook.chat.members import MemberSession
 from rollbook.core.refusal import Refusal
-from rollbook.core.values import Value
+from rollbook.core.value_kinds import Value
 from rollbook.discord.interaction_context import InteractionContext
 from rollbook.discord.interaction_handler import InteractionHandler
 from rollbook.discord.messages import length_of

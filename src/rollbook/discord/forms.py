@@ -8,7 +8,7 @@ from discord import ui
 
 from rollbook.core.moves import Move
 from rollbook.core.slots import Slot, Word, slots
-from rollbook.core.values import SUM, Choice
+from rollbook.core.value_kinds import SUM, Choice
 from rollbook.dice.verb import DICE
 from rollbook.discord.messages import shortened
 from rollbook.language.words import LONGEST_LINE

@@ -12,7 +12,7 @@ from discord import app_commands
 from rollbook.books import installed
 from rollbook.core.command import Command
 from rollbook.core.slots import Pairs, Slot, slots
-from rollbook.core.values import CHARACTER, SUM, Choice, ListOf, Switch
+from rollbook.core.value_kinds import CHARACTER, SUM, Choice, ListOf, Switch
 from rollbook.core.wording import listed
 from rollbook.discord import autocomplete
 from rollbook.discord.forms import LONGEST_DESCRIPTION, description, option_name

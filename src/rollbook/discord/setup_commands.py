@@ -10,7 +10,7 @@ from rollbook.chat.members import take_seat
 from rollbook.core.names import exactly, tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact, Line, Report
-from rollbook.core.values import CHARACTERS
+from rollbook.core.value_kinds import CHARACTERS
 from rollbook.discord import autocomplete, channels
 from rollbook.discord.announcements import queue
 from rollbook.discord.api_calls import FAILURES

@@ -15,7 +15,7 @@ from rollbook.features.campaigns.managing import clear_a_piece, deleted_campaign
 from rollbook.features.registry import FEATURES
 from rollbook.features.waits.deadline_sweep import campaigns_due, enforce_deadlines
 from rollbook.hosting.calls import Work
-from rollbook.hosting.connections import Connection, Readers, Writer
+from rollbook.hosting.database_connections import Connection, Readers, Writer
 from rollbook.hosting.processes import Processes
 from rollbook.referee.jobs import Job
 from rollbook.referee.lobby import Lobby

@@ -11,7 +11,7 @@ from rollbook.core.command import Command, SheetCommand
 from rollbook.core.names import QUOTES, fold, quote
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Option, Word, slots
-from rollbook.core.values import CHARACTER, SUM, ListOf, Value, lists_characters
+from rollbook.core.value_kinds import CHARACTER, SUM, ListOf, Value, lists_characters
 from rollbook.language.catalogue import Catalogue
 from rollbook.language.verbs import BOOK, CAMPAIGN, VERB, Odds
 from rollbook.language.words import Words, split

@@ -7,15 +7,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook.core.command import Command
+from rollbook.core.doubtful_signs import Typed, require_clear_signs
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold, tidy
 from rollbook.core.refusal import Refusal
-from rollbook.core.signs import Typed, require_clear_signs
 from rollbook.core.slots import Option, Pairs, Slot, Word, read_options, slots
-from rollbook.core.values import CHARACTER, CHARACTERS
+from rollbook.core.value_kinds import CHARACTER, CHARACTERS
 from rollbook.dice.verb import FreeRoll
 from rollbook.language.catalogue import HELP, Catalogue
-from rollbook.language.habits import SheetWords, with_phrases_as_options
+from rollbook.language.difficulty_phrases import SheetWords, with_phrases_as_options
 from rollbook.language.help import usage
 from rollbook.language.verbs import Odds
 from rollbook.language.words import Token, Words, require_readable, split, with_comparisons

@@ -4,7 +4,7 @@ from typing import IO
 
 from rollbook.books import open_book
 from rollbook.core.refusal import Refusal
-from rollbook.language.text import decode, split_lines
+from rollbook.language.decoding import decode, split_lines
 
 LARGEST_SCENE = 5_000_000  # bytes
 

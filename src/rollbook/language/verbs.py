@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar
 
 from rollbook.core.command import Command
 from rollbook.core.slots import Word, switch, word
-from rollbook.core.values import Name, Text
+from rollbook.core.value_kinds import Name, Text
 
 CAMPAIGN = Name("CAMPAIGN", spaced=True)
 PERSON = Name("PERSON", spaced=True)

@@ -6,7 +6,7 @@ from rollbook.chat.members import MemberSession
 from rollbook.core.hints import Hint
 from rollbook.core.names import exactly, fitting, quote
 from rollbook.core.refusal import Refusal
-from rollbook.language.habits import says_how_hard
+from rollbook.language.difficulty_phrases import says_how_hard
 from rollbook.language.words import split
 
 _PRIVATE = {"private", "priv", "secret", "hidden", "quiet", "self", "gm", "staff"}

@@ -12,7 +12,7 @@ from rollbook.core.names import exactly, fold, pick, rejoined
 from rollbook.core.records import Character, Data, RecordSource, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Slot
-from rollbook.core.values import CHARACTER, CHARACTERS
+from rollbook.core.value_kinds import CHARACTER, CHARACTERS
 from rollbook.store.campaign_store import CampaignStore
 
 C = TypeVar("C", bound=Command)

@@ -2,7 +2,7 @@
 
 from rollbook.core.command import Command, Menu
 from rollbook.core.slots import option, pairs, word
-from rollbook.core.values import CHARACTER, ENTRY, FACES, VERBATIM
+from rollbook.core.value_kinds import CHARACTER, ENTRY, FACES, VERBATIM
 
 
 class Correction(Command, frozen=True):

@@ -8,18 +8,18 @@ from msgspec.structs import replace
 
 from rollbook.core.command import Command, Enrolling, Rolling, renamed
 from rollbook.core.context import OPENER
+from rollbook.core.doubtful_signs import Typed, require_clear_signs, require_whole_sum
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold
 from rollbook.core.records import Character, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.renaming import swapped
 from rollbook.core.sheets import changed_rows, under
-from rollbook.core.signs import Typed, require_clear_signs, require_whole_sum
 from rollbook.core.slots import Pairs, slot_for, slots
-from rollbook.core.values import CHARACTER, SUM, lists_characters, needless_sign
+from rollbook.core.value_kinds import CHARACTER, SUM, lists_characters, needless_sign
 from rollbook.core.wording import listed
 from rollbook.language.parser import parse_stored, revisable, revised
-from rollbook.referee import naming, permissions, undo_rules
+from rollbook.referee import name_clashes, permissions, undo_rules
 from rollbook.referee.context import SeatContext
 from rollbook.referee.correction_verbs import Amend, Undo
 from rollbook.referee.feature import Feature
@@ -30,7 +30,7 @@ from rollbook.store.log import LogStore
 
 def undo(ctx: JudgingContext, command: Undo) -> None:
     entry = undoable(ctx.store.log, command.entry)
-    names = naming.names_given_back(ctx, entry)
+    names = name_clashes.names_given_back(ctx, entry)
     if names and not entry.made:
         ctx.rename(names)
         entry = swapped(entry, names)

@@ -5,9 +5,9 @@ from rollbook.core.names import fold
 from rollbook.core.records import Change, Character
 from rollbook.core.renaming import Names, swapped_record, texts_in
 from rollbook.core.report import Fact, Roll, State, waiting_on
+from rollbook.referee.adding_copies import add_copies, is_copying
 from rollbook.referee.context import SeatContext
-from rollbook.referee.copies import add_copies, is_copying
-from rollbook.referee.overlays import Overlay
+from rollbook.referee.pending_records import Overlay
 from rollbook.referee.seat import Seat
 from rollbook.referee.undo_rules import Rewound
 from rollbook.referee.viewpoint import Viewpoint

@@ -8,7 +8,7 @@ from rollbook.core.book import Book
 from rollbook.core.command import Command
 from rollbook.core.dice import Dice, Source
 from rollbook.core.records import Change, Character, Data, is_of
-from rollbook.referee import naming, permissions
+from rollbook.referee import name_clashes, permissions
 from rollbook.referee.character_lookup import named_in
 from rollbook.referee.context import SeatContext
 from rollbook.referee.correction_verbs import Amend, Undo
@@ -32,7 +32,7 @@ def judged_entry(
     else:
         if not ctx.by_gm:
             ctx.player = ctx.seat
-            naming.make_way(ctx, command, ctx.secrecy)
+            name_clashes.make_way(ctx, command, ctx.secrecy)
         judge(ctx, command)
     return _entry_of(ctx, command, stores_command=not command.too_large_to_store)
 
@@ -70,7 +70,7 @@ def _entry_of(ctx: JudgingContext, command: Command, *, stores_command: bool) ->
         sealed=ctx.sealed,
         undoes=taken_back if isinstance(command, Undo) else None,
         amends=taken_back if isinstance(command, Amend) else None,
-        renaming=naming.renaming_to_store(ctx, changes),
+        renaming=name_clashes.renaming_to_store(ctx, changes),
     )
 
 

@@ -8,7 +8,7 @@ from rollbook.core.records import Change, Character, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import listed
 from rollbook.referee.correction_verbs import Undo
-from rollbook.referee.overlays import Overlay
+from rollbook.referee.pending_records import Overlay
 from rollbook.store.entry import Entry
 from rollbook.store.log import LogStore
 

@@ -233,7 +233,7 @@ class Database:
                 self._fate = self._watch.fate()
             if self._fate:
                 with closing(self._connection), suppress(OSError, sqlite3.DatabaseError):
-                    self._let_go(self._watch)
+                    self._close_replaced_file(self._watch)
         if self._fate:
             raise FileFault(
                 "file",
@@ -241,7 +241,7 @@ class Database:
                 "Start Rollbook again, on the file that you want.",
             )
 
-    def _let_go(self, watch: FileWatch) -> None:
+    def _close_replaced_file(self, watch: FileWatch) -> None:
         """Leave the file that was open whole, and whatever has taken its name unharmed."""
         self._connection.rollback()
         if not watch.owns_wal():

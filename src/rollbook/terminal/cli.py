@@ -12,7 +12,7 @@ from rollbook.hosting import signals
 from rollbook.hosting.terminal import Rollbook
 from rollbook.language.words import from_arguments
 from rollbook.render import FORMATS
-from rollbook.terminal import programs
+from rollbook.terminal import subcommands
 from rollbook.terminal.console import Console
 
 _ANY_WORDS = {"ignore_unknown_options": True, "help_option_names": []}
@@ -77,7 +77,7 @@ class Programs(click.Group):
 
 @click.group(
     cls=Programs,
-    commands=programs.PROGRAMS,
+    commands=subcommands.PROGRAMS,
     invoke_without_command=True,
     subcommand_metavar="[VERB ... | COMMAND]",
     context_settings=_ANY_WORDS | {"allow_interspersed_args": True},
@@ -114,7 +114,7 @@ def main(
     rollbook = context.with_resource(Rollbook(path, campaign=campaign))
     context.obj = Console(rollbook, "json" if as_json else format)
     if context.invoked_subcommand is None:
-        context.invoke(programs.prompt)
+        context.invoke(subcommands.prompt)
 
 
 def _set_output_encoding() -> None:

@@ -13,7 +13,7 @@ from rollbook.books import open_book
 from rollbook.core.names import fold
 from rollbook.core.records import Character
 from rollbook.core.vocabulary import Vocabulary
-from rollbook.features.importing.known import Known
+from rollbook.features.importing.known_labels import Known
 from rollbook.features.importing.reader import read_sheets
 from tests.support.helpers import TESTS, Game
 from tests.support.random_play import attempt

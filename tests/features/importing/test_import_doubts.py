@@ -13,7 +13,7 @@ from openpyxl import Workbook
 from rollbook.books import open_book
 from rollbook.core.refusal import Refusal
 from rollbook.features.importing import for_seat
-from rollbook.features.importing.known import Known
+from rollbook.features.importing.known_labels import Known
 from rollbook.features.importing.reader import read_sheets
 from rollbook.features.importing.readings import Candidate, Meaning, Reading
 from rollbook.features.importing.verbs import ImportSheets

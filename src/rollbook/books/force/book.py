@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping
 
-from rollbook.books.force import boards, commands, forms, reports, sample
+from rollbook.books.force import boards, commands, form_defaults, reports, sample
 from rollbook.books.force.house import House
 from rollbook.books.force.play import (
     checks,
     declarations,
     fights,
     hits,
-    offers,
     pacing,
     perils,
     posts,
     sheets,
     temptation,
+    temptation_helpers,
     training,
     waiting,
 )
@@ -79,7 +79,7 @@ BOOK = Book(
         commands.Advance: fights.advance,
         commands.Stop: fights.stop,
         commands.Tempt: temptation.tempt,
-        commands.Offer: offers.offer,
+        commands.Offer: temptation_helpers.offer,
         commands.Choose: temptation.choose,
         commands.Waive: waiting.waive,
         commands.Advise: _advise,
@@ -104,13 +104,13 @@ BOOK = Book(
     card=reports.card,
     columns=reports.columns,
     colour="blue",
-    prefills={commands.Declare: forms.declaring, commands.Check: forms.checking},
+    prefills={commands.Declare: form_defaults.declaring, commands.Check: form_defaults.checking},
     boards=boards.boards,
-    openings=forms.openings,
+    openings=form_defaults.openings,
     can_act=lambda sheet: sheet.state != "dead",
     can_roll=lambda sheet: sheet.state == "up",
-    warning=forms.warning,
-    sides=forms.sides,
+    warning=form_defaults.warning,
+    sides=form_defaults.sides,
     overdue="Fighters who keep a round waiting that long play their tactics.",
     rules_page="rules.md",
     sample=sample.SAMPLE,

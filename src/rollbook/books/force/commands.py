@@ -5,7 +5,10 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from rollbook.books.force.options import (
+from rollbook.books.force.rules.body import EXTREMITIES, LIMBS, PARTS
+from rollbook.books.force.rules.checks import USUAL_HURT
+from rollbook.books.force.rules.meditation import DCS
+from rollbook.books.force.value_kinds import (
     ALL_BANDS,
     ARMS,
     ATTACK,
@@ -23,9 +26,6 @@ from rollbook.books.force.options import (
     HalfPosts,
     Percentage,
 )
-from rollbook.books.force.rules.body import EXTREMITIES, LIMBS, PARTS
-from rollbook.books.force.rules.checks import USUAL_HURT
-from rollbook.books.force.rules.meditation import DCS
 from rollbook.kit import (
     ALSO,
     AMOUNT,

@@ -6,7 +6,7 @@ from typing import ClassVar, TypeVar
 from msgspec import Struct, field
 
 from rollbook.books.force.house import STATS, WILLPOWER
-from rollbook.books.force.questions import Asked, Question
+from rollbook.books.force.open_questions import Asked, Question
 from rollbook.books.force.rules import alignment, meditation
 from rollbook.books.force.rules.body import FALLEN, VITALS
 from rollbook.kit import Character, Refusal, Sum, Term, modifier, read_sum

@@ -10,7 +10,7 @@ from rollbook.core.report import Fact
 from rollbook.core.sheets import rows_and_notes
 from rollbook.referee.context import SeatContext
 from rollbook.referee.judging import JudgingContext, judge
-from rollbook.referee.naming import make_way
+from rollbook.referee.name_clashes import make_way
 from rollbook.referee.seat import Seat
 
 

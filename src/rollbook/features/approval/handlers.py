@@ -24,7 +24,7 @@ from rollbook.referee import permissions
 from rollbook.referee.context import SeatContext
 from rollbook.referee.corrections import command_of
 from rollbook.referee.judging import JudgingContext, judge
-from rollbook.referee.naming import make_way
+from rollbook.referee.name_clashes import make_way
 from rollbook.referee.seat import Seat
 from rollbook.referee.settings import settings_at
 from rollbook.store.entry import Entry

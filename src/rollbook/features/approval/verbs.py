@@ -2,7 +2,7 @@
 
 from rollbook.core.command import Command
 from rollbook.core.slots import option, word
-from rollbook.core.values import TEXT, EntryNumber
+from rollbook.core.value_kinds import TEXT, EntryNumber
 
 REQUEST = EntryNumber("N", least=1, most=10**12)
 

@@ -1,7 +1,7 @@
 """The verbs that check the log and the dice."""
 
 from rollbook.core.slots import word
-from rollbook.core.values import CHARACTER
+from rollbook.core.value_kinds import CHARACTER
 from rollbook.language.verbs import Query
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rollbook.core.refusal import FileFault, Refusal
-from rollbook.features.backups import ways_in
-from rollbook.features.backups.ways_in import WaysIn
+from rollbook.features.backups import carrying_access
+from rollbook.features.backups.carrying_access import WaysIn
 from rollbook.store import commit_stamps, files, migrations
 from rollbook.store.backups import TIME_FORMAT, verify
 from rollbook.store.campaigns import Campaign
@@ -108,7 +108,7 @@ def _replace_unreadable(path: Path, draft: Path, schema: Schema) -> Outcome:
 def _ways_into(file: sqlite3.Connection) -> WaysIn | None:
     """Who can get into the file, or None if it is too damaged to say."""
     try:
-        return ways_in.read(file)
+        return carrying_access.read(file)
     except sqlite3.DatabaseError as error:
         if _is_damage(error):
             return None
@@ -118,7 +118,7 @@ def _ways_into(file: sqlite3.Connection) -> WaysIn | None:
 def _impose(present: WaysIn, draft: Path, schema: Schema) -> list[Campaign]:
     """Give the draft today's links. Returns the campaigns that only the draft has."""
     with closing(Database(draft, schema)) as database:
-        returned = ways_in.impose(present, database)
+        returned = carrying_access.impose(present, database)
     with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
         connection.execute("PRAGMA journal_mode = DELETE")
         commit_stamps.renew(connection, fork=True)  # so that no other file's -wal fits it

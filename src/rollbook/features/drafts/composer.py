@@ -21,7 +21,7 @@ from rollbook.features.drafts.model import (
     Moved,
     Writing,
 )
-from rollbook.features.drafts.page_memory import having_heard
+from rollbook.features.drafts.save_history import having_heard
 from rollbook.features.drafts.storage import Drafts
 from rollbook.features.reading.storage import Bookmarks
 from rollbook.features.sheets.view import SheetView

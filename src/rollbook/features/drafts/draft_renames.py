@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from rollbook.core.renaming import Names, swapped
 from rollbook.features.drafts.merging import LINES, WORDS
 from rollbook.features.drafts.model import Draft, Moved, Writing
-from rollbook.features.drafts.page_memory import edits_heard, joined_counts
+from rollbook.features.drafts.save_history import edits_heard, joined_counts
 from rollbook.features.drafts.storage import Drafts
 from rollbook.language.catalogue import Catalogue
 from rollbook.store.campaign_store import CampaignStore

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rollbook.core.refusal import Refusal
-from rollbook.features.drafts.page_memory import forget_prose_of
+from rollbook.features.drafts.save_history import forget_prose_of
 from rollbook.referee.session import Session
 from rollbook.store import campaigns
 from rollbook.store.model import Post

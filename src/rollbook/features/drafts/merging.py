@@ -176,7 +176,7 @@ class Prose(Grain, frozen=True):
             both_delete = not (my_edit.text.strip() or their_edit.text.strip())
             if my_edit == their_edit or both_delete:
                 continue
-            if _prevails(my_edit, their_edit):
+            if _makes_redundant(my_edit, their_edit):
                 needless.add(their_edit)
             else:
                 needless.add(my_edit)
@@ -291,10 +291,10 @@ def _is_amid(old: list[str], paragraph: range, at: int) -> bool:
 
 def _clash(edit: _Edit, other: _Edit) -> bool:
     """Whether each of two overlapping edits has writing that the other lacks."""
-    return edit != other and not (_prevails(edit, other) or _prevails(other, edit))
+    return edit != other and not (_makes_redundant(edit, other) or _makes_redundant(other, edit))
 
 
-def _prevails(edit: _Edit, other: _Edit) -> bool:
+def _makes_redundant(edit: _Edit, other: _Edit) -> bool:
     """Whether nothing written is lost without the other: it only deletes, or this one has it."""
     wording = other.text.strip()
     if not wording:

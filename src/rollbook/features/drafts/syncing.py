@@ -6,7 +6,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.features.drafts.limits import require_short
 from rollbook.features.drafts.merging import LINES, WORDS
 from rollbook.features.drafts.model import Draft, Writing
-from rollbook.features.drafts.page_memory import has_news, having_heard, starting_point
+from rollbook.features.drafts.save_history import has_news, having_heard, starting_point
 from rollbook.features.drafts.storage import Drafts
 from rollbook.referee.seat import Seat
 from rollbook.store.campaign_store import CampaignStore

@@ -6,7 +6,7 @@ from rollbook.core.book import Prefill, Side
 from rollbook.core.records import Character
 from rollbook.core.report import Roll
 from rollbook.core.slots import Slot, slots
-from rollbook.core.values import SUM
+from rollbook.core.value_kinds import SUM
 from rollbook.features.forms.fields import bare, names_to_offer, plan_field
 from rollbook.features.forms.model import FormPlan
 from rollbook.language.parser import revisable

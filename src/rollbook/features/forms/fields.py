@@ -11,7 +11,7 @@ from rollbook.core.command import Command, SheetCommand
 from rollbook.core.records import Character
 from rollbook.core.slots import Slot, Word
 from rollbook.core.tasks import TITLE
-from rollbook.core.values import CHARACTER, Pick, lists_characters
+from rollbook.core.value_kinds import CHARACTER, Pick, lists_characters
 from rollbook.features.forms.model import FieldPlan
 from rollbook.features.house_rules.verbs import Rule
 from rollbook.referee.character_lookup import ALL_COPIES

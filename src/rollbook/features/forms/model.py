@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from rollbook.core.command import Command
 from rollbook.core.records import Character, Data
 from rollbook.core.slots import Slot
-from rollbook.core.values import Pick
+from rollbook.core.value_kinds import Pick
 
 
 class Opening(Struct, frozen=True):

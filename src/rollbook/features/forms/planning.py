@@ -13,7 +13,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Pairs, Slot, slots
 from rollbook.core.task_verbs import Call, TaskCommand, open_traits
 from rollbook.core.tasks import TITLE, Task, known_tasks, titled
-from rollbook.core.values import CHARACTERS, SUM
+from rollbook.core.value_kinds import CHARACTERS, SUM
 from rollbook.features.forms.fields import asks_for_characters, bare, names_to_offer, plan_field
 from rollbook.features.forms.model import FieldPlan, FormPlan, Opening
 from rollbook.features.house_rules.verbs import Rule

@@ -2,7 +2,7 @@
 
 from rollbook.core.command import Command, Who
 from rollbook.core.slots import option
-from rollbook.core.values import ENTRY, Number
+from rollbook.core.value_kinds import ENTRY, Number
 
 
 class History(Command, frozen=True):

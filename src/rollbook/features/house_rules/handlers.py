@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from rollbook.core.doubtful_signs import require_clear_signs
 from rollbook.core.hints import Hint
 from rollbook.core.names import distinct, fold, spelt_out
 from rollbook.core.records import Character, Data, HouseRules
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
-from rollbook.core.signs import require_clear_signs
 from rollbook.core.slots import Slot, slots
 from rollbook.core.wording import listed
 from rollbook.features.house_rules.verbs import Rule, Rules

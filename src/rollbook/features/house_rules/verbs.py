@@ -2,7 +2,7 @@
 
 from rollbook.core.command import Command, Menu
 from rollbook.core.slots import pairs
-from rollbook.core.values import VERBATIM
+from rollbook.core.value_kinds import VERBATIM
 from rollbook.language.verbs import Query
 
 

@@ -2,7 +2,7 @@
 
 from rollbook.core.book import Book
 from rollbook.core.report import Line, Report
-from rollbook.core.values import ListOf, Number
+from rollbook.core.value_kinds import ListOf, Number
 from rollbook.features.importing.word_lists import word_set
 from rollbook.render.spreadsheet import as_csv
 

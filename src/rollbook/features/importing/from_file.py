@@ -8,7 +8,7 @@ from rollbook.core.report import Answer
 from rollbook.features.campaigns.owner import FileOwner
 from rollbook.features.importing import for_seat
 from rollbook.features.importing.readings import LARGEST_FILE, Reading
-from rollbook.features.importing.taking import picked, taken
+from rollbook.features.importing.taking_offers import picked, taken
 from rollbook.features.importing.verbs import Import, ImportSheets
 from rollbook.referee.session import Session
 from rollbook.store import files

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from rollbook.features.importing.known import Known
+from rollbook.features.importing.known_labels import Known
 from rollbook.features.importing.lines import cells_of, pairs_in
 from rollbook.features.importing.markup import LONGEST_ROW, SheetLine
 from rollbook.features.importing.numbers import is_blank, looks_numeric

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook.core.names import tidy
-from rollbook.features.importing.known import Known
+from rollbook.features.importing.known_labels import Known
 from rollbook.features.importing.markup import LONGEST_ROW
 from rollbook.features.importing.numbers import FIGURE, RANK, REMARK, SECOND, SIGN, looks_numeric
 

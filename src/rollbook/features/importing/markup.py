@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from rollbook.core.refusal import Refusal
-from rollbook.features.importing.boxes import Box, Boxes
-from rollbook.language.text import split_lines
+from rollbook.features.importing.forum_containers import Box, Boxes
+from rollbook.language.decoding import split_lines
 
 MOST_LINES = 200_000
 LONGEST_ROW = 1_000  # any longer line is prose

@@ -14,8 +14,8 @@ from msgspec.structs import replace
 from rollbook.core.names import LONGEST_NAME, fold, tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.traits import trait_key, usable_name
-from rollbook.core.values import NUMBER, SWITCH, Switch, Value
-from rollbook.features.importing.known import Known, Label, says_maximum
+from rollbook.core.value_kinds import NUMBER, SWITCH, Switch, Value
+from rollbook.features.importing.known_labels import Known, Label, says_maximum
 from rollbook.features.importing.lines import MOST_WORDS, Pair, cells_of
 from rollbook.features.importing.markup import LONGEST_ROW
 from rollbook.features.importing.numbers import (

@@ -10,8 +10,8 @@ from rollbook.core.book import Book
 from rollbook.core.names import distinct
 from rollbook.core.records import ImportedFile, Notes
 from rollbook.core.refusal import Refusal
+from rollbook.features.importing.learnt_layouts import blocks_taken
 from rollbook.features.importing.readings import Candidate, Field, Meaning
-from rollbook.features.importing.templates import blocks_taken
 from rollbook.features.importing.values import Values, digest, in_file
 
 _MOST_FILES = 5

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from rollbook.core.names import look_of
 from rollbook.core.records import Character
-from rollbook.features.importing.past import Past, SheetPast
+from rollbook.features.importing.logged_values import Past, SheetPast
 from rollbook.features.importing.readings import UNREAD, Candidate
 from rollbook.features.importing.values import HIDDEN, SheetValue, Values
 

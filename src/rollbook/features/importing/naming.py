@@ -7,11 +7,11 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from rollbook.core.names import LONGEST_NAME, look_of
-from rollbook.features.importing.known import Known, Label, says_maximum
+from rollbook.features.importing.known_labels import Known, Label, says_maximum
 from rollbook.features.importing.lines import Pair
 from rollbook.features.importing.meanings import once_only, subject_of
 from rollbook.features.importing.readings import Candidate, Field, Meaning, about
-from rollbook.features.importing.runs import Heading, Run
+from rollbook.features.importing.trusted_runs import Heading, Run
 
 _SHEET_OF = re.compile(
     r"(?i)^(?:character |\+)?(?:sheet|stats|application|profile)(?: for| of|:| [-–—]) "

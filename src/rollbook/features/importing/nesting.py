@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from rollbook.features.importing.boxes import Box
-from rollbook.features.importing.known import Known
+from rollbook.features.importing.forum_containers import Box
+from rollbook.features.importing.known_labels import Known
 from rollbook.features.importing.lines import Pair
 from rollbook.features.importing.markup import SheetLine
 

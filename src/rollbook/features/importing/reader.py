@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from rollbook.core.records import Notes
 from rollbook.core.refusal import Refusal
-from rollbook.features.importing.known import Known
+from rollbook.features.importing.known_labels import Known
+from rollbook.features.importing.learnt_layouts import with_known_blocks
 from rollbook.features.importing.markup import plain_lines
-from rollbook.features.importing.own_copy import read_own_copy
 from rollbook.features.importing.readings import LARGEST_FILE, Candidate, Field, Reading
+from rollbook.features.importing.rollbook_copies import read_own_copy
 from rollbook.features.importing.rosters import read_table
 from rollbook.features.importing.tables import drawn, tabulated
-from rollbook.features.importing.templates import with_known_blocks
-from rollbook.features.importing.written import read_written
-from rollbook.language.text import decode
+from rollbook.features.importing.text_sheets import read_written
+from rollbook.language.decoding import decode
 from rollbook.referee.context import SeatContext
 from rollbook.referee.secrecy import SecrecyFilter
 

@@ -9,11 +9,11 @@ from rollbook.core.names import quote, tidy
 from rollbook.core.records import Data, Supply
 from rollbook.core.report import Fact, Line
 from rollbook.core.sheets import rated, under
-from rollbook.core.values import Text
+from rollbook.core.value_kinds import Text
 from rollbook.core.wording import counted, listed
 from rollbook.features.importing.phrases import note_labels, says_more, worded
 from rollbook.features.importing.readings import Candidate, Field, Meaning, Reading
-from rollbook.features.importing.taking import alike_doubts
+from rollbook.features.importing.taking_offers import alike_doubts
 from rollbook.features.importing.values import SheetValue, Values, keys_of, of_kind
 from rollbook.features.importing.verbs import ImportSheets
 from rollbook.referee.context import SeatContext

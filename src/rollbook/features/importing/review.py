@@ -11,7 +11,7 @@ from rollbook.core.names import exactly, tidy
 from rollbook.core.records import Notes
 from rollbook.core.refusal import Refusal
 from rollbook.core.traits import NEW, trait_key
-from rollbook.core.values import Text
+from rollbook.core.value_kinds import Text
 from rollbook.features.importing.memory import (
     as_sure_as_before,
     corrected_as_before,

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from rollbook.core.names import fold, tidy
 from rollbook.core.records import MOST_VALUES
 from rollbook.core.refusal import Refusal
-from rollbook.features.importing.known import GIVEN_NAMES, SURNAMES, Known
+from rollbook.features.importing.known_labels import GIVEN_NAMES, SURNAMES, Known
 from rollbook.features.importing.lines import Pair, pairs_in, unpaired
 from rollbook.features.importing.markup import SheetLine
 from rollbook.features.importing.meanings import once_only, read_pair
@@ -30,7 +30,7 @@ from rollbook.features.importing.readings import (
     Reading,
 )
 from rollbook.features.importing.tables import Row, Top, filled, name_column
-from rollbook.features.importing.written import read_written
+from rollbook.features.importing.text_sheets import read_written
 
 # In a roster's column of names, these are no character.
 _NOBODY = re.compile(

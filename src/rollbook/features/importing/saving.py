@@ -5,11 +5,12 @@ from rollbook.core.names import distinct, exactly, fold, look_of, quote, tidy
 from rollbook.core.records import Notes
 from rollbook.core.refusal import Refusal
 from rollbook.core.sheets import changed_rows, rows_and_notes
-from rollbook.core.values import NAME
+from rollbook.core.value_kinds import NAME
 from rollbook.core.wording import listed
 from rollbook.features.importing import memory
+from rollbook.features.importing.applying import write
+from rollbook.features.importing.logged_values import Past
 from rollbook.features.importing.merging import Merge
-from rollbook.features.importing.past import Past
 from rollbook.features.importing.readings import MOST_CHARACTERS, Candidate
 from rollbook.features.importing.reporting import Outcome, report
 from rollbook.features.importing.values import (
@@ -22,7 +23,6 @@ from rollbook.features.importing.values import (
     require_room,
 )
 from rollbook.features.importing.verbs import ImportSheets
-from rollbook.features.importing.writing import write
 from rollbook.referee.judging import JudgingContext
 
 

@@ -8,7 +8,7 @@ from itertools import chain, islice, pairwise
 
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
-from rollbook.features.importing.known import Known
+from rollbook.features.importing.known_labels import Known
 from rollbook.features.importing.lines import cells_of, pairs_in
 from rollbook.features.importing.markup import SheetLine, plain
 

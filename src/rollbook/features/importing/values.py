@@ -15,7 +15,7 @@ from rollbook.core.records import LONGEST_NOTES, MOST_VALUES, Character, Conditi
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Slot
 from rollbook.core.traits import trait_key
-from rollbook.core.values import AMOUNT, NAME, NUMBER, ListOf, Number
+from rollbook.core.value_kinds import AMOUNT, NAME, NUMBER, ListOf, Number
 from rollbook.core.wording import listed
 from rollbook.features.importing.readings import UNREAD, Candidate, Meaning
 from rollbook.language.words import LONGEST_LINE

@@ -3,7 +3,7 @@
 from rollbook.core.command import Enrolling
 from rollbook.core.names import quote
 from rollbook.core.slots import option, switch
-from rollbook.core.values import AMOUNT, ListOf, Name
+from rollbook.core.value_kinds import AMOUNT, ListOf, Name
 from rollbook.features.importing.readings import Reading
 from rollbook.language.verbs import File, OwnerCommand
 

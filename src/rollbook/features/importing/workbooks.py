@@ -14,7 +14,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.xml.functions import iterparse
 
 from rollbook.core.refusal import Refusal
-from rollbook.features.importing.known import Known
+from rollbook.features.importing.known_labels import Known
 from rollbook.features.importing.readings import MOST_CELLS, MOST_COLUMNS, UNSAVED, Reading
 from rollbook.features.importing.rosters import joined, read_table, skipped
 from rollbook.features.importing.tables import Row, Top, filled

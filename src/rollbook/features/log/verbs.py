@@ -2,7 +2,7 @@
 
 from rollbook.core.command import Menu
 from rollbook.core.slots import option, switch, word
-from rollbook.core.values import CHARACTER, ENTRIES, ENTRY, Number
+from rollbook.core.value_kinds import CHARACTER, ENTRIES, ENTRY, Number
 from rollbook.language.verbs import PERSON, SCENE, Query
 
 LONGEST_PAGE = 1_000

@@ -1,7 +1,7 @@
 """The verb that gives a feed."""
 
 from rollbook.core.slots import option
-from rollbook.core.values import SWITCH
+from rollbook.core.value_kinds import SWITCH
 from rollbook.language.verbs import Arrangement
 
 

@@ -22,7 +22,7 @@ from rollbook.referee.context import SeatContext
 _MOST_BARS = 20
 
 
-def weigh(ctx: SeatContext, odds: Odds) -> None:
+def show_odds(ctx: SeatContext, odds: Odds) -> None:
     command = ctx.secrecy.characters.spelt_out(odds.line)
     handlers: dict[type[Command], Handler] = {FreeRoll: _free_roll, **ctx.book.odds()}
     if type(command) not in handlers:
@@ -30,7 +30,7 @@ def weigh(ctx: SeatContext, odds: Odds) -> None:
         raise Refusal("illegal", f"{command.verb()} has no odds. There are odds for {verbs}.")
     try:
         handlers[type(command)](ctx, command)
-    except Refusal as refusal:  # a mended line must not turn a question into a roll
+    except Refusal as refusal:  # A hint must ask for odds too, or following it would roll the dice.
         hints = (
             Hint("odds", h.line, h.why) if h.verb == command.verb() else h for h in refusal.hints
         )

@@ -2,7 +2,7 @@
 
 from rollbook.core.command import Command, Menu, Who
 from rollbook.core.slots import switch, word
-from rollbook.core.values import Name
+from rollbook.core.value_kinds import Name
 
 
 class Rename(Command, frozen=True):

@@ -2,7 +2,7 @@
 
 from rollbook.core.command import Command, Menu
 from rollbook.core.slots import switch, word
-from rollbook.core.values import CHARACTERS
+from rollbook.core.value_kinds import CHARACTERS
 
 
 class Retire(Command, frozen=True):

@@ -1,7 +1,7 @@
 """Going to a scene by its title."""
 
 from rollbook.core.names import tidy
-from rollbook.core.values import NAME
+from rollbook.core.value_kinds import NAME
 from rollbook.features.scenes.handlers import open_scene
 from rollbook.referee.session import Session
 from rollbook.store.model import Scene

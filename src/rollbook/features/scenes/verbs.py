@@ -2,7 +2,7 @@
 
 from rollbook.core.command import Menu
 from rollbook.core.slots import option, word
-from rollbook.core.values import CHARACTERS_OR_NONE, SWITCH, Address
+from rollbook.core.value_kinds import CHARACTERS_OR_NONE, SWITCH, Address
 from rollbook.language.verbs import SCENE, Arrangement
 
 ADDRESS = Address("URL")

@@ -2,7 +2,7 @@
 
 from rollbook.core.command import Menu
 from rollbook.core.slots import option, required, word
-from rollbook.core.values import CHARACTERS, CHARACTERS_OR_NONE, Choice
+from rollbook.core.value_kinds import CHARACTERS, CHARACTERS_OR_NONE, Choice
 from rollbook.language.verbs import PERSON, Arrangement, Query
 
 ROLE = Choice("player", "gm", "spectator")

@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 from rollbook.core.context import CommandContext
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
-from rollbook.core.values import DURATION
+from rollbook.core.value_kinds import DURATION
 from rollbook.features.settings.verbs import Configure
 from rollbook.referee.settings import settings_at
 

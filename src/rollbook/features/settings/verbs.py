@@ -2,7 +2,7 @@
 
 from rollbook.core.command import Command, Menu
 from rollbook.core.slots import option
-from rollbook.core.values import DURATION, SWITCH
+from rollbook.core.value_kinds import DURATION, SWITCH
 
 
 class Configure(Command, frozen=True, tag="table"):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from rollbook.core.cards import Card, Cell
+from rollbook.core.character_cards import Card, Cell
 from rollbook.core.command import Command
 from rollbook.core.hints import Hint
 from rollbook.core.records import Condition, Supply

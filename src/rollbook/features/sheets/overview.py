@@ -1,6 +1,6 @@
 """Every character in one table."""
 
-from rollbook.core.cards import Cell
+from rollbook.core.character_cards import Cell
 from rollbook.core.sheets import upkeep_rows
 from rollbook.features.seats.storage import Seats
 from rollbook.features.sheets.handlers import visible_sheets

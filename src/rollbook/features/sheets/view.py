@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from rollbook.core.boards import Board
-from rollbook.core.cards import Card, Tag
+from rollbook.core.character_cards import Card, Tag
 from rollbook.core.command import Command
 from rollbook.core.names import fold
 from rollbook.core.records import Character, key_of

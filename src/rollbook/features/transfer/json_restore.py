@@ -17,7 +17,7 @@ from rollbook.core.context import CommandContext, Progress
 from rollbook.core.dice import Dice, no_dice
 from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal
-from rollbook.core.values import NAME
+from rollbook.core.value_kinds import NAME
 from rollbook.features.audit.verify import Tally
 from rollbook.features.drafts.limits import MOST_DRAFTS
 from rollbook.features.drafts.model import Draft

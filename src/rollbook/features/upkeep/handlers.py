@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from rollbook.core.conditions import spelt_in_full
 from rollbook.core.context import CommandContext
 from rollbook.core.hints import Blank, Hint
+from rollbook.core.list_commands import for_each
 from rollbook.core.names import exactly, fitting, fold, pick, unknown
 from rollbook.core.records import LONGEST_NOTES, MOST_VALUES, Character, Condition, Notes, Supply
 from rollbook.core.refusal import Refusal
 from rollbook.core.sheets import changed_rows, editing, notes_of
-from rollbook.core.squads import for_each
 from rollbook.core.tasks import traits_asked_of
-from rollbook.core.values import Signed
+from rollbook.core.value_kinds import Signed
 from rollbook.features.upkeep.verbs import (
     NO_MAXIMUM,
     WHOLE_SUPPLY,

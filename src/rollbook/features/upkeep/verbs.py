@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from rollbook.core.command import Command, Menu, Who
 from rollbook.core.hints import Hint
+from rollbook.core.list_commands import ALSO
 from rollbook.core.names import fold
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Word, option, word
-from rollbook.core.squads import ALSO
-from rollbook.core.values import (
+from rollbook.core.value_kinds import (
     CHANGE,
     NAME,
     NUMBER,

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Kind
 from rollbook.core.report import Answer
-from rollbook.core.values import NAME
+from rollbook.core.value_kinds import NAME
 from rollbook.features.seats.finding import seat_held_by
 from rollbook.hosting.calls import verb_writes
 from rollbook.language.completion import Completions, complete

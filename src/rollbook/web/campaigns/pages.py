@@ -4,7 +4,7 @@ from litestar import HttpMethod
 
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
-from rollbook.core.values import NAME
+from rollbook.core.value_kinds import NAME
 from rollbook.features.campaigns.managing import delete_campaign, rename_campaign
 from rollbook.features.groups.handing_over import give_to_group
 from rollbook.features.groups.storage import Groups

@@ -12,7 +12,7 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.utils.scope.state import ScopeState
 
 from rollbook.core.refusal import FileFault, Kind, Refusal, Unconfirmed
-from rollbook.core.values import ENTRY, Number
+from rollbook.core.value_kinds import ENTRY, Number
 from rollbook.core.wording import lasting
 from rollbook.referee.lobby import Lobby
 from rollbook.referee.seat import Seat

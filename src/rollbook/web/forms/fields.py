@@ -10,7 +10,7 @@ from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Slot
 from rollbook.core.sums import Sum, read_sum
-from rollbook.core.values import (
+from rollbook.core.value_kinds import (
     CHARACTER,
     SUM,
     SWITCH,

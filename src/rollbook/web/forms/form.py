@@ -9,14 +9,14 @@ from msgspec import Struct
 
 from rollbook.core.book import Book
 from rollbook.core.command import Command, Enrolling, SheetCommand
+from rollbook.core.doubtful_signs import Typed, require_clear_signs
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold, tidy
 from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal
-from rollbook.core.signs import Typed, require_clear_signs
 from rollbook.core.slots import slots
 from rollbook.core.traits import NEW
-from rollbook.core.values import STATED
+from rollbook.core.value_kinds import STATED
 from rollbook.dice.verb import FreeRoll
 from rollbook.features.forms.model import FormPlan
 from rollbook.features.house_rules.verbs import Rule

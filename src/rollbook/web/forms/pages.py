@@ -14,8 +14,8 @@ from rollbook.features.seats.verbs import Invite
 from rollbook.features.seats.view import SeatView
 from rollbook.hosting.calls import verb_writes
 from rollbook.referee.jobs import Job
+from rollbook.web.common.form_links import has_form, is_in_a_post, opening_of
 from rollbook.web.common.job_pages import PageCalls, page_with_jobs
-from rollbook.web.common.offers import has_form, is_in_a_post, opening_of
 from rollbook.web.common.page_requests import Page, PageRequest, page
 from rollbook.web.common.sending import send_alone
 from rollbook.web.forms.form import Form

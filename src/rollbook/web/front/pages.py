@@ -5,7 +5,7 @@ from litestar import HttpMethod
 from rollbook.books import installed
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
-from rollbook.core.values import NAME
+from rollbook.core.value_kinds import NAME
 from rollbook.features.campaigns.samples import open_sample
 from rollbook.features.settings.verbs import Configure
 from rollbook.referee.seat import OWNER, Seat

@@ -5,7 +5,7 @@ from litestar import HttpMethod
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Line, Link, Report
-from rollbook.core.values import NAME
+from rollbook.core.value_kinds import NAME
 from rollbook.features.groups.storage import Groups
 from rollbook.web.common.page_requests import Page, PageRequest, page
 

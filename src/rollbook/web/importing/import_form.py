@@ -17,7 +17,7 @@ from rollbook.web.importing.import_corrections import (
     with_corrections,
     with_meanings,
 )
-from rollbook.web.importing.import_offers import Block, Doubt, Offers, Pick
+from rollbook.web.importing.offer_ticks import Block, Doubt, Offers, Pick
 
 MOST_LINES = 400  # past which only the doubts can be corrected one by one
 MOST_SHEETS = 30  # past which only those that need an answer are shown

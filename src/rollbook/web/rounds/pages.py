@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rollbook.core.boards import Board
 from rollbook.core.command import Command
 from rollbook.core.refusal import Refusal
-from rollbook.core.values import CHARACTER, SUM
+from rollbook.core.value_kinds import CHARACTER, SUM
 from rollbook.features.forms.model import FieldPlan, FormPlan, Opening
 from rollbook.features.forms.opening import open_form
 from rollbook.features.sheets.view import SheetView

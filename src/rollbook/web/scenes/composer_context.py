@@ -5,14 +5,14 @@ from typing import NamedTuple
 from rollbook.core.command import Command
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Pairs, slots
-from rollbook.core.values import SWITCH
+from rollbook.core.value_kinds import SWITCH
 from rollbook.features.drafts.composer import Composer
 from rollbook.features.drafts.model import NARRATOR, OUT_OF_CHARACTER, Draft
 from rollbook.features.forms.opening import open_form
 from rollbook.features.sheets.model import Choices
 from rollbook.features.sheets.view import SheetView
 from rollbook.store.model import LONGEST_PROSE
-from rollbook.web.common.offers import is_in_a_post, opening_of
+from rollbook.web.common.form_links import is_in_a_post, opening_of
 from rollbook.web.common.page_requests import PageRequest
 from rollbook.web.forms.form import Form
 

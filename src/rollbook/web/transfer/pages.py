@@ -11,7 +11,7 @@ from litestar.response import Stream
 
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
-from rollbook.core.values import NAME
+from rollbook.core.value_kinds import NAME
 from rollbook.features.transfer.exporting import export_job, restore_job
 from rollbook.store import files
 from rollbook.store.temporary_files import draft_in

@@ -13,11 +13,11 @@ from rollbook.books.force.odds.fights import hedged, tell_method
 from rollbook.books.force.odds.forecast import assumptions, compare, lineup_of
 from rollbook.books.force.odds.model import Lineup, Work
 from rollbook.books.force.odds.strikes import known_stance
+from rollbook.books.force.open_questions import Hit
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.hits import land
 from rollbook.books.force.play.rounds import pay_and_gain
 from rollbook.books.force.play.stances import GIVEN_UP, stance_of, vetted
-from rollbook.books.force.questions import Hit
 from rollbook.books.force.sheet import Sheet
 from rollbook.kit import CommandContext, Refusal, bar
 

@@ -8,11 +8,11 @@ from rollbook.books.force.fight import Fight
 from rollbook.books.force.house import House
 from rollbook.books.force.odds.model import NOBODY, Fighter, Forecast, Guard, Lineup, Work
 from rollbook.books.force.odds.strikes import known_stance, seen_stance
+from rollbook.books.force.open_questions import Hit
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.hits import land
 from rollbook.books.force.play.perils import save_of
 from rollbook.books.force.play.stances import Stance
-from rollbook.books.force.questions import Hit
 from rollbook.books.force.rules.body import FALLEN
 from rollbook.books.force.sheet import Sheet
 from rollbook.kit import CommandContext, Refusal, listed, total_of

@@ -7,9 +7,9 @@ from rollbook.books.force.house import House
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.checks import Attempt, attempt_of
 from rollbook.books.force.play.meditation import trance_of, with_full_name
-from rollbook.books.force.play.offers import open_offers
 from rollbook.books.force.play.perils import save_of
 from rollbook.books.force.play.temptation import help_for, tempted
+from rollbook.books.force.play.temptation_helpers import open_offers
 from rollbook.books.force.rules import alignment, checks
 from rollbook.books.force.rules.alignment import Points
 from rollbook.kit import (

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 
 from rollbook.books.force.commands import Check
 from rollbook.books.force.house import House
+from rollbook.books.force.open_questions import UnnamedPeril
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.perils import trap
 from rollbook.books.force.play.posts import spend_post
-from rollbook.books.force.questions import UnnamedPeril
 from rollbook.books.force.rules import checks as rules
 from rollbook.books.force.sheet import Peril, Sheet
 from rollbook.books.force.task import Task

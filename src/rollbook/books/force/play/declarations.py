@@ -6,9 +6,9 @@ from rollbook.books.force.commands import Declare, Meditate
 from rollbook.books.force.fight import Declaration, Fight
 from rollbook.books.force.house import House
 from rollbook.books.force.play import guards, standing
+from rollbook.books.force.play.fight_progress import play_rounds
 from rollbook.books.force.play.meditation import meditate_at_peace, show_trance, with_full_name
 from rollbook.books.force.play.posts import require_whole_post
-from rollbook.books.force.play.progress import play_rounds
 from rollbook.books.force.play.rounds import all_declared, show_combat_roll
 from rollbook.books.force.play.stances import ROLLS, Stance, stance_of, vetted, well_formed
 from rollbook.books.force.sheet import Sheet

@@ -4,8 +4,8 @@ from rollbook.books.force.commands import Advance, Join, Leave, StartFight, Stop
 from rollbook.books.force.fight import MOST_FIGHTERS, Fight
 from rollbook.books.force.play import guards, standing
 from rollbook.books.force.play.declarations import enter_part
+from rollbook.books.force.play.fight_progress import disband, play_rounds, take_out
 from rollbook.books.force.play.hits import land
-from rollbook.books.force.play.progress import disband, play_rounds, take_out
 from rollbook.books.force.sheet import Sheet
 from rollbook.kit import CommandContext, Refusal
 

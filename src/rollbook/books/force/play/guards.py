@@ -2,7 +2,7 @@
 
 from rollbook.books.force.commands import Declare, Leave, PassPost
 from rollbook.books.force.fight import Fight
-from rollbook.books.force.questions import Hit, Question
+from rollbook.books.force.open_questions import Hit, Question
 from rollbook.books.force.sheet import Sheet
 from rollbook.kit import CommandContext, Hint, Refusal
 

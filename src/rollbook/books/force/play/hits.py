@@ -2,9 +2,9 @@
 
 from rollbook.books.force.commands import Deal
 from rollbook.books.force.house import House
+from rollbook.books.force.open_questions import Hit
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.posts import add_taint
-from rollbook.books.force.questions import Hit
 from rollbook.books.force.reports import part_name
 from rollbook.books.force.rules import body
 from rollbook.books.force.sheet import Sheet

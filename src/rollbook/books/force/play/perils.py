@@ -1,8 +1,8 @@
 """Being pinned or crushed, and the ways out."""
 
 from rollbook.books.force.commands import Amputate, Check, Imperil
+from rollbook.books.force.open_questions import UnnamedPeril
 from rollbook.books.force.play import guards
-from rollbook.books.force.questions import UnnamedPeril
 from rollbook.books.force.reports import part_name
 from rollbook.books.force.rules.body import AMPUTATION_COST, is_gone
 from rollbook.books.force.rules.checks import CHEST_SAVE_DC, FREEING_DC

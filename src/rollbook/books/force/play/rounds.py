@@ -8,13 +8,13 @@ from msgspec.structs import asdict, replace
 from rollbook.books.force.commands import Declare, Set
 from rollbook.books.force.fight import Declaration, Fight
 from rollbook.books.force.house import House
+from rollbook.books.force.open_questions import Hit
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.exchanges import Exchange
 from rollbook.books.force.play.hits import land
 from rollbook.books.force.play.meditation import resolve_meditation
 from rollbook.books.force.play.stances import ACTIONS, Stance, stance_of, vetted, well_formed
 from rollbook.books.force.play.targets import own_target, spread
-from rollbook.books.force.questions import Hit
 from rollbook.books.force.rules import combat
 from rollbook.books.force.sheet import Sheet
 from rollbook.kit import CommandContext, Die

@@ -6,7 +6,7 @@ from msgspec.structs import asdict, replace
 
 from rollbook.books.force.commands import Add, Adjust, Set
 from rollbook.books.force.house import STATS, House
-from rollbook.books.force.play import guards, offers
+from rollbook.books.force.play import guards, temptation_helpers
 from rollbook.books.force.play.stances import attack_sum, require_whole_sums
 from rollbook.books.force.rules import meditation
 from rollbook.books.force.rules.body import VITALS
@@ -96,9 +96,9 @@ def set_(ctx: CommandContext, command: Set) -> None:
 def show(ctx: CommandContext, command: ShowSheet) -> None:
     sheet = ctx.character(Sheet, command.name)
     show_sheet(ctx, sheet)
-    ctx.result["offers"] = offers.on_sheet(ctx, sheet)
+    ctx.result["offers"] = temptation_helpers.on_sheet(ctx, sheet)
     for offer in ctx.result["offers"]:
-        ctx.say(offers.worded(**offer))
+        ctx.say(temptation_helpers.worded(**offer))
     ctx.tell(*(question.move(sheet.name).ask for question in sheet.questions))
 
 

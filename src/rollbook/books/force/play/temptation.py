@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from rollbook.books.force.commands import Choose, Tempt
 from rollbook.books.force.house import House
-from rollbook.books.force.play import guards, offers
-from rollbook.books.force.questions import OwedCheck, SideToChoose
+from rollbook.books.force.open_questions import OwedCheck, SideToChoose
+from rollbook.books.force.play import guards, temptation_helpers
 from rollbook.books.force.rules import alignment as rules
 from rollbook.books.force.rules.alignment import Points
 from rollbook.books.force.sheet import Sheet
@@ -28,14 +28,14 @@ def help_for(
         for name in dict.fromkeys(names):
             if name in lent:
                 raise Refusal("illegal", f"{name} can help in one way only.")
-            lent[name] = offers.lent_by(ctx.character(Sheet, name), sheet, role)
-    return dict(offers.honoured(ctx, sheet, offering)) | lent
+            lent[name] = temptation_helpers.lent_by(ctx.character(Sheet, name), sheet, role)
+    return dict(temptation_helpers.honoured(ctx, sheet, offering)) | lent
 
 
 def tempt(ctx: CommandContext, command: Tempt) -> None:
     sheet = tempted(ctx, command.name)
     lent = help_for(ctx, sheet, command, sheet.offers)
-    offers.use_up(ctx, sheet, lent)
+    temptation_helpers.use_up(ctx, sheet, lent)
     if owed := sheet.question(OwedCheck):
         guards.close(ctx, sheet, owed)
     ctx.title = f"{sheet.name} faces temptation"

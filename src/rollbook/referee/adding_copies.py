@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 from rollbook.core.command import Command, Enrolling, sheet_keys
 from rollbook.core.renaming import Names, swapped
 from rollbook.core.traits import NEW
-from rollbook.core.values import NAME
+from rollbook.core.value_kinds import NAME
 from rollbook.referee.character_lookup import CharacterLookup
 from rollbook.referee.context import SeatContext
 

@@ -1,11 +1,11 @@
 """Moving a fight on, from round to round and to its end."""
 
 from rollbook.books.force.fight import ROUNDS_KEPT, Fight
+from rollbook.books.force.open_questions import OwedCheck
 from rollbook.books.force.play import guards, standing
 from rollbook.books.force.play.exchanges import round_in_a_line
 from rollbook.books.force.play.posts import end_post
 from rollbook.books.force.play.rounds import Roller, all_declared, declarations_of, roll_round
-from rollbook.books.force.questions import OwedCheck
 from rollbook.books.force.sheet import Sheet
 from rollbook.kit import EVERYONE, CommandContext, Line, listed
 

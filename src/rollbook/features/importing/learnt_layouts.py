@@ -10,7 +10,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from rollbook.core.names import fold
-from rollbook.features.importing.known import Known
+from rollbook.features.importing.known_labels import Known
 from rollbook.features.importing.readings import Candidate, Field
 from rollbook.features.importing.values import digest
 

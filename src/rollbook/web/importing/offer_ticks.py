@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rollbook.features.importing.phrases import says_more, worded
 from rollbook.features.importing.readings import Candidate, Field, Meaning
-from rollbook.features.importing.taking import alike_doubts, readings_of
+from rollbook.features.importing.taking_offers import alike_doubts, readings_of
 from rollbook.web.importing.import_corrections import Answers, field_key, key_of, options_for
 
 _MOST_SINGLE_TICKS = 200  # past which one tick takes a label on every sheet

@@ -10,7 +10,7 @@ from rollbook.core.command import Command
 from rollbook.core.context import CommandContext
 from rollbook.core.report import EVERYONE, Block, Fact, Heading, Line
 from rollbook.core.slots import option
-from rollbook.core.values import CHARACTERS
+from rollbook.core.value_kinds import CHARACTERS
 
 C = TypeVar("C", bound=Command)
 Handler = Callable[[CommandContext, C], None]

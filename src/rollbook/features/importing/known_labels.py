@@ -10,7 +10,7 @@ from rollbook.core.book import Book
 from rollbook.core.names import LONGEST_NAME, fold, look_of, tidy
 from rollbook.core.records import Character
 from rollbook.core.traits import stats_named
-from rollbook.core.values import ListOf, Number
+from rollbook.core.value_kinds import ListOf, Number
 from rollbook.features.importing.readings import Meaning
 from rollbook.features.importing.word_lists import word_set
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from rollbook.core.names import LONGEST_NAME, tidy
-from rollbook.features.importing.known import Known
+from rollbook.features.importing.known_labels import Known
 from rollbook.features.importing.lines import Pair
 from rollbook.features.importing.markup import SheetLine
 from rollbook.features.importing.meanings import read_pair

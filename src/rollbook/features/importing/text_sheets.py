@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rollbook.core.names import tidy
 from rollbook.features.importing.grids import straightened, unwrapped
-from rollbook.features.importing.known import Known
+from rollbook.features.importing.known_labels import Known
 from rollbook.features.importing.lines import MOST_WORDS, Pair, cells_of, pairs_in
 from rollbook.features.importing.markup import LONGEST_ROW, SheetLine
 from rollbook.features.importing.meanings import (
@@ -20,7 +20,7 @@ from rollbook.features.importing.naming import Part, Title, characters
 from rollbook.features.importing.nesting import with_nesting
 from rollbook.features.importing.numbers import is_blank
 from rollbook.features.importing.readings import UNREAD, Candidate, Field, Meaning
-from rollbook.features.importing.runs import Heading
+from rollbook.features.importing.trusted_runs import Heading
 
 _RULE = re.compile(r"#{1,6} |=+ |[-=#*+_.<]{2}")
 _ORNAMENT = "-=#*+_.<>|[] \t"
