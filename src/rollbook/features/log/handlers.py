@@ -10,7 +10,10 @@ from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Block, Fact, Heading, Line, Report, Roll
 from rollbook.features.log.verbs import Log, Show
+from rollbook.features.search.finding import LONGEST_SEARCH
+from rollbook.features.search.words import searchable, terms_of
 from rollbook.referee.context import SeatContext
+from rollbook.render import layout
 from rollbook.store.entry import Entry
 
 MOST_SHOWN = 50  # entries
@@ -89,7 +92,39 @@ def _chosen(ctx: SeatContext, command: Log) -> Iterator[Entry]:
         entries = _in_scene(ctx, command.scene, before, command.name)
     else:
         entries = ctx.store.log.earlier(before, command.name)
-    return (entry for entry in entries if _fits(ctx, command, entry))
+    if command.is_slow():
+        entries = _with_progress(ctx, entries, before)
+    fitting_entries = (entry for entry in entries if _fits(ctx, command, entry))
+    if not command.words:
+        return fitting_entries
+    terms = _search_terms(command.words)
+    return (entry for entry in fitting_entries if _has_terms(ctx, entry, terms))
+
+
+def _with_progress(ctx: SeatContext, entries: Iterator[Entry], before: int) -> Iterator[Entry]:
+    """A browser alone stops slow work that reports no progress."""
+    for entry in entries:
+        ctx.progress(1 - entry.number / before)
+        yield entry
+
+
+def _search_terms(typed: str) -> list[str]:
+    if len(typed) > LONGEST_SEARCH:
+        raise Refusal("limit", f"A search has at most {LONGEST_SEARCH} characters.")
+    terms = terms_of(typed)
+    if not terms:
+        raise Refusal("malformed", "That has no word to search for.")
+    return terms
+
+
+def _has_terms(ctx: SeatContext, entry: Entry, terms: list[str]) -> bool:
+    """Only what the seat is shown is searched, or a match would tell of the rest."""
+    answer = ctx.secrecy.answer(entry, ctx.store.log.reversed_by(entry.number))
+    rows = layout.rows(answer.report.without_asks().without_hints())
+    passages = [" ".join(span.text for span in row) for row in rows]
+    passages += [_summary(ctx, answer), entry.by]
+    text = "\n".join(map(searchable, passages))
+    return all(term in text for term in terms)
 
 
 def _in_scene(ctx: SeatContext, title: str, before: int, name: str | None) -> Iterator[Entry]:
@@ -119,25 +154,31 @@ def _row(ctx: SeatContext, entry: Entry, reversed_by: Entry | None) -> Data:
     answer = ctx.secrecy.answer(entry, reversed_by)
     sees_all = ctx.secrecy.sees_all_of(entry)
     report = answer.report
-    outcome = ctx.book.outcome(answer.result)
-    # A roll against several opponents is reported once for each.
-    rolls = list(dict.fromkeys(block for block in report.blocks if isinstance(block, Roll)))
-    details = [*map(_briefly, rolls), outcome]
-    summary = "; ".join([_title_and_reason(report), *filter(None, details)])
     return {
         "entry": entry.number,
         "at": entry.at,
         "by": entry.by,
         "title": report.title,
-        "summary": summary + _marks(report),
-        "outcome": outcome,
+        "summary": _summary(ctx, answer),
+        "outcome": ctx.book.outcome(answer.result),
         "line": entry.line if sees_all else None,
         "dice": entry.dice if sees_all else None,
-        "by_hand": any(roll.by_hand for roll in rolls),
+        "by_hand": any(roll.by_hand for roll in _rolls(report)),
         "secret": entry.secret,
         "undone": reversed_by is not None,
         "reversed_by": reversed_by.number if reversed_by else None,
     }
+
+
+def _summary(ctx: SeatContext, answer: Answer) -> str:
+    report = answer.report
+    details = [*map(_briefly, _rolls(report)), ctx.book.outcome(answer.result)]
+    return "; ".join([_title_and_reason(report), *filter(None, details)]) + _marks(report)
+
+
+def _rolls(report: Report) -> list[Roll]:
+    """Each roll once, though one against several opponents is reported for each of them."""
+    return list(dict.fromkeys(block for block in report.blocks if isinstance(block, Roll)))
 
 
 def _briefly(roll: Roll) -> str:

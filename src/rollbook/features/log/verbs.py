@@ -2,7 +2,7 @@
 
 from rollbook.core.command import Menu
 from rollbook.core.slots import option, switch, word
-from rollbook.core.value_kinds import CHARACTER, ENTRIES, ENTRY, Number
+from rollbook.core.value_kinds import CHARACTER, ENTRIES, ENTRY, TEXT, Number
 from rollbook.language.verbs import PERSON, SCENE, Query
 
 LONGEST_PAGE = 1_000
@@ -11,7 +11,7 @@ LONGEST_PAGE = 1_000
 class Log(Query, frozen=True):
     """List the entries, or one character's, oldest first."""
 
-    examples = ("log", "log Kira last=10")
+    examples = ("log", "log Kira last=10", "log words=door")
     menu = Menu(slash=True)
     name: str | None = word(CHARACTER, "whose; by default everyone's", default=None)
     last: int = option(
@@ -23,9 +23,10 @@ class Log(Query, frozen=True):
     scene: str | None = option(SCENE, "only that scene's")
     by: str | None = option(PERSON, "only what this person sent")
     rolls: bool = switch("only those with dice")
+    words: str | None = option(TEXT, "only those in which you can read all of these words")
 
     def is_slow(self) -> bool:
-        return bool(self.by or self.rolls or (self.name and self.scene))
+        return bool(self.words or self.by or self.rolls or (self.name and self.scene))
 
 
 class Show(Query, frozen=True):

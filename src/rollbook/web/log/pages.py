@@ -17,7 +17,7 @@ LOG_PAGE = 50
 
 @page_with_jobs("/c/{slug:str}/log")
 async def log(calls: PageCalls) -> Page:
-    filters = {key: calls.value(key) for key in ("name", "scene", "by", "rolls")}
+    filters = {key: calls.value(key).strip() for key in ("words", "name", "scene", "by", "rolls")}
     query = Log(
         filters["name"] or None,
         LOG_PAGE,
@@ -25,6 +25,7 @@ async def log(calls: PageCalls) -> Page:
         scene=filters["scene"] or None,
         by=filters["by"] or None,
         rolls=bool(filters["rolls"]),
+        words=filters["words"] or None,
     )
     refusal = None
     try:
