@@ -111,7 +111,7 @@ class Tab:
         self.press("Post$")
 
     def export(self):
-        self.follow("Log")
+        self.follow("Settings")
         with self.page.expect_download() as download:
             self.page.get_by_role("link", name="Export everything").click()
         return download.value.path().read_bytes()
@@ -501,7 +501,8 @@ def test_the_first_game_plays_as_the_guide_says(gm):
     gm.follow("More about entry")
     gm.sees("Amend it, on the same dice")
     gm.sees("Undo it…")
-    gm.follow("Scenes", "Rename or delete")
+    gm.follow("Settings")
+    gm.sees("Delete the campaign")
 
 
 def test_a_forums_dice_and_a_pasted_sheet_outlast_a_slip(gm):

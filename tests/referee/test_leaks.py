@@ -40,6 +40,7 @@ LINES = [line.format(name) for line in ABOUT_EACH for name in NAMES] + [
     'add "Shade Azure"', 'rename Kira "Shade Azure"', 'add "Mook 3"', "add GoneAzure",
     "tasks", "check Kira task=Trap", "check Kira task=Tra",
     "odds check Kira task=Trap", "check Kira task=Trip", "resist Kira 0 against=Tam",
+    "log words=Azure", "log words=Strength", "log words=1",
     "post Kira", "leave Kira", "check Kira 0", "resist Kira 0", "deal Kira health", "tempt Kira",
 ]  # fmt: skip
 PAGES = ["", "/cast", "/log", "/seats", "/record", "/sheet?name=Vorn", "/sheet?name=Wraith"]
@@ -48,6 +49,8 @@ PAGES += [
     "/s/1/advice?who=Kira&asked=yes",
     "/search?words=a",
     "/log?rolls=yes",
+    "/log?words=Azure",
+    "/settings",
     "/do/scene",
     "/requests",
     "/overview?sort=Last post",

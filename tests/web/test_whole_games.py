@@ -137,12 +137,12 @@ def test_a_contest_with_an_amendment(arrive, served):
     stranger.sees("since amended by #5")
     stranger.inspect("receipt")
 
-    gm.follow("Rules")
+    gm.follow("Settings")
     gm.page.get_by_label("A Mishap always fails").check()
     gm.inspect("rules")
     gm.press("Save the rules")
     assert served.terminal("rules")["rules"]["mishap-fails"] == "yes"
-    for link, screen in [("Log", "log"), ("Seats", "seats"), ("Change these", "table-settings")]:
+    for link, screen in [("Log", "log"), ("Seats", "seats"), ("Settings", "settings")]:
         gm.follow(link)
         gm.inspect(screen)
     gm.follow("Seats")
@@ -233,7 +233,7 @@ def test_sheets_in_and_the_campaign_out(arrive, served, tmp_path):
         gm.follow(link)
         gm.sees(says)
         gm.inspect(link.split()[0].lower())
-    gm.follow("Log")
+    gm.follow("Settings")
     for link, name in [("Export everything", "all.json"), ("Download a record", "record.html")]:
         with gm.page.expect_download() as download:
             gm.follow(link)
@@ -299,8 +299,7 @@ def test_a_group_starts_and_deletes_a_campaign(arrive, served):
     host.press("Copy the link")
     gm = arrive(host.copied())
     gm.page.get_by_role("button", name="Star Crusade").click()
-    gm.follow("Seats")
-    gm.follow("Rename or delete the campaign")
+    gm.follow("Settings")
     gm.inspect("campaign")
     gm.fill(To_be_sure=gm.page.get_by_label("Its name").first.input_value())
     gm.press("Delete the campaign")

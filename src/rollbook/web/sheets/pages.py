@@ -27,11 +27,13 @@ def cast(visit: PageRequest) -> Page:
     sheets = view.cast()
     number = visit.number("page") or 1
     end = number * CAST_PAGE
+    done = visit.number("done")
     return visit.show(
         "sheets/cast.html",
         cast=sheets[end - CAST_PAGE : end],
         retired=view.retired(),
         next_page=number + 1 if len(sheets) > end else None,
+        done=visit.session.result(done).report if done else None,
     )
 
 

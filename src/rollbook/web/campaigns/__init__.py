@@ -1,1 +1,0 @@
-"""Renaming, giving away and deleting a campaign."""
