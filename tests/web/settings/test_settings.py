@@ -50,7 +50,7 @@ def test_a_player_reads_the_rules_and_changes_nothing(served, gm):
     ana = served.guest("Ana role=player plays=Kira")
     text = ana.get("/settings").text
     assert "The deadline is 2 days" in text
-    assert "mishap always fails" in text.lower()
+    assert "Hits by more than 25" in text
     assert "<button" not in text
     assert "/export" not in text
     for path in (TABLE, RULES, "/campaign"):
