@@ -1,15 +1,21 @@
 """What a feature gives the referee, which knows none of them by name."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
 from rollbook.core.command import Command
+from rollbook.core.refusal import Refusal
 from rollbook.language.catalogue import Catalogue, Handlers
 from rollbook.referee.judging import JudgingContext
+from rollbook.store.campaigns import Campaign
+from rollbook.store.database import Database
 from rollbook.store.entry import Entry
+from rollbook.store.model import Post
 from rollbook.store.posts import PostHook
 from rollbook.store.schema import Statements, schema_with
+
+PostHookWithVerbs = Callable[[Catalogue, Database, Campaign, Post, Sequence[Entry]], None]
 
 
 class Feature(Struct, frozen=True, kw_only=True):
@@ -36,6 +42,9 @@ class Feature(Struct, frozen=True, kw_only=True):
     is upgraded. So a second call for one post must change nothing more.
     """
 
+    after_post_with_verbs: PostHookWithVerbs | None = None
+    """The same as `after_post`, but it is first given the verbs of the campaign's book."""
+
 
 class Features:
     def __init__(self, *features: Feature) -> None:
@@ -43,7 +52,7 @@ class Features:
         self._catalogues: dict[str | None, Catalogue] = {}
         tables = [feature.tables for feature in features]
         after_post = [feature.after_post for feature in features if feature.after_post]
-        self.schema = schema_with(tables, after_post)
+        self.schema = schema_with(tables, [*after_post, self._after_post_with_verbs])
 
     def catalogue(self, book: str | None) -> Catalogue:
         if book not in self._catalogues:
@@ -52,6 +61,17 @@ class Features:
             }
             self._catalogues[book] = Catalogue(handlers, book)
         return self._catalogues[book]
+
+    def _after_post_with_verbs(
+        self, database: Database, campaign: Campaign, post: Post, entries: Sequence[Entry]
+    ) -> None:
+        try:
+            catalogue = self.catalogue(campaign.book)
+        except Refusal:  # a file is upgraded whole, even if one campaign's book is not installed
+            catalogue = self.catalogue(None)
+        for feature in self._features:
+            if feature.after_post_with_verbs:
+                feature.after_post_with_verbs(catalogue, database, campaign, post, entries)
 
     def hold_back(self, ctx: JudgingContext, command: Command) -> bool:
         return any(feature.holds_back(ctx, command) for feature in self._features)

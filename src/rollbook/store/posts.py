@@ -116,12 +116,6 @@ class PostStore(CampaignRows):
             WHERE campaign = ? AND scene = ? AND number < ? ORDER BY number DESC LIMIT ?"""
         return [number for (number,) in self._run(sql, scene, before, most)]
 
-    def by_others(self, scene: int, seat: int, *, after: int, most: int) -> list[int]:
-        """The numbers of a scene's posts that other seats sent, oldest first."""
-        sql = """SELECT number FROM posts INDEXED BY by_scene
-            WHERE campaign = ? AND scene = ? AND seat != ? AND number > ? ORDER BY number LIMIT ?"""
-        return [number for (number,) in self._run(sql, scene, seat, after, most)]
-
     def has_any(self, scene: int, seat: int) -> bool:
         """Whether the seat has posted in the scene."""
         sql = (

@@ -11,7 +11,7 @@ from rollbook.core.wording import lasting
 from rollbook.features.notices.model import Listener, Notice
 from rollbook.features.notices.storage import Listeners
 from rollbook.features.notices.verbs import Feed
-from rollbook.features.reading.storage import Bookmarks
+from rollbook.features.reading.storage import Bookmarks, StoryPosts
 from rollbook.features.seats.storage import Seats
 from rollbook.features.waits.awaited import waits
 from rollbook.features.waits.model import Wait
@@ -84,7 +84,7 @@ def _of_moves(ctx: SeatContext, listener: Listener, own: list[Wait]) -> Iterator
             # The key leaves out the wording and the time, which a rename or a deadline changes.
             counts[move.since, move.verb] += 1
             key = f"{move.since} {move.verb} {counts[move.since, move.verb]}"
-            latest = max(ctx.store.posts.numbers(wait.scene, most=1), default=0)
+            latest = max(ctx.store.rows(StoryPosts).latest(wait.scene, most=1), default=0)
             telling_post = latest if latest > listener.last_post else 0
             yield _News(key, "Your move", f"{move.what}.", wait.scene, telling_post)
             if wait.due and wait.urgency == "near":
@@ -99,9 +99,9 @@ def _of_moves(ctx: SeatContext, listener: Listener, own: list[Wait]) -> Iterator
 
 def is_news(ctx: SeatContext, listener: Listener, notice: Notice) -> bool:
     """Whether a notice is still worth sending: its move is open, and its post is unread."""
-    read, _ = ctx.store.rows(Bookmarks).get(listener.seat, notice.scene)
+    bookmarks = ctx.store.rows(Bookmarks)
     is_answered = bool(notice.key) and notice.key not in listener.standing
-    is_read = 0 < notice.post <= read
+    is_read = notice.post > 0 and bookmarks.has_read(listener.seat, notice.scene, notice.post)
     return not (is_answered or is_read)
 
 
@@ -111,7 +111,8 @@ def _new_posts(ctx: SeatContext, listener: Listener) -> Iterator[Post]:
     for post in ctx.store.posts.since(listener.last_post):
         if post.scene not in follows:
             follows[post.scene] = _follows_scene(ctx, post.scene)
-        if follows[post.scene] and post.seat != listener.seat:
+        is_for_seat = follows[post.scene] and post.seat != listener.seat
+        if is_for_seat and ctx.store.rows(StoryPosts).has(post):
             yield post
 
 

@@ -1,11 +1,15 @@
 """Reading scenes for a page."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rollbook.features.reading import threads
-from rollbook.features.reading.model import SceneSummary, Thread
-from rollbook.features.reading.storage import Bookmarks
+from rollbook.features.reading.model import Passage, SceneSummary, Thread
+from rollbook.features.reading.passages import passage_of
+from rollbook.features.reading.storage import Bookmarks, StoryPosts
 from rollbook.referee.session import Session
+from rollbook.store.model import Post
 
 
 class ReadingView:
@@ -30,7 +34,29 @@ class ReadingView:
 
     def last_page(self, scene: int, size: int) -> int:
         """The post with which a page must start, to end with the scene's latest."""
-        return min(self._store.posts.numbers(scene, most=size), default=1)
+        return min(self._store.rows(StoryPosts).latest(scene, most=size), default=1)
+
+    def passages(self, scene: int, thread: Thread, asked_for: int | None) -> list[Passage]:
+        """The thread's posts with their results.
+
+        A post that was asked for by its number is among them whole, even if it is no part of the
+        story. That is how someone sees the secret roll or the edit that they have just sent.
+        """
+        posts = {post.number: post for post in thread.posts}
+        if asked_for and asked_for in self._store.posts.numbers(scene, before=asked_for + 1, most=1):
+            posts[asked_for] = self._session.post(asked_for)
+        return [
+            passage_of(self._session, posts[number], whole=number == asked_for)
+            for number in sorted(posts)
+        ]
+
+    def every_post(self, scene: int, start: int, most: int) -> list[Post]:
+        """A scene's posts from `start` on, whether or not they are story."""
+        return list(map(self._secrecy.own_part, self._store.posts.page(scene, start, most)))
+
+    def last_post(self, scene: int) -> int:
+        """The number of a scene's latest post, whether or not it is story."""
+        return max(self._store.posts.numbers(scene, most=1), default=1)
 
     def version(self, scene: int | None, name: str = "") -> object:
         """A value that changes when a page of this scene or sheet would look different."""
@@ -41,7 +67,7 @@ class ReadingView:
             stored = self._store.scenes.numbered(scene)
             characters = [*stored.named, *self._secrecy.seen_acting_in(scene), *seat.plays]
             shown.append(replace(stored, copied=()))
-            shown.append(self.last_page(scene, 1))
+            shown.append(self.last_post(scene))
         for each in characters:
             shown.append(self._store.log.last_noticed(each, self._secrecy.notices_as(each)))
         return shown
@@ -50,6 +76,10 @@ class ReadingView:
         """Note that the seat has read this post, and those before it in its scene."""
         seat = self._session.seat.number
         scene = self._session.post(post).scene
-        bookmarks = self._store.rows(Bookmarks)
-        read, voice = bookmarks.get(seat, scene)
-        bookmarks.save(seat, scene, max(read, post), voice)
+        self._store.rows(Bookmarks).note_read_through(seat, scene, post)
+
+    def mark_seen(self, scene: int, numbers: Iterable[int]) -> None:
+        """Note that the seat has read these posts of a scene, and no others."""
+        posts = [self._session.post(number) for number in numbers]
+        in_scene = [post.number for post in posts if post.scene == scene]
+        self._store.rows(Bookmarks).note_seen(self._session.seat.number, scene, in_scene)

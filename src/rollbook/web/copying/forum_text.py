@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rollbook.core.report import Ask, Block, Fact, Line, Link, Report, State
 from rollbook.core.wording import listed
+from rollbook.features.copying.choices import copy_choice
 from rollbook.features.waits.awaited import waits_of
 from rollbook.features.waits.model import Wait
 from rollbook.referee.results import Result
@@ -93,4 +94,4 @@ def _with_deadline(wait: Wait) -> str:
     return wait.move.what
 
 
-TEMPLATES.globals |= {"POSTING_FORMATS": POSTING_FORMATS, "is_public": is_public}
+TEMPLATES.globals |= {"POSTING_FORMATS": POSTING_FORMATS, "is_public": is_public, "copy_choice": copy_choice}

@@ -9,6 +9,7 @@ from litestar import HttpMethod
 
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import counted
+from rollbook.features.copying.choices import CopyChoice, choose_copies, copy_choice
 from rollbook.features.copying.marks import note_copied
 from rollbook.features.reading.view import ReadingView
 from rollbook.render import FORMATS
@@ -20,14 +21,15 @@ MOST_POSTS = 100  # in one copy
 
 
 def _format(visit: PageRequest) -> str:
-    format = visit.query("format") or "bbcode"
+    format = visit.value("format") or copy_choice(visit.session).format
     if format not in POSTING_FORMATS:
         raise Refusal("malformed", "A copy is in BBCode or Markdown, or for a MUSH.")
     return format
 
 
 def _stretch(visit: PageRequest, posts: list[Post]) -> tuple[str, list[Post]]:
-    return stretch(visit, posts, _format(visit), brief=bool(visit.query("brief")))
+    brief = bool(visit.query("brief")) or copy_choice(visit.session).brief
+    return stretch(visit, posts, _format(visit), brief=brief)
 
 
 class _Place(NamedTuple):
@@ -71,18 +73,18 @@ def new_posts(visit: PageRequest) -> Page:
     copied = scene.copied_by(visit.seat.number)
     reading = ReadingView(visit.session)
     if visit.query("again"):
-        thread = reading.thread(scene.number, copied.first, MOST_POSTS)
-        wanted = [post for post in thread.posts if post.number <= copied.last]
+        posts = reading.every_post(scene.number, copied.first, MOST_POSTS)
+        wanted = [post for post in posts if post.number <= copied.last]
         text, taken = _stretch(visit, wanted)
         place = _Place(left=len(taken) < len(wanted))
     else:
-        thread = reading.thread(scene.number, copied.last + 1, MOST_POSTS)
-        text, taken = _stretch(visit, list(thread.posts))
+        posts = reading.every_post(scene.number, copied.last + 1, MOST_POSTS + 1)
+        text, taken = _stretch(visit, posts[:MOST_POSTS])
         place = _Place(
             mark=taken[-1].number if taken else None,
             again=bool(copied.last),
-            left=len(taken) < len(thread.posts) or bool(thread.later),
-            end=reading.last_page(scene.number, 1),
+            left=len(taken) < len(posts),
+            end=reading.last_post(scene.number),
         )
     return _show(visit, scene.number, counted(len(taken), "post"), text, place)
 
@@ -96,4 +98,17 @@ def mark_copied(visit: PageRequest) -> Page:
     )
 
 
-ROUTES = [one_post, awaited, new_posts, mark_copied]
+@page("/c/{slug:str}/copying")
+def choices(visit: PageRequest) -> Page:
+    return visit.show("copying/choose.html", choice=copy_choice(visit.session))
+
+
+@page("/c/{slug:str}/copying", method=HttpMethod.POST)
+def choose(visit: PageRequest) -> Page:
+    choose_copies(visit.session, CopyChoice(_format(visit), brief="brief" in visit.form))
+    back = visit.query("back")
+    is_at_this_table = back.startswith(visit.url("/")) and back.isascii() and back.isprintable()
+    return visit.go(back if is_at_this_table else visit.url())
+
+
+ROUTES = [one_post, awaited, new_posts, mark_copied, choices, choose]

@@ -8,6 +8,8 @@ from rollbook.core.boards import Board
 from rollbook.core.moves import answers_for_all
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Bar, Report
+from rollbook.core.value_kinds import ENTRY
+from rollbook.features.copying.choices import copy_choice
 from rollbook.features.drafts.composer import Composer
 from rollbook.features.drafts.model import Draft
 from rollbook.features.missions.plans import plan_of
@@ -24,6 +26,7 @@ from rollbook.web.scenes.composer_context import character_of, composer_context,
 
 PAGE_SIZE = 20  # posts
 LONGEST_PAGE = 100  # posts; an open page grows as they arrive
+LONGEST_NUMBER = 100  # characters
 MOST_CARDS = 12
 COLOURS = 10
 GROUP_OUTLOOK_ROUNDS = 3
@@ -41,6 +44,7 @@ def show_scene(
     sheets = SheetView(session)
     scene = session.scene(visit.number("scene") or 0)
     thread = _thread(visit, scene.number)
+    asked_for = _paging(visit, "to") or _paging(visit, "shown")
     cast = {each.name: each for each in sheets.cast(scene.number)}
     draft = draft or draft_of(visit, scene.number)
     character = character_of(Composer(session), draft)
@@ -60,9 +64,9 @@ def show_scene(
         scene=scene,
         thread=thread,
         unread=visit.count("unread") if visit.query("unread") else thread.unread,
-        results={
-            post.number: list(session.results(post.first, post.last)) for post in thread.posts
-        },
+        passages=ReadingView(session).passages(scene.number, thread, asked_for),
+        asked_for=asked_for,
+        copying=copy_choice(session),
         colour=_colouring(list(cast)),
         mine=mine,
         squads=answers_for_all(wait.move for wait in mine) if visit.seat.is_gm else {},
@@ -80,11 +84,20 @@ def show_scene(
 def _thread(visit: PageRequest, scene: int) -> Thread:
     """The posts that the address asks for. Its `to` is a post that the page must reach."""
     reading = ReadingView(visit.session)
-    start = visit.number("from")
-    size = min(visit.number("size") or PAGE_SIZE, LONGEST_PAGE)
-    if to := visit.number("to"):
+    start = _paging(visit, "from")
+    size = min(_paging(visit, "size") or PAGE_SIZE, LONGEST_PAGE)
+    if to := _paging(visit, "to"):
         start = min(to, reading.last_page(scene, PAGE_SIZE))
     return reading.thread(scene, start, size)
+
+
+def _paging(visit: PageRequest, key: str) -> int | None:
+    """A number from the address alone, since an action's form may have a field of the same name."""
+    text = visit.query(key)
+    is_for_the_action = key == "to" and bool(visit.query("do"))
+    if not text or is_for_the_action:
+        return None
+    return ENTRY.read(text[:LONGEST_NUMBER])
 
 
 def _colouring(cast: list[str]) -> Callable[[str], int]:

@@ -1,0 +1,73 @@
+"""A result in one line. It is made from a seat's own view of the report, so it tells no more."""
+
+from msgspec import Struct, convert
+
+from rollbook.core.book import Book
+from rollbook.core.names import fold
+from rollbook.core.records import Character, key_of
+from rollbook.core.report import BY_HAND, Line, Report, Roll, State
+from rollbook.store.entry import Entry
+
+MOST_LINES = 4
+MOST_TOTALS = 4
+MOST_STATES = 3
+
+
+class Gist(Struct, frozen=True):
+    """What follows a result's title, when the working is folded away."""
+
+    totals: str
+    verdict: list[Line]
+    changed: list[State]
+    marks: list[str]
+    has_more: bool  # whether some of those were left out, to keep it short
+
+
+def gist_of(report: Report, entry: Entry, book: Book) -> Gist:
+    # A roll against several opponents is reported once for each.
+    rolls = list(dict.fromkeys(block for block in report.blocks if isinstance(block, Roll)))
+    states = [block for block in report.blocks if isinstance(block, State)]
+    changed = [state for state in states if _has_changed(state.who, entry, book)]
+    marks = list(report.marks)
+    if report.brief:  # its lines have the totals in them
+        lines = _telling(list(report.brief))
+        rolls = []
+    else:
+        lines = _telling([block for block in report.blocks if isinstance(block, Line)])
+    if any(roll.by_hand for roll in rolls):
+        marks.append(BY_HAND)
+    has_more = len(lines) > MOST_LINES or len(rolls) > MOST_TOTALS or len(changed) > MOST_STATES
+    totals = _totals(rolls[:MOST_TOTALS])
+    return Gist(totals, _weightiest(lines), changed[:MOST_STATES], marks, has_more)
+
+
+def _telling(lines: list[Line]) -> list[Line]:
+    """The lines that say what happened, without asides, or lines that only introduce others."""
+    return [
+        line for line in lines if line.text and line.tone != "aside" and not line.text.endswith(":")
+    ]
+
+
+def _weightiest(lines: list[Line]) -> list[Line]:
+    """A few lines, in their order. Good and bad news is kept first, and then what came last."""
+    places = sorted(range(len(lines)), key=lambda place: (lines[place].tone != "plain", place))
+    return [lines[place] for place in sorted(places[-MOST_LINES:])]
+
+
+def _totals(rolls: list[Roll]) -> str:
+    if len(rolls) == 1 and rolls[0].against:
+        return f"{rolls[0].total} against {rolls[0].against}"
+    if len(rolls) == 1:
+        return str(rolls[0].total)
+    return ", ".join(f"{roll.who} {roll.total}".strip() for roll in rolls)
+
+
+def _has_changed(name: str, entry: Entry, book: Book) -> bool:
+    """Whether the character stands otherwise than before the entry."""
+    key = key_of(Character, fold(name))
+    for change in entry.changes:
+        if change.key == key and change.before and change.after:
+            before = book.condition(convert(change.before, book.sheet))
+            after = book.condition(convert(change.after, book.sheet))
+            return before != after
+    return False

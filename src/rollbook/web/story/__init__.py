@@ -1,0 +1,1 @@
+"""Reading chosen scenes as a story."""
