@@ -1,1 +1,1 @@
-"""Remembering how much of a scene has been copied to a forum."""
+"""Remembering how a seat copies to a forum, and how much of each scene it has copied."""

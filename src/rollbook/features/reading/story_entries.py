@@ -13,10 +13,12 @@ from rollbook.store.log import LogStore
 
 def is_story(entry: Entry, log: LogStore, catalogue: Catalogue) -> bool:
     """Whether a thread shows the entry. An undo goes wherever the entry that it undid went."""
-    if entry.secret or entry.is_all_hidden(entry.hidden):
+    if _is_behind_the_screen(entry):
         return False
     if entry.undoes:
-        return is_story(log.entry(entry.undoes), log, catalogue)
+        entry = log.entry(entry.undoes)
+        if _is_behind_the_screen(entry):
+            return False
     if _has_open_roll(entry):
         return True
     if entry.is_about_a_request:
@@ -27,6 +29,10 @@ def is_story(entry: Entry, log: LogStore, catalogue: Catalogue) -> bool:
     kind = catalogue.verbs.get(entry.verb)
     is_bookkeeping = kind.bookkeeping if kind else entry.edits_sheets
     return not is_bookkeeping or _has_news(entry)
+
+
+def _is_behind_the_screen(entry: Entry) -> bool:
+    return entry.secret or entry.is_all_hidden(entry.hidden)
 
 
 def _has_open_roll(entry: Entry) -> bool:

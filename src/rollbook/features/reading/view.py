@@ -43,7 +43,9 @@ class ReadingView:
         story. That is how someone sees the secret roll or the edit that they have just sent.
         """
         posts = {post.number: post for post in thread.posts}
-        if asked_for and asked_for in self._store.posts.numbers(scene, before=asked_for + 1, most=1):
+        if asked_for and asked_for in self._store.posts.numbers(
+            scene, before=asked_for + 1, most=1
+        ):
             posts[asked_for] = self._session.post(asked_for)
         return [
             passage_of(self._session, posts[number], whole=number == asked_for)

@@ -94,4 +94,8 @@ def _with_deadline(wait: Wait) -> str:
     return wait.move.what
 
 
-TEMPLATES.globals |= {"POSTING_FORMATS": POSTING_FORMATS, "is_public": is_public, "copy_choice": copy_choice}
+TEMPLATES.globals |= {
+    "POSTING_FORMATS": POSTING_FORMATS,
+    "is_public": is_public,
+    "copy_choice": copy_choice,
+}

@@ -5,7 +5,7 @@ from contextlib import suppress
 from zlib import crc32
 
 from rollbook.core.boards import Board
-from rollbook.core.moves import answers_for_all
+from rollbook.core.moves import Move, answers_for_all
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Bar, Report
 from rollbook.core.value_kinds import ENTRY
@@ -127,19 +127,25 @@ async def advice(calls: PageCalls) -> Page:
     asked = calls.query("asked")
     report = None
     refusal = None
+    move = await calls.read(_advised_move)
     if job := await calls.read(_advice_job):
         try:
             report = (await calls.job(job)).report
         except Refusal as cause:
             refusal = cause if asked else None
-    return rendered("scenes/advice.html", report=report, refusal=refusal, asked=asked)
+    return rendered("scenes/advice.html", report=report, refusal=refusal, asked=asked, move=move)
+
+
+def _advised_move(visit: PageRequest) -> Move | None:
+    for wait in waits_of(visit.session, visit.number("scene")):
+        if wait.move.who == visit.query("who") and wait.move.advice:
+            return wait.move
+    return None
 
 
 def _advice_job(visit: PageRequest) -> Job[Answer] | None:
-    for wait in waits_of(visit.session, visit.number("scene")):
-        if wait.move.who == visit.query("who") and wait.move.advice:
-            return advice_job(visit.session, wait.move)
-    return None
+    move = _advised_move(visit)
+    return advice_job(visit.session, move) if move else None
 
 
 @page_with_jobs("/c/{slug:str}/s/{scene:str}/outlook")
