@@ -142,7 +142,7 @@ def test_links_are_copied_only_from_a_public_address(served, gm):
     assert gm.get("/log/1").text.count("/r/1-") == 1
     served.site.url = "https://table.example.org"  # only ever written into text
     assert all("[url]https://table.example.org/" in text_at(gm, path) for path in paths)
-    assert gm.get("/log/1").text.count("/r/1-") == 1 + len(FORMATS)
+    assert gm.get("/log/1").text.count("/r/1-") == 2  # the link, and the copy
 
 
 def test_copies_and_ranges_have_a_brief_form(served, gm):
