@@ -7,7 +7,7 @@ from rollbook.core.moves import Move
 from rollbook.core.records import HouseRules, key_of
 from rollbook.core.refusal import FileFault, Refusal
 from rollbook.core.report import Answer, Bar
-from rollbook.features.odds.outlook import chance_after
+from rollbook.features.odds.outlook import boards_after, chance_after
 from rollbook.language.verbs import Odds
 from rollbook.referee.jobs import Job
 from rollbook.referee.session import Session
@@ -31,10 +31,14 @@ def advice_job(session: Session, move: Move) -> Job[Answer] | None:
 
 def outlook_jobs(session: Session, board: Board, rounds: int) -> list[Job[Bar | None]]:
     """A job for each of the latest rounds, which gives the first side's chance as it began."""
+    name = board.names[0]
     jobs = []
     for label, entry in board.rounds[-rounds:]:
-        key = _key(session, board.names, (board.began, entry, label))
-        jobs.append(session.job(_chance, board.names[0], entry, label, key=key))
+        # Someone who has left since then still counts towards that round's chances.
+        then = boards_after(session.context(), name, entry)
+        fighters = [fighter for past in then for fighter in past.names]
+        key = _key(session, fighters, (board.began, name, entry, label))
+        jobs.append(session.job(_chance, name, entry, label, key=key))
     return jobs
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import chain
 
+from rollbook.core.boards import Board
 from rollbook.core.names import fold
 from rollbook.core.records import Character, Data, is_of
 from rollbook.core.report import Bar
@@ -31,11 +32,16 @@ class Past:
         return self._log.get(key)
 
 
-def chance_after(ctx: SeatContext, name: str, entry: int) -> Bar | None:
-    """The first side's chance, after that entry, in the encounter that this character was in."""
+def boards_after(ctx: SeatContext, name: str, entry: int) -> list[Board]:
+    """The encounter that this character was in after that entry. The context stays in the past."""
     ctx.read_from(Past(ctx.store.log, entry))
     sheet = ctx.find(ctx.book.sheet, fold(name))
-    for board in ctx.book.boards(ctx, [sheet] if sheet else []):
+    return list(ctx.book.boards(ctx, [sheet] if sheet else []))
+
+
+def chance_after(ctx: SeatContext, name: str, entry: int) -> Bar | None:
+    """The first side's chance, after that entry, in the encounter that this character was in."""
+    for board in boards_after(ctx, name, entry):
         ctx.book.odds()[type(board.odds)](ctx, board.odds)
     bars = [block for block in ctx.blocks if isinstance(block, Bar)]
     return bars[0] if bars else None
