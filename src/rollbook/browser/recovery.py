@@ -47,7 +47,8 @@ def _opened(file: Rollbook, campaign: Campaign) -> Session:
 
 
 def _add(lobby: Lobby, kept: Session, export: Path) -> None:
-    name, taken = kept.campaign.name, [campaign.name for campaign in lobby.campaigns()]
+    name = kept.campaign.name
+    taken = [campaign.name for campaign in lobby.campaigns()]
     if exactly(name, taken):
         name = unused(_marked(name), taken)
     export_campaign(kept, export, whole=True)
@@ -61,7 +62,9 @@ def _marked(name: str) -> str:
 
 def _has_all_of(ours: Session, kept: Session) -> bool:
     """Whether it is the same campaign, as it was or played on from there."""
-    name, posts, entries = kept.campaign.name, kept.last_post()[0], kept.last_entry()
+    name = kept.campaign.name
+    posts, _ = kept.last_post()
+    entries = kept.last_entry()
     return (
         (ours.campaign.name == name or ours.campaign.name.startswith(_marked(name)))
         and ours.campaign.book == kept.campaign.book
