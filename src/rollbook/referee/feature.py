@@ -8,6 +8,8 @@ from rollbook.core.command import Command
 from rollbook.core.refusal import Refusal
 from rollbook.language.catalogue import Catalogue, Handlers
 from rollbook.referee.judging import JudgingContext
+from rollbook.referee.seat import Seat
+from rollbook.store.campaign_store import CampaignStore
 from rollbook.store.campaigns import Campaign
 from rollbook.store.database import Database
 from rollbook.store.entry import Entry
@@ -41,6 +43,9 @@ class Feature(Struct, frozen=True, kw_only=True):
     It is called when a post is sent, changed or restored, and again for every post when a file
     is upgraded. So a second call for one post must change nothing more.
     """
+
+    has_withdrawn: Callable[[CampaignStore, Seat], bool] = lambda store, seat: False
+    """True if the seat has lost a right since someone sat down with it."""
 
     after_post_with_verbs: PostHookWithVerbs | None = None
     """The same as `after_post`, but it is first given the verbs of the campaign's book."""
@@ -79,3 +84,6 @@ class Features:
     def after_entry(self, ctx: JudgingContext, entry: Entry) -> None:
         for feature in self._features:
             feature.after_entry(ctx, entry)
+
+    def have_withdrawn(self, store: CampaignStore, seat: Seat) -> bool:
+        return any(feature.has_withdrawn(store, seat) for feature in self._features)

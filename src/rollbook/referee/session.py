@@ -108,6 +108,11 @@ class Session(Viewpoint):
         if kind.needs_seats and not self.runtime.has_seats:
             raise Refusal("illegal", "Seats need a server. An export moves this campaign to one.")
 
+    def require_seated(self) -> None:
+        """For a job, which may have waited while the GM changed its seat."""
+        if self.runtime.features.have_withdrawn(self.store, self.seat):
+            raise Refusal("forbidden", "The GM changed your seat meanwhile. Nothing was done.")
+
     def answer(self, command: Command) -> Answer:
         """Answer a command that is not logged."""
         permissions.require_verb(self.seat, command)
@@ -210,4 +215,6 @@ def _in_session(
     work: Callable[..., T],
     arguments: tuple[object, ...],
 ) -> T:
-    return work(Session(database, campaign, seat, runtime), *arguments)
+    session = Session(database, campaign, seat, runtime)
+    session.require_seated()
+    return work(session, *arguments)

@@ -95,6 +95,7 @@ def save_file(
     sheets, _ = _corrected(session, file)
     permissions.require_verb(session.seat, sheets)
     with session.database.transaction(write=True):
+        session.require_seated()
         if shown and namesakes_of(session, shown) != shown:
             raise CastChanged("stale", "The cast has changed since the preview. Nothing was saved.")
         return session.send(Submission([sheets], request=request))

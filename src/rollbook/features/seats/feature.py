@@ -9,6 +9,8 @@ from rollbook.features.seats.storage import Seats
 from rollbook.features.seats.verbs import Invite, ListSeats, Reseat, Revoke
 from rollbook.referee.feature import Feature
 from rollbook.referee.judging import JudgingContext
+from rollbook.referee.seat import Seat
+from rollbook.store.campaign_store import CampaignStore
 from rollbook.store.entry import Entry
 
 
@@ -27,6 +29,13 @@ def _follow_characters(ctx: JudgingContext, entry: Entry) -> None:
         seats.give(ctx.player.number, entry.made)
 
 
+def _has_withdrawn(store: CampaignStore, seat: Seat) -> bool:
+    for now in store.rows(Seats).ever():
+        if now.number == seat.number:
+            return now.revoked or now.role != seat.role or not set(seat.plays) <= set(now.plays)
+    return False  # no invitation gave it, so none can be changed
+
+
 FEATURE = Feature(
     handlers={
         Invite: handlers.invite,
@@ -35,4 +44,5 @@ FEATURE = Feature(
         ListSeats: handlers.list_seats,
     },
     after_entry=_follow_characters,
+    has_withdrawn=_has_withdrawn,
 )
