@@ -98,7 +98,7 @@ def test_the_example_has_every_page(served):
     served.terminal("new Marsh rules=tinderbox", "add Mo Grit=2")
     ana = served.guest("Ana role=player plays=Mo")
     assert "Dare something" in ana.get("/s/1").text
-    form = ana.load("/s/1?do=dare") | {"using": "Grit"}
+    form = ana.load("/s/1?do=dare") | {"using.picked": "Grit"}
     assert "41.7%" in ana.post("/s/1/odds?do=dare", form).text
     assert "Mo dares" in ana.write(page=form, at="/s/1?do=dare").text
     for path in ("/cast", "/sheet?name=Mo", "/log", "/log/2", "/do/rule", "/seats", "/record"):

@@ -122,8 +122,8 @@ def test_a_whole_round_is_entered_on_one_form(served):
         f"{a}.declare.dice.typed": "11,12",
         b: "meditate",
         f"{b}.meditate.dice.typed": "13",
-        f"{x}.declare.target": "B",
-        f"{x}.declare.give-up": "defense",
+        f"{x}.declare.target.picked": "B",
+        f"{x}.declare.give-up.picked": "defense",
         f"{x}.declare.dice.typed": "4,5",
         f"{y}.declare.dice.typed": "6,7",
     }

@@ -59,6 +59,11 @@ class Person:
             )
 
     def pick(self, group, *chips):
+        fold = self.page.locator(".fold:not([open]) > summary").filter(
+            has_text=re.compile(rf"(^|· ){group}")
+        )
+        if fold.count():
+            fold.first.click()
         fieldset = self.page.get_by_role("group", name=re.compile(f"^{group}"))
         for chip in chips:
             fieldset.get_by_label(re.compile(rf"^\s*{chip}\b")).first.check()

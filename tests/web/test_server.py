@@ -100,7 +100,7 @@ def test_a_refusal_keeps_what_was_typed(served, ana):
 def test_a_stale_sheet_form_undoes_nothing(served, ana):
     form = ana.load("/do/set?who=Kira")
     form |= {key[:-3] + "typed": value for key, value in form.items() if key.endswith(".was")}
-    form |= {"living": "yes", "arms.typed": "", "arms": "lethal", "dark.typed": "7"}
+    form |= {"living.picked": "yes", "arms.typed": "", "arms.picked": "lethal", "dark.typed": "7"}
     served.terminal("adjust Kira health=-2 light=+5", "set Kira disarmed=yes")
     assert ana.post("/do/set?who=Kira", form).status_code == 200
     sheet = served.terminal("sheet Kira")
@@ -135,11 +135,11 @@ def test_what_is_copied_is_what_a_spectator_sees(served, ana):
 
 def test_a_seat_form_changes_only_what_was_changed_on_it(served, ana):
     gm = served.guest("Cy role=gm")
-    form = gm.load("/do/seat?who=Ana") | {"person.typed": "Ana", "role": "player"}
+    form = gm.load("/do/seat?who=Ana") | {"person.typed": "Ana", "role.picked": "player"}
     ana.api("add Ash")
-    gm.post("/do/seat?who=Ana", form, plays=["Vorn"]).raise_for_status()
+    gm.post("/do/seat?who=Ana", form | {"plays.picked": ["Vorn"]}).raise_for_status()
     assert served.terminal("seats")["seats"][0]["plays"] == ["Ash", "Vorn"]
-    form = gm.load("/do/seat?who=Ana") | {"person.typed": "Ana", "role": "player"}
+    form = gm.load("/do/seat?who=Ana") | {"person.typed": "Ana", "role.picked": "player"}
     gm.post("/do/seat?who=Ana", form).raise_for_status()
     assert ana.api("post Ash").status_code == 403
 
@@ -254,6 +254,6 @@ def test_an_export_is_for_the_gm_and_an_import_for_ones_own_characters(served, a
 
 
 def test_the_invitation_form_never_replaces_a_seat(served, ana):
-    reply = served.guest("Cy role=gm").post("/do/invite", **{"person.typed": "ana", "role": "gm"})
+    reply = served.guest("Cy role=gm").post("/do/invite", **{"person.typed": "ana", "role.picked": "gm"})
     assert "Ana has a seat" in reply.text
     assert ana.get().status_code == 200

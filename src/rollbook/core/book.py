@@ -1,6 +1,6 @@
 """What the referee needs from a rulebook."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct, to_builtins
@@ -57,6 +57,7 @@ class Prefill(Struct, frozen=True):
     resets: Mapping[str, Mapping[str, str]] = {}  # changing this key sets those back to these
     note: str = ""
     no_blank: Sequence[str] = ()  # keys that cannot now be left out, so no choice says they can
+    barred: Mapping[str, Collection[str]] = {}  # by key, the characters whom it would refuse
 
 
 class Side(Struct, frozen=True):

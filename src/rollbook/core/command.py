@@ -44,6 +44,9 @@ class Menu(Struct, frozen=True):
     popup: tuple[str, ...] = ()  # the keys for a form that holds only five, as Discord's does
     slash: bool = False  # whether it is everyday enough for a slash command of its own
     odds: bool = True  # whether its form shows its odds, if it has any
+    folds: tuple[tuple[str, ...], ...] = ()  # groups of keys, each shown as one line that opens
+    exclusive: tuple[str, ...] = ()  # choices, as KEY or KEY=VALUE, that rule out other keys
+    excluded: tuple[str, ...] = ()  # those other keys, which a form then hides and leaves out
 
 
 class Habits(Struct, frozen=True):

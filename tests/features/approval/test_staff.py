@@ -193,11 +193,11 @@ def test_the_web_has_a_queue_and_a_form_for_each_verb(tmp_path):
         assert ana.post("/requests", request="3", approve="").status_code == 403
         gm.post("/requests", request="3", approve="")
         assert "approved" in ana.get("/requests").text
-        copies = {"name.typed": "Thug", "like": "<b>Irena", "count.typed": "2"}
+        copies = {"name.typed": "Thug", "like.picked": "<b>Irena", "count.typed": "2"}
         form = "/do/add?v.like=<b>Irena&v.count=2"
         gm.post(form, gm.load(form), **copies)
         assert "Every Thug" in gm.get("/do/retire").text
-        gm.post("/do/retire", gm.load("/do/retire"), cast="Thug*")
+        gm.post("/do/retire", gm.load("/do/retire") | {"cast.picked": "Thug*"})
         assert "Retired (2)" in ana.get("/cast").text
         back = re.search(r'name="move" value="([^"]+)', gm.get("/sheet?name=Thug 1").text)[1]
         gm.post("/s/1", gm.load("/sheet?name=Thug 1"), move=back.replace("&#34;", '"'))

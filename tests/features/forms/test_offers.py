@@ -49,22 +49,21 @@ def test_an_attack_that_cannot_be_paid_for_has_no_button(tmp_path):
     assert "too little attunement" in form
 
 
-def test_the_same_target_is_offered_only_once_there_is_one(game):
+def test_the_last_target_is_named_once_there_is_one(game):
     game.run("fight Kira vs Tam,Vorn")
-    assert not fields(game, Declare, subject="Kira")["target"].slot.spec.blank
+    assert not fields(game, Declare, subject="Kira")["target"].start
     assert "Pick one" in game.refusal("declare Kira").cause
     game.run("declare Kira target=Tam dice=10,10", "declare Tam dice=10,10")
     game.run("declare Vorn dice=10,10")
-    assert fields(game, Declare, subject="Kira")["target"].slot.spec.blank == "the same"
+    assert fields(game, Declare, subject="Kira")["target"].start == "Tam"
 
 
-def test_a_peril_sets_the_dc_only_if_someone_is_in_one(game):
+def test_freeing_is_offered_only_if_someone_is_in_peril(game):
     calm = fields(game, Check, subject="Kira")
     assert ("frees" in calm, calm["dc"].slot.spec.blank) == (False, "")
     game.run(PINNED)
     dire = fields(game, Check, subject="Kira")
     assert [pick.value for pick in dire["frees"].picks] == ["Tam"]
-    assert dire["dc"].slot.spec.blank == "set by a peril"
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ def test_a_form_offers_the_gm_a_squad(served):
     served.terminal("new A rules=crusade", "add Mo", "add T count=2")
     gm = served.guest("Gil role=gm")
     assert "Every T" in gm.get("/do/condition?who=Mo").text
-    fields = {"label.typed": "Pinned", "modifier.typed": "-2", "also": "T*"}
+    fields = {"label.typed": "Pinned", "modifier.typed": "-2", "also.picked": "T*"}
     gm.post("/do/condition?who=Mo", gm.load("/do/condition?who=Mo"), **fields)
     assert served.terminal('sheet "T 2"')["conditions"] == {"Pinned": -2}
     assert (

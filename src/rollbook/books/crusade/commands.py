@@ -82,6 +82,7 @@ BLESSINGS = option(LABELS, "all their blessings")
 CURSES = option(LABELS, "all their curses")
 _ON_A_SHEET = ("blessings", "curses", "hidden")
 _SYNERGY = ("vs", "plus", "minus")
+_SOURCES = (("plus",), ("minus",))
 
 
 class Add(kit.Add, frozen=True):
@@ -145,7 +146,7 @@ class Check(Attempt, frozen=True):
         'check Sofia dex+sneak-2 vs=moderate plus=Darkness minus=Short for="cross the yard"',
         "check Sofia task=Archive",
     )
-    menu = Menu("Make a check", "Roll", (*_SYNERGY, "for"), bool, slash=True)
+    menu = Menu("Make a check", "Roll", (*_SYNERGY, "for"), bool, slash=True, folds=_SOURCES)
     habits = Habits("vs", opposed=lambda: Contest)
     set_by_task = ("vs",)
     name: Who
@@ -175,7 +176,9 @@ class Contest(Attempt, frozen=True):
     """Challenge one or several. Each has a roll of their own, made when they resist."""
 
     examples = ("contest Sofia dex+sneak against=Guard plus=Darkness tie=defender",)
-    menu = Menu("Start a contest", "Challenge", (*_SYNERGY, "for"), bool, slash=True)
+    menu = Menu(
+        "Start a contest", "Challenge", (*_SYNERGY, "for"), bool, slash=True, folds=_SOURCES
+    )
     habits = Check.habits
     opposed = True
     name: Who
@@ -201,6 +204,7 @@ class Resist(Attempt, frozen=True):
         (*_SYNERGY, "against"),
         popup=("using", *_SYNERGY, "for"),
         slash=True,
+        folds=_SOURCES,
     )
     opposed = True
     inherits = ("tie",)
@@ -229,11 +233,15 @@ class Mishap(Command, frozen=True):
     """Pick what a natural 1 costs: the character is hampered, or an opponent gets a gift."""
 
     examples = ("mishap Sofia hamper", "mishap Sofia bonus to=Guard")
-    menu = Menu("Settle a Mishap", "Settle it", ("to",))
+    menu = Menu(
+        "Settle a Mishap", "Settle it", ("to",), exclusive=("consequence=hamper",), excluded=("to",)
+    )
     gm_only = True
     name: Who
     consequence: str = word(Choice("hamper", "bonus", "double"), "what the Mishap costs")
-    to: str | None = option(CHARACTER, "whose next roll gets +4 or double VPs", label="Opponent")
+    to: str | None = option(
+        CHARACTER, "whose next roll gets +4 or double VPs", label="Opponent", blank=""
+    )
 
 
 class Waive(Command, frozen=True):

@@ -61,6 +61,7 @@ from rollbook.kit import (
 )
 
 _ON_A_SHEET = ("attunement", "light", "dark", "hidden")
+_SUMS = (("attack", "arms", "cost"), ("defense",))
 
 
 def _is_up(sheet: Any) -> bool:
@@ -116,7 +117,7 @@ class Set(SheetKeys, frozen=True):
     """Change a sheet; wounds stay. TRAIT=none removes a trait; +TRAIT=N adds a look-alike."""
 
     examples = ("set Kira Ataru=6 Soresu=2", "set Kira disarmed=no", "set Kira,Tam auto=yes")
-    menu = Menu("Edit the sheet", "Save changes", (*_ON_A_SHEET, "attack", "defense"))
+    menu = Menu("Edit the sheet", "Save changes", (*_ON_A_SHEET, "attack", "defense"), folds=_SUMS)
     unquestioned = ("attack", "defense", "arms", "cost", "deal", "auto")
     name: Who
     also: tuple[str, ...] = ALSO
@@ -161,14 +162,27 @@ class Check(Rolling, frozen=True):
         "check Tam str frees=Kira",
         "check Kira task=Vault",
     )
-    menu = Menu("Make a check", "Roll", ("dc", "for"), _is_up, slash=True)
+    menu = Menu(
+        "Make a check",
+        "Roll",
+        ("dc", "frees", "for"),
+        _is_up,
+        slash=True,
+        folds=(("frees",),),
+        exclusive=("frees",),
+        excluded=("dc", "lifting", "carrying"),
+    )
     habits = Habits("dc", ("dc",))
     set_by_task = ("dc", "frees", "hurt", "lifting")
     name: Who
     using: str | None = word(SUM, "traits and numbers, such as str+2", default=None, label="Traits")
-    dc: int | None = option(DC, "the difficulty", label="How hard is it?", blank="set by a peril")
+    dc: int | None = option(DC, "the difficulty", label="How hard is it?")
     frees: str | None = option(
-        CHARACTER, "who is to be freed; sets the DC", label="To free someone", reflexive=True
+        CHARACTER,
+        "who is to be freed; sets the DC",
+        label="To free someone",
+        blank="nobody",
+        reflexive=True,
     )
     lifting: bool = switch("a catastrophe pins them", label="Lifting something")
     carrying: str | None = option(CHARACTER, "who is hurt by a botch", label="Carrying someone")
@@ -226,7 +240,14 @@ class Imperil(Command, frozen=True, tag="peril"):
     """Name the peril after a dire failure, impose one, or end one."""
 
     examples = ("peril Kira limb", "peril Tam chest dc=16 using=str", "peril Kira none hurt=2")
-    menu = Menu("Set a peril", "Set it", ("hurt", "dc", "using"), popup=("peril", "hurt"))
+    menu = Menu(
+        "Set a peril",
+        "Set it",
+        ("hurt", "dc", "using"),
+        popup=("peril", "hurt"),
+        exclusive=("peril=none",),
+        excluded=("dc", "using"),
+    )
     gm_only = True
     name: Who
     peril: str = word(Choice("limb", "chest", "pinned", "none"), "what is caught")
@@ -355,6 +376,9 @@ class Declare(Rolling, frozen=True):
         _is_fighting,
         popup=("attack", "defense", "arms", "cost", "target"),
         slash=True,
+        folds=(*_SUMS, ("deal",), ("give-up",), ("bonus",), ("until",)),
+        exclusive=("until",),
+        excluded=("dice",),
     )
     name: Who
     attack: str | None = ATTACK

@@ -16,18 +16,20 @@ from rollbook.books.force.rules.checks import CATASTROPHE, outcome_of
 from rollbook.books.force.sheet import Sheet
 from rollbook.kit import Blank, Command, CommandContext, Data, Hint, Prefill, Side, slots, total_of
 
+_NEW_ATTACK = {"attack": {"arms": "lethal", "cost": "0"}}
+
 
 def declaring(ctx: CommandContext, sheet: Sheet) -> Prefill:
     """The form for a round: only this fighter's choices, starting from any already made."""
     enemies = opponents(ctx, sheet)
     allies = []
     made = None
-    aimed = False
+    last_target = None
     if enemies:
         fight = guards.fight_of(ctx, sheet)
         allies = [name for name in fight.side_of(sheet.name) if name != sheet.name]
         made = fight.declarations.get(sheet.name)
-        aimed = sheet.name in fight.targets
+        last_target = fight.targets.get(sheet.name)
 
     only = {"target": enemies if len(enemies) > 1 else [], "also": allies}
     if not sheet.bonus:
@@ -46,18 +48,35 @@ def declaring(ctx: CommandContext, sheet: Sheet) -> Prefill:
         note = f"{sheet.name} has already declared. Sending this replaces that."
     elif why := withheld_by_tactics(sheet, ctx.rules(House)):
         note = f"These tactics deliver no attack: {why}."
-    resets = {"attack": {"arms": "lethal", "cost": "0"}}
-    return Prefill(starts, only, resets, note, no_blank=() if aimed else ("target",))
+    if not starts.get("target") and last_target in enemies:
+        starts["target"] = last_target
+    return Prefill(starts, only, _NEW_ATTACK, note, no_blank=("attack", "defense", "target"))
+
+
+def editing(ctx: CommandContext, sheet: Sheet) -> Prefill:
+    """The form for a sheet, on which a new attack drops the old arms and cost too."""
+    return Prefill(resets=_NEW_ATTACK)
 
 
 def checking(ctx: CommandContext, sheet: Sheet) -> Prefill:
-    """The form for a check. Only a peril can set the DC, so with nobody in one it is asked for."""
-    trapped = [
-        other.name
-        for other in ctx.every(Sheet)
-        if other.peril and not (other.retired or ctx.hides(other.name))
-    ]
-    return Prefill(only={"frees": trapped}, no_blank=() if trapped else ("dc",))
+    """The form for a check. A player may carry only their own, and those who are down."""
+    everyone = [other for other in ctx.every(Sheet) if not (other.retired or ctx.hides(other.name))]
+    trapped = [other.name for other in everyone if other.peril]
+    standing = {other.name for other in everyone if other.state == "up"}
+    barred = {"carrying": {name for name in standing if not ctx.plays(name)}}
+    return Prefill(only={"frees": trapped}, no_blank=("dc",), barred=barred)
+
+
+def joining(ctx: CommandContext, sheet: Sheet) -> Prefill:
+    """The form for joining a fight, which offers nobody who is known to be in none."""
+    at_peace = (other.name for other in ctx.every(Sheet) if other.fight is None)
+    return Prefill(barred={"with": {name for name in at_peace if not ctx.hides(name)}})
+
+
+def tempting(ctx: CommandContext, sheet: Sheet) -> Prefill:
+    """The form for a temptation. Other players' characters help only by their own offer."""
+    others = {other.name for other in ctx.every(Sheet) if not ctx.plays(other.name)}
+    return Prefill(barred=dict.fromkeys(("bonded", "light", "dark"), others))
 
 
 def openings(sheet: Sheet, present: list[Sheet]) -> list[Hint]:

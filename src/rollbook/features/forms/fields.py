@@ -27,9 +27,10 @@ def plan_field(
     start = prefill.starts.get(slot.key, _usual_start(slot))
     picks = _picks(slot, sheet, prefill, names, start)
     up_front = _is_up_front(kind, slot, prefill, start)
-    if slot.key in prefill.no_blank:
+    is_needed = slot.key in prefill.no_blank
+    if is_needed:
         slot = replace(slot, spec=replace(slot.spec, blank=""))
-    return FieldPlan(slot, start, picks, up_front)
+    return FieldPlan(slot, start, picks, up_front, is_needed)
 
 
 def asks_for_characters(slot: Slot) -> bool:
@@ -72,6 +73,8 @@ def _picks(
         if sheet and not slot.spec.reflexive:
             names = [name for name in names if name != sheet.name]
         allowed = prefill.only.get(slot.key) or names
+        barred = prefill.barred.get(slot.key, ())
+        allowed = [name for name in allowed if name not in barred]
         offered = dict.fromkeys([*allowed, *_names_in(start)])
         picks = [Pick(name, name) for name in offered]
         if lists_characters(value):

@@ -24,6 +24,9 @@ class FieldPlan(Struct, frozen=True):
     start: object
     picks: list[Pick]
     up_front: bool
+    is_needed: bool = False  # left out, it would not mean "none", so it may not be emptied
+    is_given: bool = False  # by whatever opened the form
+    present: object = None  # what it would have started as otherwise
 
 
 class FormPlan(Struct, frozen=True):

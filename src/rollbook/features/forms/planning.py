@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import asdict, replace
 
 from rollbook.core.book import Prefill
-from rollbook.core.command import Command, SheetCommand
+from rollbook.core.command import Command, Rolling, SheetCommand
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold
 from rollbook.core.records import Character, Data
@@ -31,17 +31,17 @@ def plan_form(
     ctx: SeatContext, kind: type[Command], sheet: Character | None, opening: Opening
 ) -> FormPlan:
     """The form for a verb. `sheet` is the character whose verb it is, if it is anyone's."""
-    offered = [slot for slot in _slots_of(ctx, kind) if _is_asked(ctx, slot)]
+    offered = [slot for slot in _slots_of(ctx, kind) if _is_asked(ctx, kind, slot, sheet)]
     fixed: Data = {}
     if subject := _subject(kind, sheet, opening):
         subject_slot = offered.pop(0)
         fixed[subject_slot.field] = subject
     model = _model_sheet(ctx, sheet, opening)
     books_prefill = ctx.book.prefills.get(kind)
-    if books_prefill and sheet:
-        prefill = books_prefill(ctx, sheet)
-    else:
-        prefill = Prefill(_starts(ctx, kind, model, opening.subject))
+    prefill = books_prefill(ctx, sheet) if books_prefill and sheet else Prefill()
+    starts = _starts(ctx, kind, model, opening.subject)
+    prefill = replace(prefill, starts={**starts, **prefill.starts})
+    edits = issubclass(kind, SheetCommand | Rule | Configure | Reseat | SetScene)
 
     if issubclass(kind, TaskCommand):
         sheet = _sheet_of_open_traits(ctx)
@@ -50,6 +50,7 @@ def plan_form(
         fixed |= {slot.field: task.title for slot in slots(kind) if slot.spec.value is TITLE}
         offered = [s for s in offered if s.field not in fixed and s.key not in kind.set_by_task]
         prefill = _for_task(kind, task, prefill)
+        edits = issubclass(kind, TaskCommand)
     elif kind is Call:
         prefill = replace(prefill, only={"task": _open_tasks(ctx)})
     elif issubclass(kind, TaskCommand):
@@ -59,12 +60,13 @@ def plan_form(
     narrowed = False
     if any(map(asks_for_characters, offered)):
         names, narrowed = names_to_offer(ctx, opening.scene)
+        prefill = _without_hidden(ctx, offered, names, prefill)
     return FormPlan(
         kind=kind,
         fields=_fields(kind, offered, sheet, prefill, names, opening.given),
         fixed=fixed,
         sheet=bare(sheet),
-        edits=issubclass(kind, SheetCommand | Rule | Configure | Reseat | SetScene),
+        edits=edits,
         traits=_traits(ctx, kind, sheet, model),
         note=prefill.note,
         resets=prefill.resets,
@@ -98,6 +100,18 @@ def _sheet_of_open_traits(ctx: SeatContext) -> Character:
     return Character("", dict.fromkeys(traits, 0))
 
 
+def _without_hidden(
+    ctx: SeatContext, offered: list[Slot], names: list[str], prefill: Prefill
+) -> Prefill:
+    """Bar those whose sheets are hidden from the fields in which a player may not name them."""
+    hidden = [] if ctx.by_gm else [name for name in names if ctx.hides(name)]
+    barred = dict(prefill.barred)
+    for slot in offered:
+        if hidden and asks_for_characters(slot) and not slot.spec.facing:
+            barred[slot.key] = {*barred.get(slot.key, ()), *hidden}
+    return replace(prefill, barred=barred)
+
+
 def _fields(
     kind: type[Command],
     offered: list[Slot],
@@ -110,17 +124,22 @@ def _fields(
     for slot in offered:
         if text := given.get(slot.key):
             starts[slot.key] = slot.read([text])
-    prefill = replace(prefill, starts=starts)
+    as_given = replace(prefill, starts=starts)
 
     fields = []
     for slot in offered:
         has_no_choice_left = slot.key in prefill.only and not prefill.only[slot.key]
         if has_no_choice_left:
             continue
-        field = plan_field(kind, slot, sheet, prefill, names)
+        field = plan_field(kind, slot, sheet, as_given, names)
+        is_all_barred = slot.key in prefill.barred and not field.picks
+        if is_all_barred and not slot.required:
+            continue
         # A key that is given with no value is one that the form was opened to fill in.
         if slot.key in given:
-            field = replace(field, up_front=True)
+            field = replace(
+                field, up_front=True, is_given=True, present=prefill.starts.get(slot.key)
+            )
         fields.append(field)
     return fields
 
@@ -163,7 +182,7 @@ def _open_tasks(ctx: SeatContext) -> list[str]:
     return titles
 
 
-def _is_asked(ctx: SeatContext, slot: Slot) -> bool:
+def _is_asked(ctx: SeatContext, kind: type[Command], slot: Slot, sheet: Character | None) -> bool:
     """Whether this seat's form has a field for the slot."""
     if isinstance(slot.spec, Pairs) or slot.spec.typed_only:
         return False
@@ -175,6 +194,8 @@ def _is_asked(ctx: SeatContext, slot: Slot) -> bool:
         return True
     if slot.key == "dice":
         return settings_at(ctx).player_dice
+    if slot.key == "secret" and issubclass(kind, Rolling) and sheet:
+        return not (kind.opposed or ctx.book.opponents(ctx, sheet))
     return slot.key not in ("hidden", "also")
 
 

@@ -6,6 +6,7 @@ from rollbook.core.value_kinds import CHARACTERS, CHARACTERS_OR_NONE, Choice
 from rollbook.language.verbs import PERSON, Arrangement, Query
 
 ROLE = Choice("player", "gm", "spectator")
+_NO_PLAYER = ("role=gm", "role=spectator")
 
 
 class Invite(Arrangement, frozen=True):
@@ -13,7 +14,9 @@ class Invite(Arrangement, frozen=True):
 
     needs_seats = True
     examples = ("invite Ana role=player plays=Kira", "invite Lurkers role=spectator")
-    menu = Menu("Invite someone", "Make a link", ("plays",))
+    menu = Menu(
+        "Invite someone", "Make a link", ("plays",), exclusive=_NO_PLAYER, excluded=("plays",)
+    )
     person: str = word(PERSON, label="Their name")
     role: str = required(ROLE, "what they may do", start="player")
     plays: tuple[str, ...] = option(
@@ -26,7 +29,9 @@ class Reseat(Arrangement, frozen=True, tag="seat"):
 
     needs_seats = True
     examples = ("seat Ana plays=Kira,Tam", "seat Ben role=gm")
-    menu = Menu("Change a seat", "Save", ("role", "plays"))
+    menu = Menu(
+        "Change a seat", "Save", ("role", "plays"), exclusive=_NO_PLAYER, excluded=("plays",)
+    )
     person: str = word(PERSON, label="Their name")
     role: str | None = option(ROLE, "what they may do")
     plays: tuple[str, ...] | None = option(

@@ -1,5 +1,6 @@
 """Sending one command by itself, from a button or a form. No draft goes with it."""
 
+import re
 from hashlib import sha256
 
 from msgspec.structs import replace
@@ -10,9 +11,12 @@ from rollbook.referee.correction_verbs import Correction
 from rollbook.referee.submission import Submission
 from rollbook.web.common.page_requests import Page, PageRequest
 
+# A path within the table, and perhaps a query. It has no dots, so it cannot lead out of the table.
+_WAY_BACK = re.compile(r"(?P<path>/|(/[\w-]+)+)(\?(?P<query>[\w=&%+.~-]*))?", re.ASCII)
+
 
 def send_alone(visit: PageRequest, command: Command, scene: int | None = None) -> Page:
-    """Send a command, and go to the page that shows its result.
+    """Send a command, and go to the page that shows its result, or to the address's `back`.
 
     The request's id is made of the command and the last entry that its page had seen, so a form
     that is sent twice is played once.
@@ -36,4 +40,7 @@ def send_alone(visit: PageRequest, command: Command, scene: int | None = None) -
     post = visit.session.send(submission)
     if visit.query("back") == "sheet":
         return visit.go(visit.url("/sheet", name=command.actor, done=post.last))
+    if way_back := _WAY_BACK.fullmatch(visit.query("back")):
+        query = f"{way_back['query']}&" if way_back["query"] else ""
+        return visit.go(f"{visit.url(way_back['path'].rstrip('/'))}?{query}done={post.last}")
     return visit.go_to(post)

@@ -4,6 +4,7 @@ from functools import partial
 
 from litestar.datastructures import FormMultiDict
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from rollbook.core.names import MINUS_SIGNS, tidy
 from rollbook.core.records import Character
@@ -25,7 +26,10 @@ from rollbook.language.words import require_readable
 
 
 class Field(Struct, kw_only=True):
-    """Chips to pick from, a box to type in, or both."""
+    """Chips to pick from, a box to type in, or both.
+
+    They are sent as `KEY.picked` and `KEY.typed`, so that no key is taken for one of the page's.
+    """
 
     slot: Slot
     widget: str  # a macro in fields.html
@@ -34,6 +38,8 @@ class Field(Struct, kw_only=True):
     typed: str = ""
     was: str | None = None  # if set, the field is sent only when it differs from this
     up_front: bool = False
+    is_needed: bool = False  # it started with a value, and may not be emptied
+    is_given: bool = False  # by whatever opened the form
     is_changed: bool = False  # from how it started
 
     @property
@@ -56,17 +62,42 @@ class Field(Struct, kw_only=True):
             return tidy(f"{' + '.join(self.picked)} {sign} {typed}")
         return tidy(",".join(filter(None, [*self.picked, typed])))
 
+    @property
+    def summary(self) -> str:
+        """The value as a folded line shows it."""
+        return self.text.replace(",", ", ") or self.when_empty
+
+    @property
+    def when_empty(self) -> str:
+        return self.slot.spec.blank or "none"
+
+    @property
+    def placeholder(self) -> str:
+        """The number that is played if the box is left empty."""
+        if self.was is None and isinstance(self.slot.default, int):
+            return self.slot.spec.value.write(self.slot.default)
+        return ""
+
     def fill(self, form: FormMultiDict) -> None:
         """Take the values that were sent. Until then, the field holds those of the present."""
-        now = self.text
-        self.picked = [value for value in form.getall(self.key, []) if isinstance(value, str)]
+        start = replace(self)
+        picked = form.getall(f"{self.key}.picked", [])
+        self.picked = [value for value in picked if isinstance(value, str)]
         self.typed = str(form.get(f"{self.key}.typed", ""))
         if self.was is not None:
             self.was = str(form.get(f"{self.key}.was", self.was))
         require_readable(self.text)
-        self.is_changed = self.text != now
-        changed_here_and_elsewhere = self.was not in (None, self.text, now)
-        if isinstance(self.slot.spec.value, ListOf) and changed_here_and_elsewhere:
+        if start.was is not None and self.was != start.was:
+            self._catch_up(start, start.was)
+        self.is_changed = self.text != start.text
+
+    def _catch_up(self, start: "Field", now: str) -> None:
+        """The value changed while the form was open. Keep only what the sender did to it."""
+        if self.text == self.was and not self.is_given:
+            self.picked = start.picked
+            self.typed = start.typed
+            self.was = now
+        elif isinstance(self.slot.spec.value, ListOf) and self.text != now:
             self._merge(now)
 
     def _merge(self, now: str) -> None:
@@ -91,7 +122,14 @@ def field_for(plan: FieldPlan, sheet: Character | None) -> Field:
     value = plan.slot.spec.value
     text = "" if plan.start in (None, "", ()) else value.write(plan.start)
     chosen = list(plan.start) if isinstance(plan.start, tuple) else [text]
-    make = partial(Field, slot=plan.slot, picks=plan.picks, up_front=plan.up_front)
+    make = partial(
+        Field,
+        slot=plan.slot,
+        picks=plan.picks,
+        up_front=plan.up_front,
+        is_needed=plan.is_needed and bool(text),
+        is_given=plan.is_given,
+    )
     if value is SUM and sheet:
         traits, rest = _split(text, sheet)
         return make(widget="sum", picked=traits, typed=rest)

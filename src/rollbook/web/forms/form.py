@@ -6,6 +6,7 @@ from typing import Any
 
 from litestar.datastructures import FormMultiDict
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rollbook.core.book import Book
 from rollbook.core.command import Command, Enrolling, SheetCommand
@@ -18,11 +19,13 @@ from rollbook.core.slots import slots
 from rollbook.core.traits import NEW
 from rollbook.core.value_kinds import STATED
 from rollbook.dice.verb import FreeRoll
-from rollbook.features.forms.model import FormPlan
+from rollbook.features.forms.model import FieldPlan, FormPlan
 from rollbook.features.house_rules.verbs import Rule
 from rollbook.language.words import require_readable
 from rollbook.referee.correction_verbs import Amend
+from rollbook.web.forms.faults import FieldRefusal, field_at_fault
 from rollbook.web.forms.fields import Field, field_for
+from rollbook.web.forms.layout import Layout, lay_out
 
 _SPARE_ROWS = 4
 
@@ -40,9 +43,7 @@ class Form:
     def __init__(self, plan: FormPlan) -> None:
         self.plan = plan
         self.kind = plan.kind
-        self.fields = [field_for(each, plan.sheet) for each in plan.fields]
-        for each in self.fields:
-            self._note_start(each)
+        self.fields = [self._field(each) for each in plan.fields]
         self.traits = []
         for name, rating in (plan.traits or {}).items():
             value = "" if rating is None else str(rating)
@@ -50,15 +51,38 @@ class Form:
         if issubclass(plan.kind, SheetCommand):
             self.add_rows()
 
-    def _note_start(self, field: Field) -> None:
+    def _field(self, plan: FieldPlan) -> Field:
         """A form that edits sends only what is changed, so its fields keep what they were."""
+        field = field_for(plan, self.plan.sheet)
+        present = field
+        if plan.is_given:
+            present = field_for(replace(plan, start=plan.present), self.plan.sheet)
         amends = self.kind is Amend
         is_always_sent = not amends and (field.slot.required or field.slot.spec.for_gm)
         needs_a_third_way = amends and field.widget == "switch"  # yes, no, or as it was
         if self.plan.edits and not is_always_sent:
-            field.was = "" if needs_a_third_way else field.text
+            field.was = "" if needs_a_third_way else present.text
         if needs_a_third_way:
             field.widget = "one"
+        return field
+
+    def layout(self, refusal: Refusal | None) -> Layout:
+        return lay_out(self.fields, self.kind.menu, self.at_fault(refusal))
+
+    def at_fault(self, refusal: Refusal | None) -> Field | None:
+        """The field that a refusal is about, if it is about one."""
+        return field_at_fault(self._in_play(), refusal) if refusal else None
+
+    def is_exclusive(self, field: Field, value: str) -> bool:
+        """Whether this choice rules out the menu's `excluded` fields."""
+        exclusive = self.kind.menu.exclusive
+        return bool(value) and (field.key in exclusive or f"{field.key}={value}" in exclusive)
+
+    def _in_play(self) -> list[Field]:
+        """The fields that no choice has ruled out. The page hides the others."""
+        if any(self.is_exclusive(each, value) for each in self.fields for value in each.picked):
+            return [each for each in self.fields if each.key not in self.kind.menu.excluded]
+        return self.fields
 
     def has_odds(self, book: Book) -> bool:
         return self.kind.menu.odds and (self.kind is FreeRoll or self.kind in book.odds())
@@ -73,19 +97,30 @@ class Form:
                 TraitRow(str(name), str(value), str(was), bool(named))
                 for name, value, was, named in rows
             ]
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        """A trait that was left alone takes its present rating, in case the form is shown again."""
+        ratings = self.plan.traits or {}
+        for row in self.traits:
+            rating = ratings.get(row.name)
+            if row.named and row.value == row.was and rating is not None:
+                row.value = str(rating)
+                row.was = row.value
 
     def add_rows(self) -> None:
         self.traits += [TraitRow() for _ in range(_SPARE_ROWS)]
 
     def command(self) -> Command:
         """The command that the form makes, or a refusal that says which field is wrong."""
-        sent = [each for each in self.fields if each.text != (each.was or "")]
+        in_play = self._in_play()
+        sent = [each for each in in_play if each.text != (each.was or "")]
         texts = [(each.key, each.text) for each in sent]
         traits = list(self._changed_traits())
         if self.kind not in (Rule, Amend):  # these check their changes when they are judged
-            for each in self.fields:
-                if each.slot.required and each not in sent:
-                    raise Refusal("malformed", f"Fill in “{each.label}”.")
+            for each in in_play:
+                if (each.slot.required or each.is_needed) and not each.text:
+                    raise FieldRefusal(each.key, "malformed", f"Fill in “{each.label}”.")
             require_clear_signs(slots(self.kind), texts + traits, self._hint)
         sends_only_changes = any(each.was is not None for each in self.fields)
         if sends_only_changes and not (sent or traits):
@@ -131,7 +166,7 @@ def _read(each: Field, text: str) -> Any:
         return each.slot.spec.value.read(text or "none")
     except Refusal as refusal:
         message = refusal.cause if text else "It cannot be empty."
-        raise Refusal(refusal.kind, f"{each.label}: {message}") from None
+        raise FieldRefusal(each.key, refusal.kind, f"{each.label}: {message}") from None
 
 
 def _rating(text: str) -> int | None:

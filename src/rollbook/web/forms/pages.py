@@ -18,6 +18,7 @@ from rollbook.web.common.form_links import has_form, is_in_a_post, opening_of
 from rollbook.web.common.job_pages import PageCalls, page_with_jobs
 from rollbook.web.common.page_requests import Page, PageRequest, page
 from rollbook.web.common.sending import send_alone
+from rollbook.web.forms.faults import FieldRefusal
 from rollbook.web.forms.form import Form
 
 
@@ -87,14 +88,16 @@ def _submit(visit: PageRequest) -> Page | _SlowForm:
         return _SlowForm(form, answer)
     if isinstance(command, SetScene):
         return visit.go(visit.scene_url(visit.session.scene(answer.result["title"]).number))
+    if verb_writes(command.verb()):
+        form = _form(visit)  # drawn afresh, from what is now true
     return _show(visit, form, answer=answer.report)
 
 
 def _require_newcomer(visit: PageRequest, person: str) -> None:
     """Inviting someone again ends their link, which nobody means to do from this form."""
     if known := exactly(person, [seat.person for seat in SeatView(visit.session).seats()]):
-        raise Refusal(
-            "illegal", f"{known} has a seat. Change it, or replace its link, under Seats."
+        raise FieldRefusal(
+            "person", "illegal", f"{known} has a seat. Change it, or replace its link, under Seats."
         )
 
 
