@@ -154,6 +154,8 @@ class Book(Struct, frozen=True, kw_only=True):
 
     can_roll: Callable[[Any], bool] = lambda sheet: True
     """Whether a character is in a state to answer a call."""
+    allows: Callable[[CommandContext, Any, type[Command]], bool] = lambda ctx, sheet, verb: True
+    """Whether a character could use a verb now. The table offers none that they could not."""
 
     warning: Callable[[CommandContext, Any, Sequence[Command]], str] = lambda ctx, sheet, post: ""
     """A warning, if these commands, sent as one post, could be the end of this character."""
