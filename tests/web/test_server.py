@@ -254,6 +254,8 @@ def test_an_export_is_for_the_gm_and_an_import_for_ones_own_characters(served, a
 
 
 def test_the_invitation_form_never_replaces_a_seat(served, ana):
-    reply = served.guest("Cy role=gm").post("/do/invite", **{"person.typed": "ana", "role.picked": "gm"})
+    reply = served.guest("Cy role=gm").post(
+        "/do/invite", **{"person.typed": "ana", "role.picked": "gm"}
+    )
     assert "Ana has a seat" in reply.text
     assert ana.get().status_code == 200

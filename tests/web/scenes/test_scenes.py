@@ -96,7 +96,9 @@ def test_the_narrator_sets_a_peril_and_no_time_passes_for_its_victim(served, tab
     assert "Set a peril" not in gm.get("/s/2?as=Kira").text
     assert "open:do=peril&amp;who=Kira" in gm.write(press="open:do=peril", at="/s/2").text
     at = "/s/2?do=peril&who=Kira"
-    gm.write("A girder falls.", at=at, peril="limb", dc="13").raise_for_status()
+    gm.write(
+        "A girder falls.", at=at, **{"peril.picked": "limb", "dc.picked": "13"}
+    ).raise_for_status()
     assert served.terminal("sheet Kira")["health"] == -1
 
 

@@ -19,4 +19,6 @@ def open_form(session: Session, kind: type[Command], opening: Opening) -> FormPl
     if kind.is_personal() and not opening.subject:
         raise Refusal("malformed", "Choose a character first.")
     sheet = session.sheet(opening.subject) if kind.is_personal() else None
-    return plan_form(session.context(), kind, sheet, opening)
+    ctx = session.context()
+    ctx.plays = session.seat.acts_for  # as when the form's command is judged
+    return plan_form(ctx, kind, sheet, opening)
