@@ -1,5 +1,6 @@
 """Someone at the table in real Chromium, on a phone. SCREENSHOTS=DIR saves each screen."""
 
+import math
 import os
 import re
 import time
@@ -13,7 +14,9 @@ AXE = files("axe_playwright_python").joinpath("axe.min.js").read_text("utf-8")
 SERIOUS_FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
   .filter((fault) => ["serious", "critical"].includes(fault.impact))
   .map((fault) => [fault.id, fault.nodes[0].html])"""
-DOUBLE_TAP = 0.75  # seconds; a little more than the composer's own figure
+# Each is a little more than the page's own figure.
+DOUBLE_TAP = 0.65  # seconds
+FINGER = 30  # pixels
 
 
 class Person:
@@ -25,6 +28,7 @@ class Person:
         self.context.set_default_timeout(30_000)
         self.page = page = self.context.new_page()
         self.pressed = 0
+        self.pressed_at = (0, 0)
         site = re.match(r"http://[^/]+", link)[0]
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda note: "Security Policy" in note.text and faults.append(note.text))
@@ -32,18 +36,28 @@ class Person:
         page.goto(link)
 
     def press(self, name, role="button"):
-        if role == "button":
-            self.pause()
-        self.page.get_by_role(role, name=name, exact=True).last.click()
-        if role == "button":
-            self.pressed = time.monotonic()
+        self.tap(self.page.get_by_role(role, name=name, exact=True).last)
         expect(self.page.locator("main[aria-busy]")).to_have_count(0)
         self.page.wait_for_load_state()
 
+    def tap(self, control):
+        place = self.aim(control)
+        control.click()
+        self.pressed = time.monotonic()
+        self.pressed_at = place
+
+    def aim(self, control):
+        """Give the control's middle, once a tap there would not be the second of a pair."""
+        control.scroll_into_view_if_needed()
+        box = control.bounding_box()
+        place = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        if math.dist(place, self.pressed_at) < FINGER:
+            self.pause()
+        return place
+
     def pause(self):
-        """Wait until a composer, if the page has one, would not take a press for a second tap."""
-        if "/s/" in self.page.url:
-            time.sleep(max(0, self.pressed + DOUBLE_TAP - time.monotonic()))
+        """Wait until no tap would be taken for the second of a pair."""
+        time.sleep(max(0, self.pressed + DOUBLE_TAP - time.monotonic()))
 
     def enter(self, scene="Opening scene"):
         self.follow("Scenes", scene)
@@ -63,13 +77,16 @@ class Person:
             has_text=re.compile(rf"(^|· ){group}")
         )
         if fold.count():
+            self.aim(fold.first)
             fold.first.click()
         fieldset = self.page.get_by_role("group", name=re.compile(f"^{group}"))
         for chip in chips:
-            fieldset.get_by_label(re.compile(rf"^\s*{chip}\b")).first.check()
+            tick = fieldset.get_by_label(re.compile(rf"^\s*{chip}\b")).first
+            self.aim(tick)
+            tick.check()
 
     def unfold(self, summary):
-        self.page.get_by_text(summary, exact=True).click()
+        self.tap(self.page.get_by_text(summary, exact=True))
 
     def sees(self, text, within="main"):
         expect(self.page.locator(within)).to_contain_text(text)

@@ -9,9 +9,11 @@ from rollbook.core.names import exactly
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Report
 from rollbook.features.forms.opening import open_form
+from rollbook.features.house_rules.verbs import Rule
 from rollbook.features.scenes.verbs import SetScene
 from rollbook.features.seats.verbs import Invite
 from rollbook.features.seats.view import SeatView
+from rollbook.features.settings.verbs import Configure
 from rollbook.hosting.calls import verb_writes
 from rollbook.referee.jobs import Job
 from rollbook.web.common.form_links import has_form, is_in_a_post, opening_of
@@ -51,6 +53,8 @@ def blank(visit: PageRequest) -> Page:
     if is_in_a_post(form.kind):
         scene = visit.scene_url(visit.session.usual_scene())
         return visit.go(f"{scene}?do={form.kind.verb()}&{visit.request.url.query}#panel")
+    if form.kind in (Configure, Rule):
+        return visit.go(f"{visit.url('/settings')}?{visit.request.url.query}#{form.kind.verb()}")
     return _show(visit, form)
 
 
