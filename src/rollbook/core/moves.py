@@ -1,10 +1,11 @@
 """A move: something that play is waiting for, with the ways to give it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from msgspec import Struct
 
 from rollbook.core.command import Command
+from rollbook.core.names import fold
 from rollbook.core.report import Ask
 
 
@@ -13,6 +14,7 @@ class Button(Struct, frozen=True):
 
     label: str
     command: Command
+    detail: str = ""  # what it will play that the label does not say, such as traits and a cost
 
 
 class Move(Struct, frozen=True, kw_only=True):
@@ -33,6 +35,7 @@ class Move(Struct, frozen=True, kw_only=True):
     buttons: tuple[Button, ...] = ()
     shared: tuple[Button, ...] = ()  # answers that the GM can give for several characters at once
     other_ways: str = ""  # the label of a form for the answers that the buttons lack
+    other_verbs: tuple[type[Command], ...] = ()  # that answer it, besides those above
     advice: Command | None = None  # a query that weighs the choices, or a roll that has odds
     overdue: Button | None = None  # what the referee does when the campaign's deadline passes
 
@@ -47,6 +50,21 @@ class Move(Struct, frozen=True, kw_only=True):
             return {}
         after_the_character = self.answer.hint().given[1:]
         return dict(after_the_character)
+
+    def takes(self, verb: type[Command], names: Collection[str], values: Mapping[str, str]) -> bool:
+        """Whether this verb answers it, if sent for these characters with these values by key."""
+        if self.answer is None or self.who not in names:
+            return False
+        verbs = [type(self.answer), *self.other_verbs]
+        verbs += [type(button.command) for button in self.buttons]
+        agrees = all(_is_short_for(values.get(key, ""), text) for key, text in self.given.items())
+        return verb in verbs and agrees
+
+    def is_answered_by(self, command: Command) -> bool:
+        values = dict(command.hint().given)
+        # A command in which nobody acts points to someone with its first word.
+        names = command.actors or list(values.values())[:1]
+        return self.takes(type(command), names, values)
 
     @property
     def form_label(self) -> str:
@@ -68,6 +86,10 @@ class Move(Struct, frozen=True, kw_only=True):
         )
 
 
+def _is_short_for(typed: str, whole: str) -> bool:
+    return bool(typed) and fold(whole).startswith(fold(typed))
+
+
 def answers_for_all(moves: Iterable[Move]) -> dict[tuple[str, ...], list[Button]]:
     """For each group that is awaited in one encounter, return the buttons that move them all."""
     by_encounter: dict[int | None, list[Move]] = {}
@@ -78,6 +100,16 @@ def answers_for_all(moves: Iterable[Move]) -> dict[tuple[str, ...], list[Button]
     for group in by_encounter.values():
         if len(group) > 1:
             names = tuple(move.who for move in group)
-            shared = group[0].shared
-            buttons[names] = [Button(each.label, each.command.for_all(names)) for each in shared]
+            alike = zip(*(move.shared for move in group), strict=False)
+            buttons[names] = [_for_all(names, each) for each in alike]
     return buttons
+
+
+def _for_all(names: tuple[str, ...], buttons: tuple[Button, ...]) -> Button:
+    """Make one button of each character's. Those who would play the same are named together."""
+    playing: dict[str, list[str]] = {}
+    for name, button in zip(names, buttons, strict=True):
+        if button.detail:
+            playing.setdefault(button.detail, []).append(name)
+    detail = "; ".join(f"{', '.join(who)}: {what}" for what, who in playing.items())
+    return Button(buttons[0].label, buttons[0].command.for_all(names), detail)

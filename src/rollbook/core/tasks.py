@@ -196,5 +196,5 @@ def _move(name: str, called: Called, task: Task) -> Move:
         since=called.entry,
         encounter=task.made,
         blocks=False,
-        buttons=(Button(f"Roll for {task.title}", task.roll(name)),),
+        buttons=(Button(f"Roll for {task.title}", task.roll(name), task.terms),),
     )

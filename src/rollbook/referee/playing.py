@@ -14,7 +14,7 @@ from rollbook.referee.feature import Features
 from rollbook.referee.judging import JudgingContext
 from rollbook.referee.recording import judged_entry, record
 from rollbook.referee.submission import Submission
-from rollbook.referee.trial_dice import trial_dice
+from rollbook.referee.trial_dice import TrialDice, trial_dice
 from rollbook.referee.viewpoint import Viewpoint
 from rollbook.store.entry import Entry
 
@@ -90,6 +90,15 @@ class CommandSequence:
                 with suppress(Refusal):  # whoever may not pass a post may still write
                     done.append(self._play_one(for_prose, done, source))
         return Outcome(done, refused)
+
+    def tried_once(self) -> list[Played]:
+        """Play the commands on made-up dice as far as they go, and keep nothing."""
+        done: list[Played] = []
+        dice = TrialDice(level=None, seed=0)
+        with self._store.database.rehearsal(), suppress(Refusal):
+            for planned in self._commands:
+                done.append(self._play_one(planned, done, dice))
+        return done
 
     def _rehearse(self) -> None:
         """Find a mistake in a later command before a die is rolled for an earlier one.

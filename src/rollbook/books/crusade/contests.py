@@ -139,6 +139,11 @@ def _challenges_to(ctx: CommandContext, sheet: Sheet) -> Iterator[OpenContest]:
     return (opened for opened in _contests_of(ctx, sheet) if opened.defender == sheet.name)
 
 
+def is_challenged(ctx: CommandContext, sheet: Sheet) -> bool:
+    """Whether the character has a challenge to resist, in a scene that is open."""
+    return any(not ctx.closed_scene(opened.opened) for opened in _challenges_to(ctx, sheet))
+
+
 def _is_by(ctx: CommandContext, opened: OpenContest, name: str) -> bool:
     """Whether they sent it. A player cannot unmask a secret challenger by trying names."""
     return opened.challenge.name == name and (ctx.by_gm or not opened.challenge.secret)

@@ -1,6 +1,6 @@
 """One seat's drafts: writing them, adding actions to them, and posting them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from hashlib import sha256
 
 from msgspec import convert, to_builtins
@@ -26,6 +26,7 @@ from rollbook.features.drafts.storage import Drafts
 from rollbook.features.reading.storage import Bookmarks
 from rollbook.features.sheets.view import SheetView
 from rollbook.language.scripts import commands_in
+from rollbook.referee.other_scenes import require_agreed
 from rollbook.referee.session import Session
 from rollbook.referee.submission import Submission
 from rollbook.store.model import Post
@@ -163,10 +164,12 @@ class Composer:
         seen: int,
         *,
         may_reveal: bool = False,
+        other_scenes: Collection[int] = (),
     ) -> Post:
         """Post just what the page showed. What another page has added stays, as the next draft.
 
         `chosen` is an action that is still in its panel, under the place that it would be added at.
+        `other_scenes` are those in which the writer has agreed that an action may be a move.
         """
         draft = syncing.with_writing(self._store, self._seat, writing)
         _require_as_shown(draft, writing, shown)
@@ -182,6 +185,7 @@ class Composer:
             actions={id: data for id, data in draft.actions.items() if id not in sent},
         )
         with self._store.database.transaction(write=True):
+            require_agreed(self._session, Submission(commands, scene=writing.scene), other_scenes)
             # The page must have had the correction, since its prose takes the place of the post's.
             if syncing.is_a_correction(self._store, draft, writing.prose):
                 post = correct_post(self._session, draft.corrects, writing.prose)

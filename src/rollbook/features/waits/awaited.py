@@ -45,6 +45,7 @@ def waits(ctx: SeatContext, scene: int | None = None) -> list[Wait]:
             deadline=deadline,
             urgency=urgency_of(deadline, ctx.now),
             scene=scene_of(move).number,
+            post=ctx.store.posts.holding(move.since).number,
             players=_players(ctx, move, seats),
         )
         found.append(wait)

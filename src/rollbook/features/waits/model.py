@@ -23,6 +23,7 @@ class Wait(Struct, frozen=True):
     deadline: Deadline | None
     urgency: Urgency
     scene: int
+    post: int  # that asked for it
     players: list[Seat]  # who can answer it; if nobody, it is the GM's
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from rollbook.core.boards import Board
+from rollbook.core.boards import Board, Place
 from rollbook.core.context import CommandContext
 from rollbook.core.dice import Die
 from rollbook.core.moves import Move
@@ -62,10 +62,18 @@ class SecrecyFilter(Knowledge):
     def board(self, board: Board) -> Board:
         """An encounter's board. Who faces whom is left out if a secret round settled it."""
         _, latest_entry = board.rounds[-1]
-        if self.is_in_on(self._log.entry(latest_entry)):
-            return board
-        sides = [[replace(piece, note="") for piece in side] for side in board.sides]
+        saw_round = self.is_in_on(self._log.entry(latest_entry))
+        sides = [[self._place(each, saw_round=saw_round) for each in side] for side in board.sides]
         return replace(board, sides=sides)
+
+    def _place(self, place: Place, *, saw_round: bool) -> Place:
+        if not saw_round:
+            place = replace(place, note="")
+        if not (saw_round and self.seat.acts_for(place.name)):
+            place = replace(place, order="", cancel=None)
+        if self.hides(place.name):
+            place = replace(place, gauges=())
+        return place
 
     def move(self, move: Move) -> Move | None:
         """An awaited move as the seat may see it, or None if it may not know of it."""

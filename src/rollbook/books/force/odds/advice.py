@@ -17,8 +17,9 @@ from rollbook.books.force.open_questions import Hit
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.hits import land
 from rollbook.books.force.play.rounds import pay_and_gain
-from rollbook.books.force.play.stances import GIVEN_UP, stance_of, vetted
+from rollbook.books.force.play.stances import GIVEN_UP, Stance, stance_of, vetted
 from rollbook.books.force.sheet import Sheet
+from rollbook.books.force.wording import GIVING_UP
 from rollbook.kit import CommandContext, Refusal, bar
 
 MOST_TARGETS = 4  # each takes a share of the trials
@@ -29,6 +30,7 @@ class Choice(Struct, frozen=True):
     label: str
     lineup: Lineup
     effects: list[str]
+    pressed: Deal | Declare  # the same line as a button would have it, so that one can be marked
     valued: bool = True  # whether the win chance counts all that it does in the fight
 
 
@@ -54,7 +56,7 @@ def advise(ctx: CommandContext, command: Advise) -> None:
         ctx.tell(bar(choice.label + effects, hedged(win, result)))
     best = _best(choices, wins, beats)
     if best:
-        ctx.say(f"For winning alone, the best is to {best.label}.", hint=best.line.hint())
+        ctx.say(f"For winning alone, the best is to {best.label}.", hint=best.pressed.hint())
     else:
         ctx.say("No choice is clearly the best for winning.")
     worth = "Attunement, weapons, taint and mercy are not valued or ranked: weigh them yourself."
@@ -98,11 +100,13 @@ def _blows(ctx: CommandContext, sheet: Sheet, hit: Hit) -> Iterator[Choice]:
         if drained := victim.attunement - struck.attunement:
             effects.append(f"{victim.name} loses {drained} attunement")
         valued = damage in ("stamina", "health")
+        line = Deal(sheet.name, damage)
         yield Choice(
-            Deal(sheet.name, damage),
+            line,
             "destroy the weapon" if damage == "weapon" else f"deal {amount} {damage}",
             lineup_of(trial, guards.fight_of(trial, attacker)),
             effects if valued else [*effects, "its worth is not counted"],
+            line,
             valued,
         )
 
@@ -145,13 +149,27 @@ def _order(ctx: CommandContext, fight: Fight, declaration: Declaration) -> Choic
     stance = stance_of(sheet, fight, declaration, ctx.rules(House))
     lineup = lineup_of(trial, fight, {sheet.name: stance})
     pay_and_gain(trial, stance)
-    rolls = {None: "roll both", "both": "give up both rolls"}
-    label = rolls.get(order.give_up, f"give up the {order.give_up}")
-    if order.target:
-        label += f" against {order.target}"
+    effects = _changes(ctx.character(Sheet, order.name), sheet)
+    return Choice(order, _in_words(order, stance), lineup, effects, _as_on_a_button(order, stance))
+
+
+def _in_words(order: Declare, stance: Stance) -> str:
+    if order.give_up:
+        words = f"give up {GIVING_UP[order.give_up]} against {stance.target}"
+    elif stance.withheld:
+        words = f"only defend against {stance.target}"
+    else:
+        words = f"attack {stance.target}"
     if order.bonus:
-        label += f", with +{sheet.bonus} on {order.bonus}"
-    return Choice(order, label, lineup, _changes(ctx.character(Sheet, order.name), sheet))
+        words += f", with +{stance.sheet.bonus} on {order.bonus}"
+    return words
+
+
+def _as_on_a_button(order: Declare, stance: Stance) -> Declare:
+    """A button names its target, and leaves a counter bonus where it goes by itself."""
+    usual_place = "defense" if stance.withheld else "attack"
+    bonus = None if order.bonus == usual_place else order.bonus
+    return replace(order, target=stance.target, bonus=bonus)
 
 
 def _changes(before: Sheet, after: Sheet) -> list[str]:

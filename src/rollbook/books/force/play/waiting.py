@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
-from rollbook.books.force.commands import Advance, Advise, Declare, Waive
+from rollbook.books.force.commands import Advance, Advise, Declare, Meditate, Waive
 from rollbook.books.force.fight import Fight
 from rollbook.books.force.house import House
+from rollbook.books.force.offers import can_be_forecast
 from rollbook.books.force.open_questions import Hit, OwedCheck
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.fight_progress import settle
@@ -12,6 +13,7 @@ from rollbook.books.force.play.rounds import undeclared
 from rollbook.books.force.play.stances import UNPAID, withheld_by_tactics
 from rollbook.books.force.sheet import Sheet
 from rollbook.books.force.task import Task
+from rollbook.books.force.wording import tactics_in_words
 from rollbook.kit import Blank, Button, CommandContext, Move, Refusal, called_rolls
 
 
@@ -53,8 +55,15 @@ def _questions_and_declarations(ctx: CommandContext, cast: list[Sheet]) -> list[
     moves = [question.move(name) for name, sheet in sheets.items() for question in sheet.questions]
     moves += [move for fight in fights if not fight.rolled for move in _moves(ctx, fight)]
     moves = [replace(move, encounter=sheets[move.who].fight) for move in moves]
+    unforeseeable = {fight.started for fight in fights if not can_be_forecast(ctx, fight)}
+    moves = [_unadvised(move) if move.encounter in unforeseeable else move for move in moves]
     places = {name: place for place, name in enumerate(sheets)}
     return sorted(moves, key=lambda move: places[move.who])
+
+
+def _unadvised(move: Move) -> Move:
+    """The move without any advice that rests on a forecast of its fight."""
+    return replace(move, advice=None) if isinstance(move.advice, Advise) else move
 
 
 def _place(sheet: Sheet) -> tuple[int, int]:
@@ -105,17 +114,17 @@ def _declaring(ctx: CommandContext, fight: Fight, sheet: Sheet, can_advance: boo
         defense=None if tactics.defense else Blank("SUM"),
         target=Blank("NAME") if name not in fight.targets and len(enemies) > 1 else None,
     )
-    standing = Declare(name, until="hit")
-    shared = (Button("All attack", Declare(name)), Button("All attack until a hit", standing))
+    house = ctx.rules(House)
     return Move(
         who=name,
         what=f"{name} declares round {fight.round}",
         answer=line,
         since=fight.since,
         held_up=bool(guards.questions(ctx, sheet)),
-        buttons=_on_tactics(fight, sheet, ctx.rules(House)),
-        shared=shared if tactics.complete else (),
+        buttons=_on_tactics(fight, sheet, house),
+        shared=_as_one_of_a_squad(fight, sheet, house),
         other_ways="Change tactics",
+        other_verbs=(Meditate,),
         advice=Advise(name),
         overdue=Button("Advance the round", Advance(name)) if can_advance else None,
         routine=True,
@@ -131,13 +140,29 @@ def _on_tactics(fight: Fight, sheet: Sheet, house: House) -> tuple[Button, ...]:
         return ()
     act = "Only defend against" if withheld else "Attack"
     why = f": {withheld}" if withheld else ""
-    first, *others = (Button(f"{act} {enemy}", Declare(name, target=enemy)) for enemy in enemies)
-    standing = Declare(name, until="hit")
-    if others and name in fight.targets:
-        repeating = Button(f"{'Only defend' if withheld else 'Same target'} until a hit", standing)
-    else:
-        repeating = Button(f"{first.label} until a hit", replace(standing, target=enemies[0]))
+    detail = tactics_in_words(sheet.tactics, delivered=not withheld)
+    first, *others = (
+        Button(f"{act} {enemy}", Declare(name, target=enemy), detail) for enemy in enemies
+    )
+    usual = fight.targets.get(name, enemies[0])
+    standing = Declare(name, target=usual, until="hit")
+    repeating = Button(f"{act} {usual} until a hit", standing, detail)
     return replace(first, label=first.label + why), repeating, *others
+
+
+def _as_one_of_a_squad(fight: Fight, sheet: Sheet, house: House) -> tuple[Button, ...]:
+    """This fighter's part of the buttons that declare for several."""
+    if not sheet.tactics.complete:
+        return ()
+    enemies = fight.enemies_of(sheet.name)
+    unaimed = enemies[0] if len(enemies) == 1 else "whoever is least attacked"
+    target = fight.targets.get(sheet.name, unaimed)
+    tactics = tactics_in_words(sheet.tactics, delivered=not withheld_by_tactics(sheet, house))
+    detail = f"against {target} · {tactics}"
+    return (
+        Button("All attack", Declare(sheet.name), detail),
+        Button("All attack until a hit", Declare(sheet.name, until="hit"), detail),
+    )
 
 
 def under_way(ctx: CommandContext) -> dict[int, str]:

@@ -1,0 +1,19 @@
+"""Which verbs a character could use now, so that a page offers no other."""
+
+from rollbook.books.crusade.commands import Mishap, Recover, Resist, Stop, Waive
+from rollbook.books.crusade.contests import is_challenged
+from rollbook.books.crusade.records import Sheet
+from rollbook.kit import Command, CommandContext
+
+
+def allows(ctx: CommandContext, sheet: Sheet, verb: type[Command]) -> bool:
+    """Whether there is any way to fill in the verb that the rules would accept."""
+    if verb is Resist:
+        return is_challenged(ctx, sheet)
+    if verb is Stop:
+        return bool(sheet.contests)
+    if verb in (Mishap, Waive):
+        return sheet.mishap is not None
+    if verb is Recover:
+        return sheet.hampered
+    return True
