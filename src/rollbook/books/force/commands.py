@@ -165,8 +165,9 @@ class Check(Rolling, frozen=True):
     menu = Menu(
         "Make a check",
         "Roll",
-        ("dc", "frees", "for"),
+        ("dc",),
         _is_up,
+        popup=("using", "dc", "for"),
         slash=True,
         folds=(("frees",),),
         exclusive=("frees",),

@@ -29,13 +29,14 @@ class Layout(NamedTuple):
 
 
 def lay_out(fields: list[Field], menu: Menu, at_fault: Field | None) -> Layout:
-    """A fold takes the place of its first field, if that is up front."""
+    """A fold takes the place of its first field, and is always on show."""
     left = {each.key: each for each in fields}
     leading = [left.pop(key) for key in _LEADING if key in left and left[key].up_front]
     folds = {keys[0]: keys for keys in menu.folds}
     sections = []
     for each in fields:
-        if each.key not in left or not each.up_front:
+        is_on_show = each.up_front or each.key in folds
+        if each.key not in left or not is_on_show:
             continue
         keys = folds.get(each.key, (each.key,))
         together = [left.pop(key) for key in keys if key in left]
