@@ -1,7 +1,10 @@
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+// A browser without `checkVisibility` lays out nothing that is folded away.
+export const isShown = (node) => node.checkVisibility?.() ?? node.offsetParent !== null;
 
 export const RETRY = 3000; // milliseconds, before asking again for what did not come
 const PATIENCE = 30_000; // milliseconds; a line can go dead without saying so
+const JOB_PATIENCE = 90_000; // milliseconds, for what is slow to work out
 const REMINDER = 3500; // milliseconds; a little less than a toast lasts
 
 let toastTimer;
@@ -25,7 +28,20 @@ export function post(address, fields = {}, options = {}) {
   body.set("_seat", document.body.dataset.seat);
   const request = { method: "POST", body, ...options };
   if ("alone" in document.body.dataset) return waitFor(fetch(address, request));
-  return fetch(address, { signal: AbortSignal.timeout(PATIENCE), ...request });
+  return fetchWithin(PATIENCE, address, request);
+}
+
+export function get(address, patience = PATIENCE) {
+  if ("alone" in document.body.dataset) return fetch(asThisSeat(address));
+  return fetchWithin(patience, asThisSeat(address));
+}
+
+// The caller's own signal can end the request sooner.
+function fetchWithin(patience, address, request = {}) {
+  const limit = new AbortController();
+  setTimeout(() => limit.abort(), patience);
+  request.signal?.addEventListener("abort", () => limit.abort());
+  return fetch(address, { ...request, signal: limit.signal });
 }
 
 // A browser alone has no line that could go dead, so an answer that is late is still on its way.
@@ -36,11 +52,16 @@ function waitFor(reply) {
 
 export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
-// An error with the words of a page that refused.
-export async function refusalIn(reply) {
-  const cause = parse(await reply.text()).querySelector(".alert")?.textContent;
-  return Object.assign(new Error(cause ?? "That did not work."), { name: "Refusal" });
+// The text of a reply. A refusal is thrown with its words, and any other error is worth a second try.
+export async function textOf(reply) {
+  const text = await reply.text();
+  if (reply.ok) return text;
+  if (reply.status >= 500 || reply.status === 429) throw new Error(reply.status);
+  const cause = parse(text).querySelector(".alert")?.textContent;
+  throw Object.assign(new Error(cause ?? "That did not work."), { name: "Refusal" });
 }
+
+export const fetchPart = (address) => get(address, JOB_PATIENCE).then(textOf);
 
 // Runs `work` once at a time, and once more if it was asked for meanwhile.
 export function oneAtATime(work) {

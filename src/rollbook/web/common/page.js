@@ -1,12 +1,17 @@
 // Every page works without scripts. They add copying, odds, saving as you type, and live updates.
 import { compose } from "./composer.js";
 import { copy, copyFetched } from "./copying.js";
-import { all, toast } from "./dom.js";
+import { all } from "./dom.js";
+import { onEnter } from "./enter.js";
 import { forgetWhatWasSent, keep } from "./forms.js";
+import { growBoxes } from "./growing.js";
 import { follow } from "./live.js";
+import { loadAsked } from "./loading.js";
+import { remember } from "./morph.js";
+import "./presses.js";
 import "./push.js";
 import "./readings.js";
-import { dress, fill, remember } from "./regions.js";
+import { dress } from "./regions.js";
 import { watchThread, withThread } from "./thread.js";
 
 document.addEventListener("submit", (event) => {
@@ -20,14 +25,11 @@ document.addEventListener("click", (event) => {
   if (target.matches("[data-copy]")) copy(target.nextElementSibling);
   if (target.matches("[data-fetch]")) {
     event.preventDefault();
-    const label = target.textContent;
-    target.textContent = "Working it out…";
-    fill(target.parentElement, target.href).catch(({ name, message }) => {
-      target.textContent = label;
-      toast(name === "Refusal" ? message : "No answer came.");
-    });
+    loadAsked(target);
   }
 });
+
+document.addEventListener("keydown", onEnter);
 
 const main = document.querySelector("main");
 document.body.classList.add("scripted");
@@ -35,6 +37,7 @@ all("[data-live], [data-sent]").forEach(remember);
 dress();
 forgetWhatWasSent();
 all("form[data-keep]").forEach(keep);
+growBoxes();
 // So that a reload asks for the page, and does not send a form again.
 history.replaceState(null, "", location.href);
 

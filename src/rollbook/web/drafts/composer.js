@@ -3,10 +3,9 @@ import { attempt, parse, post, toast } from "./dom.js";
 import { Draft } from "./draft.js";
 import { forget, keep } from "./forms.js";
 import { watchOdds } from "./odds.js";
+import { giveUpRoom } from "./place.js";
 import { update } from "./regions.js";
 import { withThread } from "./thread.js";
-
-const DOUBLE_TAP = 700; // milliseconds
 
 function draftOn(page, suffix) {
   const value = (name) => page.getElementById("compose").elements[`draft.${name}`].value;
@@ -18,8 +17,6 @@ export function compose(main, refresh) {
   const form = document.getElementById("compose");
   const draft = new Draft(form, `${main.dataset.scene}/draft`);
   const panel = () => document.querySelector("#panel .action");
-  let last = {};
-  let tap = {};
 
   function openPanel() {
     if (!panel()) return;
@@ -27,18 +24,10 @@ export function compose(main, refresh) {
     watchOdds(panel(), form);
   }
 
-  // The first tap may already have brought Post, or the next round's button, under the finger.
-  function isSecondTap(source, button) {
-    const plays = source !== form || ["post", "alone"].includes(button.value);
-    const near = Math.hypot(tap.x - last.x, tap.y - last.y) < 24;
-    return plays && tap.at - last.at < DOUBLE_TAP && (near || button.textContent === last.label);
-  }
-
   async function send(source, button) {
     const sent = draft.press();
     const fields = new URLSearchParams(new FormData(source, button));
     if (source === form) for (const [name, value] of Object.entries(sent)) fields.set(name, value);
-    last = { ...tap, label: button.textContent };
     const address = withThread(source.getAttribute("action"));
     if (source !== form) address.searchParams.set("as", sent["draft.voice"]);
 
@@ -71,6 +60,7 @@ export function compose(main, refresh) {
       if (JSON.stringify(stored) === JSON.stringify(draftOn(page, ""))) draft.adopt(stored, sent);
       if (panel() !== before) openPanel();
     }
+    giveUpRoom();
     reveal(url.searchParams.get("to"), button);
   }
 
@@ -91,13 +81,11 @@ export function compose(main, refresh) {
     history.replaceState(null, "", url);
   }
 
-  // A tap is timed from when it was made, since a busy phone may hand it over late. A key has no place.
-  document.addEventListener("click", ({ clientX: x, clientY: y, detail, timeStamp: at }) => (tap = detail ? { x, y, at } : { at }));
   document.addEventListener("submit", async (event) => {
     const { target: source, submitter: button } = event;
     if (source !== form && !source.matches("[data-move]")) return;
     event.preventDefault();
-    if (draft.busy || button.value === "save" || isSecondTap(source, button)) return;
+    if (draft.busy || button.value === "save") return;
     draft.busy = true;
     main.setAttribute("aria-busy", "true");
     try {

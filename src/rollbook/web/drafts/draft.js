@@ -1,6 +1,7 @@
 // Keeping the draft. The server has it; what it has not had yet waits in this browser's storage.
 import { attempt, oneAtATime, post, RETRY, toast } from "./dom.js";
-import { keepingPlace } from "./regions.js";
+import { fit } from "./growing.js";
+import { keepingPlace } from "./place.js";
 
 const BOXES = ["prose", "lines"];
 const PAUSE = 600; // milliseconds after a key, before saving
@@ -12,6 +13,7 @@ function rewrite(box, text) {
   const { value, selectionStart: caret } = box;
   if (value === text) return;
   box.value = text;
+  fit(box);
   const place = text.startsWith(value.slice(0, caret)) ? caret : text.length - (value.length - caret);
   if (box === document.activeElement && value) box.setSelectionRange(place, place);
 }
@@ -156,6 +158,7 @@ export class Draft {
     if (fields["draft.voice"] !== this.#field("voice").value) return;
     const box = this.#field("prose");
     box.value = box.value === fields["draft.prose_was"] ? fields["draft.prose"] : `${box.value}\n\n${fields["draft.prose"]}`;
+    fit(box);
     localStorage.removeItem(key);
     this.#typed();
     toast("A draft that was too long to save is back in the box.");

@@ -1,5 +1,7 @@
 // The odds of the action that is being chosen. Those of an earlier choice are never left up.
-import { all, post, RETRY } from "./dom.js";
+import { all, oneAtATime, post, RETRY, textOf } from "./dom.js";
+import { fill } from "./loading.js";
+import { keepingPlace } from "./place.js";
 
 // A new value for one field puts those that went with the old one back to their defaults.
 function reset(panel, changed) {
@@ -16,42 +18,56 @@ function reset(panel, changed) {
 }
 
 export function watchOdds(panel, form) {
-  const [odds, chance] = [panel.querySelector("#odds"), panel.querySelector("#chance")];
+  const odds = panel.querySelector("#odds");
+  const chance = panel.querySelector("#chance");
   let request;
   let timer;
 
-  async function update() {
-    request?.abort();
-    clearTimeout(timer);
-    if (!panel.isConnected) return document.removeEventListener("updated", update);
-    const { signal } = (request = new AbortController());
-    // It keeps its height, or the buttons would jump at every tap.
-    odds.style.minHeight = `${odds.offsetHeight}px`;
-    odds.replaceChildren();
-    chance.replaceChildren();
-    try {
-      const fields = [...new FormData(form)].filter(([name]) => !name.startsWith("draft."));
-      const reply = await post(panel.dataset.odds, fields, { signal });
-      if (!reply.ok) throw new Error(reply.status);
-      odds.innerHTML = await reply.text();
-      // On a phone the chart may be out of sight, so its gist also rides above the button.
-      const gist = odds.querySelector(".alert") ?? odds.querySelector(".line.plain");
-      chance.textContent = gist?.textContent ?? "";
-      chance.classList.toggle("bad", !!gist?.matches(".alert"));
-    } catch {
-      if (signal.aborted) return;
-      chance.textContent = "The odds could not be fetched. Trying again…";
-      chance.classList.remove("bad");
-      timer = setTimeout(update, RETRY);
+  // On a phone the chart may be out of sight, so its gist also rides above the button.
+  function showGist(text, isBad) {
+    keepingPlace(() => (chance.textContent = text));
+    chance.classList.toggle("bad", isBad);
+  }
+
+  // Both keep their height, or the buttons would jump at every tap.
+  function clear() {
+    for (const box of [odds, chance]) {
+      box.style.minHeight = `${box.offsetHeight}px`;
+      box.replaceChildren();
     }
   }
+
+  const ask = oneAtATime(async () => {
+    clearTimeout(timer);
+    if (!panel.isConnected) return document.removeEventListener("updated", ask);
+    request = new AbortController();
+    const { signal } = request;
+    try {
+      const fields = [...new FormData(form)].filter(([name]) => !name.startsWith("draft."));
+      const html = await textOf(await post(panel.dataset.odds, fields, { signal }));
+      if (signal.aborted) return;
+      fill(odds, html);
+      const warning = odds.querySelector(".alert");
+      const gist = warning ?? odds.querySelector(".line.plain");
+      showGist(gist?.textContent ?? "", !!warning);
+    } catch (error) {
+      if (signal.aborted) return;
+      clear();
+      if (error.name === "Refusal") return showGist(error.message, true);
+      showGist("The odds could not be fetched. Trying again…", false);
+      timer = setTimeout(ask, RETRY);
+    }
+  });
 
   panel.addEventListener("input", ({ target }) => {
     for (const input of all(`[name="${target.name}"]`, panel)) input.dataset.chosen = "yes";
     reset(panel, target);
     panel.dispatchEvent(new Event("change"));
-    update();
+    request.abort();
+    clear();
+    ask();
   });
-  document.addEventListener("updated", update);
-  update();
+  // After a live update the choice is the same, so its odds stay up until the new ones come.
+  document.addEventListener("updated", ask);
+  ask();
 }

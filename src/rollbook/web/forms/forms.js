@@ -14,6 +14,7 @@ export function keep(form) {
     input[isTicked(input) ? "checked" : "value"] = value;
     input.closest("details")?.setAttribute("open", "");
   });
+  form.dispatchEvent(new Event("change", { bubbles: true }));
 
   // Only what was changed is kept, so the rest follows the server.
   function save() {

@@ -1,5 +1,5 @@
 // Following changes. The stream says only that there is one, and the page then asks for itself.
-import { asThisSeat, oneAtATime, parse, RETRY } from "./dom.js";
+import { get, oneAtATime, parse, RETRY } from "./dom.js";
 import { update } from "./regions.js";
 
 export function follow(main, address) {
@@ -9,7 +9,7 @@ export function follow(main, address) {
 
   async function fetchPage() {
     const before = updates;
-    const reply = await fetch(asThisSeat(address()));
+    const reply = await get(address());
     if (reply.status === 403) location.reload();
     if (reply.status >= 500) throw new Error(reply.status);
     if (!reply.ok) return;

@@ -109,11 +109,12 @@ def blank(visit: PageRequest) -> Page:
 def filled(visit: PageRequest) -> Page:
     board, closing, parts = _opened(visit)
     try:
-        for part in parts:
-            part.fill(visit.form)
         _, opened_at = board.rounds[-1]
+        # This comes first, so that one round's faces are never filled in for the next.
         if visit.count("_opened") != opened_at:
             raise Refusal("stale", f"That round has been played. This is {board.title.lower()}.")
+        for part in parts:
+            part.fill(visit.form)
         commands = tuple(filter(None, (part.command() for part in parts)))
         return send_alone(visit, replace(closing, parts=commands), visit.number("scene"))
     except Refusal as refusal:
