@@ -11,7 +11,7 @@ from rollbook.core.command import Command
 from rollbook.core.moves import Move
 from rollbook.core.names import unused
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Answer, Report
+from rollbook.core.report import Answer, Line, Report
 from rollbook.core.slots import slots
 from rollbook.discord import buttons, channels, forms
 from rollbook.discord.channels import PLATFORM, Link, place_of
@@ -120,7 +120,9 @@ class InteractionContext:
         messages = []
         for move in moves[:MOST_MOVES]:
             rows = buttons.rows_for_one(self.link.campaign, move)
-            messages += split(lines_of(Report(move.ask.what)), rows)
+            details = dict.fromkeys(button.detail for button in move.buttons if button.detail)
+            report = Report(move.ask.what, tuple(Line(detail, "aside") for detail in details))
+            messages += split(lines_of(report), rows)
         return messages
 
     def _scene(self) -> int:

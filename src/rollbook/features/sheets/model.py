@@ -35,5 +35,6 @@ class Overview(Struct, frozen=True):
 
 class Choices(Struct, frozen=True):
     can_act: bool
+    allowed: list[type[Command]]
     suggested: list[type[Command]]
     openings: list[Hint]

@@ -1,6 +1,6 @@
 """Reading sheets, casts and boards for a page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from rollbook.core.boards import Board
@@ -44,8 +44,21 @@ class SheetView:
         """What a character could do in a scene, as they now stand."""
         sheet = self._session.sheet(name)
         present = self._secrecy.open_sheets(self._cast_of(scene))
-        suggested = [kind for kind in self._session.verbs.values() if kind.menu.suggested(sheet)]
-        return Choices(self._book.can_act(sheet), suggested, self._book.openings(sheet, present))
+        ctx = self._session.context()
+        verbs = self._session.verbs
+        allowed = [kind for kind in verbs.values() if self._book.allows(ctx, sheet, kind)]
+        suggested = [kind for kind in allowed if kind.menu.suggested(sheet)]
+        hints = self._book.openings(sheet, present)
+        openings = [hint for hint in hints if verbs[hint.verb] in allowed]
+        return Choices(self._book.can_act(sheet), allowed, suggested, openings)
+
+    def able_to(self, kind: type[Command], names: Iterable[str]) -> Iterator[str]:
+        """Those of these characters for whom this seat could use a verb now."""
+        ctx = self._session.context()
+        for name in filter(self._session.seat.acts_for, names):
+            sheet = ctx.find(self._book.sheet, fold(name))
+            if sheet and self._book.allows(ctx, sheet, kind):
+                yield name
 
     def written(self, name: str) -> dict[str, str]:
         """What a sheet of that name now has under each folded label, if this seat plays them."""

@@ -12,19 +12,21 @@ from rollbook.core.command import Command
 from rollbook.core.names import LONGEST_NAME
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Line, Report
+from rollbook.features.drafts.answers import require_no_queued_answer
 from rollbook.features.drafts.composer import Composer
 from rollbook.features.drafts.model import Draft, Writing
 from rollbook.features.sheets.view import SheetView
 from rollbook.language.scripts import commands_in
 from rollbook.language.verbs import Odds
 from rollbook.referee.jobs import Job
-from rollbook.referee.submission import MOST_COMMANDS
+from rollbook.referee.other_scenes import require_agreed
+from rollbook.referee.submission import MOST_COMMANDS, Submission
 from rollbook.render.html import prose
 from rollbook.web.common.job_pages import PageCalls, page_with_jobs
 from rollbook.web.common.page_requests import Page, PageRequest, page, rendered
 from rollbook.web.common.sending import send_alone
 from rollbook.web.forms.form import Form
-from rollbook.web.scenes.composer_context import character_of, draft_of, panel_of
+from rollbook.web.scenes.composer_context import agreed_scenes, character_of, draft_of, panel_of
 from rollbook.web.scenes.pages import show_scene
 
 LARGEST_DRAFT = 2_500_000  # bytes, for a draft at its limit and what it was before
@@ -108,9 +110,18 @@ class _Press:
         else:
             panel = self._filled(self.composer.draft(writing.scene, writing.voice))
             shown = [str(id) for id in visit.form.getall("draft.action", [])]
+            shown = [id for id in shown if id not in self._replaced]
             chosen = {self._place: panel.command()} if panel else {}
             seen = visit.count("draft.seen")
-            post = self.composer.post(writing, shown, chosen, seen, may_reveal=visit.is_confirmed)
+            post = self.composer.post(
+                writing,
+                shown,
+                chosen,
+                seen,
+                may_reveal=visit.is_confirmed,
+                other_scenes=agreed_scenes(visit),
+            )
+            self._remove_replaced()
         if post.scene != writing.scene:
             return visit.go_to(post)
         return self._back(f"post-{post.number}", {"to": post.number}, keep=())
@@ -119,7 +130,9 @@ class _Press:
         """Add the panel's action to the draft."""
         draft = self.write()
         if panel := self._filled(draft):
-            self.composer.add(draft, [panel.command()], self._place)
+            command = panel.command()
+            command.require_complete()
+            self.composer.add(self._remove_replaced(), [command], self._place)
         return self._back()
 
     def alone(self, _: str) -> Page | _SlowQuestion:
@@ -129,9 +142,13 @@ class _Press:
         if panel is None:
             return self._back()
         command = panel.command()
-        if command.logged:
-            return send_alone(self.visit, command, draft.scene)
-        return self._ask(command, _Question(draft, panel))
+        if not command.logged:
+            return self._ask(command, _Question(draft, panel))
+        submission = Submission([command], scene=draft.scene)
+        require_agreed(self.visit.session, submission, agreed_scenes(self.visit))
+        result = send_alone(self.visit, command, draft.scene)
+        self._remove_replaced()
+        return result
 
     def run(self, _: str) -> Page | _SlowQuestion:
         """A question is answered at once, and any other lines become actions."""
@@ -182,6 +199,17 @@ class _Press:
     def _place(self) -> int:
         """Where the panel's action goes among the draft's. It is fixed, so it goes in only once."""
         return self.visit.count("_place" if self.visit.query("_place") else "draft.queued")
+
+    @property
+    def _replaced(self) -> list[str]:
+        """The ids of the actions whose place the panel said that its own would take."""
+        return [str(id) for id in self.visit.form.getall("draft.replaced", [])]
+
+    def _remove_replaced(self) -> Draft:
+        draft = self.composer.draft(self.writing.scene, self.writing.voice)
+        for id in self._replaced:
+            draft = self.composer.remove(draft, id)
+        return draft
 
     def _ask(self, command: Command, question: _Question) -> Page | _SlowQuestion:
         answer = self.visit.session.submit_unless_slow(command)
@@ -238,9 +266,9 @@ async def pressed(calls: PageCalls) -> Page:
 def _press_button(visit: PageRequest) -> Page | _SlowQuestion:
     if "move" in visit.form:
         try:
-            return send_alone(
-                visit, visit.session.parse(visit.value("move")), visit.number("scene")
-            )
+            command = visit.session.parse(visit.value("move"))
+            require_no_queued_answer(visit.session, command)
+            return send_alone(visit, command, visit.number("scene"))
         except Refusal as refusal:
             return show_scene(visit, refusal)
     press = _Press(visit)
@@ -304,22 +332,25 @@ async def odds(calls: PageCalls) -> Page:
 def _chosen(visit: PageRequest) -> _Chosen:
     composer = Composer(visit.session)
     draft = draft_of(visit, visit.number("scene") or 0)
+    has_odds = False
     try:
         panel = panel_of(visit, draft)
         if panel is None:
             return _Chosen()
+        has_odds = panel.has_odds(visit.session.book)
         panel.fill(visit.form)
         command = panel.command()
-        query = Odds(command) if panel.has_odds(visit.session.book) else None
+        query = Odds(command) if has_odds else None
         return _Chosen(query, _warning(visit, composer, draft, command))
     except Refusal as refusal:
-        return _Chosen(refusal=refusal)
+        return _Chosen(refusal=refusal if has_odds else None)
 
 
-def _why_no_odds(refusal: Refusal) -> Report:
-    is_unfinished = refusal.kind == "malformed"
-    cause = "Make your choices, and the odds appear here." if is_unfinished else refusal.cause
-    return Report("Odds", (Line(cause, "aside"),))
+def _why_no_odds(refusal: Refusal) -> Report | None:
+    """An unfinished form is promised no odds, since a hidden sheet may turn out to forbid them."""
+    if refusal.kind in ("malformed", "forbidden"):
+        return None
+    return Report("Odds", (Line(refusal.cause, "aside"),))
 
 
 def _warning(visit: PageRequest, composer: Composer, draft: Draft, command: Command) -> str:

@@ -11,12 +11,15 @@ from rollbook.features.drafts.model import NARRATOR, OUT_OF_CHARACTER, Draft
 from rollbook.features.forms.opening import open_form
 from rollbook.features.sheets.model import Choices
 from rollbook.features.sheets.view import SheetView
-from rollbook.store.model import LONGEST_PROSE
+from rollbook.referee.other_scenes import InAnotherScene
+from rollbook.store.model import LONGEST_PROSE, Scene
 from rollbook.web.common.form_links import is_in_a_post, opening_of
 from rollbook.web.common.page_requests import PageRequest
 from rollbook.web.forms.form import Form
+from rollbook.web.scenes.pending_answers import PendingAnswers
 
 MOST_VOICES = 20  # from outside the scene; Someone else has the rest
+_LONGEST_PRESS = 200  # characters
 
 
 class Offers(NamedTuple):
@@ -34,7 +37,7 @@ def composer_context(
     panel: Form | None,
     refusal: Refusal | None,
 ) -> dict[str, object]:
-    """The values that drafts/composer.html shows."""
+    """The values that drafts/composer.html shows, and the answers that moves have in it."""
     composer = Composer(visit.session)
     actions = composer.actions(draft)
     choices = None
@@ -44,20 +47,29 @@ def composer_context(
         choices = sheets.choices(character, draft.scene)
         warning = sheets.warning(character, list(actions.values()))
     in_scene = [other for other in composer.unsent() if other.scene == draft.scene]
+    voices = _voices(visit, cast, character)
+    asking_who = None if panel or refusal or character else _asking_who(visit)
+    other_scenes = refusal.scenes if isinstance(refusal, InAnotherScene) else ()
     return {
         "draft": draft,
         "stored": composer.draft(draft.scene, draft.voice),
         "other_drafts": [other for other in in_scene if other.voice != draft.voice],
         "character": character,
-        "voices": _voices(visit, cast, character),
+        "voices": voices,
         "chips": {
             id: (command.label(), _details(command, character)) for id, command in actions.items()
         },
         "warning": warning,
-        "offers": _offers(visit, choices),
+        "actions_of": composer.actions,
+        "details_of": _details,
+        "pending": PendingAnswers(visit.session, draft, panel, visit.query("who") or character),
+        "other_scenes": other_scenes,
+        "agreeing": _agreeing(visit, other_scenes),
+        "offers": _offers(visit, choices, cast or voices),
         "openings": choices.openings if choices else [],
         "panel": panel,
-        "asking_who": None if panel or refusal or character else _asking_who(visit),
+        "asking_who": asking_who,
+        "candidates": _candidates(visit, asking_who, cast) if asking_who else [],
         "NARRATOR": NARRATOR,
         "OUT_OF_CHARACTER": OUT_OF_CHARACTER,
         "LONGEST_PROSE": LONGEST_PROSE,
@@ -84,6 +96,8 @@ def panel_of(visit: PageRequest, draft: Draft) -> Form | None:
     """The form of the action that is being chosen. It closes for good once its draft is posted."""
     kind = visit.session.verbs.get(visit.query("do"))
     if kind is None or not is_in_a_post(kind):
+        return None
+    if visit.session.scene(draft.scene).closed and visit.request.method == "GET":
         return None
     if visit.query("draft") not in ("", str(draft.id)):
         return None
@@ -112,11 +126,33 @@ def _asking_who(visit: PageRequest) -> type[Command] | None:
     return None
 
 
-def _offers(visit: PageRequest, choices: Choices | None) -> Offers:
+def _candidates(visit: PageRequest, kind: type[Command], cast: list[str]) -> list[str]:
+    """Those for whom the action could be taken."""
+    names = cast if cast and not visit.query("all") else visit.session.characters()
+    return list(SheetView(visit.session).able_to(kind, names))
+
+
+def _agreeing(visit: PageRequest, scenes: tuple[Scene, ...]) -> str:
+    """The press that was just made, with agreement to play in these scenes and to nothing else."""
+    button, _, _ = visit.value("press").partition(":")
+    numbers = [*agreed_scenes(visit), *(scene.number for scene in scenes)]
+    return ":".join([button, *map(str, numbers)])
+
+
+def agreed_scenes(visit: PageRequest) -> list[int]:
+    """The other scenes in which this press agrees to play. Its value is then like `post:2`."""
+    _, *words = visit.value("press")[:_LONGEST_PRESS].split(":")
+    return [int(word) for word in words if word.isdecimal()]
+
+
+def _offers(visit: PageRequest, choices: Choices | None, present: list[str]) -> Offers:
     """There are `choices` only when the draft is in a character's voice."""
+    sheets = SheetView(visit.session)
     offers = Offers([], [])
     for kind in visit.session.verbs.values():
         if not (is_in_a_post(kind) and visit.seat.may_use(kind) and _suits_voice(kind, choices)):
+            continue
+        if choices is None and kind.is_personal() and not any(sheets.able_to(kind, present)):
             continue
         is_suggested = kind in choices.suggested if choices else not kind.is_personal()
         if is_suggested:
@@ -127,6 +163,8 @@ def _offers(visit: PageRequest, choices: Choices | None) -> Offers:
 
 
 def _suits_voice(kind: type[Command], choices: Choices | None) -> bool:
+    if choices and kind not in choices.allowed:
+        return False
     if not kind.is_personal():
         return True
     if kind.gm_only:
