@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rollbook.books.crusade import checks, commands, contests, mishaps, sample, sheets
+from rollbook.books.crusade import checks, commands, contests, mishaps, offers, sample, sheets
 from rollbook.books.crusade.house import House
 from rollbook.books.crusade.records import Sheet
 from rollbook.books.crusade.task import Task
@@ -102,6 +102,7 @@ BOOK = Book(
     condition=sheets.condition,
     task=Task,
     awaited=_awaited,
+    allows=offers.allows,
     under_way=contests.under_way,
     public=_public,
     outcome=_outcome,

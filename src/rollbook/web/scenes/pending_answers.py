@@ -24,7 +24,8 @@ class PendingAnswers:
         """Whether the panel holds an answer to this move."""
         if self._panel is None:
             return False
-        values = {field.key: field.text for field in self._panel.fields}
+        values = {key: str(value) for key, value in self._panel.plan.fixed.items()}
+        values |= {field.key: field.text for field in self._panel.fields}
         return move.takes(self._panel.kind, [self._who], values)
 
     def queued(self, move: Move) -> list[Queued]:
