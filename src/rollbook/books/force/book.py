@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rollbook.books.force import boards, commands, form_defaults, reports, sample
+from rollbook.books.force import boards, commands, form_defaults, offers, reports, sample
 from rollbook.books.force.house import House
 from rollbook.books.force.play import (
     checks,
@@ -111,6 +111,7 @@ BOOK = Book(
         commands.Join: form_defaults.joining,
         commands.Tempt: form_defaults.tempting,
     },
+    allows=offers.allows,
     boards=boards.boards,
     openings=form_defaults.openings,
     can_act=lambda sheet: sheet.state != "dead",

@@ -350,7 +350,7 @@ def _why_no_odds(refusal: Refusal) -> Report | None:
     """An unfinished form is promised no odds, since a hidden sheet may turn out to forbid them."""
     if refusal.kind in ("malformed", "forbidden"):
         return None
-    return Report("Odds", (Line(refusal.cause, "aside"),))
+    return Report("Odds", (Line(refusal.cause),))
 
 
 def _warning(visit: PageRequest, composer: Composer, draft: Draft, command: Command) -> str:
