@@ -32,7 +32,7 @@ class Task(Record):
     """A book's own kind adds the difficulty, with a default for every field."""
 
     kind = "task"
-    own_words: ClassVar[tuple[str, ...]] = ("title", "using", "hyphenated", "state")
+    own_words: ClassVar[tuple[str, ...]] = ("title", "using", "hyphenated", "state", "former")
 
     made: int  # an entry
     title: str
@@ -42,6 +42,8 @@ class Task(Record):
     hidden: bool = False
     state: State = "open"
     lapsed: int = 0  # the entry that last closed or hid it, and so ended the calls before it
+    former: tuple[str, ...] = ()  # the titles that it has given up
+    removed: bool = False  # its record stays, since old calls refer to it
 
     @property
     def id(self) -> str:
@@ -80,7 +82,9 @@ class Task(Record):
 
 
 def is_known(ctx: CommandContext, task: Task) -> bool:
-    """Whether the sender may know of the task."""
+    """Whether the sender may know of the task. A removed one is known to nobody."""
+    if task.removed:
+        return False
     return ctx.by_gm or not task.hidden
 
 
