@@ -16,9 +16,7 @@ def job_after(line):
     return job.run(game.database, game.runtime)
 
 
-@pytest.mark.parametrize(
-    "line", ["revoke Ana", "seat Ana role=spectator", "seat Ana plays=Vorn"]
-)
+@pytest.mark.parametrize("line", ["revoke Ana", "seat Ana role=spectator", "seat Ana plays=Vorn"])
 def test_a_job_is_refused_once_its_seat_has_lost_a_right(line):
     with pytest.raises(Refusal, match="changed your seat"):
         job_after(line)
