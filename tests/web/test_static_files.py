@@ -36,3 +36,13 @@ def test_every_script_that_a_script_imports_has_an_address():
     imported = set(re.findall(r'"\./([\w-]+\.js)"', scripts.decode()))
     assert "draft.js" in imported
     assert imported <= set(STATIC_FILES)
+
+
+def test_every_name_that_a_script_imports_is_exported():
+    """One that is missing stops every script on every page."""
+    scripts = {name: static_content(name).decode() for name in STATIC_FILES if name.endswith(".js")}
+    imports = re.findall(r'import \{ (.+?) \} from "\./(.+?)"', "".join(scripts.values()))
+    assert imports
+    for names, source in imports:
+        exported = re.findall(r"export (?:async )?\w+ (\w+)", scripts[source])
+        assert set(names.split(", ")) <= set(exported), source

@@ -3,6 +3,7 @@ import { compose } from "./composer.js";
 import { copy, copyFetched } from "./copying.js";
 import { all } from "./dom.js";
 import { onEnter } from "./enter.js";
+import "./fields.js";
 import { forgetWhatWasSent, keep } from "./forms.js";
 import { growBoxes } from "./growing.js";
 import { follow } from "./live.js";

@@ -1,21 +1,7 @@
 // The odds of the action that is being chosen. Those of an earlier choice are never left up.
-import { all, oneAtATime, post, RETRY, textOf } from "./dom.js";
-import { fill } from "./loading.js";
+import { oneAtATime, post, RETRY, textOf } from "./dom.js";
+import { showIn } from "./loading.js";
 import { keepingPlace } from "./place.js";
-
-// A new value for one field puts those that went with the old one back to their defaults.
-function reset(panel, changed) {
-  const resets = JSON.parse(panel.dataset.resets)[changed.name.replace(/\.typed$/, "")];
-  if (!resets || changed.type !== "checkbox") return;
-  const asItWas = all(`[name="${changed.name}"]`, panel).every((box) => box.checked === box.defaultChecked);
-  for (const [key, value] of Object.entries(resets)) {
-    for (const input of all(`[name="${key}"], [name="${key}.typed"]`, panel)) {
-      if (input.dataset.chosen) continue;
-      if (input.type === "radio") input.checked = asItWas ? input.defaultChecked : input.value === value;
-      else input.value = asItWas ? input.defaultValue : value;
-    }
-  }
-}
 
 export function watchOdds(panel, form) {
   const odds = panel.querySelector("#odds");
@@ -46,7 +32,7 @@ export function watchOdds(panel, form) {
       const fields = [...new FormData(form)].filter(([name]) => !name.startsWith("draft."));
       const html = await textOf(await post(panel.dataset.odds, fields, { signal }));
       if (signal.aborted) return;
-      fill(odds, html);
+      showIn(odds, html);
       const warning = odds.querySelector(".alert");
       const gist = warning ?? odds.querySelector(".line.plain");
       showGist(gist?.textContent ?? "", !!warning);
@@ -59,10 +45,7 @@ export function watchOdds(panel, form) {
     }
   });
 
-  panel.addEventListener("input", ({ target }) => {
-    for (const input of all(`[name="${target.name}"]`, panel)) input.dataset.chosen = "yes";
-    reset(panel, target);
-    panel.dispatchEvent(new Event("change"));
+  panel.addEventListener("input", () => {
     request.abort();
     clear();
     ask();

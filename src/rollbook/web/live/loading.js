@@ -5,13 +5,13 @@ import { keepingPlace } from "./place.js";
 
 const loaders = new WeakMap();
 
-export function fill(box, html) {
+export function showIn(box, html) {
   keepingPlace(() => morphChildren(box, parse(html).body));
 }
 
 function say(box, text) {
   const note = Object.assign(document.createElement("p"), { className: "muted", textContent: text });
-  fill(box, note.outerHTML);
+  showIn(box, note.outerHTML);
 }
 
 async function load(box) {
@@ -19,7 +19,7 @@ async function load(box) {
   const address = box.dataset.load;
   try {
     const html = await fetchPart(address);
-    if (box.dataset.load === address) fill(box, html);
+    if (box.dataset.load === address) showIn(box, html);
   } catch (error) {
     if (error.name === "Refusal") return say(box, error.message);
     say(box, "No answer came. Trying again…");
@@ -47,7 +47,7 @@ export async function loadAsked(link) {
     const html = await fetchPart(address);
     const isStillWanted = link.isConnected && link.href === address;
     if (!html.trim()) toast("There is nothing to work out now.");
-    else if (isStillWanted) fill(box, html);
+    else if (isStillWanted) showIn(box, html);
   } catch (error) {
     toast(error.name === "Refusal" ? error.message : "No answer came.");
   } finally {

@@ -1,7 +1,7 @@
 // Bringing parts of the page up to date, without moving what is being read or typed.
 // A part with `data-live` follows every change, and one with `data-sent` only the reader's own presses.
-import { all } from "./dom.js";
-import { loadBoxes } from "./loading.js";
+import { all, fetchPart } from "./dom.js";
+import { loadBoxes, showIn } from "./loading.js";
 import { morph, replaceChanged } from "./morph.js";
 import { keepingPlace } from "./place.js";
 
@@ -21,10 +21,20 @@ export function update(page, selector) {
   document.dispatchEvent(new Event("updated"));
 }
 
+export async function fill(box, address) {
+  showIn(box, await fetchPart(address));
+}
+
+// The year is left out if it is this one, so that a post's heading fits a phone.
+function localTime(date) {
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return date.toLocaleString([], { year, month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+}
+
 // What every new part of a page needs.
 export function dress() {
   for (const time of all("time:not([data-local])")) {
-    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    time.textContent = localTime(new Date(time.dateTime));
     time.dataset.local = "";
   }
   loadBoxes();
