@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
-
 OF_EACH_BOOK = {
     "force": ["set {} light=120 dark=45 trained=12 training=3", 'train {} "Force Push" posts=4'],
     "crusade": ['set {} blessings="Unshakeable,Keen eyes" curses=Overconfidence'],

@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 from rollbook.core.command import Command, Menu
 from rollbook.core.context import CommandContext
 from rollbook.core.doubtful_signs import require_whole_sum
-from rollbook.core.names import MINUS_SIGNS, distinct, exactly, fold, resembling
+from rollbook.core.names import MINUS_SIGNS, distinct, exactly, fold, resembling, unknown
 from rollbook.core.records import Called, Calls, Character
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import option, required, switch, word
@@ -23,8 +23,10 @@ from rollbook.core.tasks import (
     titled,
     withdraw,
 )
-from rollbook.core.value_kinds import CHARACTERS, SUM, SWITCH, Choice
+from rollbook.core.value_kinds import CHARACTERS, SUM, SWITCH, Choice, Name
 from rollbook.core.wording import listed
+
+_NOT_FIELDS = ("title", "new", "retitle", "remove")  # of a task
 
 
 class TaskCommand(Command, frozen=True):
@@ -42,10 +44,17 @@ class TaskCommand(Command, frozen=True):
         Choice("open", "done", "jammed"), "only an open task can be rolled", blank="as it is"
     )
     new: bool = switch("refuse a title that is in use", typed_only=True)
+    retitle: str | None = option(
+        Name("NEW", spaced=True), "another title for it; its calls stay", label="A new title"
+    )
+    remove: bool = switch("take it out of the plan, and end its calls", typed_only=True)
 
     def amending(self, original: Self) -> Self:
         if self.title != original.title:
-            raise Refusal("illegal", "A task keeps its title. Undo it, and make another.")
+            raise Refusal(
+                "illegal",
+                "Amending keeps the title. Give the task a new one instead.",
+            )
         return self
 
 
@@ -61,22 +70,20 @@ class Call(Command, frozen=True):
 
 
 def set_task(ctx: CommandContext, command: TaskCommand) -> None:
-    """Make a task, or change the one that has this title."""
-    kind = _kind(ctx)
-    known = titled(ctx, kind, command.title)
-    if known and command.new:
-        raise Refusal("illegal", f"There is already a task {known.title}. Choose another title.")
-    if known is None and command.using is None:
-        titles = resembling(command.title, (task.title for task in known_tasks(ctx, kind)))
-        advice = f" Or did you mean {listed(titles, 'or')}?" if titles else ""
-        raise Refusal("malformed", f"{command.title} is a new task, so it needs traits.{advice}")
-    if known:
-        require_whole_sum(
-            command.using, known.using, lambda text, why: replace(command, using=text).hint(why)
-        )
-    task = known or kind(ctx.entry, command.title)
+    """Make a task, or change or remove the one that has this title."""
+    known = titled(ctx, _kind(ctx), command.title)
+    if known is None:
+        task = _new_task(ctx, command)
+    elif command.new:
+        raise _title_in_use(known)
+    elif command.remove:
+        _remove(ctx, known, command)
+        return
+    else:
+        task = known
+        _begin_change(ctx, task, command)
     for field, value in asdict(command).items():
-        if value is not None and field not in ("title", "new"):
+        if value is not None and field not in _NOT_FIELDS:
             setattr(task, field, value)
     task.revise()
     if task.hidden or task.state != "open":
@@ -84,11 +91,66 @@ def set_task(ctx: CommandContext, command: TaskCommand) -> None:
     ctx.put(task)
     ctx.secret = task.hidden
     ctx.answered = task.made
-    ctx.title = f"The task {task.title} changes" if known else f"A new task: {task.title}"
     ctx.announce(f"{task.terms}. It is {task.standing}.")
     if command.using is not None:
         _look_over_sum(ctx, task)
     ctx.result = task.data()
+
+
+def _new_task(ctx: CommandContext, command: TaskCommand) -> Task:
+    kind = _kind(ctx)
+    titles = [task.title for task in known_tasks(ctx, kind)]
+    if command.remove or command.retitle:
+        raise unknown(command.title, titles, "There is no task")
+    if command.using is None:
+        close = resembling(command.title, titles)
+        advice = f" Or did you mean {listed(close, 'or')}?" if close else ""
+        raise Refusal("malformed", f"{command.title} is a new task, so it needs traits.{advice}")
+    task = kind(ctx.entry, command.title)
+    _take_title(ctx, task, command.title)
+    ctx.title = f"A new task: {task.title}"
+    return task
+
+
+def _begin_change(ctx: CommandContext, task: Task, command: TaskCommand) -> None:
+    """Check the new traits, and give the task its new title if it is to have one."""
+    require_whole_sum(
+        command.using, task.using, lambda text, why: replace(command, using=text).hint(why)
+    )
+    ctx.title = f"The task {task.title} changes"
+    if command.retitle and command.retitle != task.title:
+        ctx.title = f"The task {task.title} is now {command.retitle}"
+        task.former += (task.title,)
+        _take_title(ctx, task, command.retitle)
+
+
+def _title_in_use(task: Task) -> Refusal:
+    return Refusal("illegal", f"There is already a task {task.title}. Choose another title.")
+
+
+def _take_title(ctx: CommandContext, task: Task, title: str) -> None:
+    """Give a task a title that no other has."""
+    for other in ctx.every(type(task)):
+        if other.made == task.made:
+            continue
+        if not other.removed and exactly(title, [other.title]):
+            raise _title_in_use(other)
+        if exactly(title, other.former):
+            # This entry now rests on that task, so no undo can give it the title back.
+            ctx.get(type(task), other.id)
+    task.title = title
+
+
+def _remove(ctx: CommandContext, task: Task, command: TaskCommand) -> None:
+    if command != type(command)(command.title, remove=True):
+        raise Refusal("malformed", "A task that is being removed takes no other option.")
+    task.removed = True
+    task.former += (task.title,)
+    task.lapsed = ctx.entry
+    ctx.secret = task.hidden
+    ctx.answered = task.made
+    ctx.title = f"The task {task.title} is removed"
+    ctx.result = task.data() | {"removed": True}
 
 
 def _look_over_sum(ctx: CommandContext, task: Task) -> None:
@@ -106,9 +168,9 @@ def _look_over_sum(ctx: CommandContext, task: Task) -> None:
         if refusal.kind == "ambiguous":  # among all the sheets, but perhaps on no one of them
             return
         raise
-    unknown = [name for name in named if not exactly(name, traits)]
-    if traits and unknown:
-        ctx.announce(f"No open sheet has {listed(unknown, 'or')}, so it counts as 0.", "bad")
+    unheard_of = [name for name in named if not exactly(name, traits)]
+    if traits and unheard_of:
+        ctx.announce(f"No open sheet has {listed(unheard_of, 'or')}, so it counts as 0.", "bad")
 
 
 def open_traits(ctx: CommandContext) -> list[str]:

@@ -8,6 +8,7 @@ from rollbook.core.names import fold
 from rollbook.core.records import Character
 from rollbook.core.report import Fact
 from rollbook.core.sheets import rows_and_notes
+from rollbook.features.history.differences import narrowed
 from rollbook.referee.context import SeatContext
 from rollbook.referee.judging import JudgingContext, judge
 from rollbook.referee.name_clashes import make_way
@@ -26,6 +27,14 @@ class AskedChange(Struct, frozen=True):
         if not self.before:
             return self.after
         return f"{self.after or 'none'} (was {self.before})"
+
+    def narrowed(self) -> "AskedChange":
+        """Without the values that stay, if its row is a list of traits or the like."""
+        values = [*self.before.split(", "), *self.after.split(", ")]
+        if not all(value[-1:].isdigit() for value in values):
+            return self
+        rest = narrowed(self.label, self.before, self.after)
+        return AskedChange(self.character, self.label, rest.before or "", rest.after or "")
 
 
 def asked_changes(ctx: SeatContext, seat: Seat, command: Command) -> list[AskedChange]:

@@ -14,25 +14,19 @@ from rollbook.core.command import Command
 from rollbook.core.moves import Button, Move
 from rollbook.core.records import Data, is_of
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Answer, Heading
-from rollbook.features.approval.changes import AskedChange, as_facts, asked_changes
+from rollbook.core.report import Answer, Fact, Heading
+from rollbook.features.approval.changes import as_facts, asked_changes
 from rollbook.features.approval.model import Request
+from rollbook.features.approval.standing import Effect, Standing, summary
 from rollbook.features.approval.verbs import Approve, Decline, Requests
-from rollbook.features.importing.verbs import ImportSheets
-from rollbook.features.seats.storage import Seats
-from rollbook.referee import permissions
 from rollbook.referee.context import SeatContext
-from rollbook.referee.corrections import command_of
 from rollbook.referee.judging import JudgingContext, judge
 from rollbook.referee.name_clashes import make_way
-from rollbook.referee.seat import Seat
 from rollbook.referee.settings import settings_at
-from rollbook.store.entry import Entry
 
 MOST_WAITING = 20  # from one seat
 _MOST_ANSWERS = 5  # that `requests` lists
 _ENTRIES_SEARCHED = 300  # for those answers
-_MOST_IN_A_MOVE = 20  # changes
 
 
 def hold_back(ctx: JudgingContext, command: Command) -> bool:
@@ -56,7 +50,7 @@ def _ask(ctx: JudgingContext, command: Command) -> None:
     names = list(dict.fromkeys(change.character for change in changes))
     own = tuple(filter(seat.acts_for, names))
     newcomers = tuple(name for name in names if name not in own)
-    request = Request(ctx.entry, seat.number, seat.person, own, newcomers, _summary(changes))
+    request = Request(ctx.entry, seat.number, seat.person, own, newcomers, summary(changes))
     ctx.put(request)
     ctx.title = request.what
     ctx.secret = True
@@ -66,33 +60,60 @@ def _ask(ctx: JudgingContext, command: Command) -> None:
     ctx.result = {"request": ctx.entry, "changes": list(map(asdict, changes)), "waiting_on": []}
 
 
-def _summary(changes: list[AskedChange]) -> str:
-    parts = [f"{change.label}: {change}" for change in changes[:_MOST_IN_A_MOVE]]
-    if len(changes) > _MOST_IN_A_MOVE:
-        parts.append("and more")
-    return "; ".join(parts)
-
-
 def approve(ctx: JudgingContext, command: Approve) -> None:
-    request = _numbered(ctx, command.request)
-    seat, asked = _as_asked(ctx, request)
+    standing = Standing(ctx, _numbered(ctx, command.request))
+    request = standing.request
+    parts = standing.chosen(command.only)
+    seat, asked = standing.as_asked(parts)
+    if command.shown and command.shown != standing.mark:
+        raise Refusal(
+            "stale",
+            f"What request {request.number} would change is no longer what you were shown, so "
+            "nothing was approved. Look at it again.",
+        )
     make_way(ctx, asked, ctx.viewpoint.of(seat).secrecy)
-    ctx.drop(ctx.get(Request, request.id))
+    left = _settle(ctx, standing, parts)
     ctx.player = seat
     ctx.answered = request.number
     judge(ctx, asked)
-    ctx.announce(f"The GM approved {request.person}'s request {request.number}.", "good")
+    share = "part of " if left or request.answered else ""
+    ctx.announce(f"The GM approved {share}{request.person}'s request {request.number}.", "good")
     ctx.result |= {"approved": request.number}
 
 
 def decline(ctx: JudgingContext, command: Decline) -> None:
-    request = _numbered(ctx, command.request)
-    ctx.drop(ctx.get(Request, request.id))
-    ctx.answers(_move(request))
-    ctx.title = f"The GM declines {request.what}"
+    standing = Standing(ctx, _numbered(ctx, command.request))
+    request = standing.request
+    parts = standing.chosen(command.only)
+    effect = standing.effect(parts)
+    left = _settle(ctx, standing, parts)
+    ctx.answers(_bare_move(request))
+    share = "part of " if left or request.answered else ""
+    ctx.title = f"The GM declines {share}{request.what}"
     ctx.reason = command.reason
-    ctx.say(f"Not changed: {request.detail}.", "bad")
-    ctx.result = {"declined": request.number}
+    ctx.cast = _kept_as_they_are(ctx, request, effect)
+    ctx.say(f"Not changed: {effect.summary}.", "bad")
+    ctx.result = {"declined": request.number, "detail": effect.summary}
+
+
+def _kept_as_they_are(ctx: SeatContext, request: Request, declined: Effect) -> list[str]:
+    """The player's characters in whose history a refusal belongs."""
+    names = [sheet.name for sheet in ctx.sheets(request.own)]
+    if not declined.rows:
+        return names
+    concerned = {row.character for row in declined.rows}
+    return [name for name in names if name in concerned]
+
+
+def _settle(ctx: JudgingContext, standing: Standing, parts: list[int]) -> bool:
+    """Note that these parts are answered, and say whether any that matter still wait."""
+    record = ctx.get(Request, standing.request.id)
+    others = [part for part in standing.waiting if part not in parts]
+    if any(standing.one_by_one(others)):
+        record.answered += tuple(parts)
+        return True
+    ctx.drop(record)
+    return False
 
 
 def list_requests(ctx: SeatContext, command: Requests) -> Answer:
@@ -109,25 +130,42 @@ def list_requests(ctx: SeatContext, command: Requests) -> Answer:
 
 def _tell_request(ctx: SeatContext, request: Request) -> Data:
     """Report what a request would change on the sheets as they stand, and return that as data."""
-    changes = []
-    obstacle = ""
-    try:
-        seat, command = _as_asked(ctx, request)
-        changes = asked_changes(ctx, seat, command)
-    except Refusal as refusal:
-        obstacle = refusal.cause
-    ctx.tell(Heading(request.what), *as_facts(changes))
-    if obstacle:
-        ctx.say(f"It can no longer be approved. {obstacle}", "bad")
+    standing = Standing(ctx, request)
+    whole = standing.whole
+    parts = dict(standing.one_by_one(standing.waiting))
+    ctx.tell(Heading(request.what))
+    if len(parts) > 1:
+        ctx.tell(*(_as_fact(number, effect) for number, effect in parts.items()))
+    else:
+        ctx.tell(*as_facts(whole.changes))
+    if whole.obstacle:
+        ctx.say(f"It can no longer be approved. {whole.obstacle}", "bad")
     if ctx.by_gm:
-        answer = Decline(request.number) if obstacle else Approve(request.number)
+        answer = Decline(request.number) if whole.obstacle else Approve(request.number)
         ctx.say("", hint=answer.hint(f"To {answer.verb()} it"))
+        if len(parts) > 1:
+            ctx.say("", hint=replace(answer, only=(min(parts),)).hint("For just one change"))
     return {
         "request": request.number,
         "by": request.person,
         "what": request.what,
-        "changes": list(map(asdict, changes)),
-        "obstacle": obstacle,
+        "changes": list(map(asdict, whole.rows)),
+        "obstacle": whole.obstacle,
+        "parts": [_part_data(number, effect) for number, effect in parts.items()],
+        "shown": standing.mark,
+    }
+
+
+def _as_fact(number: int, effect: Effect) -> Fact:
+    return Fact(f"Change {number}", f"{effect.summary}. {effect.obstacle}".strip())
+
+
+def _part_data(number: int, effect: Effect) -> Data:
+    return {
+        "part": number,
+        "asks": effect.asks,
+        "changes": list(map(asdict, effect.changes)),
+        "obstacle": effect.obstacle,
     }
 
 
@@ -136,34 +174,48 @@ def _answered(ctx: SeatContext) -> Iterator[Data]:
     for entry in ctx.store.log.in_force(after=ctx.entry - _ENTRIES_SEARCHED):
         if entry.verb not in (Approve.verb(), Decline.verb()):
             continue
-        dropped = next(change for change in entry.changes if is_of(change.key, Request))
-        request = _in_todays_names(ctx, convert(dropped.before, Request))
+        change = next(each for each in entry.changes if is_of(each.key, Request))
+        request = _in_todays_names(ctx, convert(change.before, Request))
         if not ctx.secrecy.sees_request_from(request.seat):
             continue
         answer = "approved" if entry.verb == Approve.verb() else "declined"
+        if change.after or request.answered:
+            answer += " in part"
         if entry.report.reason:
             answer += f", “{entry.report.reason}”"
-        yield {"entry": entry.number, "what": request.what, "answer": answer}
+        yield {
+            "entry": entry.number,
+            "request": request.number,
+            "what": request.what,
+            "answer": answer,
+        }
 
 
 def awaited_answers(ctx: SeatContext) -> Iterator[Move]:
     """A move of the GM's for each waiting request that the seat may see."""
     for request in _waiting(ctx):
-        move = _move(request)
-        yield move if ctx.by_gm else replace(move, answer=None, buttons=())
+        standing = Standing(ctx, request)
+        whole = standing.whole
+        move = replace(_bare_move(request), detail=whole.summary)
+        if not ctx.by_gm:
+            yield move
+            continue
+        no = Button("Decline", Decline(request.number))
+        if whole.obstacle:
+            detail = f"It can no longer be approved. {whole.obstacle}"
+            yield replace(move, detail=detail, answer=no.command, buttons=(no,))
+        else:
+            yes = Button("Approve", Approve(request.number, shown=standing.mark))
+            yield replace(move, answer=Approve(request.number), buttons=(yes, no))
 
 
-def _move(request: Request) -> Move:
-    yes = Approve(request.number)
-    no = Decline(request.number)
+def _bare_move(request: Request) -> Move:
     return Move(
         who=request.characters[0],
         what=f"The GM answers {request.what}",
-        detail=request.detail,
-        answer=yes,
+        answer=None,
         since=request.number,
         for_gm=True,
-        buttons=(Button("Approve", yes), Button("Decline", no)),
     )
 
 
@@ -186,32 +238,3 @@ def _numbered(ctx: SeatContext, number: int) -> Request:
     raise Refusal(
         "unknown", f"No request {number} is waiting.", Requests().hint("For those that are")
     )
-
-
-def _as_asked(ctx: SeatContext, request: Request) -> tuple[Seat, Command]:
-    """A request's seat and command, in today's names. It refuses if that seat could not send it."""
-    seat = ctx.store.rows(Seats).in_force(request.seat, None)
-    if seat is None or seat.role == "spectator":
-        raise Refusal("illegal", f"{request.person} is no longer a player.")
-    entry = ctx.store.log.entry(request.number)
-    is_import = entry.verb == ImportSheets.verb()
-    command = _import_of(ctx, entry, seat) if is_import else command_of(ctx, entry)
-    theirs = ctx.viewpoint.of(seat)
-    command = theirs.secrecy.characters.spelt_out(command)
-    try:
-        permissions.require_reach(SeatContext(theirs), command)
-    except Refusal as refusal:
-        raise Refusal("illegal", f"{request.person} would now be told: {refusal.cause}") from None
-    return seat, command
-
-
-def _import_of(ctx: SeatContext, entry: Entry, seat: Seat) -> Command:
-    """The import that an entry holds, with today's names for the seat's own characters."""
-    command = convert(entry.command, ImportSheets)
-    today = ctx.store.log.renames.today(entry.number)
-    candidates = []
-    for candidate in command.reading.candidates:
-        name = today(candidate.name)
-        was_renamed = name != candidate.name and name in seat.plays
-        candidates.append(candidate.named(name) if was_renamed else candidate)
-    return replace(command, reading=replace(command.reading, candidates=tuple(candidates)))

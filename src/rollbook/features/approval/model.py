@@ -16,7 +16,8 @@ class Request(Record):
     person: str
     own: tuple[str, ...]  # the player's characters whom it would change, as they were then named
     newcomers: tuple[str, ...]  # a hidden character may have one of these names, and be renamed
-    detail: str
+    detail: str  # what it would have changed when it was made
+    answered: tuple[int, ...] = ()  # those of its parts that have been approved or declined
 
     @property
     def characters(self) -> tuple[str, ...]:

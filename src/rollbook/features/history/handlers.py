@@ -1,6 +1,5 @@
 """How a sheet came to be as it is."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -9,27 +8,15 @@ from msgspec.structs import asdict, replace
 
 from rollbook.core.names import fold, tidy
 from rollbook.core.records import Change, Character, Data, Notes, key_of
-from rollbook.core.report import Fact, Heading
+from rollbook.core.report import Answer, Fact, Heading
+from rollbook.features.history.differences import Difference, narrowed
 from rollbook.features.history.verbs import History
 from rollbook.referee.context import SeatContext
 from rollbook.store.entry import Entry
 
-_BETWEEN_VALUES = re.compile(r", (?![^()]*\))")
-
-
-class Difference(Struct, frozen=True):
-    label: str
-    before: str | None
-    after: str | None
-
-    def __str__(self) -> str:
-        if self.before and self.after:
-            return f"{self.after} (was {self.before})"
-        return f"{self.after} (new)" if self.after else f"{self.before} (gone)"
-
 
 class Step(Struct, frozen=True):
-    """An entry that changed the sheet, with what the seat may see of the changes."""
+    """An entry that changed the sheet or declined to, with what the seat may see of the changes."""
 
     entry: Entry
     differences: list[Difference]
@@ -53,6 +40,8 @@ def history(ctx: SeatContext, command: History) -> None:
             Heading(f"#{row['entry']} {row['title']}, by {row['by']}, {row['at']:%Y-%m-%d %H:%M}"),
             *(Fact(each.label, str(each)) for each in step.differences),
         )
+        if row["answer"]:
+            ctx.say(row["answer"], "aside")
     if not rows:
         ctx.say("No changes.")
     ctx.result = {"entries": rows, "more": has_more, "before": before}
@@ -69,7 +58,7 @@ def _steps(ctx: SeatContext, name: str, before: int) -> Iterator[Step]:
         if entry.number < before and ctx.secrecy.sees_change_to(entry, today, name):
             differences = [*_renamed(ctx, entry, name), *_changed(ctx, today, name)]
             differences = [each for each in differences if each.before != each.after]
-            if differences:
+            if differences or "declined" in entry.result:
                 yield Step(entry, differences)
         if name in today.made:
             return
@@ -90,7 +79,7 @@ def _changed(ctx: SeatContext, today: Entry, name: str) -> Iterator[Difference]:
     old_rows = _rows(ctx, sheet.before)
     new_rows = _rows(ctx, sheet.after)
     for label in new_rows | old_rows:
-        yield _narrowed(label, old_rows.get(label, ""), new_rows.get(label, ""))
+        yield narrowed(label, old_rows.get(label, ""), new_rows.get(label, ""))
     notes = _change(today, Notes, name)
     old_notes = _notes(notes.before)
     new_notes = _notes(notes.after)
@@ -117,22 +106,26 @@ def _notes(stored: Data | None) -> dict[str, str]:
     return {label: tidy(text) for label, text in notes.items()}
 
 
-def _narrowed(label: str, before: str, after: str) -> Difference:
-    """A row's difference. Of a row that lists several values, it has just those that changed."""
-    old = _BETWEEN_VALUES.split(before)
-    new = _BETWEEN_VALUES.split(after)
-    removed = [value for value in old if value not in new]
-    added = [value for value in new if value not in old]
-    return Difference(label, ", ".join(removed) or None, ", ".join(added) or None)
-
-
 def _row(ctx: SeatContext, step: Step) -> Data:
     entry = step.entry
-    report = ctx.secrecy.answer(entry, ctx.store.log.reversed_by(entry.number)).report
+    seen = ctx.secrecy.answer(entry, ctx.store.log.reversed_by(entry.number))
+    report = seen.report
     return {
         "entry": entry.number,
         "at": entry.at,
         "by": entry.by,
         "title": report.title + "".join(f" ({mark})" for mark in report.marks),
         "changes": list(map(asdict, step.differences)),
+        "answer": _answer_to_request(seen),
     }
+
+
+def _answer_to_request(seen: Answer) -> str:
+    """What the GM said to a player's request, if that is what the entry is."""
+    result = seen.result
+    if "approved" in result:
+        return f"Approved, from request {result['approved']}."
+    if "detail" not in result or "declined" not in result:
+        return ""
+    reason = f" “{seen.report.reason}”" if seen.report.reason else ""
+    return f"Declined: {result['detail']}.{reason}"

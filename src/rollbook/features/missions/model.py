@@ -21,3 +21,4 @@ class PlannedTask(Struct, frozen=True):
 class MissionPlan(Struct, frozen=True):
     kind: type[Command]  # the book's verb that makes and changes a task
     tasks: list[PlannedTask]
+    is_open: bool = True  # in a closed scene, nothing can be called or rolled

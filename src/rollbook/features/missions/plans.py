@@ -1,7 +1,10 @@
 """A campaign's tasks: as a list, and as the mission plan of one scene."""
 
+from msgspec import to_builtins
+
 from rollbook.core.command import Command
-from rollbook.core.records import Character
+from rollbook.core.dice import Dice
+from rollbook.core.records import Character, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact, Heading
 from rollbook.core.task_verbs import Call, TaskCommand
@@ -13,6 +16,8 @@ from rollbook.features.missions.verbs import ListTasks
 from rollbook.features.seats.storage import Seats
 from rollbook.features.waits.awaited import waits
 from rollbook.referee.context import SeatContext
+from rollbook.referee.judging import JudgingContext
+from rollbook.referee.pending_records import Overlay
 from rollbook.referee.secrecy import public_sheets
 from rollbook.referee.session import Session
 
@@ -51,6 +56,8 @@ def plan_of(session: Session, scene: int, voice: str) -> MissionPlan | None:
     tasks = _tasks_in(ctx, scene)
     if not tasks:
         return MissionPlan(kind, [])
+    if ctx.store.scenes.numbered(scene).closed:
+        return MissionPlan(kind, [PlannedTask(task, [], {}, None) for task in tasks], is_open=False)
     playing = voice if ctx.seat.acts_for(voice) else ""
     called = _called(ctx, scene)
     party = _party(ctx, scene) if ctx.by_gm else []
@@ -115,6 +122,7 @@ def _attempt(ctx: SeatContext, task: Task, name: str) -> Attempt | None:
     trial.find(type(task), task.id)  # with the task in hand, the rules need not read all the others
     try:
         ctx.book.odds()[type(roll)](trial, roll)
+        _try_out(ctx, task, roll)
     except Refusal:
         return None
     # Fractions are slow to import, and a plain command has no need of them.
@@ -123,3 +131,14 @@ def _attempt(ctx: SeatContext, task: Task, name: str) -> Attempt | None:
     from rollbook.core.chances import percent
 
     return Attempt(roll, percent(Fraction(trial.result["success"])))
+
+
+def _try_out(ctx: SeatContext, task: Task, roll: Command) -> None:
+    """Play a roll on a made-up die, and keep nothing. Even those who must wait have odds."""
+    trial = JudgingContext(ctx.viewpoint)
+    trial.plays = ctx.seat.acts_for
+    trial.dice = Dice(lambda sides: (sides + 1) // 2)
+    # The task is in hand, so it need not be read from the file again.
+    trial.read_from(Overlay(ctx.store.log, {key_of(Task, task.id): to_builtins(task)}))
+    trial.find(type(task), task.id)
+    ctx.book.handlers[type(roll)](trial, ctx.secrecy.characters.spelt_out(roll))

@@ -15,20 +15,34 @@ from rollbook.store.tokens import digest, new_token
 
 
 def invite(ctx: SeatContext, command: Invite) -> None:
-    seats = ctx.store.rows(Seats)
+    give_link(ctx, command, new_token())
+
+
+def seat_invited(ctx: SeatContext, command: Invite) -> Seat:
+    """The seat that this person has, or else the one that they would be given."""
     by_person = _by_person(ctx)
-    person = exactly(command.person, by_person)
-    known = by_person[person] if person else None
-    seat = known or Seat(len(seats.ever()) + 1, command.person, command.role)
+    if person := exactly(command.person, by_person):
+        return by_person[person]
+    return Seat(len(ctx.store.rows(Seats).ever()) + 1, command.person, command.role)
+
+
+def give_link(ctx: SeatContext, command: Invite, token: str) -> None:
+    """Save the invited seat, with this token in its link."""
+    seats = ctx.store.rows(Seats)
+    seat = seat_invited(ctx, command)
+    was_seated = seat in seats.taken()
     if seat.number in seats.linked() or command.role != "gm":
         _require_another_gm(ctx, seat)
     seat = _save_with(ctx, seat, command.role, command.plays or None)
-    token = new_token()
     seats.set_link(seat, digest(token))
+    tell_link(ctx, seat, token, ends_another=was_seated)
+
+
+def tell_link(ctx: SeatContext, seat: Seat, token: str, *, ends_another: bool) -> None:
     link = f"{campaigns.site_url(ctx.store.database)}/join/{token}"
     ctx.title = f"A seat for {seat.person} ({seat})"
     ctx.tell(Link("Link", link))
-    ended = " Their old link no longer works." if known else ""
+    ended = " Their old link no longer works." if ends_another else ""
     ctx.say(f"Send it to them alone: it is their key, and it is not shown again.{ended}")
     ctx.result = {"person": seat.person, "link": link, "token": token}
 

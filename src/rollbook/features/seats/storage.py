@@ -82,6 +82,12 @@ class Seats(CampaignRows):
         rows = self._run("SELECT number FROM seats WHERE campaign = ? AND token NOT NULL")
         return {number for (number,) in rows}
 
+    def link_of(self, number: int) -> str | None:
+        """The digest of a seat's link, if it has one."""
+        row = self._run("SELECT token FROM seats WHERE campaign = ? AND number = ?", number)
+        found = row.fetchone()
+        return found[0] if found else None
+
     def set_link(self, seat: Seat, hashed: str | None) -> None:
         """Replace or end a link. It may have been stolen, so the seat's notices end with it."""
         self._run("DELETE FROM listeners WHERE campaign = ? AND seat = ?", seat.number)

@@ -1,6 +1,6 @@
 """Notes, supplies and conditions, which every book's sheets have."""
 
-from collections.abc import Collection
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -24,6 +24,10 @@ from rollbook.features.upkeep.verbs import (
     Spend,
 )
 
+T = TypeVar("T")
+
+_PLURALS = {"note": "notes", "supply": "supplies", "condition": "conditions"}
+
 
 def note(ctx: CommandContext, command: SetNote) -> None:
     sheet = ctx.character(ctx.book.sheet, command.name)
@@ -31,11 +35,11 @@ def note(ctx: CommandContext, command: SetNote) -> None:
     before = notes_of(ctx, sheet, "Note: ")
     notes = record.notes
     if command.text is None:
-        del notes[pick(command.item, notes, f"{sheet.name} has no note")]
+        del notes[pick(command.was or command.item, notes, f"{sheet.name} has no note")]
     elif fold(command.item) == "hidden":  # an import would take it for the sheet's own row
         raise Refusal("illegal", "Hidden says who may see a sheet. Choose another label.")
     else:
-        notes[_label_to_write(command.item, notes, "notes")] = command.text
+        notes[_make_place(command, notes)] = command.text
         if sum(len(label) + len(text) for label, text in notes.items()) > LONGEST_NOTES:
             raise Refusal("limit", f"A sheet's notes have at most {LONGEST_NOTES:,} characters.")
     ctx.put(record)
@@ -53,9 +57,10 @@ def supply(ctx: CommandContext, command: SetSupply) -> None:
         raise Refusal("malformed", WHOLE_SUPPLY, *_meant_by_signs(sheet, command))
     with editing(ctx, sheet):
         if command.amount is None:
-            del sheet.supplies[pick(command.item, sheet.supplies, f"{sheet.name} has no supply")]
+            missing = f"{sheet.name} has no supply"
+            del sheet.supplies[pick(command.was or command.item, sheet.supplies, missing)]
             return
-        label = _label_to_write(command.item, sheet.supplies, "supplies")
+        label = _make_place(command, sheet.supplies)
         most = sheet.supplies.get(label, Supply(0)).most
         if command.most is not None:
             most = None if command.most == NO_MAXIMUM else command.most
@@ -132,7 +137,7 @@ def condition(ctx: CommandContext, command: SetCondition) -> None:
         holders = [
             name
             for name in command.actors
-            if fitting(command.item, ctx.character(ctx.book.sheet, name).conditions)
+            if fitting(command.was or command.item, ctx.character(ctx.book.sheet, name).conditions)
         ]
         command = command.for_all(holders or command.actors)
     _set_condition(ctx, command)
@@ -144,12 +149,10 @@ def _set_condition(ctx: CommandContext, command: SetCondition) -> None:
     held = sheet.conditions
     with editing(ctx, sheet):
         if command.modifier is None:
-            del held[pick(command.item, held, f"{sheet.name} has no condition")]
+            del held[pick(command.was or command.item, held, f"{sheet.name} has no condition")]
         else:
             on = spelt_in_full(command.on, sheet, traits_asked_of(ctx, sheet))
-            held[_label_to_write(command.item, held, "conditions")] = Condition(
-                command.modifier, on
-            )
+            held[_make_place(command, held)] = Condition(command.modifier, on)
 
 
 def _held(ctx: CommandContext, command: Spend | Gain) -> tuple[Character, str, Supply]:
@@ -165,13 +168,35 @@ def _held(ctx: CommandContext, command: Spend | Gain) -> tuple[Character, str, S
     return sheet, label, sheet.supplies[label]
 
 
-def _label_to_write(typed: str, labels: Collection[str], things: str) -> str:
-    """The sheet's own spelling of a label, or else the new label, if there is room for it.
+def _make_place(command: SetNote | SetSupply | SetCondition, held: dict[str, T]) -> str:
+    """Return the label to write under. What is being relabelled is moved there first.
 
     A label may be any word, so one that is written to is never taken as short for another.
     """
-    if known := exactly(typed, labels):
+    thing = command.verb()
+    known = exactly(command.item, held)
+    old = exactly(command.was, held) if command.was else None
+    is_relabelling = command.was is not None and not exactly(command.was, [command.item])
+    if is_relabelling and old is None:
+        raise unknown(command.was or "", held, f"{command.name} has no {thing}")
+    if known and (command.new or is_relabelling):
+        raise Refusal(
+            "illegal",
+            f"{command.name} already has a {thing} called {known}. "
+            "Choose another label, or change that one.",
+        )
+    if old:
+        _relabel(held, old, command.item)
+        return command.item
+    if known:
         return known
-    if len(labels) >= MOST_VALUES:
-        raise Refusal("limit", f"A sheet has at most {MOST_VALUES} {things}.")
-    return typed
+    if len(held) >= MOST_VALUES:
+        raise Refusal("limit", f"A sheet has at most {MOST_VALUES} {_PLURALS[thing]}.")
+    return command.item
+
+
+def _relabel(held: dict[str, T], old: str, new: str) -> None:
+    """Change a label, and keep its place among the others."""
+    relabelled = {new if label == old else label: value for label, value in held.items()}
+    held.clear()
+    held.update(relabelled)

@@ -1,5 +1,6 @@
 """The verbs that keep any book's sheets: notes, supplies and conditions."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Self
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from rollbook.core.hints import Hint
 from rollbook.core.list_commands import ALSO
 from rollbook.core.names import fold
 from rollbook.core.refusal import Refusal
-from rollbook.core.slots import Word, option, word
+from rollbook.core.slots import Word, option, switch, word
 from rollbook.core.value_kinds import (
     CHANGE,
     NAME,
@@ -70,7 +71,22 @@ class Upkeep(Command, frozen=True):
     bookkeeping: ClassVar[bool] = True
 
 
-class SetNote(Upkeep, frozen=True, tag="note"):
+WAS = option(Name("LABEL"), "its present label, to give it the new one", typed_only=True)
+ONLY_NEW = switch("refuse a label that is in use", typed_only=True)
+
+
+class Labelled(Upkeep, frozen=True):
+    """A command that writes one of the things that a sheet keeps under labels."""
+
+
+def fixed_by_form(given: Mapping[str, str]) -> dict[str, str | bool]:
+    """A form changes the thing for which it was opened. One that was opened blank only adds."""
+    if given.get("was"):
+        return {"was": given["was"]}
+    return {"new": "label" not in given}
+
+
+class SetNote(Labelled, frozen=True, tag="note"):
     """Write a note on a sheet, or remove it with none."""
 
     examples = ('note Kira Ship "The Gull, a light freighter"', "note Kira Ship none")
@@ -78,9 +94,11 @@ class SetNote(Upkeep, frozen=True, tag="note"):
     name: Who
     item: Label
     text: str | None = word(OrNone(TEXT))
+    was: str | None = WAS
+    new: bool = ONLY_NEW
 
 
-class SetSupply(Upkeep, frozen=True, tag="supply"):
+class SetSupply(Labelled, frozen=True, tag="supply"):
     """Set something that is counted, such as credits or shots, or remove it with none."""
 
     examples = ("supply Kira Shots 5 max=6", "supply Kira Shots none")
@@ -93,6 +111,8 @@ class SetSupply(Upkeep, frozen=True, tag="supply"):
         _Maximum("N|none"), "where gains stop, or none", key="max", label="Maximum"
     )
     also: tuple[str, ...] = ALSO
+    was: str | None = WAS
+    new: bool = ONLY_NEW
 
     def require_complete(self) -> None:
         """Refuse a sign, which a draft would lose. A line that is played gets better hints."""
@@ -147,7 +167,7 @@ class Gain(SupplyChange, frozen=True):
     needs_approval = True
 
 
-class SetCondition(Upkeep, frozen=True, tag="condition"):
+class SetCondition(Labelled, frozen=True, tag="condition"):
     """Give a character a standing modifier to their rolls, or remove it with none."""
 
     examples = (
@@ -167,3 +187,5 @@ class SetCondition(Upkeep, frozen=True, tag="condition"):
         label="Only on these (leave empty for every roll)",
     )
     also: tuple[str, ...] = ALSO
+    was: str | None = WAS
+    new: bool = ONLY_NEW
