@@ -28,7 +28,9 @@ def test_an_approval_is_for_what_was_shown_and_ticked(served):
     assert refused.status_code == 409
     assert "<td>Wits 7</td><td>Wits 5</td>" in refused.text
     page = gm.load("/requests")
-    assert gm.post("/requests", page, approve="").status_code == 400
+    unticked = gm.post("/requests", page, reason="Too soon")
+    assert unticked.text.count("Tick at least one change.") == 1
+    assert ">Too soon</textarea>" in unticked.text
     for _ in range(2):
         answered = gm.post("/requests", page, approve="", part="2")
         assert "The rest of this request" in answered.text
