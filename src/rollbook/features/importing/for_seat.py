@@ -55,7 +55,7 @@ def read_sheets(session: Session, content: bytes, name: str) -> ImportSheets:
     with session.database.transaction(write=False):
         ctx = JudgingContext(session)
         reading = reader.read_sheets(content, name, reader.known_to(ctx, session.secrecy))
-        return ImportSheets(name, review.reviewed(ctx, reading))
+        return ImportSheets(name, review.reviewed(ctx, reading, name))
 
 
 def preview(session: Session, sheets: ImportSheets, *, public: bool = False) -> Answer:

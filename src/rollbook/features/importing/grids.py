@@ -20,8 +20,10 @@ def straightened(lines: list[SheetLine], known: Known) -> list[SheetLine]:
         if header and fields:
             if looks_numeric(line.text.strip()) and len(fields) == 1:
                 stacked.append(len(straight))
-            straight += [line._replace(text=text, apart=header.apart) for text in fields]
-            is_a_table = len(fields) > 1 or "|" in fields[0]
+            is_ranked = _is_ranked(cells_of(header.text), known)
+            row = line._replace(apart=header.apart, unsure=line.unsure or is_ranked)
+            straight += [row._replace(text=text) for text in fields]
+            is_a_table = is_ranked or len(fields) > 1 or "|" in fields[0]
             header = header._replace(apart=False) if is_a_table and not below.apart else None
         else:
             header = line if _under(line, below, known) else None
@@ -57,12 +59,37 @@ def _under(header: SheetLine, row: SheetLine, known: Known) -> list[str]:
         return _fields(heads, [row.text.strip()]) if _answers(header, row, known) else []
     if len(heads) != len(values):
         return []
+    if _is_ranked(heads, known):
+        return _rank_and_cost(heads, values, known)
     if all(map(_is_a_number, values)):
         return _fields(heads, values)
     # A row with a label of its own, such as "Base", is one line, so that it comes after that label.
     if all(map(_is_a_number, values[1:])) and any(known(head).is_number for head in heads[1:]):
         return [f"{values[0]}: {' | '.join(_fields(heads[1:], values[1:]))}"]
     return []
+
+
+def _is_ranked(heads: list[str], known: Known) -> bool:
+    """Whether each row names a trait, and one of several columns rates it: "Power, Cost, Rank"."""
+    if len(heads) < 3:
+        return False
+    first, *others = map(known, heads)
+    has_one_rating = sum(head.is_rating for head in others) == 1
+    has_stats = any(head.is_stat for head in others)
+    return (first.is_slot or first.is_heading) and has_one_rating and not has_stats
+
+
+def _rank_and_cost(heads: list[str], values: list[str], known: Known) -> list[str]:
+    """Nothing if the row has any other column, so that each of its numbers is a reading."""
+    name, *numbers = values
+    if len(numbers) != 2 or not all(map(str.isdecimal, numbers)):
+        return []
+    by_head = dict(zip((known(head).bare for head in heads[1:]), numbers, strict=True))
+    cost = by_head.pop("cost", None)
+    if cost is None:
+        return []
+    (rank,) = by_head.values()
+    return [f"{name}: {rank} (costs {cost})"]
 
 
 def _answers(header: SheetLine, row: SheetLine, known: Known) -> bool:

@@ -161,7 +161,9 @@ class Known:
             return Meaning("trait", self._numbers[key])
         name = own.label(written)
         is_spelt_otherwise = bool(own.numbers and re.fullmatch(own.numbers, fold(spaced)))
-        if self._is_stat(name) or look_of(name) in self._traits or is_spelt_otherwise:
+        if self._is_stat(name):
+            return Meaning("trait", stats_named(name, self.book.sheet.stats)[0])
+        if look_of(name) in self._traits or is_spelt_otherwise:
             return Meaning("trait", name)
         if look_of(written) in self._supplies:
             return Meaning("supply", written)

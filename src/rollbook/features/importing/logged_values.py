@@ -10,6 +10,7 @@ from rollbook.features.importing.values import Values, in_notes, on_sheet
 from rollbook.features.importing.verbs import ImportSheets
 from rollbook.store.campaign_store import CampaignStore
 from rollbook.store.entry import Entry
+from rollbook.store.log import LogStore
 
 
 class SheetPast(Struct):
@@ -65,10 +66,13 @@ class Past:
             entry = self._log.entry(number)
             stands = entry.undoes is None and self._log.reversed_by(number) is None
             changes = self._log.renames.applied(entry).changes if stands else ()
-            self._steps[number] = _Step(self._is_import(entry), {c.key: c for c in changes})
+            is_import = import_behind(self._log, entry) is not None
+            self._steps[number] = _Step(is_import, {c.key: c for c in changes})
         return self._steps[number]
 
-    def _is_import(self, entry: Entry) -> bool:
-        if "approved" in entry.result:
-            entry = self._log.entry(entry.result["approved"])
-        return entry.verb == ImportSheets.verb()
+
+def import_behind(log: LogStore, entry: Entry) -> Entry | None:
+    """The import that an entry is or approves, if there is one."""
+    if "approved" in entry.result:
+        entry = log.entry(entry.result["approved"])
+    return entry if entry.verb == ImportSheets.verb() else None

@@ -1,43 +1,67 @@
 """Remembering what a character's files said, and how people corrected them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
-from msgspec import ValidationError, convert, to_builtins
+from msgspec import Struct, ValidationError, convert, to_builtins
 from msgspec.structs import replace
 
 from rollbook.core.book import Book
-from rollbook.core.names import distinct
+from rollbook.core.names import distinct, fold
 from rollbook.core.records import ImportedFile, Notes
 from rollbook.core.refusal import Refusal
 from rollbook.features.importing.learnt_layouts import blocks_taken
-from rollbook.features.importing.readings import Candidate, Field, Meaning
+from rollbook.features.importing.readings import PASTED, Candidate, Field, Meaning
 from rollbook.features.importing.values import Values, digest, in_file
 
-_MOST_FILES = 5
+_MOST_FILES = 10
 _MOST_CORRECTIONS = 1_000
 _MOST_BLOCKS = 50
 
 
-def last_said(record: Notes, source: str) -> dict[str, str]:
-    """By subject, what the file of this name last said, or else what any file did.
+class Said(Struct, frozen=True):
+    """What remembered files said of one character, by subject, as a new file is compared."""
 
-    A GM's roster and a player's own sheet may disagree, and neither has changed for that.
-    """
-    said = {f"key:{key}": str(number) for key, number in record.imported.items()}
-    if record.files:
-        said |= record.files[-1].said
+    by_same_text: dict[str, str]
+    by_same_name: dict[str, str]  # the last file of that name, which may be an earlier version
+    by_any: dict[str, set[str]]
+
+    def marks(self, subject: str) -> set[str]:
+        """A GM's roster and a player's own sheet may disagree, and neither has changed for that."""
+        if subject in self.by_same_text:
+            return {self.by_same_text[subject]}
+        return self.by_any.get(subject, set())
+
+
+def said_before(record: Notes, source: str, candidate: Candidate) -> Said:
+    text = fingerprint(candidate)
+    by_same_text: dict[str, str] = {}
+    by_same_name: dict[str, str] = {}
+    by_any = {f"key:{key}": {str(number)} for key, number in record.imported.items()}
     for file in record.files:
-        if file.source == source:
-            said |= file.said
-    return said
+        if _is_same_text(file, source, text):
+            by_same_text = file.said
+        if file.source == source and source != PASTED:
+            by_same_name = file.said
+        for subject, mark in file.said.items():
+            by_any.setdefault(subject, set()).add(mark)
+    return Said(by_same_text, by_same_name, by_any)
+
+
+def _is_same_text(file: ImportedFile, source: str, text: str) -> bool:
+    """A request that format 2 stored has no fingerprint, so only its name can tell."""
+    if text:
+        return file.fingerprint == text
+    return not file.fingerprint and file.source == source
 
 
 def remember(record: Notes, source: str, candidate: Candidate, values: Values) -> None:
-    said = last_said(record, source) | {subject: value.mark for subject, value in values.items()}
-    others = [file for file in record.files if file.source != source]
-    record.files = [*others, ImportedFile(source, fingerprint(candidate), said)][-_MOST_FILES:]
-    record.imported = {}
+    text = fingerprint(candidate)
+    marks = {subject: value.mark for subject, value in values.items()}
+    said = said_before(record, source, candidate).by_same_text | marks
+    others = [file for file in record.files if not _is_same_text(file, source, text)]
+    record.files = [*others, ImportedFile(source, text, said)][-_MOST_FILES:]
     for key, field in _keyed(candidate):
         if field.corrected:
             record.corrections[key] = to_builtins(field.meaning)
@@ -98,9 +122,9 @@ def _was_said(field: Field, said: dict[str, str], book: Book) -> bool:
 
 def fingerprint(candidate: Candidate) -> str:
     """The same for the same words and numbers, however they were read, corrected or named."""
-    text = "".join(field.text for field in candidate.fields if field.id)
-    letters = "".join(filter(str.isalnum, text))
-    return digest(letters) if letters else ""
+    text = " ".join(f"{field.column} {field.text}" for field in candidate.fields if field.id)
+    words = re.findall(r"[-+]?\d+|[^\W\d_]+", fold(text))
+    return digest(" ".join(words)) if words else ""
 
 
 def _keyed(candidate: Candidate) -> Iterator[tuple[str, Field]]:

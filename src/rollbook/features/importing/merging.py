@@ -5,14 +5,15 @@ from functools import cached_property
 from rollbook.core.names import look_of
 from rollbook.core.records import Character
 from rollbook.features.importing.logged_values import Past, SheetPast
+from rollbook.features.importing.memory import Said
 from rollbook.features.importing.readings import UNREAD, Candidate
 from rollbook.features.importing.values import HIDDEN, SheetValue, Values
 
 
 class Merge:
-    """`held` is what the sheet and its notes have, and `said` what the file said last time."""
+    """`held` is what the sheet and its notes have, and `said` what files said before."""
 
-    def __init__(self, sheet: Character, held: Values, said: dict[str, str], past: Past) -> None:
+    def __init__(self, sheet: Character, held: Values, said: Said, past: Past) -> None:
         self._sheet = sheet
         self._held = held
         self._said = said
@@ -36,15 +37,30 @@ class Merge:
         return news, stale
 
     def _is_news(self, subject: str, value: SheetValue) -> bool:
-        if subject in self._said:
-            return self._said[subject] != value.mark
+        if self._undoes_own_change(subject):
+            return True
+        marks = self._said.marks(subject)
+        if value.mark in marks:
+            return False
+        if subject == HIDDEN and not value.content:
+            # Only a file that itself hid someone may reveal them.
+            return subject in self._said.by_same_text or subject in self._said.by_same_name
         was_played = subject in self._past.played
+        imported = self._past.imported.get(subject)
+        if marks:  # The log knows of files that are too old to be remembered.
+            return not (was_played and imported == value.mark)
         if isinstance(value.content, str):  # The log need not have a text as the file wrote it.
             return not was_played
-        if subject in self._past.imported:
-            return self._past.imported[subject] != value.mark
-        reveals = subject == HIDDEN and not value.content
-        return not (was_played or reveals)
+        if imported is not None:
+            return imported != value.mark
+        return not was_played
+
+    def _undoes_own_change(self, subject: str) -> bool:
+        """Whether the sheet's value is one that the last version of this file wrote there."""
+        held = self._held.get(subject)
+        if held is None or self._said.by_same_name.get(subject) != held.mark:
+            return False
+        return self._past.imported.get(subject) == held.mark
 
     def outdated_notes(self, candidate: Candidate, values: Values) -> list[str]:
         """The labels of notes that only kept what an earlier import could not place."""
@@ -70,6 +86,6 @@ class Merge:
         ]
 
     def _is_as_imported(self, subject: str, note: SheetValue) -> bool:
-        if subject in self._said:
-            return self._said[subject] == note.mark
+        if subject in self._said.by_any:
+            return note.mark in self._said.by_any[subject]
         return subject not in self._past.played

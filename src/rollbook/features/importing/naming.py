@@ -207,7 +207,8 @@ def _as_offered(part: Part, known: Known) -> list[Field]:
             )
             continue
         if not _may_hide(each.meaning):
-            each = each.unsure()
+            is_sure = each.meaning.kind not in ("note", "nothing")
+            each = replace(each.unsure(), awaits_name=is_sure)
         if each.meaning.kind == "note":
             each = replace(each, meaning=replace(each.meaning, label=prefix + each.meaning.label))
         fields.append(replace(each, block=prefix + each.block if each.block else prefix[:-2]))

@@ -16,6 +16,8 @@ MOST_CELLS = 200_000  # filled in, in one roster
 MOST_COLUMNS = 16_384  # as in a spreadsheet program
 UNSAVED = "(a formula with no saved result)"  # in place of such a cell
 UNREAD = "Not read"  # the note that keeps what has no label of its own
+PASTED = "the pasted text"  # in place of the name of a file
+RENAMED = "someone who was imported under that name has been renamed"  # a doubt
 
 Kind = Literal["name", "trait", "key", "supply", "condition", "cost", "note", "nothing"]
 
@@ -59,6 +61,7 @@ class Field(Struct, frozen=True, omit_defaults=True):
     offer: Meaning | None = None  # what it would mean if someone took it
     block: str = ""  # the heading, table or list that it stands under
     starts: bool = False  # as a name, it begins another character, who has the fields after it
+    awaits_name: bool = False  # it is offered only because the name above it is
     id: int = 0  # counts from 1 through the file, and stays the same whatever is taken or named
     corrected: bool = False  # whether someone gave it this meaning
 
@@ -79,6 +82,12 @@ class Field(Struct, frozen=True, omit_defaults=True):
             return self
         note = Meaning("note", was.label or "Name", was.value)
         return replace(self, meaning=note, offer=was)
+
+    def left_out(self) -> "Field":
+        """Listed as skipped. What hides the sheet stays, since it may be meant for all of it."""
+        if self.meaning.kind == "key":
+            return self
+        return replace(self, meaning=Meaning("nothing", "", self.text), offer=None, doubt="")
 
     def doubted(self, why: str, label: str = "") -> "Field":
         """Kept as a note, with what it was taken for among its likely readings."""
@@ -105,14 +114,40 @@ class Candidate(Struct, frozen=True):
         """With this name in place of the sheet's own, and no title on offer."""
         meaning = Meaning("name", "", name)
         fields = [Field("The name given", name, meaning)]
-        for field in self.fields:
-            if field.meaning.kind == "name" or (field.is_title and field.text == name):
+        for field in self._own_fields(name):
+            is_replaced = field.meaning.kind == "name" or field.doubt == RENAMED
+            if is_replaced or (field.is_title and field.text == name):
                 fields.append(field.meant(Meaning()))
             elif field.is_title:
                 fields.append(field.meant(field.meaning))
             else:
                 fields.append(field)
         return Candidate(tuple(fields))
+
+    def start_of(self, name: str) -> Field | None:
+        """The field that offers to start a character of this name."""
+        for field in self.fields:
+            if field.starts and field.offer and fold(field.offer.value) == fold(name):
+                return field
+        return None
+
+    def _own_fields(self, name: str) -> list[Field]:
+        """If a nameless sheet offers this name further down, what is above that is left out."""
+        start = None if self.name else self.start_of(name)
+        if start is None:
+            return list(self.fields)
+        *_, own = self.split_at([start.id])
+        above = self.fields[: self.fields.index(start)]
+        fields = [field.left_out() for field in above]
+        is_own = True
+        for field in own.fields:
+            if field.starts and field.offer:
+                is_own = False
+            if is_own and field.awaits_name and field.offer:
+                fields.append(replace(field, meaning=field.offer, offer=None))
+            else:
+                fields.append(field)
+        return fields
 
     def split_at(self, ids: Collection[int]) -> Iterator["Candidate"]:
         """As several characters, if any of these fields offers to start another."""
@@ -162,6 +197,10 @@ class Reading(Struct, frozen=True):
 
     def named(self, name: str) -> "Reading":
         """With a name for the only sheet, or for the only one that lacks it."""
+        for candidate in self.candidates:
+            start = candidate.start_of(name)
+            if start and candidate.name:  # It names the second character, and not the first.
+                return self.taking(ids=[start.id])
         wanting = [
             candidate for candidate in self.candidates if not candidate.name
         ] or self.candidates

@@ -8,31 +8,33 @@ from msgspec.structs import replace
 
 from rollbook.core.command import Command
 from rollbook.core.names import exactly, tidy
-from rollbook.core.records import Notes
+from rollbook.core.records import Character, Notes
 from rollbook.core.refusal import Refusal
 from rollbook.core.traits import NEW, trait_key
 from rollbook.core.value_kinds import Text
+from rollbook.features.importing.former_names import FormerNames
 from rollbook.features.importing.memory import (
     as_sure_as_before,
     corrected_as_before,
     fingerprint,
     title_taken,
 )
-from rollbook.features.importing.readings import Candidate, Field, Meaning, Reading
+from rollbook.features.importing.readings import PASTED, RENAMED, Candidate, Field, Meaning, Reading
 from rollbook.features.importing.values import keys_of
+from rollbook.features.importing.verbs import ImportSheets
 from rollbook.referee.context import SeatContext
 
 
-def reviewed(ctx: SeatContext, reading: Reading) -> Reading:
+def reviewed(ctx: SeatContext, reading: Reading, source: str) -> Reading:
     """With earlier corrections made again, and a doubt on each text that the book turns down.
 
     Spare sheets are made in `ctx`, so it must be thrown away after.
     """
-    recall = _Recall(ctx, reading)
+    recall = _Recall(ctx, reading, source)
     candidates = []
     for whole in reading.candidates:
         for part in recall.split(whole):
-            candidate = recall.corrected(recall.named(part))
+            candidate = recall.corrected(recall.followed(recall.named(part)))
             fields = tuple(_tried(ctx, field, candidate) for field in candidate.fields)
             candidates.append(replace(candidate, fields=fields))
     return replace(reading, candidates=tuple(candidates))
@@ -41,8 +43,10 @@ def reviewed(ctx: SeatContext, reading: Reading) -> Reading:
 class _Recall:
     """Only the sender's own characters are remembered, so nothing tells of a hidden one."""
 
-    def __init__(self, ctx: SeatContext, reading: Reading) -> None:
+    def __init__(self, ctx: SeatContext, reading: Reading, source: str) -> None:
         self._ctx = ctx
+        self._former = FormerNames(ctx.store)
+        self._own_line = None if source == PASTED else str(ImportSheets(source, reading))
         self._in_file = {candidate.name for candidate in reading.candidates}
         self._made_from: dict[str, set[str]] = {}  # names, by the fingerprint of a sheet
         for record in ctx.every(Notes):
@@ -85,6 +89,40 @@ class _Recall:
                 fields.append(field)
         return replace(candidate, fields=tuple(fields))
 
+    def followed(self, candidate: Candidate) -> Candidate:
+        """With today's name for someone who has been renamed since a file called them this."""
+        if exactly(candidate.name, self._made_from.get(fingerprint(candidate), set())):
+            return candidate
+        return Candidate(tuple(map(self._followed, candidate.fields)))
+
+    def _followed(self, field: Field) -> Field:
+        written = field.offer or field.meaning
+        if written.kind != "name" or field.starts:
+            return field
+        renamed = self._imported_as(written.value)
+        if not renamed:
+            return field
+        today = [Meaning("name", "", name) for name in renamed]
+        is_same_file = all(self._own_line in lines for lines in renamed.values())
+        if len(today) > 1 or not is_same_file or self._own_sheet(written.value):
+            others = (written, *today)
+            return replace(field, meaning=Meaning(), offer=None, others=others, doubt=RENAMED)
+        if field.offer:
+            return replace(field, offer=today[0])
+        return field.meant(today[0])
+
+    def _imported_as(self, name: str) -> dict[str, list[str]]:
+        """By today's name, the imports of those who had this one and are not in the file."""
+        found = {}
+        for bearer in self._former.bearers(name):
+            sheet = self._own_sheet(bearer)
+            if sheet is None or exactly(sheet.name, self._in_file):
+                continue
+            lines = list(self._former.imports(bearer, name))
+            if lines:
+                found[sheet.name] = lines
+        return found
+
     def corrected(self, candidate: Candidate) -> Candidate:
         record = self._record(candidate.name)
         if record is None:
@@ -92,11 +130,13 @@ class _Recall:
         return as_sure_as_before(corrected_as_before(candidate, record), record, self._ctx.book)
 
     def _record(self, name: str) -> Notes | None:
+        sheet = self._own_sheet(name)
+        return self._ctx.find(Notes, sheet.id) if sheet else None
+
+    def _own_sheet(self, name: str) -> Character | None:
         ctx = self._ctx
         sheet = ctx.namesake(ctx.book.sheet, tidy(name)) if name else None
-        if sheet is None or not ctx.seat.acts_for(sheet.name):
-            return None
-        return ctx.find(Notes, sheet.id)
+        return sheet if sheet and ctx.seat.acts_for(sheet.name) else None
 
 
 def _naming_field(candidate: Candidate, record: Notes | None) -> Field | None:

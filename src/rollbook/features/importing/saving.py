@@ -11,7 +11,7 @@ from rollbook.features.importing import memory
 from rollbook.features.importing.applying import write
 from rollbook.features.importing.logged_values import Past
 from rollbook.features.importing.merging import Merge
-from rollbook.features.importing.readings import MOST_CHARACTERS, Candidate
+from rollbook.features.importing.readings import MOST_CHARACTERS, RENAMED, Candidate
 from rollbook.features.importing.reporting import Outcome, report
 from rollbook.features.importing.values import (
     HIDDEN,
@@ -57,12 +57,14 @@ def _save(ctx: JudgingContext, source: str, candidate: Candidate, past: Past) ->
     if known:
         before = rows_and_notes(ctx, known)
         outcome.held = on_sheet(book, known) | in_notes(book, record.notes)
-        merge = Merge(known, outcome.held, memory.last_said(record, source), past)
+        merge = Merge(known, outcome.held, memory.said_before(record, source, candidate), past)
         news, outcome.stale = merge.split(values)
         for label in merge.outdated_notes(candidate, values):
             del record.notes[label]
     else:
-        news = values
+        news = dict(values)
+        if HIDDEN in for_gm and not values[HIDDEN].content:
+            del news[HIDDEN]  # A new character is in plain view anyway.
     if HIDDEN in for_gm and HIDDEN in news:
         raise Refusal("forbidden", f"{candidate.place}: only the GM hides or reveals a sheet.")
     outcome.saved = _without(news, for_gm)
@@ -131,9 +133,16 @@ def _require_one_name(candidate: Candidate, typed_as: str) -> None:
 def _nameless(candidate: Candidate, typed_as: str) -> Refusal:
     readings = (each for field in candidate.fields for each in (field.offer, *field.others))
     likely = distinct(each.value for each in readings if each and each.kind == "name")
-    guess = f" It may be {listed(likely, 'or', most=4)}." if likely else ""
-    return Refusal(
-        "ambiguous",
-        f'{candidate.place}: whose sheet is this?{guess} Put "Name: ..." above it.',
-        Hint("import", f"{typed_as} name=NAME", "Or, on the terminal"),
-    )
+    cause = f"{candidate.place}: whose sheet is this?"
+    if likely:
+        cause += f" It may be {listed(likely, 'or', most=4)}."
+    for field in candidate.fields:
+        if field.doubt == RENAMED:
+            cause += f" {field.text} is in doubt, since {RENAMED}."
+    has_a_name_line = any(field.meaning.label == "Name" for field in candidate.fields)
+    if likely or has_a_name_line:
+        cause += " Choose the name in the preview."
+    else:
+        cause += ' Put "Name: ..." above it.'
+    hint = Hint("import", f"{typed_as} name=NAME", "Or, on the terminal")
+    return Refusal("ambiguous", cause, hint)

@@ -10,7 +10,7 @@ from rollbook.core.names import fold, tidy
 from rollbook.core.refusal import Refusal
 from rollbook.features.importing import for_seat
 from rollbook.features.importing.for_seat import CastChanged, SheetFile
-from rollbook.features.importing.readings import LARGEST_FILE
+from rollbook.features.importing.readings import LARGEST_FILE, PASTED
 from rollbook.features.sheets.view import SheetView
 from rollbook.referee.jobs import Job
 from rollbook.store.model import Post
@@ -22,7 +22,6 @@ from rollbook.web.importing.import_form import to_save
 from rollbook.web.importing.import_summary import Summary
 
 _LONGEST_SOURCE = 80  # characters of a file's name
-_PASTED = "the pasted text"
 _READ_AGAIN = "The text had changed, so it was read afresh. Nothing has been saved yet."
 _LOOK_AGAIN = (
     "Nothing has been saved yet, because a correction or a change in the campaign has altered "
@@ -66,7 +65,7 @@ async def read(calls: PageCalls) -> Page:
             both = Refusal("ambiguous", "There is pasted text and a file too. Which is to be read?")
             return await calls.read(partial(_start, refusal=both, chosen=file))
     elif "text" in calls.form:
-        file = _File(calls.lines("text").encode(errors="replace"), _PASTED)
+        file = _File(calls.lines("text").encode(errors="replace"), PASTED)
 
     is_as_shown = file == held and "shown" in calls.form
     answers = {}
@@ -166,7 +165,7 @@ def _preview(
         summary=summary,
         notice=notice,
         marks=file.marks | {"found": visit.session.last_post()[0], "shown": summary.digest},
-        text=file.content.decode(errors="replace") if file.source == _PASTED else None,
+        text=file.content.decode(errors="replace") if file.source == PASTED else None,
         fold=fold,
         old=_present_values(visit, summary),
     )
