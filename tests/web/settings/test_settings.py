@@ -1,8 +1,11 @@
 """The one page of settings, as a GM and a player find it."""
 
+import html
+import re
+
 import pytest
 
-TABLE = "/settings?section=table"
+TABLE = "/settings?section=table&back=/settings%3Fsection=table"
 RULES = "/settings?section=rule"
 
 
@@ -55,3 +58,16 @@ def test_a_player_reads_the_rules_and_changes_nothing(served, gm):
     assert "/export" not in text
     for path in (TABLE, RULES, "/campaign"):
         assert ana.post(path, name="Mine").status_code == 403
+
+
+@pytest.mark.parametrize("path", ["/campaign", "/do/rule", "/do/table"])
+def test_other_addresses_for_the_settings_lead_to_them(gm, path):
+    assert gm.get(path).raise_for_status().url.path.endswith("/settings")
+
+
+def test_adding_a_character_from_the_cast_comes_back_to_it(gm):
+    link = re.search(r'(/do/add[^"]*)">Add a character', gm.get("/cast").text)[1]
+    form = html.unescape(link)
+    reply = gm.post(form, gm.load(form), **{"name.typed": "Vorn"})
+    assert reply.url.path.endswith("/cast")
+    assert "Vorn joins the campaign" in reply.text

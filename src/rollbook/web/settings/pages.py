@@ -28,7 +28,7 @@ def _show(
 ) -> Page:
     """`section` is the part of the page that was sent, where the answer is shown."""
     session = visit.session
-    kinds = [Configure, Rule] if visit.seat.is_gm else [Rule]
+    kinds: list[type[Command]] = [Configure, Rule] if visit.seat.is_gm else [Rule]
     forms = {kind.verb(): _form(visit, kind) for kind in kinds}
     if sent:
         forms[section] = sent
@@ -58,10 +58,9 @@ def save(visit: PageRequest) -> Page:
     form = _form(visit, kind)
     try:
         form.fill(visit.form)
-        send_alone(visit, form.command())
+        return send_alone(visit, form.command())
     except Refusal as refusal:
         return _show(visit, section, refusal, form)
-    return visit.go(visit.url("/settings", section=section, done=visit.session.last_entry()))
 
 
 @page("/c/{slug:str}/campaign")
