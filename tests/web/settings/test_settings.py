@@ -68,6 +68,6 @@ def test_other_addresses_for_the_settings_lead_to_them(gm, path):
 def test_adding_a_character_from_the_cast_comes_back_to_it(gm):
     link = re.search(r'(/do/add[^"]*)">Add a character', gm.get("/cast").text)[1]
     form = html.unescape(link)
-    reply = gm.post(form, gm.load(form), **{"name.typed": "Vorn"})
+    reply = gm.post(form, gm.load(form), **{"name.typed": "Vorn", "arms.typed": "2"})
     assert reply.url.path.endswith("/cast")
     assert "Vorn joins the campaign" in reply.text
