@@ -92,7 +92,7 @@ def fight(gm: Person, ana: Person, served: Served) -> None:
         person.pick("Attack", "Strength")
         person.pick("Defense", "Dexterity")
         person.press("Post and declare")
-    ana.sees("the best is to deal")
+    ana.sees("★")
     photograph(ana, GUIDE_IMAGE, ".your-move")
     gm.sees("Ana: Kira picks")
     photograph(gm, IMAGES / "waiting.png", ".waiting")
@@ -107,7 +107,7 @@ def fight(gm: Person, ana: Person, served: Served) -> None:
     gm.sees("Kira hits Vorn by 16")
     use(ana, LAPTOP)
     ana.enter()  # afresh, with no badge for new posts
-    ana.sees("the best is to deal")
+    ana.sees("★")
     ana.sees("As round 2 began")
     ana.page.locator(".post").last.evaluate("post => post.scrollIntoView()")
     photograph(ana, IMAGES / "table.png")

@@ -41,7 +41,9 @@ def test_a_page_that_was_left_open_takes_back_no_other_change(served, gm):
     page = gm.load("/settings")
     served.terminal("table approval=yes")
     save(gm, "/campaign", name="Yavin")
-    assert "Nothing was changed" in save(gm, "/campaign", page, name="Ossus").text
+    untouched = save(gm, "/campaign", page, name="Ossus").text
+    assert "Nothing was changed" in untouched
+    assert 'name="name" value="Yavin"' in untouched
     reply = save(gm, TABLE, page, **{"deadline.typed": "2d"})
     assert "Deadline: 2d" in reply.text
     assert "edits and gains wait as" in reply.text
@@ -65,9 +67,11 @@ def test_other_addresses_for_the_settings_lead_to_them(gm, path):
     assert gm.get(path).raise_for_status().url.path.endswith("/settings")
 
 
-def test_adding_a_character_from_the_cast_comes_back_to_it(gm):
+def test_adding_a_character_from_the_cast_comes_back_to_it(served):
+    served.terminal("new Marsh rules=crusade")
+    gm = served.guest("Cy role=gm")
     link = re.search(r'(/do/add[^"]*)">Add a character', gm.get("/cast").text)[1]
     form = html.unescape(link)
-    reply = gm.post(form, gm.load(form), **{"name.typed": "Vorn", "arms.typed": "2"})
+    reply = gm.post(form, gm.load(form), **{"name.typed": "Vorn"})
     assert reply.url.path.endswith("/cast")
     assert "Vorn joins the campaign" in reply.text

@@ -97,7 +97,7 @@ def _chosen(ctx: SeatContext, command: Log) -> Iterator[Entry]:
     fitting_entries = (entry for entry in entries if _fits(ctx, command, entry))
     if not command.words:
         return fitting_entries
-    terms = _search_terms(command.words)
+    terms = search_terms(command.words)
     return (entry for entry in fitting_entries if _has_terms(ctx, entry, terms))
 
 
@@ -108,7 +108,7 @@ def _with_progress(ctx: SeatContext, entries: Iterator[Entry], before: int) -> I
         yield entry
 
 
-def _search_terms(typed: str) -> list[str]:
+def search_terms(typed: str) -> list[str]:
     if len(typed) > LONGEST_SEARCH:
         raise Refusal("limit", f"A search has at most {LONGEST_SEARCH} characters.")
     terms = terms_of(typed)

@@ -5,6 +5,7 @@ from litestar import HttpMethod
 from rollbook.core.command import Command
 from rollbook.core.refusal import Refusal
 from rollbook.features.audit.verbs import Luck, Verify
+from rollbook.features.log.handlers import search_terms
 from rollbook.features.log.verbs import Log
 from rollbook.referee.correction_verbs import Undo
 from rollbook.web.common.job_pages import PageCalls, page_with_jobs
@@ -28,13 +29,18 @@ async def log(calls: PageCalls) -> Page:
         words=filters["words"] or None,
     )
     refusal = None
+    box = "words"  # the one that a refusal stands beside
     try:
+        if query.words:
+            search_terms(query.words)
+        if query.name:
+            box = "name"
         found = (await calls.ask(query)).result
     except Refusal as cause:
         refusal = cause
         found = {"entries": [], "more": False}
     return await calls.read(
-        lambda visit: visit.show("log/log.html", refusal, filters=filters, **found)
+        lambda visit: visit.show("log/log.html", refusal, filters=filters, box=box, **found)
     )
 
 
