@@ -99,6 +99,15 @@ def test_a_second_answer_takes_the_place_of_the_first(served, duel, button):
     assert "Declared. Meditate" in board(page)
 
 
+def test_a_draft_that_cannot_be_posted_holds_no_move_up(served, duel):
+    _, ana = duel
+    served.terminal("scene Garden")
+    ana.write(lines="meditate Kira", press="run", at="/s/2")
+    assert not buttons(ana.get("/s/1"))
+    served.terminal("scene Garden closed=yes")
+    assert buttons(ana.get("/s/1"))
+
+
 def test_only_a_roll_at_the_task_answers_a_call(served, table):
     _, ana = table
     served.terminal("task Vault using=str dc=12", "call Kira task=Vault")

@@ -24,10 +24,12 @@ class Queued(NamedTuple):
 
 
 def queued_commands(session: Session) -> list[Queued]:
-    """The commands in all of the seat's drafts, with their characters' names in full."""
+    """The commands in those of the seat's drafts that can be posted, with names in full."""
     composer = Composer(session)
     found = []
     for draft in composer.unsent():
+        if session.scene(draft.scene).closed:
+            continue
         actions = composer.actions(draft)
         found += [Queued(draft, id, _spelt_out(session, each)) for id, each in actions.items()]
         found += [Queued(draft, "", _spelt_out(session, each)) for each in _typed(session, draft)]
@@ -41,14 +43,16 @@ def answers_to(move: Move, queued: list[Queued]) -> list[Queued]:
 def require_no_queued_answer(session: Session, command: Command) -> None:
     """Refuse a move's button on a page that did not know of an answer in a draft."""
     queued = queued_commands(session)
-    for wait in waits_of(session) if queued else ():
-        if not wait.move.is_answered_by(command):
-            continue
-        for answer in answers_to(wait.move, queued):
+    if not queued:
+        return
+    for wait in waits_of(session):
+        answers = answers_to(wait.move, queued)
+        if answers and wait.move.is_answered_by(command):
+            scene = session.scene(answers[0].draft.scene)
             raise Refusal(
                 "stale",
-                f"Your draft in {session.scene(answer.draft.scene).title} already has an answer "
-                "to this move, so nothing was played. Post that answer, or remove it.",
+                f"Your draft in {scene.title} already has an answer to this move, so nothing was "
+                "played. Post that answer, or remove it.",
             )
 
 

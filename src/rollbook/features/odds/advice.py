@@ -36,8 +36,8 @@ def outlook_jobs(session: Session, board: Board, rounds: int) -> list[Job[Bar | 
     for label, entry in board.rounds[-rounds:]:
         # Someone who has left since then still counts towards that round's chances.
         then = boards_after(session.context(), name, entry)
-        fighters = [fighter for past in then for fighter in past.names]
-        key = _key(session, fighters, (board.began, name, entry, label))
+        names = [each for past in then for each in past.names]
+        key = _key(session, names, (board.began, name, entry, label))
         jobs.append(session.job(_chance, name, entry, label, key=key))
     return jobs
 
