@@ -100,11 +100,11 @@ def fight(gm: Person, ana: Person, served: Served) -> None:
 
     served.faces.extend([7, 5, 15, 12])
     gm.press("Attack Kira")
-    ana.sees("Vorn declares")
+    ana.sees("ready", within=".board")
     ana.fill(Your_post="Kira leaps from the stair, and cuts as she falls.")
     ana.press("Change tactics…")
     ana.press("Post and declare")
-    gm.sees("Kira hits Vorn by 16")
+    gm.sees("Round 2: Vorn vs Kira")
     use(ana, LAPTOP)
     ana.enter()  # afresh, with no badge for new posts
     ana.sees("★")
