@@ -142,11 +142,13 @@ def test_both_books_are_played_offline_after_one_visit(gm, host, tmp_path):
     gm.sample("Star Crusade")
     gm.play("check Sofia presence+charm+8 dice=9")
     gm.sees("Success by 8")
+    gm.page.locator(".menu > summary").last.click()
     gm.press("Copy as BBCode")
     expect(gm.page.get_by_role("status")).to_contain_text("Copied")
     copied = gm.page.evaluate("navigator.clipboard.readText()")
     assert "[b]" in copied
     assert "http" not in copied
+    gm.page.locator(".menu > summary").last.click()
     gm.follow("More about entry")
     gm.page.get_by_text("Undo it…").click()
     gm.press("Yes, undo it")
@@ -498,6 +500,7 @@ def test_the_first_game_plays_as_the_guide_says(gm):
         pick("Defense", "Dexterity")
         press(button)
     gm.sees("Kira attacks")
+    gm.page.locator(".menu > summary").last.click()
     gm.follow("More about entry")
     gm.sees("Amend it, on the same dice")
     gm.sees("Undo it…")

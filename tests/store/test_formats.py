@@ -37,6 +37,26 @@ def test_format_1_lists_its_characters_and_has_nothing_unread(book, kind):
 
 
 @each_kind
+@pytest.mark.parametrize("format", [1, 2])
+def test_an_old_thread_has_its_prose_and_a_line_for_each_open_roll(format, book, kind):
+    with opened(format, book, kind) as game:
+        reading = ReadingView(game.session())
+        posts = []
+        passages = []
+        for scene in game.session().scenes():
+            posts += reading.every_post(scene.number, 1, 1000)
+            passages += reading.passages(scene.number, reading.thread(scene.number, 1, 1000), None)
+        shown = [passage.post for passage in passages]
+        assert [post for post in posts if post.prose] == [post for post in shown if post.prose]
+        assert len(shown) < len(posts)
+        gists = {each.result.number: each.gist for passage in passages for each in passage.results}
+        entries = game.log.between(1, game.log.length())
+        rolls = [entry.number for entry in entries if entry.rollers and not entry.secret]
+        assert rolls
+        assert all(gists[number].totals or gists[number].verdict for number in rolls)
+
+
+@each_kind
 def test_format_2_is_whole(book, kind):
     with opened(2, book, kind) as game:
         length = game.run("verify")["entries"]

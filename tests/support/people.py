@@ -96,6 +96,7 @@ class Person:
         return self.page.evaluate("navigator.clipboard.readText()")
 
     def receipt(self):
+        self.page.locator(".menu > summary").last.click()
         self.page.get_by_role("link", name="More about entry").last.click()
         return self.page.get_by_role("link", name="its receipt").evaluate("link => link.href")
 

@@ -117,6 +117,7 @@ def test_a_deadline_that_is_near_and_posts_if_they_are_wanted(service, served, a
     gm = served.guest("Cy role=gm")
     ana.post("/notices", press="posts")
     gm.write("Elsewhere.", at="/s/1")
+    gm.write(lines="roll d6 secret=yes\nnote Kira Ship Gull", at="/s/2").raise_for_status()
     assert after(served, service, minutes=1) == []
     gm.write("Thunder.", at="/s/2")
     assert [n["body"] for n in after(served, service, minutes=1)] == ["Cy posted."]
