@@ -48,6 +48,7 @@ PAGES += [
     "/s/1",
     "/s/1/advice?who=Kira&asked=yes",
     "/search?words=a",
+    "/story/read?scene=1&view=mine",
     "/log?rolls=yes",
     "/log?words=Azure",
     "/settings",

@@ -114,12 +114,21 @@ def test_a_menu_offers_only_the_corrections_that_are_still_possible(served, tabl
 def test_a_seat_chooses_its_copy_format_once(table):
     gm, ana = table
     (number,) = posts(ana.write("She *runs*.").text)
-    home = ana.post("/copying?back=//elsewhere.invalid/", format="markdown")
-    assert "<h1>Scenes</h1>" in home.text
+    back = ana.post(f"/copying?back=/p/{number}", format="markdown")
+    assert posts(back.text) == [number]
+    ana.post("/copying", format="bbcode", format_was="bbcode")  # an older page, left untouched
     assert "*runs*" in ana.get(f"/p/{number}/copy").text
     assert "Copy as Markdown" in ana.get("/sheet?name=Kira").text
     assert "[i]runs[/i]" in gm.get(f"/p/{number}/copy").text
     assert ana.post("/copying", format="rtf").status_code == 400
+
+
+def test_saving_an_untouched_post_keeps_a_later_edit(table):
+    _, ana = table
+    (number,) = posts(ana.write("First words.").text)
+    ana.post(f"/posts/{number}", was="First words.", prose="Better words.")
+    saved = ana.post(f"/posts/{number}", was="First words.", prose="First words.")
+    assert "<p>Better words.</p>" in saved.text
 
 
 @pytest.mark.parametrize("path", ["/story/read", "/story/download"])

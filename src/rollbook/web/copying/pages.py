@@ -6,10 +6,11 @@ Fetching a copy changes nothing. A seat's place moves once the text is known to 
 from typing import NamedTuple
 
 from litestar import HttpMethod
+from msgspec.structs import replace
 
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import counted
-from rollbook.features.copying.choices import CopyChoice, choose_copies, copy_choice
+from rollbook.features.copying.choices import choose_copies, copy_choice
 from rollbook.features.copying.marks import note_copied
 from rollbook.features.reading.view import ReadingView
 from rollbook.render import FORMATS
@@ -105,10 +106,16 @@ def choices(visit: PageRequest) -> Page:
 
 @page("/c/{slug:str}/copying", method=HttpMethod.POST)
 def choose(visit: PageRequest) -> Page:
-    choose_copies(visit.session, CopyChoice(_format(visit), brief="brief" in visit.form))
-    back = visit.query("back")
-    is_at_this_table = back.startswith(visit.url("/")) and back.isascii() and back.isprintable()
-    return visit.go(back if is_at_this_table else visit.url())
+    """Save what was changed on the form, so that one left open undoes no later choice."""
+    choice = copy_choice(visit.session)
+    if visit.value("format") != visit.value("format_was"):
+        choice = replace(choice, format=_format(visit))
+    if visit.value("brief") != visit.value("brief_was"):
+        choice = replace(choice, brief=bool(visit.value("brief")))
+    choose_copies(visit.session, choice)
+    back = visit.query("back")  # an address within this table
+    is_address = back.startswith("/") and back.isascii() and back.isprintable()
+    return visit.go(visit.url(back if is_address else ""))
 
 
 ROUTES = [one_post, awaited, new_posts, mark_copied, choices, choose]

@@ -75,6 +75,9 @@ def rewrite(visit: PageRequest) -> Page:
             return visit.go_to(rewrite_post(visit.session, post.number, ""))
         if not prose.strip():
             raise Refusal("malformed", "The box is empty. To take the prose away, erase it.")
+        is_untouched = prose.strip() == visit.lines("was")
+        if is_untouched:
+            return visit.go_to(post)
         was_changed_elsewhere = post.prose not in ("", visit.lines("was"), prose.strip())
         if was_changed_elsewhere:
             raise Refusal(

@@ -44,7 +44,7 @@ def show_scene(
     sheets = SheetView(session)
     scene = session.scene(visit.number("scene") or 0)
     thread = _thread(visit, scene.number)
-    asked_for = _paging(visit, "to") or _paging(visit, "shown")
+    asked_for = _paging(visit, "to")
     cast = {each.name: each for each in sheets.cast(scene.number)}
     draft = draft or draft_of(visit, scene.number)
     character = character_of(Composer(session), draft)
@@ -86,7 +86,8 @@ def _thread(visit: PageRequest, scene: int) -> Thread:
     reading = ReadingView(visit.session)
     start = _paging(visit, "from")
     size = min(_paging(visit, "size") or PAGE_SIZE, LONGEST_PAGE)
-    if to := _paging(visit, "to"):
+    to = _paging(visit, "to")
+    if to and not start:
         start = min(to, reading.last_page(scene, PAGE_SIZE))
     return reading.thread(scene, start, size)
 

@@ -11,8 +11,8 @@ export function withThread(address) {
   const url = new URL(address, location);
   const thread = document.getElementById("thread").dataset;
   url.hash = "";
-  if (!url.searchParams.has("do")) url.searchParams.delete("to");
-  url.searchParams.set("shown", thread.shown);
+  url.searchParams.delete("to");
+  if (thread.shown && !url.searchParams.has("do")) url.searchParams.set("to", thread.shown);
   url.searchParams.set("from", thread.from);
   url.searchParams.set("unread", thread.unread);
   url.searchParams.set("size", all("[data-post]").length + (thread.more ? 0 : ROOM));
