@@ -167,7 +167,6 @@ class Check(Rolling, frozen=True):
         "Roll",
         ("dc",),
         _is_up,
-        popup=("using", "dc", "for"),
         slash=True,
         folds=(("frees",),),
         exclusive=("frees",),
