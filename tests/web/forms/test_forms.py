@@ -156,3 +156,11 @@ def test_a_form_goes_back_only_within_the_table(served, back, path):
     gm = table(served, "force")
     reply = Shown(gm, f"/do/add?back={back}").send({"name.typed": "Mo"})
     assert reply.url.path == gm.table + path
+
+
+def test_one_overlong_field_loses_none_of_the_others(served):
+    gm = table(served, "force", KIRA)
+    form = Shown(gm, "/do/note?who=Kira")
+    refused = Shown(gm, form.path, form.send({"label.typed": "x" * 5000, "text.typed": "Zed"}))
+    assert refused.form.select_one('[name="text.typed"]')["value"] == "Zed"
+    assert "at most" in refused.form.select_one("#fault").text

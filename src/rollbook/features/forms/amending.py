@@ -56,7 +56,7 @@ def _amendable_slots(side: Side, entry: Entry) -> list[Slot]:
     offered = [slot for slot in slots(side.kind) if revisable(slot) and slot.key not in settled]
     if side.opener:
         offered += [slot for slot in slots(side.opener) if slot.key in side.kind.inherits]
-    return offered
+    return [slot for slot in offered if not slot.spec.typed_only]
 
 
 def _sum_in(rolls: Sequence[Roll], sheet: Character, action: str) -> str | None:

@@ -21,6 +21,7 @@ from rollbook.features.scenes.verbs import SetScene
 from rollbook.features.seats.storage import Seats
 from rollbook.features.seats.verbs import Reseat
 from rollbook.features.settings.verbs import Configure
+from rollbook.features.upkeep.verbs import Labelled, fixed_by_form
 from rollbook.referee.context import SeatContext
 from rollbook.referee.settings import settings_at
 
@@ -36,6 +37,8 @@ def plan_form(
     if subject := _subject(kind, sheet, opening):
         subject_slot = offered.pop(0)
         fixed[subject_slot.field] = subject
+    if issubclass(kind, Labelled):
+        fixed |= fixed_by_form(opening.given)
     model = _model_sheet(ctx, sheet, opening)
     books_prefill = ctx.book.prefills.get(kind)
     prefill = books_prefill(ctx, sheet) if books_prefill and sheet else Prefill()
@@ -55,6 +58,7 @@ def plan_form(
         prefill = replace(prefill, only={"task": _open_tasks(ctx)})
     elif issubclass(kind, TaskCommand):
         fixed["new"] = True  # or it could overwrite a task of another scene
+        offered = [slot for slot in offered if slot.field != "retitle"]
 
     names: list[str] = []
     narrowed = False

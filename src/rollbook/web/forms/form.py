@@ -88,8 +88,13 @@ class Form:
         return self.kind.menu.odds and (self.kind is FreeRoll or self.kind in book.odds())
 
     def fill(self, form: FormMultiDict) -> None:
+        """Take all that was sent, so that nothing is lost even if one field is refused."""
+        refusals = []
         for each in self.fields:
-            each.fill(form)
+            try:
+                each.fill(form)
+            except Refusal as refusal:
+                refusals.append(FieldRefusal(each.key, refusal.kind, refusal.cause))
         if self.traits:
             columns = (form.getall(f"trait.{column}", []) for column in TraitRow.__struct_fields__)
             rows = zip_longest(*columns, fillvalue="")
@@ -98,6 +103,8 @@ class Form:
                 for name, value, was, named in rows
             ]
             self._catch_up()
+        if refusals:
+            raise refusals[0]
 
     def _catch_up(self) -> None:
         """A trait that was left alone takes its present rating, in case the form is shown again."""

@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 from litestar import HttpMethod
 
-from rollbook.core.names import exactly
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Report
 from rollbook.features.forms.opening import open_form
 from rollbook.features.house_rules.verbs import Rule
 from rollbook.features.scenes.verbs import SetScene
 from rollbook.features.seats.verbs import Invite
-from rollbook.features.seats.view import SeatView
 from rollbook.features.settings.verbs import Configure
 from rollbook.hosting.calls import verb_writes
 from rollbook.referee.jobs import Job
@@ -20,8 +18,8 @@ from rollbook.web.common.form_links import has_form, is_in_a_post, opening_of
 from rollbook.web.common.job_pages import PageCalls, page_with_jobs
 from rollbook.web.common.page_requests import Page, PageRequest, page
 from rollbook.web.common.sending import send_alone
-from rollbook.web.forms.faults import FieldRefusal
 from rollbook.web.forms.form import Form
+from rollbook.web.seats.links import invite_newcomer
 
 
 class _SlowForm(NamedTuple):
@@ -84,8 +82,9 @@ def _submit(visit: PageRequest) -> Page | _SlowForm:
         if command.logged:
             return send_alone(visit, command, visit.count("_scene") or None)
         if isinstance(command, Invite):
-            _require_newcomer(visit, command.person)
-        answer = visit.session.submit_unless_slow(command)
+            answer: Answer | Job[Answer] = invite_newcomer(visit, command)
+        else:
+            answer = visit.session.submit_unless_slow(command)
     except Refusal as refusal:
         return _show(visit, form, refusal)
     if isinstance(answer, Job):
@@ -95,14 +94,6 @@ def _submit(visit: PageRequest) -> Page | _SlowForm:
     if verb_writes(command.verb()):
         form = _form(visit)  # drawn afresh, from what is now true
     return _show(visit, form, answer=answer.report)
-
-
-def _require_newcomer(visit: PageRequest, person: str) -> None:
-    """Inviting someone again ends their link, which nobody means to do from this form."""
-    if known := exactly(person, [seat.person for seat in SeatView(visit.session).seats()]):
-        raise FieldRefusal(
-            "person", "illegal", f"{known} has a seat. Change it, or replace its link, under Seats."
-        )
 
 
 ROUTES = [blank, filled]
