@@ -5,15 +5,15 @@ from msgspec.structs import asdict, replace
 from rollbook.books.force.commands import Advance, Declare, Meditate, StartFight
 from rollbook.books.force.fight import Declaration, Fight
 from rollbook.books.force.house import House
-from rollbook.books.force.offers import allows, can_be_forecast
 from rollbook.books.force.play import guards
+from rollbook.books.force.play.offers import allows, can_be_forecast
 from rollbook.books.force.play.rounds import undeclared
 from rollbook.books.force.play.stances import applied
 from rollbook.books.force.play.waiting import fights_of
+from rollbook.books.force.play.wording import declaration_in_words
 from rollbook.books.force.reports import card
 from rollbook.books.force.rules.body import FALLEN
 from rollbook.books.force.sheet import Sheet
-from rollbook.books.force.wording import declaration_in_words
 from rollbook.kit import Board, Button, CommandContext, Place
 
 _BARS = ("Health", "Stamina", "Attunement")

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 
-from rollbook.books.force import boards, commands, form_defaults, offers, reports, sample
+from rollbook.books.force import boards, commands, form_defaults, reports, sample
 from rollbook.books.force.house import House
 from rollbook.books.force.play import (
     checks,
     declarations,
     fights,
     hits,
+    offers,
     pacing,
     perils,
     posts,

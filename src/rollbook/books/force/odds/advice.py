@@ -18,8 +18,8 @@ from rollbook.books.force.play import guards
 from rollbook.books.force.play.hits import land
 from rollbook.books.force.play.rounds import pay_and_gain
 from rollbook.books.force.play.stances import GIVEN_UP, Stance, stance_of, vetted
+from rollbook.books.force.play.wording import GIVING_UP
 from rollbook.books.force.sheet import Sheet
-from rollbook.books.force.wording import GIVING_UP
 from rollbook.kit import CommandContext, Refusal, bar
 
 MOST_TARGETS = 4  # each takes a share of the trials

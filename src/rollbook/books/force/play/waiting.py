@@ -5,15 +5,15 @@ from msgspec.structs import replace
 from rollbook.books.force.commands import Advance, Advise, Declare, Meditate, Waive
 from rollbook.books.force.fight import Fight
 from rollbook.books.force.house import House
-from rollbook.books.force.offers import can_be_forecast
 from rollbook.books.force.open_questions import Hit, OwedCheck
 from rollbook.books.force.play import guards
 from rollbook.books.force.play.fight_progress import settle
+from rollbook.books.force.play.offers import can_be_forecast
 from rollbook.books.force.play.rounds import undeclared
 from rollbook.books.force.play.stances import UNPAID, withheld_by_tactics
+from rollbook.books.force.play.wording import tactics_in_words
 from rollbook.books.force.sheet import Sheet
 from rollbook.books.force.task import Task
-from rollbook.books.force.wording import tactics_in_words
 from rollbook.kit import Blank, Button, CommandContext, Move, Refusal, called_rolls
 
 
