@@ -21,7 +21,8 @@ SOURCE = Path(package.__file__).parent
 COMMON = """add adjust against arms attack auto bonus check choose cost dice extra for hidden
     join leave less light dark living minus name peril plus post power recover secret set sheet
     side stats stop target to trait using vs where win with practice care advance tie consequence
-    also until count like task call title each state needs withdraw names new posts offer lost"""
+    also until count like task call title each state needs withdraw names new posts offer lost
+    remove retitle"""
 TERMS = "ataru soresu jedi victory synergy tactics fighter fighters ossus yathrib hamper"
 
 

@@ -142,7 +142,8 @@ class Telling:
                 "/api/completions", params={"line": line}, headers=bearer
             )
         assert all(reply.status_code < 500 for reply in replies.values())
-        noise = rf'{re.escape(self.served.url)}|{ana.table}|csrf(_token" value)?="\w+|0{{16}}\w*'
+        slug = ana.table.rpartition("/")[2]
+        noise = rf'{re.escape(self.served.url)}|{slug}|csrf(_token" value)?="\w+|0{{16}}\w*'
         pages = {key: (r.status_code, re.sub(noise, "", r.text)) for key, r in replies.items()}
         return pages | {line: self.answer(line) for line in LINES[share]}
 
