@@ -54,9 +54,12 @@ def test_a_button_asks_too(served, gm, ana):
 def test_the_rename_form_asks_before_it_shows_a_new_name(served, gm, ana):
     served.terminal("fight Shade vs Kira")
     form = "/do/rename?who=Shade"
-    assert "they would all see the new name" in gm.post(form, gm.load(form), to="Tov").text
+    assert (
+        "they would all see the new name"
+        in gm.post(form, gm.load(form), **{"to.typed": "Tov"}).text
+    )
     assert "Tov" not in ana.get("/s/1").text
-    gm.post(form, gm.load(form), to="Tov", _confirmed="")
+    gm.post(form, gm.load(form), _confirmed="", **{"to.typed": "Tov"})
     assert "Tov" in ana.get("/s/1").text
 
 

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.support.serving import serving
 
@@ -58,3 +59,36 @@ def test_a_resend_gives_the_same_link_until_that_is_replaced(served, whose):
     served.terminal("invite Gil role=gm" if whose == "1" else "invite Hal role=gm")
     assert gm.post("/seats", form).status_code in (403, 409)
     assert not other.api("seats").is_success
+
+
+def test_a_resent_invitation_shows_the_same_link_but_a_new_one_is_refused(served):
+    gm = served.guest("Gil role=gm")
+    ana = {"person.typed": "Ana", "role.picked": "player"}
+    form = gm.load("/do/invite")
+    token = token_in(gm.post("/do/invite", form, **ana))
+    assert token_in(gm.post("/do/invite", form, **ana)) == token
+    assert "Ana has a seat" in gm.post("/do/invite", gm.load("/do/invite"), **ana).text
+
+
+def test_a_sheets_forms_relabel_and_do_not_overwrite(served):
+    served.terminal("supply Sofia Shots 3")
+    gm = served.guest("Gil role=gm")
+    sheet = BeautifulSoup(gm.get("/sheet?name=Sofia").text, "html.parser")
+    change = sheet.find("a", {"aria-label": "Change Shots"})["href"].removeprefix(gm.table)
+    add = sheet.find("a", string="Add a supply")["href"].removeprefix(gm.table)
+    gm.post(change, gm.load(change), **{"label.typed": "Bolts", "amount.typed": "3"})
+    again = gm.post(add, gm.load(add), **{"label.typed": "bolts", "amount.typed": "9"})
+    assert "already has a supply called Bolts" in again.text
+    assert served.terminal("sheet Sofia")["supplies"] == {"Bolts": 3}
+
+
+def test_a_scene_approves_only_what_it_showed(served):
+    gm = served.guest("Gil role=gm")
+    served.guest("Ana role=player plays=Sofia").api("set Sofia Wits=5")
+    scene = BeautifulSoup(gm.get("/s/1").text, "html.parser")
+    form = scene.select_one("[name=approve]").find_parent("form")
+    old = {each["name"]: each["value"] for each in form.select("input")}
+    served.terminal("set Sofia Wits=7")
+    assert "Wits 5 (was Wits 7)" in gm.get("/s/1").text
+    assert gm.post("/requests", old, approve="").status_code == 409
+    assert served.terminal("sheet Sofia")["traits"]["Wits"] == 7
