@@ -35,7 +35,7 @@ def test_a_result_is_a_line_with_the_verdict_the_totals_and_what_changed(served,
     served.terminal("declare Kira deal=stamina dice=20,10", "declare Vorn dice=5,6")
     check, power, fight, round = lines(table[1].get("/s/1").text)
     assert re.fullmatch(
-        r"Kira checks Strength · 17 against DC 10.* \(\+7\)\. entered by hand", check
+        r"Kira checks Strength · 17 against DC 10, \w+ · .* \(\+7\)\. entered by hand", check
     )
     assert "Kira: unhurt, attunement 8/10" in power
     assert fight == "A fight begins: Kira vs Vorn"
