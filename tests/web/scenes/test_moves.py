@@ -185,6 +185,16 @@ def test_the_composer_offers_what_the_character_can_do_now(served, table):
     assert offered(ana.get("/s/1")).isdisjoint({"check", "meditate", "power", "fight"})
 
 
+def test_only_someone_who_is_hampered_is_offered_recovery(served):
+    served.terminal("new Test rules=crusade", "add Sofia")
+    ana = served.guest("Ana role=player plays=Sofia")
+    assert offered(ana.get("/s/1")).isdisjoint({"recover", "resist"})
+    assert "Roll to recover" not in ana.get("/s/1?do=check").text
+    served.terminal("check Sofia 5 dice=1", "mishap Sofia hamper")
+    assert "recover" in offered(ana.get("/s/1"))
+    assert "Roll to recover" in ana.get("/s/1?do=check").text
+
+
 def test_a_hidden_enemy_has_no_bars_advice_or_odds(served, duel):
     gm, ana = duel
     assert board(ana.get("/s/1")).count(">Health<") == 2

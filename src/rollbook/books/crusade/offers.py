@@ -3,7 +3,7 @@
 from rollbook.books.crusade.commands import Mishap, Recover, Resist, Stop, Waive
 from rollbook.books.crusade.contests import is_challenged
 from rollbook.books.crusade.records import Sheet
-from rollbook.kit import Command, CommandContext
+from rollbook.kit import Command, CommandContext, Prefill
 
 
 def allows(ctx: CommandContext, sheet: Sheet, verb: type[Command]) -> bool:
@@ -17,3 +17,8 @@ def allows(ctx: CommandContext, sheet: Sheet, verb: type[Command]) -> bool:
     if verb is Recover:
         return sheet.hampered
     return True
+
+
+def checking(ctx: CommandContext, sheet: Sheet) -> Prefill:
+    """The form for a check, which offers recovery only to someone who is hampered."""
+    return Prefill() if sheet.hampered else Prefill(only={"recover": []})
