@@ -160,3 +160,24 @@ def test_the_writing_box_grows_with_its_text_and_shrinks_once_posted(gm):
     gm.press("Post")
     expect(box).to_have_value("")
     assert box.bounding_box()["height"] == pytest.approx(empty, abs=1)
+
+
+def test_the_composer_goes_and_comes_as_its_scene_is_closed_and_opened(served, gm):
+    gm.visit("/s/1")
+    served.terminal('scene "Opening scene" closed=yes')
+    expect(gm.page.locator("#compose")).to_have_count(0)
+    served.terminal('scene "Opening scene" closed=no')
+    expect(gm.page.locator("#compose")).to_have_count(1)
+
+
+def test_a_moves_buttons_are_away_while_its_answer_is_open(served, gm):
+    served.terminal("fight Kira vs Vorn")
+    gm.visit("/s/1")
+    gm.press("Enter dice…")
+    answers = gm.page.locator("#moves .answers")
+    expect(answers).to_have_count(1)
+    served.guest("Ben role=player").write("An arrival.")
+    gm.sees("An arrival.")
+    expect(answers).to_have_count(1)
+    gm.press("Cancel")
+    expect(answers).to_have_count(2)

@@ -9,7 +9,6 @@ import { growBoxes } from "./growing.js";
 import { follow } from "./live.js";
 import { loadAsked } from "./loading.js";
 import { remember } from "./morph.js";
-import "./presses.js";
 import "./push.js";
 import "./readings.js";
 import { dress } from "./regions.js";

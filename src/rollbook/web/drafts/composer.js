@@ -34,6 +34,8 @@ export function compose(main, refresh) {
     const reply = await post(address, fields);
     const page = parse(await reply.text());
     const shown = page.getElementById("compose");
+    // The scene has been closed, or the press led to another kind of page.
+    if (!shown && reply.ok) return location.assign(reply.url);
     if (!shown) return toast(page.querySelector(".alert")?.textContent ?? "That did not work. Your draft is kept.");
     const stays = shown.querySelector("#panel .action")?.dataset.keep === panel()?.dataset.keep;
     if (reply.ok && source === form && !stays) forget(panel());
@@ -65,7 +67,7 @@ export function compose(main, refresh) {
   }
 
   function reveal(posted, button) {
-    const notice = document.querySelector("#notice [data-reveal]");
+    const notice = document.querySelector("#notice [data-reveal], #panel [data-reveal]");
     if (notice) return notice.focus();
     if (posted) return document.getElementById(`post-${posted}`)?.scrollIntoView();
     if (panel() && button.value.startsWith("open:")) panel().scrollIntoView();
@@ -104,7 +106,12 @@ export function compose(main, refresh) {
     // The new voice has a page of its own. This one goes on showing the voice that it posts in.
     target.value = form.elements["draft.voice"].value;
   });
-  form.addEventListener("replaced", closePanel);
+  form.addEventListener("replaced", () => {
+    const wasOpen = !!panel();
+    closePanel();
+    // A move's own buttons were out of the way while its answer was open.
+    if (wasOpen) refresh();
+  });
   document.addEventListener("updated", draft.sync);
   // Back closes the panel that was opened last, and Forward opens it again.
   addEventListener("popstate", () => {

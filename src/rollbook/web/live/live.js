@@ -1,6 +1,14 @@
 // Following changes. The stream says only that there is one, and the page then asks for itself.
-import { get, oneAtATime, parse, RETRY } from "./dom.js";
+import { all, get, oneAtATime, parse, RETRY } from "./dom.js";
 import { update } from "./regions.js";
+
+// The composer goes when a scene is closed, unless it is in use, and comes back when it is opened.
+function needsReload(page) {
+  const composer = document.getElementById("compose");
+  if (!composer) return !!page.getElementById("compose");
+  const isInUse = composer.querySelector(".action") || all("textarea", composer).some((box) => box.value);
+  return !page.getElementById("compose") && !isInUse;
+}
 
 export function follow(main, address) {
   let updates = 0;
@@ -14,6 +22,7 @@ export function follow(main, address) {
     if (reply.status >= 500) throw new Error(reply.status);
     if (!reply.ok) return;
     const page = parse(await reply.text());
+    if (needsReload(page)) return location.reload();
     // A reply to a button may have brought something newer meanwhile.
     if (updates === before) update(page, "[data-live]");
     else if (Number(page.querySelector("main").dataset.revision) > Number(main.dataset.revision)) refresh();
