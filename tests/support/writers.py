@@ -63,10 +63,9 @@ class Table(ExitStack):
     def posts(self):
         with Game(path=self.path) as game:
             session = game.session()
-            threads = [
-                ReadingView(session).thread(scene.number, 1, 1000) for scene in session.scenes()
-            ]
-            return [post for thread in threads for post in thread.posts]
+            reading = ReadingView(session)
+            scenes = session.scenes()
+            return [post for scene in scenes for post in reading.every_post(scene.number, 1, 1000)]
 
     def prose(self):
         return [(post.speaker, post.prose) for post in self.posts() if post.prose]

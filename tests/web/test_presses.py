@@ -54,12 +54,11 @@ def test_a_second_tap_does_not_land_on_the_next_page(gm, ask):
       node.style.cssText = "position: fixed; inset: 0; z-index: 99";
       node.onclick = () => (window.wasPressed = true);
     }"""
-    button(gm, "Approve").evaluate(cover)
+    gm.page.get_by_role("link", name="The next request").evaluate(cover)
     tap(began + 0.3)
     assert gm.page.evaluate("window.wasPressed") is None
-    expect(gm.page.locator(".request")).to_have_count(1)
     tap(began + 0.7)
-    expect(gm.page.locator(".request")).to_have_count(0)
+    expect(gm.page.locator(".request")).to_have_count(1)
 
 
 def test_a_form_that_is_on_its_way_is_not_sent_again(gm):
@@ -173,7 +172,7 @@ def test_the_composer_goes_and_comes_as_its_scene_is_closed_and_opened(served, g
 def test_a_moves_buttons_are_away_while_its_answer_is_open(served, gm):
     served.terminal("fight Kira vs Vorn")
     gm.visit("/s/1")
-    gm.press("Enter dice…")
+    gm.press("Change tactics…")
     answers = gm.page.locator("#moves .answers")
     expect(answers).to_have_count(1)
     served.guest("Ben role=player").write("An arrival.")

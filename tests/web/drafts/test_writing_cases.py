@@ -277,6 +277,7 @@ def test_an_arriving_post_moves_nothing_that_is_being_read_or_typed(table, guest
 @pytest.mark.parametrize("fault", ["lose requests", "lose replies", "hold replies"])
 def test_the_odds_of_the_previous_choice_never_stay_up(ana, fault):
     choose_roll(ana, "3d8")
+    ana.press("All the odds")
     ana.sees("3d8", "#odds")
     ana.line.fault = fault
     ana.type("2d6", DICE, replacing=True)
