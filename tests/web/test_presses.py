@@ -172,6 +172,7 @@ def test_the_composer_goes_and_comes_as_its_scene_is_closed_and_opened(served, g
 def test_a_moves_buttons_are_away_while_its_answer_is_open(served, gm):
     served.terminal("fight Kira vs Vorn")
     gm.visit("/s/1")
+    gm.unfold("Move them one by one")
     gm.press("Change tactics…")
     answers = gm.page.locator("#moves .answers")
     expect(answers).to_have_count(1)
