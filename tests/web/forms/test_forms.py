@@ -104,6 +104,14 @@ def test_a_player_is_offered_secrecy_only_for_an_unopposed_roll(
     assert bool(Shown(ana, f"/s/1?do={verb}").offered("secret")) == is_offered
 
 
+def test_recovery_is_not_offered_to_someone_who_is_not_hampered(served):
+    table(served, "crusade", "add Kira")
+    ana = served.guest("Ana role=player plays=Kira")
+    form = Shown(ana, "/s/1?do=check")
+    assert form.offered("secret")
+    assert not form.offered("recover")
+
+
 def test_a_player_is_offered_only_those_whom_they_may_carry(served):
     table(served, "force", KIRA, VORN, "add Tam", "adjust Tam stamina=-50")
     ana = served.guest("Ana role=player plays=Kira")
