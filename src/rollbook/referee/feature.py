@@ -14,10 +14,17 @@ from rollbook.store.campaigns import Campaign
 from rollbook.store.database import Database
 from rollbook.store.entry import Entry
 from rollbook.store.model import Post
-from rollbook.store.posts import PostHook
 from rollbook.store.schema import Statements, schema_with
 
-PostHookWithVerbs = Callable[[Catalogue, Database, Campaign, Post, Sequence[Entry]], None]
+
+class StoredPost(Struct, frozen=True):
+    """A post that has just been written to the file, with its entries."""
+
+    database: Database
+    campaign: Campaign
+    catalogue: Catalogue
+    post: Post
+    entries: Sequence[Entry]
 
 
 class Feature(Struct, frozen=True, kw_only=True):
@@ -37,7 +44,7 @@ class Feature(Struct, frozen=True, kw_only=True):
     after_entry: Callable[[JudgingContext, Entry], None] = lambda ctx, entry: None
     """Brings what it stores in line with an entry that has just been logged."""
 
-    after_post: PostHook | None = None
+    after_post: Callable[[StoredPost], None] = lambda stored: None
     """Brings what it stores in line with a post and its entries.
 
     It is called when a post is sent, changed or restored, and again for every post when a file
@@ -47,17 +54,13 @@ class Feature(Struct, frozen=True, kw_only=True):
     has_withdrawn: Callable[[CampaignStore, Seat], bool] = lambda store, seat: False
     """True if the seat has lost a right since someone sat down with it."""
 
-    after_post_with_verbs: PostHookWithVerbs | None = None
-    """The same as `after_post`, but it is first given the verbs of the campaign's book."""
-
 
 class Features:
     def __init__(self, *features: Feature) -> None:
         self._features = features
         self._catalogues: dict[str | None, Catalogue] = {}
         tables = [feature.tables for feature in features]
-        after_post = [feature.after_post for feature in features if feature.after_post]
-        self.schema = schema_with(tables, [*after_post, self._after_post_with_verbs])
+        self.schema = schema_with(tables, self._after_post)
 
     def catalogue(self, book: str | None) -> Catalogue:
         if book not in self._catalogues:
@@ -67,16 +70,16 @@ class Features:
             self._catalogues[book] = Catalogue(handlers, book)
         return self._catalogues[book]
 
-    def _after_post_with_verbs(
+    def _after_post(
         self, database: Database, campaign: Campaign, post: Post, entries: Sequence[Entry]
     ) -> None:
         try:
             catalogue = self.catalogue(campaign.book)
         except Refusal:  # a file is upgraded whole, even if one campaign's book is not installed
             catalogue = self.catalogue(None)
+        stored = StoredPost(database, campaign, catalogue, post, entries)
         for feature in self._features:
-            if feature.after_post_with_verbs:
-                feature.after_post_with_verbs(catalogue, database, campaign, post, entries)
+            feature.after_post(stored)
 
     def hold_back(self, ctx: JudgingContext, command: Command) -> bool:
         return any(feature.holds_back(ctx, command) for feature in self._features)

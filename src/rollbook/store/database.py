@@ -31,7 +31,7 @@ _CAUSES = {
 class Schema(NamedTuple):
     steps: Sequence[tuple[str, ...]]  # the statements that make each format of the one before
     reindex: Callable[["Database"], None]  # works out all that no step has to fill in
-    after_post: Sequence[Callable[..., None]]  # the features' hooks, which `PostStore` calls
+    after_post: Callable[..., None]  # the features' hook, which `PostStore` calls
 
 
 class Database:

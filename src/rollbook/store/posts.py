@@ -56,8 +56,7 @@ class PostStore(CampaignRows):
         self._tell_features(post, entries)
 
     def _tell_features(self, post: Post, entries: Sequence[Entry]) -> None:
-        for hook in self._database.schema.after_post:
-            hook(self._database, self._campaign, post, entries)
+        self._database.schema.after_post(self._database, self._campaign, post, entries)
 
     def _note_last(self, post: Post, names: Iterable[str]) -> None:
         for name in names:

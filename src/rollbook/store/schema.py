@@ -10,9 +10,7 @@ from rollbook.store.posts import PostHook, PostStore
 Statements = tuple[str, ...]
 
 
-def schema_with(
-    additions: Sequence[Mapping[int, Statements]], after_post: Sequence[PostHook]
-) -> Schema:
+def schema_with(additions: Sequence[Mapping[int, Statements]], after_post: PostHook) -> Schema:
     """The store's schema with the features' additions, each of which has statements by format."""
     parts = [dict(enumerate(MIGRATIONS, 1)), *additions]
     latest = max(format for part in parts for format in part)

@@ -1,21 +1,13 @@
 """What the referee is told of this feature."""
 
-from collections.abc import Sequence
-
 from rollbook.features.missions import plans
 from rollbook.features.missions.storage import TABLE, SceneTasks
 from rollbook.features.missions.verbs import ListTasks
-from rollbook.referee.feature import Feature
-from rollbook.store.campaigns import Campaign
-from rollbook.store.database import Database
-from rollbook.store.entry import Entry
-from rollbook.store.model import Post
+from rollbook.referee.feature import Feature, StoredPost
 
 
-def _note_tasks(
-    database: Database, campaign: Campaign, post: Post, entries: Sequence[Entry]
-) -> None:
-    SceneTasks(database, campaign).note(post, entries)
+def _note_tasks(stored: StoredPost) -> None:
+    SceneTasks(stored.database, stored.campaign).note(stored.post, stored.entries)
 
 
 FEATURE = Feature(
