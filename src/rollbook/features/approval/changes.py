@@ -4,11 +4,11 @@ from msgspec import Struct
 
 from rollbook.core.command import Command
 from rollbook.core.context import CommandContext
+from rollbook.core.differences import narrowed
 from rollbook.core.names import fold
 from rollbook.core.records import Character
 from rollbook.core.report import Fact
 from rollbook.core.sheets import rows_and_notes
-from rollbook.features.history.differences import narrowed
 from rollbook.referee.context import SeatContext
 from rollbook.referee.judging import JudgingContext, judge
 from rollbook.referee.name_clashes import make_way

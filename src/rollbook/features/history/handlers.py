@@ -6,10 +6,11 @@ from itertools import islice
 from msgspec import Struct, convert
 from msgspec.structs import asdict, replace
 
+from rollbook.core.differences import Difference, narrowed
 from rollbook.core.names import fold, tidy
 from rollbook.core.records import Change, Character, Data, Notes, key_of
 from rollbook.core.report import Answer, Fact, Heading
-from rollbook.features.history.differences import Difference, narrowed
+from rollbook.features.approval.verbs import Approve, Decline
 from rollbook.features.history.verbs import History
 from rollbook.referee.context import SeatContext
 from rollbook.store.entry import Entry
@@ -58,7 +59,7 @@ def _steps(ctx: SeatContext, name: str, before: int) -> Iterator[Step]:
         if entry.number < before and ctx.secrecy.sees_change_to(entry, today, name):
             differences = [*_renamed(ctx, entry, name), *_changed(ctx, today, name)]
             differences = [each for each in differences if each.before != each.after]
-            if differences or "declined" in entry.result:
+            if differences or entry.verb == Decline.verb():
                 yield Step(entry, differences)
         if name in today.made:
             return
@@ -116,16 +117,29 @@ def _row(ctx: SeatContext, step: Step) -> Data:
         "by": entry.by,
         "title": report.title + "".join(f" ({mark})" for mark in report.marks),
         "changes": list(map(asdict, step.differences)),
-        "answer": _answer_to_request(seen),
+        "answer": _answer_to_request(entry, seen),
     }
 
 
-def _answer_to_request(seen: Answer) -> str:
+def _answer_to_request(entry: Entry, seen: Answer) -> str:
     """What the GM said to a player's request, if that is what the entry is."""
-    result = seen.result
-    if "approved" in result:
-        return f"Approved, from request {result['approved']}."
-    if "detail" not in result or "declined" not in result:
+    if entry.verb == Approve.verb():
+        return _approval(seen)
+    if entry.verb == Decline.verb():
+        return _refusal(seen)
+    return ""
+
+
+def _approval(seen: Answer) -> str:
+    """It is empty if the seat is not shown which request was approved."""
+    request = seen.result.get("approved")
+    return f"Approved, from request {request}." if request else ""
+
+
+def _refusal(seen: Answer) -> str:
+    """It is empty if the seat is not shown what was declined."""
+    detail = seen.result.get("detail")
+    if detail is None:
         return ""
     reason = f" “{seen.report.reason}”" if seen.report.reason else ""
-    return f"Declined: {result['detail']}.{reason}"
+    return f"Declined: {detail}.{reason}"
