@@ -156,6 +156,11 @@ class Report(Struct, frozen=True, omit_defaults=True):
     void: bool = False  # undone or amended
     brief: tuple[Line, ...] = ()  # what it comes to, if it is long enough to have a brief form
 
+    @property
+    def rolls(self) -> list[Roll]:
+        """Each roll once, though one against several opponents is reported for each of them."""
+        return list(dict.fromkeys(block for block in self.blocks if isinstance(block, Roll)))
+
     def briefly(self) -> "Report":
         """Return the brief form, with a line for how everyone stands and one for who is awaited."""
         if not self.brief:

@@ -102,7 +102,7 @@ def _chosen(ctx: SeatContext, command: Log) -> Iterator[Entry]:
 
 
 def _with_progress(ctx: SeatContext, entries: Iterator[Entry], before: int) -> Iterator[Entry]:
-    """A browser alone stops slow work that reports no progress."""
+    """Report progress while reading. Without a server, work that reports none is stopped."""
     for entry in entries:
         ctx.progress(1 - entry.number / before)
         yield entry
@@ -146,7 +146,7 @@ def _fits(ctx: SeatContext, command: Log, entry: Entry) -> bool:
     if command.by and not fitting(command.by, [entry.by]):
         return False
     if command.rolls:
-        return any(isinstance(block, Roll) for block in ctx.secrecy.answer(entry).report.blocks)
+        return bool(ctx.secrecy.answer(entry).report.rolls)
     return True
 
 
@@ -163,7 +163,7 @@ def _row(ctx: SeatContext, entry: Entry, reversed_by: Entry | None) -> Data:
         "outcome": ctx.book.outcome(answer.result),
         "line": entry.line if sees_all else None,
         "dice": entry.dice if sees_all else None,
-        "by_hand": any(roll.by_hand for roll in _rolls(report)),
+        "by_hand": any(roll.by_hand for roll in report.rolls),
         "secret": entry.secret,
         "undone": reversed_by is not None,
         "reversed_by": reversed_by.number if reversed_by else None,
@@ -172,13 +172,8 @@ def _row(ctx: SeatContext, entry: Entry, reversed_by: Entry | None) -> Data:
 
 def _summary(ctx: SeatContext, answer: Answer) -> str:
     report = answer.report
-    details = [*map(_briefly, _rolls(report)), ctx.book.outcome(answer.result)]
+    details = [*map(_briefly, report.rolls), ctx.book.outcome(answer.result)]
     return "; ".join([_title_and_reason(report), *filter(None, details)]) + _marks(report)
-
-
-def _rolls(report: Report) -> list[Roll]:
-    """Each roll once, though one against several opponents is reported for each of them."""
-    return list(dict.fromkeys(block for block in report.blocks if isinstance(block, Roll)))
 
 
 def _briefly(roll: Roll) -> str:

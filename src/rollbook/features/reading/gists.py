@@ -24,8 +24,7 @@ class Gist(Struct, frozen=True):
 
 
 def gist_of(report: Report, entry: Entry, book: Book) -> Gist:
-    # A roll against several opponents is reported once for each.
-    rolls = list(dict.fromkeys(block for block in report.blocks if isinstance(block, Roll)))
+    rolls = report.rolls
     states = [block for block in report.blocks if isinstance(block, State)]
     changed = [state for state in states if _has_changed(state.who, entry, book)]
     marks = list(report.marks)
