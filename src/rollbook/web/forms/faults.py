@@ -8,6 +8,9 @@ from rollbook.web.forms.fields import Field
 
 _ABOUT_VALUES: tuple[Kind, ...] = ("malformed", "unknown", "ambiguous", "illegal", "limit")
 
+# A key shorter than this may be an everyday word, such as `to`, `for` or `with`.
+_SHORTEST_DISTINCTIVE_KEY = 5  # letters
+
 
 class FieldRefusal(Refusal):
     """A form's own refusal, which knows its field."""
@@ -20,7 +23,12 @@ class FieldRefusal(Refusal):
 def field_at_fault(fields: list[Field], refusal: Refusal) -> Field | None:
     """The one field that the refusal is about, or None if that is in doubt.
 
-    The referee knows nothing of forms. Its refusals quote what was typed or name what is wrong.
+    The referee knows nothing of forms, so for its refusals this is a guess from their wording.
+    The first of these clues that fits exactly one field decides:
+
+    1. The refusal has words in quotation marks that were typed in the field.
+    2. It names the field.
+    3. It repeats all that the field holds, and the sender changed that field.
     """
     if isinstance(refusal, FieldRefusal):
         return _only([each for each in fields if each.key == refusal.key])
@@ -34,18 +42,23 @@ def field_at_fault(fields: list[Field], refusal: Refusal) -> Field | None:
 
 
 def _is_named(field: Field, cause: str) -> bool:
-    """A key such as `to` or `for` is in many sentences, so a short one counts only in capitals."""
+    """Whether the cause has the field's label or key.
+
+    Any short key might be there by chance, so it counts only in capitals, as in "DC".
+    """
     if _has(cause, field.label):
         return True
-    if len(field.key) > len("with"):
+    if len(field.key) >= _SHORTEST_DISTINCTIVE_KEY:
         return _has(cause, field.key)
     return field.key.upper() in re.findall(r"\w+", cause)
 
 
 def _has(text: str, words: str) -> bool:
     """Whether these whole words are in the text."""
+    if not words.strip():
+        return False
     pattern = rf"(?<!\w){re.escape(fold(words))}(?!\w)"
-    return bool(words.strip()) and re.search(pattern, fold(text)) is not None
+    return re.search(pattern, fold(text)) is not None
 
 
 def _only(fields: list[Field]) -> Field | None:
