@@ -62,7 +62,7 @@ class Move(Struct, frozen=True, kw_only=True):
 
     def is_answered_by(self, command: Command) -> bool:
         values = dict(command.hint().given)
-        # A command in which nobody acts points to someone with its first word.
+        # If the command has no actors, its first value names the character whom it is about.
         names = command.actors or list(values.values())[:1]
         return self.takes(type(command), names, values)
 

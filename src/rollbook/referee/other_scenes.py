@@ -56,7 +56,7 @@ def _could_leave_its_scene(session: Session, submission: Submission) -> bool:
 
 
 def _scene_of(session: Session, played: Played) -> int | None:
-    """The scene that an earlier post ties a move to. Corrections and bookkeeping are no moves."""
+    """The scene of the post that a move follows on from. None for corrections and bookkeeping."""
     if played.command.bookkeeping or isinstance(played.command, Correction):
         return None
     if not 0 < played.belongs_with <= session.last_entry():

@@ -109,7 +109,7 @@ class Session(Viewpoint):
             raise Refusal("illegal", "Seats need a server. An export moves this campaign to one.")
 
     def require_seated(self) -> None:
-        """For a job, which may have waited while the GM changed its seat."""
+        """Refuse if the GM has taken a right from this seat, as may happen while a job waits."""
         if self.runtime.features.have_withdrawn(self.store, self.seat):
             raise Refusal("forbidden", "The GM changed your seat meanwhile. Nothing was done.")
 

@@ -12,7 +12,10 @@ def blank_sheet(book: Book) -> Report:
 
 
 def blank_roster(book: Book, *, for_gm: bool) -> str:
-    return as_csv([[*_labels(book), *["Hidden"] * for_gm]])
+    headings = list(_labels(book))
+    if for_gm:
+        headings.append("Hidden")
+    return as_csv([headings])
 
 
 def _labels(book: Book) -> list[str]:

@@ -80,7 +80,10 @@ def _is_ranked(heads: list[str], known: Known) -> bool:
 
 
 def _rank_and_cost(heads: list[str], values: list[str], known: Known) -> list[str]:
-    """Nothing if the row has any other column, so that each of its numbers is a reading."""
+    """Read a row that has just a name, a rank and a cost.
+
+    Any other row gives nothing here, and each of its numbers is then offered as a reading.
+    """
     name, *numbers = values
     if len(numbers) != 2 or not all(map(str.isdecimal, numbers)):
         return []

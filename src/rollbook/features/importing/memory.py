@@ -28,7 +28,10 @@ class Said(Struct, frozen=True):
     by_any: dict[str, set[str]]
 
     def marks(self, subject: str) -> set[str]:
-        """A GM's roster and a player's own sheet may disagree, and neither has changed for that."""
+        """The marks of the values that earlier files gave this subject.
+
+        There may be several, since a GM's roster and a player's own sheet can disagree.
+        """
         if subject in self.by_same_text:
             return {self.by_same_text[subject]}
         return self.by_any.get(subject, set())

@@ -61,7 +61,7 @@ class Field(Struct, frozen=True, omit_defaults=True):
     offer: Meaning | None = None  # what it would mean if someone took it
     block: str = ""  # the heading, table or list that it stands under
     starts: bool = False  # as a name, it begins another character, who has the fields after it
-    awaits_name: bool = False  # it is offered only because the name above it is
+    awaits_name: bool = False  # it is offered as a name only while the name above is in doubt
     id: int = 0  # counts from 1 through the file, and stays the same whatever is taken or named
     corrected: bool = False  # whether someone gave it this meaning
 
@@ -84,7 +84,7 @@ class Field(Struct, frozen=True, omit_defaults=True):
         return replace(self, meaning=note, offer=was)
 
     def left_out(self) -> "Field":
-        """Listed as skipped. What hides the sheet stays, since it may be meant for all of it."""
+        """Mark the field as skipped. A key such as Hidden is kept, as it may cover the file."""
         if self.meaning.kind == "key":
             return self
         return replace(self, meaning=Meaning("nothing", "", self.text), offer=None, doubt="")

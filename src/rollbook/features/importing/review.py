@@ -90,7 +90,7 @@ class _Recall:
         return replace(candidate, fields=tuple(fields))
 
     def followed(self, candidate: Candidate) -> Candidate:
-        """With today's name for someone who has been renamed since a file called them this."""
+        """The candidate under today's name, if they were renamed after an earlier import."""
         if exactly(candidate.name, self._made_from.get(fingerprint(candidate), set())):
             return candidate
         return Candidate(tuple(map(self._followed, candidate.fields)))
@@ -112,7 +112,7 @@ class _Recall:
         return field.meant(today[0])
 
     def _imported_as(self, name: str) -> dict[str, list[str]]:
-        """By today's name, the imports of those who had this one and are not in the file."""
+        """The imports of those who once had this name and are not in the file, by today's name."""
         found = {}
         for bearer in self._former.bearers(name):
             sheet = self._own_sheet(bearer)

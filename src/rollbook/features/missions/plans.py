@@ -134,7 +134,10 @@ def _attempt(ctx: SeatContext, task: Task, name: str) -> Attempt | None:
 
 
 def _try_out(ctx: SeatContext, task: Task, roll: Command) -> None:
-    """Play a roll on a made-up die, and keep nothing. Even those who must wait have odds."""
+    """Play a roll on a made-up die and keep nothing, to learn whether it would be refused.
+
+    The odds cannot tell that, since they are also given for someone who may not roll yet.
+    """
     trial = JudgingContext(ctx.viewpoint)
     trial.plays = ctx.seat.acts_for
     trial.dice = Dice(lambda sides: (sides + 1) // 2)

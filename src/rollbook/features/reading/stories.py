@@ -88,7 +88,7 @@ class Story:
             self._session.store.progress(min(self._told / len(self._places), 1))
 
     def _passage(self, number: int) -> Passage | None:
-        """What is told of a post, if anything. What was taken back never happened."""
+        """What the story tells of a post, if anything. Results taken back are left out."""
         post = self._reader.post(number)
         if post.ooc and not self._telling.with_asides:
             post = replace(post, prose="")

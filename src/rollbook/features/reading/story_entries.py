@@ -44,7 +44,7 @@ def _has_news(entry: Entry) -> bool:
     """Whether it openly tells of something good or bad that befell a character, such as a fall."""
     if not any(is_of(change.key, Character) for change in entry.changes):
         return False
-    # What an edit says of a sheet is a remark on the edit, unless it is announced to everyone.
+    # In a sheet edit, or an entry with a hidden sheet, only what is announced to all is news.
     only_announcements = bool(entry.hidden) or entry.edits_sheets
     for block in entry.report.blocks:
         if not isinstance(block, Line) or block.for_sender or block.tone not in ("good", "bad"):

@@ -347,7 +347,10 @@ def _chosen(visit: PageRequest) -> _Chosen:
 
 
 def _why_no_odds(refusal: Refusal) -> Report | None:
-    """An unfinished form is promised no odds, since a hidden sheet may turn out to forbid them."""
+    """Say why there are no odds, unless the form is unfinished or they are forbidden.
+
+    Asking for the rest of a form would promise odds that a hidden sheet may then forbid.
+    """
     if refusal.kind in ("malformed", "forbidden"):
         return None
     return Report("Odds", (Line(refusal.cause),))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rollbook.core.command import Menu
 from rollbook.web.forms.fields import Field
 
-# Whether something is hidden is settled with its name, and never out of sight at the form's foot.
+# These come first. Hidden is beside the name, since it could be missed at the foot of a form.
 _LEADING = ("name", "title", "hidden")
 
 
@@ -16,7 +16,7 @@ class Section(NamedTuple):
 
     @property
     def summary(self) -> str:
-        """All that a fold will play. Its first field's label stands before this."""
+        """The values of a fold, in one line. The page puts the first field's label before it."""
         first, *others = self.fields
         rest = [f"{each.label.rstrip('?')}: {each.summary}" for each in others]
         return " · ".join([first.summary, *rest])

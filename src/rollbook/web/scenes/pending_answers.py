@@ -12,7 +12,7 @@ from rollbook.web.forms.form import Form
 
 
 class PendingAnswers:
-    """What one page knows of them. `who` is the character for whom its panel is open."""
+    """The pending answers on one page. `who` is the character for whom its panel is open."""
 
     def __init__(self, session: Session, draft: Draft, panel: Form | None, who: str) -> None:
         self._session = session
@@ -39,7 +39,10 @@ class PendingAnswers:
 
     @property
     def replaced(self) -> list[Queued]:
-        """This draft's actions whose place the panel's takes. A task may be tried twice, though."""
+        """The actions in this draft that the panel's action would replace.
+
+        A move that blocks nothing, such as a task, may be answered twice, so its answers stay.
+        """
         found = []
         for wait in self._answered_in_panel:
             if wait.move.blocks:

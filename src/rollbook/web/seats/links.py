@@ -10,7 +10,7 @@ from rollbook.web.common.page_requests import TEMPLATES, PageRequest
 
 
 def seed_of(visit: PageRequest) -> str:
-    """What the link is worked out from. With the site's secret in it, no form makes a weak one."""
+    """The seed of a link. It has the site's secret, so a guessable form gives a safe link."""
     once = visit.value("_once") or new_token()
     return f"{visit.site.secret} {visit.value('slug')} {once}"
 

@@ -30,7 +30,7 @@ class Choice(Struct, frozen=True):
     label: str
     lineup: Lineup
     effects: list[str]
-    pressed: Deal | Declare  # the same line as a button would have it, so that one can be marked
+    pressed: Deal | Declare  # the command as a button sends it, to find the button to mark
     valued: bool = True  # whether the win chance counts all that it does in the fight
 
 
@@ -166,7 +166,7 @@ def _in_words(order: Declare, stance: Stance) -> str:
 
 
 def _as_on_a_button(order: Declare, stance: Stance) -> Declare:
-    """A button names its target, and leaves a counter bonus where it goes by itself."""
+    """The order as a button sends it: with its target, and without a bonus's default place."""
     usual_place = "defense" if stance.withheld else "attack"
     bonus = None if order.bonus == usual_place else order.bonus
     return replace(order, target=stance.target, bonus=bonus)
