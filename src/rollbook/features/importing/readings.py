@@ -61,7 +61,7 @@ class Field(Struct, frozen=True, omit_defaults=True):
     offer: Meaning | None = None  # what it would mean if someone took it
     block: str = ""  # the heading, table or list that it stands under
     starts: bool = False  # as a name, it begins another character, who has the fields after it
-    awaits_name: bool = False  # it is offered as a name only while the name above is in doubt
+    awaits_name: bool = False  # its meaning is only an offer until the name above it is taken
     id: int = 0  # counts from 1 through the file, and stays the same whatever is taken or named
     corrected: bool = False  # whether someone gave it this meaning
 

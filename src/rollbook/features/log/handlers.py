@@ -102,7 +102,7 @@ def _chosen(ctx: SeatContext, command: Log) -> Iterator[Entry]:
 
 
 def _with_progress(ctx: SeatContext, entries: Iterator[Entry], before: int) -> Iterator[Entry]:
-    """Report progress while reading. Without a server, work that reports none is stopped."""
+    """Report progress, or a browser that runs Rollbook by itself would stop a long search."""
     for entry in entries:
         ctx.progress(1 - entry.number / before)
         yield entry
