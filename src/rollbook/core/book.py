@@ -14,7 +14,7 @@ from rollbook.core.hints import Hint
 from rollbook.core.moves import Move
 from rollbook.core.records import Character, Data, HouseRules
 from rollbook.core.report import Fact
-from rollbook.core.sheets import field_label, plain_facts, upkeep_data, upkeep_rows
+from rollbook.core.sheets import UPKEEP_LABELS, field_label, plain_facts, upkeep_data, upkeep_rows
 from rollbook.core.tasks import Task
 from rollbook.core.value_kinds import Value
 from rollbook.core.vocabulary import Vocabulary
@@ -111,6 +111,9 @@ class Book(Struct, frozen=True, kw_only=True):
     facts: Callable[[CommandContext, Any], list[Fact]] = lambda ctx, sheet: plain_facts(sheet)
     """A sheet as the rows that people read."""
 
+    list_rows: tuple[str, ...] = ("Traits",)
+    """The labels of the rows that are lists, of which a request shows just what changes."""
+
     as_written: Callable[[Any], Data] = asdict
     """A sheet as the fields of the `add` command that would make it."""
 
@@ -180,6 +183,10 @@ class Book(Struct, frozen=True, kw_only=True):
         place = labels.index("State") if "State" in labels else len(facts)
         upkeep = [Fact(label, text) for label, text in upkeep_rows(sheet).items() if text]
         return [*facts[:place], *upkeep, *facts[place:]]
+
+    def is_list_row(self, label: str) -> bool:
+        """Whether a sheet's row lists separate values, as supplies and conditions always do."""
+        return label in self.list_rows or label in UPKEEP_LABELS
 
     def data(self, sheet: Character) -> Data:
         """Return a sheet as JSON: the book's description, with its supplies and conditions."""

@@ -39,6 +39,10 @@ def editing(ctx: CommandContext, sheet: Character, title: str = "") -> Iterator[
     if not rows:
         ctx.say("Nothing changes: that is so already, or is as far as it goes.", "aside")
 
+_SUPPLIES = "Supplies"
+_CONDITIONS = "Conditions"
+UPKEEP_LABELS = (_SUPPLIES, _CONDITIONS)
+
 
 def changed_rows(before: Sequence[Fact], after: Sequence[Fact]) -> list[Fact]:
     """Return a row for each one that differs, with its new text and its old."""
@@ -74,7 +78,7 @@ def rated(traits: Mapping[str, object]) -> str:
 
 def upkeep_rows(sheet: Character) -> dict[str, str]:
     """Return the texts of a sheet's supplies and conditions, by label."""
-    return {"Supplies": rated(sheet.supplies), "Conditions": rated(sheet.conditions)}
+    return {_SUPPLIES: rated(sheet.supplies), _CONDITIONS: rated(sheet.conditions)}
 
 
 def upkeep_data(sheet: Character) -> Data:

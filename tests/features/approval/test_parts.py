@@ -38,6 +38,25 @@ def test_a_move_shows_the_present_sheet_and_an_older_button_is_refused(game):
     assert game.sheet("Kira")["traits"] == {"Wits": 2, "Lore": 4}
 
 
+def test_a_summary_leaves_out_the_traits_that_stay(game):
+    request = ask(game, "set Kira Wits=2")
+    detail = game.run(f"decline {request}")["detail"]
+    assert detail.endswith(": Wits 2 (was Wits 1)")
+
+
+def test_a_summary_splits_a_list_only_between_its_values(game):
+    game.run("condition Kira Dazed -1 on=Wits,Lore")
+    request = ask(game, "condition Kira Tired -2")
+    assert game.run(f"decline {request}")["detail"] == "Conditions: Tired -2"
+
+
+def test_a_note_that_looks_like_a_list_is_shown_whole(game):
+    game.run('note Kira Keys "Room 1, Room 2"')
+    request = ask(game, 'note Kira Keys "Room 1, Room 3"')
+    detail = game.run(f"decline {request}")["detail"]
+    assert detail == "Note: Keys: Room 1, Room 3 (was Room 1, Room 2)"
+
+
 def test_a_move_that_cannot_be_approved_offers_only_decline(game):
     ask(game, "set Kira Wits=2")
     game.run("revoke own")

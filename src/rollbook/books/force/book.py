@@ -90,6 +90,7 @@ BOOK = Book(
     pacing=pacing.Posts(),
     describe=reports.data,
     facts=reports.facts,
+    list_rows=("Stats", "Techniques", "Alignment"),
     as_written=sheets.as_written,
     opponents=fights.opponents,
     vocabulary=VOCABULARY,

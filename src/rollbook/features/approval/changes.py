@@ -29,10 +29,15 @@ class AskedChange(Struct, frozen=True):
         return f"{self.after or 'none'} (was {self.before})"
 
     def narrowed(self) -> "AskedChange":
-        """Without the values that stay, if its row is a list of traits or the like."""
-        values = [*self.before.split(", "), *self.after.split(", ")]
-        if not all(value[-1:].isdigit() for value in values):
-            return self
+        """The change as a summary shows it. A row that is one text is shown whole."""
+        return self
+
+
+class AskedListChange(AskedChange, frozen=True):
+    """A row that lists separate values, such as traits."""
+
+    def narrowed(self) -> AskedChange:
+        """The change without the values that stay as they are."""
         rest = narrowed(self.label, self.before, self.after)
         return AskedChange(self.character, self.label, rest.before or "", rest.after or "")
 
@@ -55,7 +60,8 @@ def asked_changes(ctx: SeatContext, seat: Seat, command: Command) -> list[AskedC
         new = _rows(after, sheet)
         for label in new | old:
             if old.get(label) != new.get(label):
-                changes.append(AskedChange(name, label, old.get(label, ""), new.get(label, "")))
+                kind = AskedListChange if ctx.book.is_list_row(label) else AskedChange
+                changes.append(kind(name, label, old.get(label, ""), new.get(label, "")))
     return changes
 
 
