@@ -12,6 +12,10 @@ from rollbook.core.records import Character, Data, Notes
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Block, Fact, Heading
 
+_SUPPLIES = "Supplies"
+_CONDITIONS = "Conditions"
+UPKEEP_LABELS = (_SUPPLIES, _CONDITIONS)
+
 
 @contextmanager
 def enrolling(ctx: CommandContext, sheet: Character) -> Iterator[None]:
@@ -38,10 +42,6 @@ def editing(ctx: CommandContext, sheet: Character, title: str = "") -> Iterator[
     ctx.tell(*rows)
     if not rows:
         ctx.say("Nothing changes: that is so already, or is as far as it goes.", "aside")
-
-_SUPPLIES = "Supplies"
-_CONDITIONS = "Conditions"
-UPKEEP_LABELS = (_SUPPLIES, _CONDITIONS)
 
 
 def changed_rows(before: Sequence[Fact], after: Sequence[Fact]) -> list[Fact]:

@@ -20,6 +20,12 @@ def ask(game, line):
     return send(game, "own", line).result["request"]
 
 
+def ask_to_import(game, sheet):
+    session = game.sit(seat(game, "own"))
+    command = for_seat.read_sheets(session, sheet.encode(), "kira.txt")
+    return session.submit(command).result["request"]
+
+
 def waiting_parts(game):
     return [part["part"] for each in game.run("requests")["requests"] for part in each["parts"]]
 
@@ -46,15 +52,15 @@ def test_a_summary_leaves_out_the_traits_that_stay(game):
 
 def test_a_summary_splits_a_list_only_between_its_values(game):
     game.run("condition Kira Dazed -1 on=Wits,Lore")
-    request = ask(game, "condition Kira Tired -2")
+    request = ask_to_import(game, "Name: Kira\nConditions: Tired -2")
     assert game.run(f"decline {request}")["detail"] == "Conditions: Tired -2"
 
 
 def test_a_note_that_looks_like_a_list_is_shown_whole(game):
-    game.run('note Kira Keys "Room 1, Room 2"')
-    request = ask(game, 'note Kira Keys "Room 1, Room 3"')
+    game.run('note Kira Home "Room 1, Room 2"')
+    request = ask_to_import(game, "Name: Kira\nHome: Room 1, Room 3")
     detail = game.run(f"decline {request}")["detail"]
-    assert detail == "Note: Keys: Room 1, Room 3 (was Room 1, Room 2)"
+    assert detail == "Note: Home: Room 1, Room 3 (was Room 1, Room 2)"
 
 
 def test_a_move_that_cannot_be_approved_offers_only_decline(game):
