@@ -6,6 +6,8 @@ import threading
 from contextlib import contextmanager, suppress
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 
+from tests.support.threads import in_a_thread
+
 FAULTS = ("lose requests", "lose replies", "hold requests", "hold replies")
 _MOST_HELD = 2  # any more are lost, or a browser would have no connection left for its next page
 
@@ -76,12 +78,8 @@ class _Exchange(StreamRequestHandler):
 
 @contextmanager
 def line_to(served):
-    with Line(served) as line:
-        thread = threading.Thread(target=line.serve_forever, args=(0.02,))
-        thread.start()
+    with Line(served) as line, in_a_thread(line):
         try:
             yield line
         finally:
             line.mend()
-            line.shutdown()
-            thread.join()

@@ -15,6 +15,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from py_vapid import Vapid
 
+from tests.support.threads import in_a_thread
+
 HANG = 0  # in place of a status
 
 
@@ -76,12 +78,8 @@ class PushService(ThreadingHTTPServer):
 
 @contextmanager
 def push_service():
-    with PushService() as service:
-        thread = threading.Thread(target=service.serve_forever, args=(0.02,))
-        thread.start()
+    with PushService() as service, in_a_thread(service):
         try:
             yield service
         finally:
             service.closing.set()
-            service.shutdown()
-            thread.join()

@@ -2,12 +2,12 @@
 
 import subprocess
 import sys
-import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.helpers import ROOT
+from tests.support.threads import in_a_thread
 
 SCRIPTS = ROOT / "scripts" / "site"
 
@@ -32,10 +32,5 @@ def hosting(site):
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
         host.asked = []
         host.url = f"http://127.0.0.1:{host.server_port}/{site.name}/"
-        thread = threading.Thread(target=host.serve_forever, args=(0.02,))
-        thread.start()
-        try:
+        with in_a_thread(host):
             yield host
-        finally:
-            host.shutdown()
-            thread.join()
