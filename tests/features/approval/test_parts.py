@@ -3,6 +3,7 @@
 import pytest
 
 from rollbook import Refusal
+from rollbook.features.approval.changes import AskedListChange
 from rollbook.features.importing import for_seat
 from rollbook.features.waits.awaited import waits_of
 from rollbook.render import data
@@ -22,7 +23,7 @@ def ask(game, line):
 
 def ask_to_import(game, sheet):
     session = game.sit(seat(game, "own"))
-    command = for_seat.read_sheets(session, sheet.encode(), "kira.txt")
+    command = for_seat.read_sheets(session, sheet.encode(), "kira.csv")
     return session.submit(command).result["request"]
 
 
@@ -50,15 +51,17 @@ def test_a_summary_leaves_out_the_traits_that_stay(game):
     assert detail.endswith(": Wits 2 (was Wits 1)")
 
 
-def test_a_summary_splits_a_list_only_between_its_values(game):
-    game.run("condition Kira Dazed -1 on=Wits,Lore")
-    request = ask_to_import(game, "Name: Kira\nConditions: Tired -2")
-    assert game.run(f"decline {request}")["detail"] == "Conditions: Tired -2"
+def test_a_summary_splits_a_list_only_between_its_values():
+    before = "Dazed -1 (on Wits, Lore), Tired -1"
+    after = "Dazed -2 (on Wits, Lore), Tired -1"
+    change = AskedListChange("Kira", "Conditions", before, after).narrowed()
+    assert str(change) == "Dazed -2 (on Wits, Lore) (was Dazed -1 (on Wits, Lore))"
 
 
 def test_a_note_that_looks_like_a_list_is_shown_whole(game):
-    game.run('note Kira Home "Room 1, Room 2"')
-    request = ask_to_import(game, "Name: Kira\nHome: Room 1, Room 3")
+    first = ask_to_import(game, 'Name,Home\nKira,"Room 1, Room 2"')
+    game.run(f"approve {first}")
+    request = ask_to_import(game, 'Name,Home\nKira,"Room 1, Room 3"')
     detail = game.run(f"decline {request}")["detail"]
     assert detail == "Note: Home: Room 1, Room 3 (was Room 1, Room 2)"
 
