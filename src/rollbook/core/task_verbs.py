@@ -119,7 +119,11 @@ def _begin_change(ctx: CommandContext, task: Task, command: TaskCommand) -> None
     )
     ctx.title = f"The task {task.title} changes"
     if command.retitle and command.retitle != task.title:
-        ctx.title = f"The task {task.title} is now {command.retitle}"
+        if task.hidden and command.hidden is False:
+            # The entry is public, but the old title never was.
+            ctx.title = f"The task {command.retitle} changes"
+        else:
+            ctx.title = f"The task {task.title} is now {command.retitle}"
         task.former += (task.title,)
         _take_title(ctx, task, command.retitle)
 

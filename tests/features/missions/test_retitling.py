@@ -68,3 +68,20 @@ def test_a_plan_offers_no_roll_that_would_be_refused(game):
     title = game.session().scene(1).title
     game.run("undo", "scene Docks", f'scene "{title}" closed=yes')
     assert (planned().attempts, planned().call) == ([], None)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["task Traitor retitle=Search hidden=no"],
+        ["task Traitor retitle=Search hidden=no", "amend each=yes", "undo"],
+        ["task Traitor retitle=Search", "amend hidden=no"],
+        ["task Traitor retitle=Search", "call Kira task=Search"],
+    ],
+)
+def test_a_title_that_was_only_ever_hidden_stays_so(game, lines):
+    game.run(f"task Traitor {game.terms} hidden=yes", *lines, "verify")
+    for query in ("log", "show 1..", "tasks"):
+        assert "Traitor" not in repr(send(game, "own", query))
+    assert send(game, "own", "log words=traitor").result["entries"] == []
+    assert send(game, "own", "log words=search").result["entries"]

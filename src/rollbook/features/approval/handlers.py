@@ -72,12 +72,12 @@ def approve(ctx: JudgingContext, command: Approve) -> None:
             "nothing was approved. Look at it again.",
         )
     make_way(ctx, asked, ctx.viewpoint.of(seat).secrecy)
-    left = _settle(ctx, standing, parts)
+    _settle(ctx, standing, parts)
     ctx.player = seat
     ctx.answered = request.number
     judge(ctx, asked)
-    share = "part of " if left or request.answered else ""
-    ctx.announce(f"The GM approved {share}{request.person}'s request {request.number}.", "good")
+    # Everyone reads this, so it is the same whether or not more was asked.
+    ctx.announce(f"The GM approved this, from {request.person}'s request {request.number}.", "good")
     ctx.result |= {"approved": request.number}
 
 

@@ -161,7 +161,7 @@ def _row(ctx: SeatContext, entry: Entry, reversed_by: Entry | None) -> Data:
         "title": report.title,
         "summary": _summary(ctx, answer),
         "outcome": ctx.book.outcome(answer.result),
-        "line": entry.line if sees_all else None,
+        "line": entry.line if ctx.secrecy.sees_line_of(entry) else None,
         "dice": entry.dice if sees_all else None,
         "by_hand": any(roll.by_hand for roll in report.rolls),
         "secret": entry.secret,

@@ -3,8 +3,9 @@
 from msgspec import convert
 
 from rollbook.core.names import fold
-from rollbook.core.records import Character, key_of
+from rollbook.core.records import Character, is_of, key_of
 from rollbook.core.report import Ask
+from rollbook.core.tasks import Task
 from rollbook.referee.character_lookup import CharacterLookup
 from rollbook.referee.seat import Seat
 from rollbook.store.campaign_store import CampaignStore
@@ -88,6 +89,17 @@ class Knowledge:
         """Whether the seat may see even the entry's line and its dice."""
         return not entry.sealed and self.is_in_on(entry) and not self.hidden_in(entry)
 
+    def sees_line_of(self, entry: Entry) -> bool:
+        """Whether the seat may read the line as it was sent, which can say more than its report.
+
+        The GM's may hold a hidden task's old title, or pick some of a request's changes.
+        """
+        if not self.sees_all_of(entry):
+            return False
+        if self.seat.is_gm or self.is_sender_of(entry):
+            return True
+        return not (entry.is_about_a_request or _changes_a_hidden_task(entry))
+
     def sees_part_of(self, entry: Entry, name: str) -> bool:
         """Whether the seat may know that this character had a part in the entry.
 
@@ -131,3 +143,8 @@ class Knowledge:
     def tells_a_secret(self, ask: Ask) -> bool:
         """Whether the question comes of a secret roll that the seat does not share."""
         return not ask.routine and not self.is_in_on(self._log.entry(ask.since))
+
+
+def _changes_a_hidden_task(entry: Entry) -> bool:
+    tasks = (change.before for change in entry.changes if is_of(change.key, Task))
+    return any(task and task.get("hidden") for task in tasks)
