@@ -95,6 +95,7 @@ class CommandContext:
         self.sealed_by_sender: Callable[[str], bool] = lambda name: False
         self.plays: Callable[[str], bool] = lambda name: True
         self.keeps_secret: Callable[[Move], bool] = lambda move: False  # from the sender
+        self.saw: Callable[[int], bool] = lambda entry: True  # it is no secret from the sender
         self.hides: Callable[[str], bool] = lambda name: False
         # The title of an earlier entry's scene, if that scene is closed.
         self.closed_scene: Callable[[int], str | None] = lambda entry: None
@@ -109,6 +110,7 @@ class CommandContext:
         trial = CommandContext(self.book, self._source, self.dice, self.entry, self.progress)
         trial.by_gm = self.by_gm
         trial.keeps_secret = self.keeps_secret
+        trial.saw = self.saw
         trial.hides = self.hides
         return trial
 

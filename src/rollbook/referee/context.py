@@ -31,6 +31,7 @@ class SeatContext(CommandContext):
         self.by_gm = self.seat.is_gm
         self.hides = secrecy.hides
         self.keeps_secret = self._is_kept_from_seat
+        self.saw = self._is_seen_by_seat
         self.sealed_by_sender = self._sealed_by_seat
         self.closed_scene = self._closed_scene
         self._scenes: dict[int, int] = {}
@@ -57,6 +58,10 @@ class SeatContext(CommandContext):
     def _is_kept_from_seat(self, move: Move) -> bool:
         was_asked_earlier = move.since < self.entry
         return was_asked_earlier and not self.secrecy.may_know(move.ask)
+
+    def _is_seen_by_seat(self, entry: int) -> bool:
+        is_being_played = entry >= self.entry
+        return is_being_played or self.secrecy.is_in_on(self.store.log.entry(entry))
 
     def _sealed_by_seat(self, name: str) -> bool:
         """Whether this seat sent the character's latest sealed line that still stands."""

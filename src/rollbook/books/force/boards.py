@@ -49,7 +49,7 @@ def _board(ctx: CommandContext, fight: Fight) -> Board:
 
 
 def _place(ctx: CommandContext, fight: Fight, sheet: Sheet, *, ready: bool) -> Place:
-    target = fight.targets.get(sheet.name)
+    target = guards.known_target(ctx, fight, sheet.name)
     gauges = [gauge for gauge in card(sheet).gauges if gauge.label in _BARS]
     place = Place(sheet.name, f"against {target}" if target else "", ready, gauges)
     made = fight.declarations.get(sheet.name)

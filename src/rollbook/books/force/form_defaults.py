@@ -29,7 +29,7 @@ def declaring(ctx: CommandContext, sheet: Sheet) -> Prefill:
         fight = guards.fight_of(ctx, sheet)
         allies = [name for name in fight.side_of(sheet.name) if name != sheet.name]
         made = fight.declarations.get(sheet.name)
-        last_target = fight.targets.get(sheet.name)
+        last_target = guards.known_target(ctx, fight, sheet.name)
 
     only = {"target": enemies if len(enemies) > 1 else [], "also": allies}
     if not sheet.bonus:

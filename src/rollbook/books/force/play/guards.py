@@ -84,6 +84,15 @@ def has_secret_hit(ctx: CommandContext, fight: Fight) -> bool:
     return any(ctx.keeps_secret(hit.move(sheet.name)) for sheet, hit in open_hits(ctx, fight))
 
 
+def known_target(ctx: CommandContext, fight: Fight, name: str) -> str | None:
+    """Whom a fighter last attacked, unless the round that settled it is secret from the sender."""
+    if not ctx.saw(fight.since):
+        return None
+    if fight.rolled and has_secret_hit(ctx, fight):
+        return None
+    return fight.targets.get(name)
+
+
 def require_round_over(ctx: CommandContext, fight: Fight) -> None:
     if has_secret_hit(ctx, fight):
         raise Refusal("waiting", f"Round {fight.round} is not over: a secret roll holds it up.")

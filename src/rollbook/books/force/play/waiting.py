@@ -115,14 +115,15 @@ def _declaring(ctx: CommandContext, fight: Fight, sheet: Sheet, can_advance: boo
         target=Blank("NAME") if name not in fight.targets and len(enemies) > 1 else None,
     )
     house = ctx.rules(House)
+    last_target = guards.known_target(ctx, fight, name)
     return Move(
         who=name,
         what=f"{name} declares round {fight.round}",
         answer=line,
         since=fight.since,
         held_up=bool(guards.questions(ctx, sheet)),
-        buttons=_on_tactics(fight, sheet, house),
-        shared=_as_one_of_a_squad(fight, sheet, house),
+        buttons=_on_tactics(fight, sheet, house, last_target),
+        shared=_as_one_of_a_squad(fight, sheet, house, last_target),
         other_ways="Change tactics",
         other_verbs=(Meditate,),
         advice=Advise(name),
@@ -131,7 +132,9 @@ def _declaring(ctx: CommandContext, fight: Fight, sheet: Sheet, can_advance: boo
     )
 
 
-def _on_tactics(fight: Fight, sheet: Sheet, house: House) -> tuple[Button, ...]:
+def _on_tactics(
+    fight: Fight, sheet: Sheet, house: House, last_target: str | None
+) -> tuple[Button, ...]:
     """Buttons that declare on the stored tactics. Tactics that would be refused get none."""
     name = sheet.name
     enemies = fight.enemies_of(sheet.name)
@@ -144,19 +147,25 @@ def _on_tactics(fight: Fight, sheet: Sheet, house: House) -> tuple[Button, ...]:
     first, *others = (
         Button(f"{act} {enemy}", Declare(name, target=enemy), detail) for enemy in enemies
     )
-    usual = fight.targets.get(name, enemies[0])
+    usual = last_target or enemies[0]
     standing = Declare(name, target=usual, until="hit")
     repeating = Button(f"{act} {usual} until a hit", standing, detail)
     return replace(first, label=first.label + why), repeating, *others
 
 
-def _as_one_of_a_squad(fight: Fight, sheet: Sheet, house: House) -> tuple[Button, ...]:
+def _as_one_of_a_squad(
+    fight: Fight, sheet: Sheet, house: House, last_target: str | None
+) -> tuple[Button, ...]:
     """This fighter's part of the buttons that declare for several."""
     if not sheet.tactics.complete:
         return ()
     enemies = fight.enemies_of(sheet.name)
-    unaimed = enemies[0] if len(enemies) == 1 else "whoever is least attacked"
-    target = fight.targets.get(sheet.name, unaimed)
+    if len(enemies) == 1:
+        target = enemies[0]
+    elif sheet.name in fight.targets:
+        target = last_target or "their last target"
+    else:
+        target = "whoever is least attacked"
     tactics = tactics_in_words(sheet.tactics, delivered=not withheld_by_tactics(sheet, house))
     detail = f"against {target} · {tactics}"
     return (
