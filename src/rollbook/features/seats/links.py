@@ -34,7 +34,7 @@ def link_mark(session: Session, seat: Seat) -> str:
 def invite_once(
     session: Session, command: Invite, seed: str, require_wanted: Callable[[Seat], None]
 ) -> Answer:
-    """Invite someone, or show their link again if this very seed made it.
+    """Invite someone, or show their link again if this very seed made it, for such a seat.
 
     Before someone who has a seat is given another link, `require_wanted` may refuse.
     """
@@ -46,10 +46,16 @@ def invite_once(
         command = ctx.secrecy.characters.spelt_out(command)
         seat = seat_invited(ctx, command)
         token = token_for(seed, seat.number)
-        if seats.link_of(seat.number) == digest(token):
+        if seats.link_of(seat.number) == digest(token) and _is_as_invited(seat, command):
             tell_link(ctx, seat, token, ends_another=False)
         else:
             if seat in seats.taken():
                 require_wanted(seat)
             give_link(ctx, command, token)
         return Answer(ctx.report, ctx.result)
+
+
+def _is_as_invited(seat: Seat, command: Invite) -> bool:
+    """An invitation that names no characters leaves a player theirs."""
+    has_characters = not command.plays or set(command.plays) == set(seat.plays)
+    return seat.role == command.role and has_characters
