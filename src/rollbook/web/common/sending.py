@@ -12,7 +12,16 @@ from rollbook.referee.submission import Submission
 from rollbook.web.common.page_requests import Page, PageRequest
 
 # A path within the table, and perhaps a query. It has no dots, so it cannot lead out of the table.
-_WAY_BACK = re.compile(r"(?P<path>/|(/[\w-]+)+)(\?(?P<query>[\w=&%+.~-]*))?", re.ASCII)
+_WAY_BACK = re.compile(r"(?P<path>/|(/[\w-]+)+)(\?(?P<query>[\w=&%+.~*-]*))?", re.ASCII)
+
+
+def way_back(visit: PageRequest) -> str | None:
+    """The address that the request's `back` names, if it is one within the table."""
+    back = _WAY_BACK.fullmatch(visit.query("back"))
+    if back is None:
+        return None
+    address = visit.url(back["path"].rstrip("/"))
+    return f"{address}?{back['query']}" if back["query"] else address
 
 
 def send_alone(visit: PageRequest, command: Command, scene: int | None = None) -> Page:
@@ -40,7 +49,7 @@ def send_alone(visit: PageRequest, command: Command, scene: int | None = None) -
     post = visit.session.send(submission)
     if visit.query("back") == "sheet":
         return visit.go(visit.url("/sheet", name=command.actor, done=post.last))
-    if way_back := _WAY_BACK.fullmatch(visit.query("back")):
-        query = f"{way_back['query']}&" if way_back["query"] else ""
-        return visit.go(f"{visit.url(way_back['path'].rstrip('/'))}?{query}done={post.last}")
+    if address := way_back(visit):
+        separator = "&" if "?" in address else "?"
+        return visit.go(f"{address}{separator}done={post.last}")
     return visit.go_to(post)

@@ -16,6 +16,7 @@ from rollbook.features.reading.view import ReadingView
 from rollbook.render import FORMATS
 from rollbook.store.model import Post
 from rollbook.web.common.page_requests import Page, PageRequest, page
+from rollbook.web.common.sending import way_back
 from rollbook.web.copying.forum_text import POSTING_FORMATS, nudge, stretch
 
 MOST_POSTS = 100  # in one copy
@@ -113,9 +114,7 @@ def choose(visit: PageRequest) -> Page:
     if visit.value("brief") != visit.value("brief_was"):
         choice = replace(choice, brief=bool(visit.value("brief")))
     choose_copies(visit.session, choice)
-    back = visit.query("back")  # an address within this table
-    is_address = back.startswith("/") and back.isascii() and back.isprintable()
-    return visit.go(visit.url(back if is_address else ""))
+    return visit.go(way_back(visit) or visit.url())
 
 
 ROUTES = [one_post, awaited, new_posts, mark_copied, choices, choose]
