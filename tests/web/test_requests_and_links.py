@@ -92,3 +92,69 @@ def test_a_scene_approves_only_what_it_showed(served):
     assert "Wits 5 (was Wits 7)" in gm.get("/s/1").text
     assert gm.post("/requests", old, approve="").status_code == 409
     assert served.terminal("sheet Sofia")["traits"]["Wits"] == 7
+
+
+@pytest.mark.parametrize("other", [{"role.picked": "gm"}, {"plays.picked": "Bo"}])
+def test_an_invitation_that_was_filled_in_differently_is_no_resend(served, other):
+    served.terminal("add Bo Wits=1")
+    gm = served.guest("Gil role=gm")
+    ana = {"person.typed": "Ana", "role.picked": "player", "plays.picked": "Sofia"}
+    form = gm.load("/do/invite")
+    token = token_in(gm.post("/do/invite", form, **ana))
+    assert token not in gm.post("/do/invite", form, **ana | other).text
+    served.terminal("seat Ana role=gm")
+    assert "Ana has a seat" in gm.post("/do/invite", form, **ana).text
+
+
+def values_in(page):
+    inputs = BeautifulSoup(page.text, "html.parser").select("main form input[name]")
+    sent = [each for each in inputs if each.get("type") != "checkbox" or each.has_attr("checked")]
+    return {each["name"]: each.get("value", "") for each in sent}
+
+
+@pytest.mark.parametrize("is_left_open", [False, True])
+@pytest.mark.parametrize(
+    ("verb", "first", "meanwhile", "key"),
+    [
+        ("supply", "3 max=6", "1 max=5", "supplies"),
+        ("condition", "-1 on=Wits", "+2 on=Lore", "conditions"),
+    ],
+)
+def test_a_new_label_puts_back_no_old_value(served, verb, first, meanwhile, key, is_left_open):
+    served.terminal(f"{verb} Sofia Old {first}")
+    gm = served.guest("Gil role=gm")
+    sheet = BeautifulSoup(gm.get("/sheet?name=Sofia").text, "html.parser")
+    change = sheet.find("a", {"aria-label": "Change Old"})["href"].removeprefix(gm.table)
+    form = values_in(gm.get(change))
+    served.terminal(f"{verb} Sofia Old {meanwhile}")
+    present = served.terminal("sheet Sofia")[key]["Old"]
+    if not is_left_open:
+        form = values_in(gm.get(change))
+    answer = gm.post(change, form, **{"label.typed": "New"})
+    if answer.status_code == 409:
+        gm.post(change, values_in(answer))
+    assert served.terminal("sheet Sofia")[key] == {"New": present}
+
+
+@pytest.mark.parametrize(("back", "path"), [("/../../join/x", ""), ("/s/1?to=2", "/s/1?to=2")])
+def test_the_way_back_stays_at_the_table(served, back, path):
+    gm = served.guest("Gil role=gm")
+    form = gm.load("/copying")
+    sent = gm.client.post(
+        f"{gm.table}/copying", params={"back": back}, data=form, follow_redirects=False
+    )
+    assert sent.headers["location"] == gm.table + path
+
+
+def test_a_notes_form_that_was_left_open_puts_back_no_old_text(served):
+    served.terminal("note Sofia Ship Gull")
+    gm = served.guest("Gil role=gm")
+    sheet = BeautifulSoup(gm.get("/sheet?name=Sofia").text, "html.parser")
+    form = sheet.find("button", {"aria-label": "Save Ship"}).find_parent("form")
+    values = {each["name"]: each["value"] for each in form.select("input")}
+    served.terminal("note Sofia Ship Tern")
+    address = form["action"].removeprefix(gm.table)
+    answer = gm.post(address, values, **{"label.typed": "Boat", "text.typed": "Gull"})
+    if answer.status_code == 409:
+        gm.post(address, values_in(answer))
+    assert served.terminal("sheet Sofia")["notes"] == {"Boat": "Tern"}

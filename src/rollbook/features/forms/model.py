@@ -35,6 +35,7 @@ class FormPlan(Struct, frozen=True):
     fixed: Data  # values that the page decides, such as the character
     sheet: Character | None  # a bare one, with only its name and traits
     edits: bool  # only what differs from its start is sent
+    restates: bool = False  # all is sent, but a field that was left alone takes its present value
     traits: dict[str, int | None] | None = None
     note: str = ""
     resets: Mapping[str, Mapping[str, str]] = {}

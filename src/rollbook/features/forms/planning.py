@@ -21,7 +21,8 @@ from rollbook.features.scenes.verbs import SetScene
 from rollbook.features.seats.storage import Seats
 from rollbook.features.seats.verbs import Reseat
 from rollbook.features.settings.verbs import Configure
-from rollbook.features.upkeep.verbs import Labelled, fixed_by_form
+from rollbook.features.upkeep.form_values import fixed_by_form, held_values
+from rollbook.features.upkeep.verbs import Labelled
 from rollbook.referee.context import SeatContext
 from rollbook.referee.settings import settings_at
 
@@ -37,14 +38,15 @@ def plan_form(
     if subject := _subject(kind, sheet, opening):
         subject_slot = offered.pop(0)
         fixed[subject_slot.field] = subject
-    if issubclass(kind, Labelled):
+    held: Data = {}
+    if issubclass(kind, Labelled) and sheet:
         fixed |= fixed_by_form(opening.given)
+        held = held_values(ctx, kind, sheet, opening.given)
     model = _model_sheet(ctx, sheet, opening)
     books_prefill = ctx.book.prefills.get(kind)
     prefill = books_prefill(ctx, sheet) if books_prefill and sheet else Prefill()
     starts = _starts(ctx, kind, model, opening.subject)
-    prefill = replace(prefill, starts={**starts, **prefill.starts})
-    edits = issubclass(kind, SheetCommand | Rule | Configure | Reseat | SetScene)
+    prefill = replace(prefill, starts={**starts, **held, **prefill.starts})
 
     if issubclass(kind, TaskCommand):
         sheet = _sheet_of_open_traits(ctx)
@@ -53,7 +55,6 @@ def plan_form(
         fixed |= {slot.field: task.title for slot in slots(kind) if slot.spec.value is TITLE}
         offered = [s for s in offered if s.field not in fixed and s.key not in kind.set_by_task]
         prefill = _for_task(kind, task, prefill)
-        edits = issubclass(kind, TaskCommand)
     elif kind is Call:
         prefill = replace(prefill, only={"task": _open_tasks(ctx)})
     elif issubclass(kind, TaskCommand):
@@ -70,12 +71,20 @@ def plan_form(
         fields=_fields(kind, offered, sheet, prefill, names, opening.given),
         fixed=fixed,
         sheet=bare(sheet),
-        edits=edits,
+        edits=_edits(kind, task),
+        restates=bool(held),
         traits=_traits(ctx, kind, sheet, model),
         note=prefill.note,
         resets=prefill.resets,
         narrowed=narrowed,
     )
+
+
+def _edits(kind: type[Command], task: Task | None) -> bool:
+    """Whether the form changes something that exists, and so sends only what differs."""
+    if issubclass(kind, TaskCommand):
+        return task is not None
+    return issubclass(kind, SheetCommand | Rule | Configure | Reseat | SetScene)
 
 
 def _slots_of(ctx: SeatContext, kind: type[Command]) -> Sequence[Slot]:

@@ -35,7 +35,7 @@ def note(ctx: CommandContext, command: SetNote) -> None:
     before = notes_of(ctx, sheet, "Note: ")
     notes = record.notes
     if command.text is None:
-        del notes[pick(command.was or command.item, notes, f"{sheet.name} has no note")]
+        _remove(command, notes)
     elif fold(command.item) == "hidden":  # an import would take it for the sheet's own row
         raise Refusal("illegal", "Hidden says who may see a sheet. Choose another label.")
     else:
@@ -57,8 +57,7 @@ def supply(ctx: CommandContext, command: SetSupply) -> None:
         raise Refusal("malformed", WHOLE_SUPPLY, *_meant_by_signs(sheet, command))
     with editing(ctx, sheet):
         if command.amount is None:
-            missing = f"{sheet.name} has no supply"
-            del sheet.supplies[pick(command.was or command.item, sheet.supplies, missing)]
+            _remove(command, sheet.supplies)
             return
         label = _make_place(command, sheet.supplies)
         most = sheet.supplies.get(label, Supply(0)).most
@@ -137,7 +136,7 @@ def condition(ctx: CommandContext, command: SetCondition) -> None:
         holders = [
             name
             for name in command.actors
-            if fitting(command.was or command.item, ctx.character(ctx.book.sheet, name).conditions)
+            if _has_removable(command, ctx.character(ctx.book.sheet, name).conditions)
         ]
         command = command.for_all(holders or command.actors)
     _set_condition(ctx, command)
@@ -149,7 +148,7 @@ def _set_condition(ctx: CommandContext, command: SetCondition) -> None:
     held = sheet.conditions
     with editing(ctx, sheet):
         if command.modifier is None:
-            del held[pick(command.was or command.item, held, f"{sheet.name} has no condition")]
+            _remove(command, held)
         else:
             on = spelt_in_full(command.on, sheet, traits_asked_of(ctx, sheet))
             held[_make_place(command, held)] = Condition(command.modifier, on)
@@ -166,6 +165,24 @@ def _held(ctx: CommandContext, command: Spend | Gain) -> tuple[Character, str, S
     label = pick(command.item, sheet.supplies, missing)
     ctx.plain_title = f"{sheet.name}'s sheet changes"
     return sheet, label, sheet.supplies[label]
+
+
+def _has_removable(command: SetNote | SetSupply | SetCondition, held: dict[str, T]) -> bool:
+    """A typed label may be shortened. `was` is whole, since its thing may be gone by now."""
+    if command.was:
+        return exactly(command.was, held) is not None
+    return bool(fitting(command.item, held))
+
+
+def _remove(command: SetNote | SetSupply | SetCondition, held: dict[str, T]) -> None:
+    thing = command.verb()
+    if command.new:
+        raise Refusal("malformed", f"A new {thing} cannot be “none”, which removes one.")
+    label = command.was or command.item
+    missing = f"{command.name} has no {thing}"
+    if not _has_removable(command, held):
+        raise unknown(label, held, missing)
+    del held[pick(label, held, missing)]
 
 
 def _make_place(command: SetNote | SetSupply | SetCondition, held: dict[str, T]) -> str:

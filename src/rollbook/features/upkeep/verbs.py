@@ -1,6 +1,5 @@
 """The verbs that keep any book's sheets: notes, supplies and conditions."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Self
 
 from msgspec.structs import replace
@@ -71,19 +70,13 @@ class Upkeep(Command, frozen=True):
     bookkeeping: ClassVar[bool] = True
 
 
-WAS = option(Name("LABEL"), "its present label, to give it the new one", typed_only=True)
-ONLY_NEW = switch("refuse a label that is in use", typed_only=True)
-
-
-class Labelled(Upkeep, frozen=True):
+class Labelled(Upkeep, frozen=True, kw_only=True):
     """A command that writes one of the things that a sheet keeps under labels."""
 
-
-def fixed_by_form(given: Mapping[str, str]) -> dict[str, str | bool]:
-    """A form changes the thing for which it was opened. One that was opened blank only adds."""
-    if given.get("was"):
-        return {"was": given["was"]}
-    return {"new": "label" not in given}
+    was: str | None = option(
+        Name("LABEL"), "its present label, to give it the new one", typed_only=True
+    )
+    new: bool = switch("refuse a label that is in use", typed_only=True)
 
 
 class SetNote(Labelled, frozen=True, tag="note"):
@@ -94,8 +87,6 @@ class SetNote(Labelled, frozen=True, tag="note"):
     name: Who
     item: Label
     text: str | None = word(OrNone(TEXT))
-    was: str | None = WAS
-    new: bool = ONLY_NEW
 
 
 class SetSupply(Labelled, frozen=True, tag="supply"):
@@ -111,8 +102,6 @@ class SetSupply(Labelled, frozen=True, tag="supply"):
         _Maximum("N|none"), "where gains stop, or none", key="max", label="Maximum"
     )
     also: tuple[str, ...] = ALSO
-    was: str | None = WAS
-    new: bool = ONLY_NEW
 
     def require_complete(self) -> None:
         """Refuse a sign, which a draft would lose. A line that is played gets better hints."""
@@ -187,5 +176,3 @@ class SetCondition(Labelled, frozen=True, tag="condition"):
         label="Only on these (leave empty for every roll)",
     )
     also: tuple[str, ...] = ALSO
-    was: str | None = WAS
-    new: bool = ONLY_NEW

@@ -60,7 +60,7 @@ class Form:
         amends = self.kind is Amend
         is_always_sent = not amends and (field.slot.required or field.slot.spec.for_gm)
         needs_a_third_way = amends and field.widget == "switch"  # yes, no, or as it was
-        if self.plan.edits and not is_always_sent:
+        if self.plan.restates or (self.plan.edits and not is_always_sent):
             field.was = "" if needs_a_third_way else present.text
         if needs_a_third_way:
             field.widget = "one"
@@ -121,7 +121,7 @@ class Form:
     def command(self) -> Command:
         """The command that the form makes, or a refusal that says which field is wrong."""
         in_play = self._in_play()
-        sent = [each for each in in_play if each.text != (each.was or "")]
+        sent = [each for each in in_play if self._is_sent(each)]
         texts = [(each.key, each.text) for each in sent]
         traits = list(self._changed_traits())
         if self.kind not in (Rule, Amend):  # these check their changes when they are judged
@@ -136,6 +136,11 @@ class Form:
         command.require_clear_signs()
         require_readable(str(command))
         return command
+
+    def _is_sent(self, field: Field) -> bool:
+        if self.plan.restates and field.text:
+            return True
+        return field.text != (field.was or "")
 
     def _hint(self, texts: Typed, why: str) -> Hint:
         return self._built(texts).hint(why)
