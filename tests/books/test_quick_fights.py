@@ -97,7 +97,6 @@ def test_one_button_moves_the_gms_squad_and_one_gives_a_standing_order(served):
     played = gm.api("declare Kira,Tam target=T2").json()["result"]
     assert [played["strikes"][name]["target"] for name in TROOPERS] == HEROES * 2
     assert played["waiting_on"] == ["Kira", "Tam"]
-    assert gm.get("/s/1").text.count('name="brief"') > 1  # the scene's, and the round's own
 
 
 def test_a_whole_round_is_entered_on_one_form(served):

@@ -94,7 +94,9 @@ def test_a_scene_approves_only_what_it_showed(served):
     assert served.terminal("sheet Sofia")["traits"]["Wits"] == 7
 
 
-@pytest.mark.parametrize("other", [{"role.picked": "gm"}, {"plays.picked": "Bo"}])
+@pytest.mark.parametrize(
+    "other", [{"role.picked": "gm"}, {"plays.picked": "Bo"}, {"plays.picked": []}]
+)
 def test_an_invitation_that_was_filled_in_differently_is_no_resend(served, other):
     served.terminal("add Bo Wits=1")
     gm = served.guest("Gil role=gm")

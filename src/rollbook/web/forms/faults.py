@@ -44,7 +44,7 @@ def field_at_fault(fields: list[Field], refusal: Refusal) -> Field | None:
 def _is_named(field: Field, cause: str) -> bool:
     """Whether the cause has the field's label or key.
 
-    Any short key might be there by chance, so it counts only in capitals, as in "DC".
+    Any short key might be there by chance, so it counts only in capitals.
     """
     if _has(cause, field.label):
         return True

@@ -22,7 +22,8 @@ def invite_newcomer(visit: PageRequest, command: Invite) -> Answer:
         cause = f"{seat.person} has a seat. Change it, or replace its link, under Seats."
         raise Refusal("illegal", cause)
 
-    return invite_once(visit.session, command, seed_of(visit), refuse)
+    seed = f"{seed_of(visit)} {command}"  # A form that was filled in differently is no resend.
+    return invite_once(visit.session, command, seed, refuse)
 
 
 TEMPLATES.globals["new_token"] = new_token
