@@ -42,6 +42,8 @@ def plan_form(
     if issubclass(kind, Labelled) and sheet:
         fixed |= fixed_by_form(opening.given)
         held = held_values(ctx, kind, sheet, opening.given)
+    if held:
+        offered = [slot for slot in offered if slot.field != "also"]  # nobody else holds this one
     model = _model_sheet(ctx, sheet, opening)
     books_prefill = ctx.book.prefills.get(kind)
     prefill = books_prefill(ctx, sheet) if books_prefill and sheet else Prefill()

@@ -194,8 +194,8 @@ def _make_place(command: SetNote | SetSupply | SetCondition, held: dict[str, T])
     known = exactly(command.item, held)
     old = exactly(command.was, held) if command.was else None
     is_relabelling = command.was is not None and not exactly(command.was, [command.item])
-    if is_relabelling and old is None:
-        raise unknown(command.was or "", held, f"{command.name} has no {thing}")
+    if command.was is not None and old is None:
+        raise unknown(command.was, held, f"{command.name} has no {thing}")
     if known and (command.new or is_relabelling):
         raise Refusal(
             "illegal",

@@ -85,7 +85,7 @@ class Field(Struct, kw_only=True):
         self.picked = [value for value in picked if isinstance(value, str)]
         self.typed = str(form.get(f"{self.key}.typed", ""))
         if self.was is not None:
-            self.was = str(form.get(f"{self.key}.was", self.was))
+            self.was = tidy(str(form.get(f"{self.key}.was", self.was)))
         require_readable(self.text)
         if start.was is not None and self.was != start.was:
             self._catch_up(start, start.was)

@@ -1,6 +1,7 @@
 """Forms, and the commands that they make. A form builds its command; it never writes a line."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import zip_longest
 from typing import Any
 
@@ -28,6 +29,7 @@ from rollbook.web.forms.fields import Field, field_for
 from rollbook.web.forms.layout import Layout, lay_out
 
 _SPARE_ROWS = 4
+_TRAIT_ROWS = "trait.rows"  # stands for a key, when the rows of traits are refused
 
 
 class TraitRow(Struct):
@@ -72,6 +74,9 @@ class Form:
     def at_fault(self, refusal: Refusal | None) -> Field | None:
         """The field that a refusal is about, if it is about one."""
         return field_at_fault(self._in_play(), refusal) if refusal else None
+
+    def has_traits_at_fault(self, refusal: Refusal | None) -> bool:
+        return isinstance(refusal, FieldRefusal) and refusal.key == _TRAIT_ROWS
 
     def is_exclusive(self, field: Field, value: str) -> bool:
         """Whether this choice rules out the menu's `excluded` fields."""
@@ -123,7 +128,8 @@ class Form:
         in_play = self._in_play()
         sent = [each for each in in_play if self._is_sent(each)]
         texts = [(each.key, each.text) for each in sent]
-        traits = list(self._changed_traits())
+        with _refusing_trait_rows():
+            traits = list(self._changed_traits())
         if self.kind not in (Rule, Amend):  # these check their changes when they are judged
             for each in in_play:
                 if (each.slot.required or each.is_needed) and not each.text:
@@ -156,7 +162,8 @@ class Form:
                 values[fields[key].slot.field] = _read(fields[key], text)
         if self.traits:
             rows = [(name, text) for name, text in texts if name not in fields]
-            values["traits"] = tuple((name, _rating(text)) for name, text in rows)
+            with _refusing_trait_rows():
+                values["traits"] = tuple((name, _rating(text)) for name, text in rows)
         return self.kind(**values, **self.plan.fixed)
 
     def _changed_traits(self) -> Iterable[tuple[str, str]]:
@@ -171,6 +178,14 @@ class Form:
                 # On a new sheet a stat may be shortened; on an old one, a name is as it is typed.
                 exact = fold(name) in reserved or not issubclass(self.kind, Enrolling)
                 yield (NEW + name if exact else name), value
+
+
+@contextmanager
+def _refusing_trait_rows() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise FieldRefusal(_TRAIT_ROWS, refusal.kind, refusal.cause) from None
 
 
 def _read(each: Field, text: str) -> Any:

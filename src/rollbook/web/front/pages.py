@@ -25,9 +25,20 @@ def show_front(visit: PageRequest, refusal: Refusal | None = None) -> Page:
         group=groups[0] if groups else None,
         groups=groups,
         chosen=visit.value("group"),
-        restoring="file" in visit.form,
-        typed=visit.value("name"),
+        sent=visit,
+        refused_form=_refused_form(visit),
     )
+
+
+def _refused_form(visit: PageRequest) -> str:
+    """The form that a refusal belongs in, which is known by the name of its box."""
+    boxes = ["link"] if visit.site.is_served else []
+    if visit.site.has_safe_home:
+        boxes += ["name", "rename"]
+    for box in boxes:
+        if box in visit.form:
+            return box
+    return ""
 
 
 def _places(visit: PageRequest, groups: list[str]) -> list[tuple[Campaign, Seat]]:

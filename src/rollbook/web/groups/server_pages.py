@@ -18,8 +18,14 @@ def _require_host(visit: PageRequest) -> None:
 def _show(visit: PageRequest, refusal: Refusal | None = None, answer: Report | None = None) -> Page:
     groups = Groups(visit.lobby).every()
     campaigns = {name: visit.lobby.of_group(name) for name in groups}
+    typed = visit.value("name") if refusal else ""
     return visit.show(
-        "groups/groups.html", refusal, answer=answer, groups=groups, campaigns=campaigns
+        "groups/groups.html",
+        refusal,
+        answer=answer,
+        groups=groups,
+        campaigns=campaigns,
+        typed=typed,
     )
 
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
+from rollbook.core.value_kinds import NAME
 from rollbook.features.importing import for_seat
 from rollbook.features.importing.for_seat import SheetFile
 from rollbook.referee.session import Session
@@ -37,6 +38,20 @@ class Summary:
         """It leaves out the ticks and a new character's name, which the page shows as they are."""
         return digest_of(self.form.digest, self.changes)
 
+    def key_at_fault(self, refusal: Refusal | None) -> str:
+        """The key of the name or line that a refusal is about, if the page has boxes for it."""
+        if refusal is None or refusal is not self.refusal:
+            return ""
+        for sheet in self.form.sheets:
+            if sheet.has_name_box and _name_is_refused(sheet, refusal):
+                return sheet.key
+        for _, lines in self.form.lines:
+            for line in lines:
+                is_its_place = refusal.cause.startswith(f"{line.field.place}, ")
+                if is_its_place and f"'s {line.meaning.label[:80]}: " in refusal.cause:
+                    return line.key
+        return ""
+
     @property
     def nameless(self) -> list[Sheet]:
         return [sheet for sheet in self.form.sheets if not sheet.name]
@@ -57,3 +72,11 @@ class Summary:
 
     def is_confirmed(self, sheet: Sheet) -> bool:
         return self._answers.get(f"{sheet.key}.confirmed") == self.existing[sheet.name]
+
+
+def _name_is_refused(sheet: Sheet, refusal: Refusal) -> bool:
+    try:
+        NAME.read(sheet.name)
+    except Refusal as own:
+        return refusal.cause.endswith(own.cause)
+    return False
