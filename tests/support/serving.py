@@ -74,11 +74,11 @@ class Guest:
 
 
 @contextmanager
-def serving(path):
+def serving(path, make_site=ServerSite):
     with ExitStack() as stack:
         listener = stack.enter_context(listen("127.0.0.1", 0))
         served = Served(path, listener.getsockname()[1], stack)
-        site = stack.enter_context(closing(ServerSite(path, served.url, served.die, served.clock)))
+        site = stack.enter_context(closing(make_site(path, served.url, served.die, served.clock)))
         served.site = site
         served.host_link = site.new_host_link()
         server = Server(create_app(site, [served.url.removeprefix("http://")]))
