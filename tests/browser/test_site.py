@@ -271,7 +271,7 @@ def test_closing_in_mid_roll_and_a_second_tab_lose_nothing(gm):
     tabs[1].sees("1d106")
     gm.stop_the_worker()
     assert len(entries(gm.export())) == before + rolled + 6
-    gm.follow("Check the log")
+    gm.follow("Log", "Check the log")
     gm.sees("The log is sound")
 
 

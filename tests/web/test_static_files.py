@@ -1,9 +1,11 @@
 """Scripts and styles are found in the pages' folders, and have flat addresses."""
 
 import re
+from pathlib import Path
 
 import pytest
 
+import rollbook.browser
 from rollbook.web.common.static_files import STATIC_FILES, find_static_files, static_content
 
 
@@ -41,7 +43,10 @@ def test_every_script_that_a_script_imports_has_an_address():
 def test_every_name_that_a_script_imports_is_exported():
     """One that is missing stops every script on every page."""
     scripts = {name: static_content(name).decode() for name in STATIC_FILES if name.endswith(".js")}
-    imports = re.findall(r'import \{ (.+?) \} from "\./(.+?)"', "".join(scripts.values()))
+    for path in (Path(rollbook.browser.__file__).parent / "static").glob("*.js"):
+        scripts[path.name] = path.read_text(encoding="utf-8")
+    pattern = r'import \{ (.+?) \} from "\./(?:static/)?([\w-]+\.js)"'
+    imports = re.findall(pattern, "".join(scripts.values()))
     assert imports
     for names, source in imports:
         exported = re.findall(r"export (?:async )?\w+ (\w+)", scripts[source])

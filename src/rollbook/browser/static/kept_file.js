@@ -1,5 +1,5 @@
 // The GM's own file: a copy of what this browser stores, which outlasts that storage.
-import { refusalIn } from "./static/dom.js";
+import { textOf } from "./static/dom.js";
 import { HOME, read, write } from "./store.js";
 
 const inTurn = (work) => navigator.locks.request(`${HOME} copy`, work);
@@ -16,8 +16,7 @@ async function takeIn(file) {
   const body = new FormData();
   body.set("_csrf_token", document.body.dataset.csrf);
   body.set("file", file);
-  const reply = await fetch(`${HOME}recover`, { method: "POST", body });
-  if (!reply.ok) throw await refusalIn(reply);
+  await textOf(await fetch(`${HOME}recover`, { method: "POST", body })); // throws if it is refused
 }
 
 // Unless the file is as this browser left it, whatever it has that is not here is taken in first.

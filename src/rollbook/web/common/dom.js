@@ -56,8 +56,11 @@ export const parse = (html) => new DOMParser().parseFromString(html, "text/html"
 export async function textOf(reply) {
   const text = await reply.text();
   if (reply.ok) return text;
-  if (reply.status >= 500 || reply.status === 429) throw new Error(reply.status);
   const cause = parse(text).querySelector(".alert")?.textContent;
+  // A 503 with words is Rollbook's own, about its file. One without them is a proxy's.
+  const isAboutTheFile = reply.status === 503 && cause;
+  const mayPass = reply.status >= 500 || reply.status === 429;
+  if (mayPass && !isAboutTheFile) throw new Error(reply.status);
   throw Object.assign(new Error(cause ?? "That did not work."), { name: "Refusal" });
 }
 
