@@ -26,7 +26,7 @@ from rollbook.core.names import (
     resembling,
 )
 from rollbook.core.records import Character, Data, HouseRules, Record
-from rollbook.core.refusal import Refusal
+from rollbook.core.refusal import Refusal, RefusedPart
 from rollbook.core.report import BY_HAND, EVERYONE, Fact, Line, Roll, Term, modifier, total_of
 from rollbook.core.sheet_verbs import (
     COUNT,
@@ -168,6 +168,7 @@ __all__ = [
     "Rated",
     "Record",
     "Refusal",
+    "RefusedPart",
     "Roll",
     "Rolling",
     "Sample",

@@ -4,6 +4,7 @@ import html
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.support.helpers import Game, seeded
 from tests.support.seating import send, table_of
@@ -126,7 +127,9 @@ def test_a_whole_round_is_entered_on_one_form(served):
         f"{x}.declare.dice.typed": "4,5",
         f"{y}.declare.dice.typed": "6,7",
     }
-    assert "For X: Too many dice" in gm.post(path, form).text
+    alert = BeautifulSoup(gm.post(path, form).text, "html.parser").select_one("[role=alert]")
+    assert "Too many dice" in alert.text
+    assert alert.find_parent(class_="share").legend.text == "X"
     assert served.terminal("verify")["entries"] == 6
     form[f"{x}.declare.dice.typed"] = "4"
     gm.post(path, form)

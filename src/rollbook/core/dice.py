@@ -8,7 +8,7 @@ from typing import ClassVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook.core.refusal import Refusal
+from rollbook.core.refusal import Refusal, WrongFaces
 
 Source = Callable[[int], int]
 """Given a number of sides, returns a face from 1 to that number."""
@@ -80,11 +80,11 @@ class Dice:
             return self.referee_rolls(sides, purpose, who)
         needed = f"a d{sides} for {who}'s {purpose}" if who else f"a d{sides}"
         if not self._faces:
-            raise Refusal("malformed", f"Too few dice were entered: it also takes {needed}.")
+            raise WrongFaces("malformed", f"Too few dice were entered: it also takes {needed}.")
         face = self._faces.popleft()
         if not lowest <= face < lowest + sides:
             shows = f"it shows {lowest} to {lowest + sides - 1}"
-            raise Refusal("malformed", f"{face} is not a face of {needed}: {shows}.")
+            raise WrongFaces("malformed", f"{face} is not a face of {needed}: {shows}.")
         return self._use(Die(who, purpose, sides, face - lowest + 1, by_hand=True))
 
     def referee_rolls(self, sides: int, purpose: str, who: str = "") -> Die:
@@ -110,7 +110,7 @@ class Dice:
             raise Refusal("illegal", "Amend keeps the dice. To enter others, undo the entry.")
         given = len(self._entered)
         taken = given - len(self._faces)
-        raise Refusal(
+        raise WrongFaces(
             "malformed", f"Too many dice were entered: {given}, where this takes {taken or 'none'}."
         )
 

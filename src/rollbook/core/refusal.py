@@ -44,5 +44,23 @@ class Unconfirmed(Refusal):
     """It would be accepted, once its sender has said that they mean it."""
 
 
+class WrongFaces(Refusal):
+    """The dice that were entered by hand do not fit the roll."""
+
+
+class RefusedPart(Refusal):
+    """One character's part was refused, in a command that holds the parts of several."""
+
+    name: str
+    original: Refusal
+
+    @classmethod
+    def of(cls, name: str, original: Refusal) -> "RefusedPart":
+        refusal = cls(original.kind, f"For {name}: {original.cause}", *original.hints)
+        refusal.name = name
+        refusal.original = original
+        return refusal
+
+
 class FileFault(Refusal):
     """The campaign file is at fault, and not what was sent."""

@@ -87,7 +87,7 @@ class SheetKeys(SheetCommand, frozen=True, kw_only=True):
     light: int | None = option(STATED, "light side points")
     dark: int | None = option(STATED, "dark side points")
     living: bool | None = option(
-        SWITCH, "no for a droid: harming it is no taint", label="A living being"
+        SWITCH, "unlike a droid, which it is no taint to harm", label="A living being"
     )
     disarmed: bool | None = option(SWITCH, "whether their weapon is gone")
     attack: str | None = ATTACK
@@ -352,7 +352,7 @@ class StartFight(Command, frozen=True, tag="fight"):
     side: tuple[str, ...] = word(CHARACTERS, "the fighters of one side", label="One side")
     enemies: tuple[str, ...] = word(CHARACTERS, "their enemies", label="The other side", after="vs")
     deadly: bool = option(
-        SWITCH, "no: the victors face no temptation", default=True, label="A deadly fight"
+        SWITCH, "its victors face temptation", default=True, label="A deadly fight"
     )
 
     def within_reach(self, plays: Callable[[str], bool]) -> bool:

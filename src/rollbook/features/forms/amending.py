@@ -39,6 +39,8 @@ def plan_amendment(ctx: SeatContext, number: int, name: str) -> FormPlan:
     starts.update(side.starts)
 
     names, _ = names_to_offer(ctx, ctx.scene_of(number))
+    if name:  # the entry has a side for each character, and nobody else was in it
+        names = [other for other in names if other in sides and other != name]
     return FormPlan(
         kind=Amend,
         fields=[plan_field(side.kind, slot, sheet, Prefill(starts), names) for slot in offered],

@@ -26,6 +26,11 @@ def require_nobody_revealed(store: CampaignStore, speaker: str, entries: Sequenc
         )
 
 
+def is_unknown(store: CampaignStore, name: str) -> bool:
+    """Whether a character is hidden, and the others have yet to learn the name."""
+    return store.log.is_hidden(name) and not _is_published(store, name, store.log.length() + 1)
+
+
 def _is_published(store: CampaignStore, name: str, before: int) -> bool:
     """Whether the character has already acted openly, or spoken in a post."""
     if store.log.has_been_met(name, before):

@@ -1,9 +1,9 @@
 // The composer's buttons, and those of a move, without leaving the page.
 import { attempt, parse, post, toast } from "./dom.js";
 import { Draft } from "./draft.js";
-import { forget, keep } from "./forms.js";
+import { forget, hasChanges, keep } from "./forms.js";
 import { watchOdds } from "./odds.js";
-import { giveUpRoom } from "./place.js";
+import { giveUpRoom, keepingPlace } from "./place.js";
 import { update } from "./regions.js";
 import { withThread } from "./thread.js";
 
@@ -17,6 +17,20 @@ export function compose(main, refresh) {
   const form = document.getElementById("compose");
   const draft = new Draft(form, `${main.dataset.scene}/draft`);
   const panel = () => document.querySelector("#panel .action");
+  let shownAt = main.dataset.revision;
+
+  // A refusal that says what must come first is out of date once play has moved on.
+  function clearOldRefusal() {
+    if (draft.busy || main.dataset.revision === shownAt) return;
+    keepingPlace(() => document.querySelector("#panel [data-waiting] [role=alert]")?.remove());
+  }
+
+  // Only one form is open at a time, so opening another would lose what was filled in.
+  function mayReplacePanel(button) {
+    const opensAnother = button.value.startsWith("open:") && panel() && !panel().contains(button);
+    if (!opensAnother || !hasChanges(panel())) return true;
+    return confirm(`Discard what you filled in under “${panel().querySelector("h2").textContent}”?`);
+  }
 
   function openPanel() {
     if (!panel()) return;
@@ -62,13 +76,19 @@ export function compose(main, refresh) {
       if (JSON.stringify(stored) === JSON.stringify(draftOn(page, ""))) draft.adopt(stored, sent);
       if (panel() !== before) openPanel();
     }
+    shownAt = main.dataset.revision;
     giveUpRoom();
     reveal(url.searchParams.get("to"), button);
   }
 
   function reveal(posted, button) {
     const notice = document.querySelector("#notice [data-reveal], #panel [data-reveal]");
-    if (notice) return notice.focus();
+    if (notice) {
+      notice.focus();
+      // The bar of buttons covers the foot of the screen, and grows when the odds arrive.
+      if (notice.closest("#panel")) (panel()?.querySelector("#fault") ?? notice).scrollIntoView({ block: "center" });
+      return;
+    }
     if (posted) return document.getElementById(`post-${posted}`)?.scrollIntoView();
     if (panel() && button.value.startsWith("open:")) panel().scrollIntoView();
     (panel() ?? (button.isConnected && button.offsetParent ? button : document.querySelector("#actions button"))).focus({ preventScroll: !!panel() });
@@ -88,6 +108,7 @@ export function compose(main, refresh) {
     if (source !== form && !source.matches("[data-move]")) return;
     event.preventDefault();
     if (draft.busy || button.value === "save") return;
+    if (!mayReplacePanel(button)) return;
     draft.busy = true;
     main.setAttribute("aria-busy", "true");
     try {
@@ -113,6 +134,7 @@ export function compose(main, refresh) {
     if (wasOpen) refresh();
   });
   document.addEventListener("updated", draft.sync);
+  document.addEventListener("updated", clearOldRefusal);
   // Back closes the panel that was opened last, and Forward opens it again.
   addEventListener("popstate", () => {
     if (new URLSearchParams(location.search).has("do") !== !!panel()) location.reload();

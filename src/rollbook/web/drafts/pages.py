@@ -353,7 +353,7 @@ def _why_no_odds(refusal: Refusal) -> Report | None:
     """
     if refusal.kind in ("malformed", "forbidden"):
         return None
-    return Report("Odds", (Line(refusal.cause),))
+    return Report("Odds", (Line(f"The odds cannot be worked out. {refusal.cause}"),))
 
 
 def _warning(visit: PageRequest, composer: Composer, draft: Draft, command: Command) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from rollbook.core.names import fold
-from rollbook.core.refusal import Kind, Refusal, Unconfirmed
+from rollbook.core.refusal import Kind, Refusal, Unconfirmed, WrongFaces
 from rollbook.web.forms.fields import Field
 
 _ABOUT_VALUES: tuple[Kind, ...] = ("malformed", "unknown", "ambiguous", "illegal", "limit")
@@ -32,6 +32,8 @@ def field_at_fault(fields: list[Field], refusal: Refusal) -> Field | None:
     """
     if isinstance(refusal, FieldRefusal):
         return _only([each for each in fields if each.key == refusal.key])
+    if isinstance(refusal, WrongFaces):
+        return _only([each for each in fields if each.slot.field == "dice"])
     if refusal.kind not in _ABOUT_VALUES or isinstance(refusal, Unconfirmed):
         return None
     quoted = re.findall(r'"([^"]+)"', refusal.cause)

@@ -5,6 +5,9 @@ const controls = (form) => all("input:not([type=hidden], [type=file], [readonly]
 const isTicked = (input) => ["checkbox", "radio"].includes(input.type);
 const keyOf = (form) => `form ${document.body.dataset.seat} ${location.pathname} ${form.dataset.keep}`;
 const nameOf = (input, at) => `${input.name} ${isTicked(input) ? input.value : at}`;
+const isChanged = (input) => (isTicked(input) ? input.checked !== input.defaultChecked : input.value !== input.defaultValue);
+
+export const hasChanges = (form) => controls(form).some(isChanged);
 
 export function keep(form) {
   const kept = attempt(() => JSON.parse(sessionStorage.getItem(keyOf(form)))) ?? {};
@@ -19,8 +22,8 @@ export function keep(form) {
   // Only what was changed is kept, so the rest follows the server.
   function save() {
     const changed = controls(form).flatMap((input, at) => {
-      const [now, was] = isTicked(input) ? [input.checked, input.defaultChecked] : [input.value, input.defaultValue];
-      return now === was ? [] : [[nameOf(input, at), now]];
+      const now = isTicked(input) ? input.checked : input.value;
+      return isChanged(input) ? [[nameOf(input, at), now]] : [];
     });
     attempt(() => sessionStorage.setItem(keyOf(form), JSON.stringify(Object.fromEntries(changed))));
   }

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rollbook.core.boards import Board
 from rollbook.core.command import Command
-from rollbook.core.refusal import Refusal
+from rollbook.core.refusal import Refusal, RefusedPart
 from rollbook.core.value_kinds import CHARACTER, SUM
 from rollbook.features.forms.model import FieldPlan, FormPlan, Opening
 from rollbook.features.forms.opening import open_form
@@ -26,6 +26,7 @@ class Part:
     def __init__(self, visit: PageRequest, board: Board, name: str) -> None:
         self.name = name
         self.chosen = 0  # the place of the chosen form; the usual verb's is first
+        self._unreadable: Refusal | None = None
         # Named for the character, so that a page that is out of date gives nobody another's part.
         self.key = name.encode(errors="replace").hex()
         opening = Opening(name, visit.number("scene"))
@@ -36,22 +37,30 @@ class Part:
 
     def fill(self, sent: FormMultiDict) -> None:
         verbs = [form.kind.verb() for form in self.forms]
-        if sent.get(self.key) in verbs:
-            self.chosen = verbs.index(sent[self.key])
-            for form in self.forms:
+        if sent.get(self.key) not in verbs:
+            return
+        self.chosen = verbs.index(sent[self.key])
+        for place, form in enumerate(self.forms):
+            try:
                 form.fill(sent)
+            except Refusal as refusal:
+                # It waits for `command`, so that everyone else's part is filled in as well.
+                if place == self.chosen:
+                    self._unreadable = refusal
 
     def command(self) -> Command | None:
         """The command for this part, or None if it was left alone.
 
         Choices that were left alone are not sent, lest they replace what a player has sealed.
         """
+        if self._unreadable:
+            raise RefusedPart.of(self.name, self._unreadable)
         form = self.forms[self.chosen]
         changed = [each for each in form.fields if each.is_changed]
         try:
             whole = form.command()
         except Refusal as refusal:
-            raise refusal.at(f"For {self.name}") from None
+            raise RefusedPart.of(self.name, refusal) from None
         has_new_choices = self.chosen != 0 or any(each.slot.field != "dice" for each in changed)
         if has_new_choices:
             return whole
@@ -102,7 +111,7 @@ def _opened(visit: PageRequest) -> _Round:
 @page("/c/{slug:str}/s/{scene:str}/whole")
 def blank(visit: PageRequest) -> Page:
     board, _, parts = _opened(visit)
-    return visit.show("rounds/whole_round.html", board=board, shares=parts)
+    return visit.show("rounds/whole_round.html", board=board, shares=parts, faults={})
 
 
 @page("/c/{slug:str}/s/{scene:str}/whole", method=HttpMethod.POST)
@@ -118,7 +127,12 @@ def filled(visit: PageRequest) -> Page:
         commands = tuple(filter(None, (part.command() for part in parts)))
         return send_alone(visit, replace(closing, parts=commands), visit.number("scene"))
     except Refusal as refusal:
-        return visit.show("rounds/whole_round.html", refusal, board=board, shares=parts)
+        faults = {}
+        if isinstance(refusal, RefusedPart) and refusal.name in board.names:
+            faults[refusal.name] = refusal.original
+        return visit.show(
+            "rounds/whole_round.html", refusal, board=board, shares=parts, faults=faults
+        )
 
 
 ROUTES = [blank, filled]

@@ -12,7 +12,7 @@ from rollbook.books.force.play.posts import require_whole_post
 from rollbook.books.force.play.rounds import all_declared, show_combat_roll
 from rollbook.books.force.play.stances import ROLLS, Stance, stance_of, vetted, well_formed
 from rollbook.books.force.sheet import Sheet
-from rollbook.kit import CommandContext, Die, Refusal, listed
+from rollbook.kit import CommandContext, Die, Refusal, RefusedPart, listed
 
 
 def meditate(ctx: CommandContext, command: Meditate) -> None:
@@ -74,7 +74,7 @@ def enter_part(ctx: CommandContext, fight: Fight, order: Declare | Meditate) -> 
         with ctx.dice.entering(order.dice):
             dice = _rolled(ctx, stance_of(sheet, fight, declaration, house))
     except Refusal as refusal:
-        raise refusal.at(f"For {sheet.name}") from None
+        raise RefusedPart.of(sheet.name, refusal) from None
     fight.declarations[sheet.name] = replace(declaration, dice=dice)
 
 
