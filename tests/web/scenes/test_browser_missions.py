@@ -43,7 +43,7 @@ def test_a_heist_from_its_plan_to_the_vault(seated, served):
     gm.press("Save the task")
     set_task(gm, "Ledge", "Intelligence", "Slicing", "DC 17")
     gm.press("Save the task")
-    gm.sees("There is already a task Ledge.", "#notice")
+    gm.sees("There is already a task Ledge.", "#panel")
     field(gm, "Title").fill("<b>Vault")
     gm.press("Save the task")
     ana.sees("<b>Vault", "#mission")
