@@ -117,6 +117,12 @@ def test_several_sheets_in_one_text(crusade):
     assert crusade.sheet("Irena")["curses"] == ["Short", "Proud"]
 
 
+@pytest.mark.parametrize("text", ["Room 1, Room 2", "Room 1; Room 2 / Room 3", "Room 1,Room 2"])
+def test_a_note_keeps_what_stands_between_its_numbers(force, text):
+    force.run(saved(f"Name: Kira\nHome: {text}"))
+    assert force.sheet("Kira")["notes"] == {"Home": text}
+
+
 def test_notes_are_kept_and_the_rest_is_listed(force):
     result = force.run(saved("Name: Kira\nEdited 3 times in total.\nAge: 24\nBio: One.\nTwo."))
     assert [doubt["place"] for doubt in result["doubts"]] == ["Line 2"]

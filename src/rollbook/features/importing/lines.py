@@ -46,6 +46,7 @@ class Pair(Struct, frozen=True):
     is_marked: bool = False  # whether a colon or the like follows the label
     lead: str = ""  # the label of the list that it is in, as in "Sword: Reach 2, Edge 5"
     is_clear: bool = True  # whether everything before it on its line is known
+    joiner: str = ""  # what stands between it and the pair before, such as a comma and a space
 
 
 def cells_of(text: str) -> list[str]:
@@ -75,6 +76,7 @@ def _cut(text: str, known: Known) -> Iterator[Pair]:
         yield _worded(text, start, len(text)) if start else Pair(tidy(text))
         return
     lead = ""
+    joiner = ""
     at = _skip(text, 0)
     while at < len(text):
         start = _start(text, at, known)
@@ -82,6 +84,7 @@ def _cut(text: str, known: Known) -> Iterator[Pair]:
             pair, at = found
         elif start and _opens_a_list(text, start, known):
             lead = tidy(start["label"])
+            joiner = ""
             at = _skip(text, start.end())
             continue
         elif start:
@@ -92,8 +95,10 @@ def _cut(text: str, known: Known) -> Iterator[Pair]:
             end = scrap.end() if scrap else len(text)
             pair = Pair(tidy(text[at:end]))
             at = end
-        yield replace(pair, lead=lead)
-        at = _skip(text, at)
+        yield replace(pair, lead=lead, joiner=joiner)
+        following = _skip(text, at)
+        joiner = re.sub(r"\s+", " ", text[at:following])
+        at = following
 
 
 def _skip(text: str, at: int) -> int:

@@ -105,7 +105,7 @@ class Part(Struct):
                 self.fields.append(each)
             else:
                 note = Meaning("note", pair.lead, each.text)
-                self.fields.append(replace(each.unsure(), meaning=note))
+                self.fields.append(replace(each.unsure(), meaning=note, joiner=pair.joiner))
 
 
 def _other_name(named: Field) -> Field:

@@ -64,6 +64,7 @@ class Field(Struct, frozen=True, omit_defaults=True):
     awaits_name: bool = False  # its meaning is only an offer until the name above it is taken
     id: int = 0  # counts from 1 through the file, and stays the same whatever is taken or named
     corrected: bool = False  # whether someone gave it this meaning
+    joiner: str = ""  # what joins it to the part of the same note that is before it on its line
 
     @property
     def is_title(self) -> bool:

@@ -138,11 +138,16 @@ def require_room(name: str, notes: dict[str, str]) -> None:
 def _notes(candidate: Candidate) -> dict[str, str]:
     spellings: dict[str, str] = {}
     lines: dict[str, list[str]] = {}
+    last_places: dict[str, str] = {}
     for field in candidate.fields:
         if field.meaning.kind == "note":
             label = tidy(field.meaning.label) or UNREAD
             label = spellings.setdefault(look_of(label), label)
-            lines.setdefault(label, []).append(field.meaning.value)
+            if field.joiner and last_places.get(label) == field.place:
+                lines[label][-1] += field.joiner + field.meaning.value
+            else:
+                lines.setdefault(label, []).append(field.meaning.value)
+            last_places[label] = field.place
     return {label: "\n".join(texts) for label, texts in lines.items()}
 
 
