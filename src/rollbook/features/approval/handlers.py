@@ -23,6 +23,7 @@ from rollbook.referee.context import SeatContext
 from rollbook.referee.judging import JudgingContext, judge
 from rollbook.referee.name_clashes import make_way
 from rollbook.referee.settings import settings_at
+from rollbook.store.entry import Entry
 
 MOST_WAITING = 20  # from one seat
 _MOST_ANSWERS = 5  # that `requests` lists
@@ -169,8 +170,8 @@ def _part_data(number: int, effect: Effect) -> Data:
     }
 
 
-def _answered(ctx: SeatContext) -> Iterator[Data]:
-    """The recent answers to requests that the seat may see, the latest first."""
+def recent_answers(ctx: SeatContext) -> Iterator[tuple[Entry, Request, str]]:
+    """The seat's recent answers, the latest first: each entry, its request and its verdict."""
     for entry in ctx.store.log.in_force(after=ctx.entry - _ENTRIES_SEARCHED):
         if entry.verb not in (Approve.verb(), Decline.verb()):
             continue
@@ -183,6 +184,11 @@ def _answered(ctx: SeatContext) -> Iterator[Data]:
             answer += " in part"
         if entry.report.reason:
             answer += f", “{entry.report.reason}”"
+        yield entry, request, answer
+
+
+def _answered(ctx: SeatContext) -> Iterator[Data]:
+    for entry, request, answer in recent_answers(ctx):
         yield {
             "entry": entry.number,
             "request": request.number,

@@ -1,8 +1,11 @@
 """The queue of changes that wait for approval."""
 
+import re
+
 from litestar import HttpMethod
 
 from rollbook.core.names import tidy
+from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal
 from rollbook.features.approval.verbs import REQUEST, Approve, Decline, Requests
 from rollbook.language.words import require_readable
@@ -12,7 +15,17 @@ from rollbook.web.common.sending import send_alone
 
 def _show(visit: PageRequest, refusal: Refusal | None = None) -> Page:
     waiting = visit.session.submit(Requests())
-    return visit.show("approval/requests.html", refusal, **waiting.result)
+    return visit.show("approval/requests.html", refusal, label_of=_label_of, **waiting.result)
+
+
+def _label_of(row: Data, parts: list[Data]) -> str:
+    """A row's label, with the name of its value if another change is to the same row."""
+    changes = [change for part in parts for change in part["changes"]]
+    labels = [change["label"] for change in changes if change["character"] == row["character"]]
+    if labels.count(row["label"]) == 1:
+        return str(row["label"])
+    value = re.sub(r" [-+]?\d+$", "", row["after"] or row["before"])
+    return f"{row['label']}: {value}"
 
 
 @page("/c/{slug:str}/requests")

@@ -6,6 +6,7 @@ from typing import Any
 
 from rollbook.core.names import look_of
 from rollbook.core.refusal import Refusal
+from rollbook.features.approval.view import latest_replies
 from rollbook.features.history.verbs import History
 from rollbook.features.retiring.verbs import Retire
 from rollbook.features.sheets.model import Overview, OverviewRow
@@ -53,6 +54,7 @@ def sheet(visit: PageRequest) -> Page:
         stem=re.sub(r" \d+$", "", found.name),
         back=Retire((found.name,), back=True) if answer.result["retired"] else None,
         notes=answer.result.get("notes", {}),
+        replies=latest_replies(session, found.name),
         copies=copies_of(fit_to_post.report),
         done=session.result(done).report if done else None,
     )
