@@ -133,7 +133,7 @@ def make_roll(ctx: CommandContext, effort: Effort, die: Die, synergy_bonus: int)
     sheet = effort.sheet
     (outcome,) = effort.judge([die.face], synergy_bonus)
     ctx.show_roll(sheet.name, "rolls", die, effort.terms(synergy_bonus), effort.difficulty)
-    tell_synergy(ctx, effort)
+    tell_synergy(ctx, effort, synergy_bonus)
     say = partial(ctx.say, about=sheet.name)
     if outcome.critical:
         say(f"A natural 20: a Critical Success doubles {sheet.name}'s VPs.", "good")
@@ -148,10 +148,12 @@ def make_roll(ctx: CommandContext, effort: Effort, die: Die, synergy_bonus: int)
     return outcome
 
 
-def tell_synergy(ctx: CommandContext, effort: Effort) -> None:
+def tell_synergy(ctx: CommandContext, effort: Effort, bonus: int = 0) -> None:
     name = effort.sheet.name
     sources = [f"+{label}" for label in effort.plus] + [f"-{label}" for label in effort.minus]
     if sources:
-        ctx.say(f"{name}'s synergy is {effort.net:+}: {', '.join(sources)}.", "aside", name)
+        count = f"{name}'s sources of synergy come to {effort.net:+}: {', '.join(sources)}."
+        worth = f" That adds {bonus} to the roll." if bonus else ""
+        ctx.say(count + worth, "aside", name)
     for note in effort.advice():
         ctx.say(note, "aside", name)

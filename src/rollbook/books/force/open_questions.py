@@ -39,6 +39,7 @@ class Hit(Asked, frozen=True, tag="hit"):
         return Deal(who, Blank("|".join(self.options)))
 
     def move(self, who: str) -> Move:
+        chosen = f"Picks stamina for {who}'s hit on {self.target}, and for any other open hit."
         return Move(
             who=who,
             what=f"{who} picks the damage to {self.target}",
@@ -48,7 +49,7 @@ class Hit(Asked, frozen=True, tag="hit"):
             buttons=tuple(Button(self._choice(d).capitalize(), Deal(who, d)) for d in self.options),
             other_ways="Hold back or maim",
             advice=Advise(who),
-            overdue=Button("Advance the round", Advance(who)),
+            overdue=Button("Advance the round", Advance(who), chosen),
         )
 
 

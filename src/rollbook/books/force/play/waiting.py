@@ -116,6 +116,7 @@ def _declaring(ctx: CommandContext, fight: Fight, sheet: Sheet, can_advance: boo
     )
     house = ctx.rules(House)
     last_target = guards.known_target(ctx, fight, name)
+    played = f"Plays the usual tactics for {name}, and for anyone else who has not declared."
     return Move(
         who=name,
         what=f"{name} declares round {fight.round}",
@@ -127,7 +128,7 @@ def _declaring(ctx: CommandContext, fight: Fight, sheet: Sheet, can_advance: boo
         other_ways="Change tactics",
         other_verbs=(Meditate,),
         advice=Advise(name),
-        overdue=Button("Advance the round", Advance(name)) if can_advance else None,
+        overdue=Button("Advance the round", Advance(name), played) if can_advance else None,
         routine=True,
     )
 
