@@ -1,16 +1,20 @@
 """A result in one line. It is made from a seat's own view of the report, so it tells no more."""
 
 from msgspec import Struct, convert
+from msgspec.structs import replace
 
 from rollbook.core.book import Book
 from rollbook.core.names import fold
-from rollbook.core.records import Character, key_of
-from rollbook.core.report import BY_HAND, Line, Report, Roll, State
+from rollbook.core.records import Character, is_of, key_of
+from rollbook.core.report import BY_HAND, Fact, Line, Report, Roll, State
 from rollbook.store.entry import Entry
 
 MOST_LINES = 4
+MOST_BRIEF_LINES = 6  # A round has one for each fighter.
 MOST_TOTALS = 4
 MOST_STATES = 3
+
+_BY_HAND_NOTE = f" ({BY_HAND})"
 
 
 class Gist(Struct, frozen=True):
@@ -28,16 +32,41 @@ def gist_of(report: Report, entry: Entry, book: Book) -> Gist:
     states = [block for block in report.blocks if isinstance(block, State)]
     changed = [state for state in states if _has_changed(state.who, entry, book)]
     marks = list(report.marks)
+    by_hand = any(roll.by_hand for roll in rolls)
+    most_lines = MOST_LINES
     if report.brief:  # its lines have the totals in them
-        lines = _telling(list(report.brief))
+        lines = [_unmarked(line) for line in _telling(list(report.brief))]
+        by_hand = by_hand or any(_BY_HAND_NOTE in line.text for line in report.brief)
+        most_lines = MOST_BRIEF_LINES
         rolls = []
     else:
         lines = _telling([block for block in report.blocks if isinstance(block, Line)])
-    if any(roll.by_hand for roll in rolls):
+        if not rolls and _edits_a_sheet(entry):
+            lines = _changed_rows(report) + lines
+    if by_hand:
         marks.append(BY_HAND)
-    has_more = len(lines) > MOST_LINES or len(rolls) > MOST_TOTALS or len(changed) > MOST_STATES
+    has_more = len(lines) > most_lines or len(rolls) > MOST_TOTALS or len(changed) > MOST_STATES
     totals = _totals(rolls[:MOST_TOTALS])
-    return Gist(totals, _weightiest(lines), changed[:MOST_STATES], marks, has_more)
+    return Gist(totals, _weightiest(lines, most_lines), changed[:MOST_STATES], marks, has_more)
+
+
+def _unmarked(line: Line) -> Line:
+    """The line without its note on entered dice, which the gist gives once for all."""
+    return replace(line, text=line.text.replace(_BY_HAND_NOTE, ""))
+
+
+def _edits_a_sheet(entry: Entry) -> bool:
+    return any(is_of(each.key, Character) and each.before and each.after for each in entry.changes)
+
+
+def _changed_rows(report: Report) -> list[Line]:
+    """A line for each row of a sheet that an edit reports."""
+    lines = []
+    for block in report.blocks:
+        if isinstance(block, Fact):
+            whose = f"{block.about}'s " if block.about else ""
+            lines.append(Line(f"{whose}{block.label}: {block.text}."))
+    return lines
 
 
 def _telling(lines: list[Line]) -> list[Line]:
@@ -47,10 +76,10 @@ def _telling(lines: list[Line]) -> list[Line]:
     ]
 
 
-def _weightiest(lines: list[Line]) -> list[Line]:
+def _weightiest(lines: list[Line], most: int) -> list[Line]:
     """A few lines, in their order. Good and bad news is kept first, and then what came last."""
     places = sorted(range(len(lines)), key=lambda place: (lines[place].tone != "plain", place))
-    return [lines[place] for place in sorted(places[-MOST_LINES:])]
+    return [lines[place] for place in sorted(places[-most:])]
 
 
 def _totals(rolls: list[Roll]) -> str:

@@ -23,6 +23,7 @@ class Passage(Struct, frozen=True):
 
     post: Post
     results: list[Told]
+    mover: str = ""  # the character whose move it is, if it has no prose to have a speaker
 
     @property
     def is_empty(self) -> bool:
