@@ -70,3 +70,13 @@ def test_synergy_is_told_as_a_count_and_as_a_bonus(served):
     served.terminal("new Vera rules=crusade", "add Sofia dex=5 shoot=4")
     told = served.guest("Cy role=gm").api("check Sofia dex+shoot plus=Calm").text
     assert "sources of synergy come to +1: +Calm. That adds 2 to the roll." in told
+
+
+def test_cancelling_a_sealed_order_is_told_only_to_its_player(served, table):
+    _, ana = table
+    bo = served.guest("Bo role=player plays=Vorn")
+    served.terminal("fight Kira vs Vorn")
+    ana.api("declare Kira until=hit")
+    assert "standing order is cancelled" in ana.api("declare Kira").text
+    assert "standing order" not in bo.api("log").text
+    assert "standing order" not in bo.api("show").text

@@ -1,5 +1,7 @@
 """Declaring a round."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from rollbook.books.force.commands import Declare, Meditate
@@ -12,7 +14,7 @@ from rollbook.books.force.play.posts import require_whole_post
 from rollbook.books.force.play.rounds import all_declared, show_combat_roll
 from rollbook.books.force.play.stances import ROLLS, Stance, stance_of, vetted, well_formed
 from rollbook.books.force.sheet import Sheet
-from rollbook.kit import CommandContext, Die, Refusal, RefusedPart, listed
+from rollbook.kit import CommandContext, Die, Line, Refusal, RefusedPart, listed
 
 
 def meditate(ctx: CommandContext, command: Meditate) -> None:
@@ -30,7 +32,8 @@ def declare(ctx: CommandContext, command: Declare | Meditate) -> None:
     names = command.actors
     fight = guards.fight_to_declare_in(ctx, guards.ready(ctx, command.name))
     standing.require_no_dice(command)
-    again = " again" if all(name in fight.declarations for name in names) else ""
+    is_a_change = all(name in fight.declarations for name in names)
+    had_orders = _have_standing_orders(fight, names)
     openly = house.declarations == "open"
     # Nobody asks each of a squad for a target, so those who have none spread their fire.
     is_squad = len(names) > 1
@@ -48,8 +51,14 @@ def declare(ctx: CommandContext, command: Declare | Meditate) -> None:
     if all_declared(ctx, fight):
         play_rounds(ctx, fight, ctx.dice.referee_rolls)
         return
-    who = f"{listed(names, most=4)} {'declare' if is_squad else 'declares'}"
-    ctx.title = f"Round {fight.round}: {who}{again}"
+    cancels = had_orders and not _have_standing_orders(fight, names)
+    if cancels and all(fight.declarations[name].shown for name in names):
+        act = "cancel their standing orders" if is_squad else "cancels the standing order"
+    elif is_a_change:
+        act = "change their declarations" if is_squad else "changes their declaration"
+    else:
+        act = "declare" if is_squad else "declares"
+    ctx.title = f"Round {fight.round}: {listed(names, most=4)} {act}"
     ctx.only_news = is_squad
     if openly:
         for stance in stances:
@@ -59,6 +68,12 @@ def declare(ctx: CommandContext, command: Declare | Meditate) -> None:
         ctx.sealed = True
         ctx.reason = ""
         ctx.announce("The declaration is sealed until everyone has made one.")
+        if cancels:  # The title is for everyone, and the order was part of what is sealed.
+            ctx.tell(Line("The standing order is cancelled after this round.", for_sender=True))
+
+
+def _have_standing_orders(fight: Fight, names: Iterable[str]) -> bool:
+    return all(name in fight.declarations and fight.declarations[name].stands for name in names)
 
 
 def enter_part(ctx: CommandContext, fight: Fight, order: Declare | Meditate) -> None:
