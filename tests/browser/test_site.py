@@ -337,6 +337,7 @@ def test_a_campaign_moves_to_a_server_and_back(gm, served, tmp_path):
     gm.press("Restore it")
     gm.sees("Scenes")
     assert entries(gm.export()) == entries(back.read_bytes())
+    gm.follow("Log")
     gm.sees("1d555")
 
 
@@ -380,6 +381,7 @@ def test_the_gms_file_is_kept_current_and_outlasts_the_browsers_storage(gm, host
             gm.press("Go on from a file")
         expect(gm.page.locator("a.tile")).to_have_count(tables)
     gm.follow(r"The Stolen Letter \(sample\) \(from the file", "Log")
+    gm.follow("Log")
     gm.sees("1d555")
 
 
