@@ -24,6 +24,8 @@ class Exchange(Struct, frozen=True):
             verb = "hits"
         elif stance.trance:
             verb = "meditates before"
+        elif stance.withheld and not stance.sheet.hidden:  # a hidden sheet's tactics are secret
+            verb = "delivers no attack on"
         else:
             verb = "does not hit"
         text = f"{stance.sheet.name} {verb} {stance.target}, {self.attack} to {self.defense}"
