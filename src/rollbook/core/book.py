@@ -58,6 +58,7 @@ class Prefill(Struct, frozen=True):
     note: str = ""
     no_blank: Sequence[str] = ()  # keys that cannot now be left out, so no choice says they can
     barred: Mapping[str, Collection[str]] = {}  # by key, the characters whom it would refuse
+    has_unshown_choice: bool = False  # one has been made already, and `starts` is not it
 
 
 class Side(Struct, frozen=True):

@@ -37,10 +37,12 @@ def declaring(ctx: CommandContext, sheet: Sheet) -> Prefill:
 
     starts = asdict(sheet.tactics)
     note = ""
+    is_unshown = made is not None
     if made and made.repeated:
         note = f"{sheet.name} has a standing order. Sending this replaces it."
     elif made and ctx.sealed_by_sender(sheet.name) and isinstance(made.order, Declare):
         order = made.order
+        is_unshown = False
         starts = {slot.key: getattr(order, slot.field) for slot in slots(Declare)}
         starts |= asdict(applied(sheet, order, made.tactics))
         note = "This is what you declared. Sending it again replaces that."
@@ -50,7 +52,8 @@ def declaring(ctx: CommandContext, sheet: Sheet) -> Prefill:
         note = f"These tactics deliver no attack: {why}."
     if not starts.get("target") and last_target in enemies:
         starts["target"] = last_target
-    return Prefill(starts, only, _NEW_ATTACK, note, no_blank=("attack", "defense", "target"))
+    no_blank = ("attack", "defense", "target")
+    return Prefill(starts, only, _NEW_ATTACK, note, no_blank, has_unshown_choice=is_unshown)
 
 
 def editing(ctx: CommandContext, sheet: Sheet) -> Prefill:

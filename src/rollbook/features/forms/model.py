@@ -39,5 +39,6 @@ class FormPlan(Struct, frozen=True):
     traits: dict[str, int | None] | None = None
     note: str = ""
     resets: Mapping[str, Mapping[str, str]] = {}
+    has_unshown_choice: bool = False  # one has been made already, and the fields are not it
     narrowed: bool = False  # it offers only those who are in the scene
     sides: list[str] = field(default_factory=list)  # whose roll an amendment could change

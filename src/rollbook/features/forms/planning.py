@@ -78,6 +78,7 @@ def plan_form(
         traits=_traits(ctx, kind, sheet, model),
         note=prefill.note,
         resets=prefill.resets,
+        has_unshown_choice=prefill.has_unshown_choice,
         narrowed=narrowed,
     )
 

@@ -18,6 +18,10 @@ from rollbook.web.common.sending import send_alone
 from rollbook.web.forms.form import Form
 
 _LEFT_OUT = ("also", "secret")  # a part is one character's, and is played in the open
+_DECLARED = (
+    "They have already declared, and that is played if you enter only faces. "
+    "Choosing anything here replaces all of it, and what you leave empty follows their tactics."
+)
 
 
 class Part:
@@ -26,7 +30,7 @@ class Part:
     def __init__(self, visit: PageRequest, board: Board, name: str) -> None:
         self.name = name
         self.chosen = 0  # the place of the chosen form; the usual verb's is first
-        self._unreadable: Refusal | None = None
+        self._refusal: Refusal | None = None
         # Named for the character, so that a page that is out of date gives nobody another's part.
         self.key = name.encode(errors="replace").hex()
         opening = Opening(name, visit.number("scene"))
@@ -34,10 +38,14 @@ class Part:
             Form(_set_apart(open_form(visit.session, kind, opening), f"{self.key}.{kind.verb()}"))
             for kind in board.verbs
         ]
+        self.state = "declared" if self.forms[0].plan.has_unshown_choice else "open"
 
     def fill(self, sent: FormMultiDict) -> None:
         verbs = [form.kind.verb() for form in self.forms]
         if sent.get(self.key) not in verbs:
+            return
+        if sent.get(f"{self.key}.state", self.state) != self.state:
+            self._start_afresh(sent)
             return
         self.chosen = verbs.index(sent[self.key])
         for place, form in enumerate(self.forms):
@@ -46,15 +54,24 @@ class Part:
             except Refusal as refusal:
                 # It waits for `command`, so that everyone else's part is filled in as well.
                 if place == self.chosen:
-                    self._unreadable = refusal
+                    self._refusal = refusal
+
+    def _start_afresh(self, sent: FormMultiDict) -> None:
+        """Keep only the faces, since the choices were shown before the latest declaration."""
+        cause = f"{self.name} has declared since this form was opened. Look it over and send again."
+        self._refusal = Refusal("stale", cause)
+        for form in self.forms:
+            for field in form.fields:
+                if field.slot.field == "dice":
+                    field.typed = str(sent.get(f"{field.key}.typed", ""))
 
     def command(self) -> Command | None:
         """The command for this part, or None if it was left alone.
 
         Choices that were left alone are not sent, lest they replace what a player has sealed.
         """
-        if self._unreadable:
-            raise RefusedPart.of(self.name, self._unreadable)
+        if self._refusal:
+            raise RefusedPart.of(self.name, self._refusal)
         form = self.forms[self.chosen]
         changed = [each for each in form.fields if each.is_changed]
         try:
@@ -72,6 +89,7 @@ def _set_apart(plan: FormPlan, prefix: str) -> FormPlan:
     """Fit a form's plan to be one of many on a page.
 
     Its keys take the prefix. Only the faces, the target and any missing sum stay up front.
+    Nothing is selected for someone whose declaration is not shown, since that is what is played.
     """
 
     def keyed(field: FieldPlan) -> FieldPlan:
@@ -80,6 +98,7 @@ def _set_apart(plan: FormPlan, prefix: str) -> FormPlan:
         missing = spec.value is SUM and not field.start
         return replace(
             field,
+            start=None if plan.has_unshown_choice else field.start,
             slot=replace(slot, key=f"{prefix}.{slot.key}", spec=spec),
             up_front=slot.field == "dice" or spec.value is CHARACTER or missing,
         )
@@ -90,7 +109,8 @@ def _set_apart(plan: FormPlan, prefix: str) -> FormPlan:
         if field.slot.spec.value is SUM and field.start
     ]
     fields = [keyed(each) for each in plan.fields if each.slot.field not in _LEFT_OUT]
-    return replace(plan, fields=fields, note=" ".join([*sums, plan.note]).strip())
+    notes = [_DECLARED, *sums] if plan.has_unshown_choice else [*sums, plan.note]
+    return replace(plan, fields=fields, note=" ".join(notes).strip())
 
 
 class _Round(NamedTuple):
