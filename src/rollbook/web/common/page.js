@@ -4,7 +4,7 @@ import { copy, copyFetched } from "./copying.js";
 import { all } from "./dom.js";
 import { onEnter } from "./enter.js";
 import "./fields.js";
-import { forgetWhatWasSent, keep } from "./forms.js";
+import { askBeforeLeaving, forgetWhatWasSent, keep } from "./forms.js";
 import { growBoxes } from "./growing.js";
 import { follow } from "./live.js";
 import { loadAsked } from "./loading.js";
@@ -29,6 +29,7 @@ document.addEventListener("click", (event) => {
   }
 });
 
+document.addEventListener("click", askBeforeLeaving);
 document.addEventListener("keydown", onEnter);
 
 const main = document.querySelector("main");

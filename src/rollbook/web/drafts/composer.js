@@ -1,7 +1,7 @@
 // The composer's buttons, and those of a move, without leaving the page.
 import { attempt, parse, post, toast } from "./dom.js";
 import { Draft } from "./draft.js";
-import { forget, hasChanges, keep } from "./forms.js";
+import { agreesToDiscard, forget, hasChanges, keep } from "./forms.js";
 import { watchOdds } from "./odds.js";
 import { giveUpRoom, keepingPlace } from "./place.js";
 import { update } from "./regions.js";
@@ -29,7 +29,7 @@ export function compose(main, refresh) {
   function mayReplacePanel(button) {
     const opensAnother = button.value.startsWith("open:") && panel() && !panel().contains(button);
     if (!opensAnother || !hasChanges(panel())) return true;
-    return confirm(`Discard what you filled in under “${panel().querySelector("h2").textContent}”?`);
+    return agreesToDiscard(panel().querySelector("h2").textContent);
   }
 
   function openPanel() {

@@ -9,6 +9,20 @@ const isChanged = (input) => (isTicked(input) ? input.checked !== input.defaultC
 
 export const hasChanges = (form) => controls(form).some(isChanged);
 
+export const agreesToDiscard = (title) => confirm(`Discard what you filled in under “${title}”?`);
+
+// A link with `data-discards` puts another form in the place of the one that it is in.
+export function askBeforeLeaving(event) {
+  const link = event.target.closest("a[data-discards]");
+  if (!link) return;
+  const form = link.closest("form");
+  // A refused form comes back with its changes as its defaults, so the server marks them.
+  const isFilledIn = hasChanges(form) || form.querySelector("[data-changed]");
+  if (!isFilledIn) return;
+  if (agreesToDiscard(link.dataset.discards)) forget(form);
+  else event.preventDefault();
+}
+
 export function keep(form) {
   const kept = attempt(() => JSON.parse(sessionStorage.getItem(keyOf(form)))) ?? {};
   controls(form).forEach((input, at) => {
