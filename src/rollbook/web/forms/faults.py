@@ -4,6 +4,7 @@ import re
 
 from rollbook.core.names import fold
 from rollbook.core.refusal import Kind, Refusal, Unconfirmed, WrongFaces
+from rollbook.core.value_kinds import CHARACTER
 from rollbook.web.forms.fields import Field
 
 _ABOUT_VALUES: tuple[Kind, ...] = ("malformed", "unknown", "ambiguous", "illegal", "limit")
@@ -27,8 +28,9 @@ def field_at_fault(fields: list[Field], refusal: Refusal) -> Field | None:
     The first of these clues that fits exactly one field decides:
 
     1. The refusal has words in quotation marks that were typed in the field.
-    2. It names the field.
-    3. It repeats all that the field holds, and the sender changed that field.
+    2. It names a character whom the sender chose in the field.
+    3. It names the field.
+    4. It repeats all that the field holds, and the sender changed that field.
     """
     if isinstance(refusal, FieldRefusal):
         return _only([each for each in fields if each.key == refusal.key])
@@ -38,9 +40,20 @@ def field_at_fault(fields: list[Field], refusal: Refusal) -> Field | None:
         return None
     quoted = re.findall(r'"([^"]+)"', refusal.cause)
     quoting = [each for each in fields if any(_has(each.typed, text) for text in quoted)]
+    chosen = [each for each in fields if _names_its_choice(each, refusal.cause)]
     named = [each for each in fields if _is_named(each, refusal.cause)]
     typed = [each for each in fields if each.is_changed and _has(refusal.cause, each.typed)]
-    return _only(quoting) or _only(named) or _only(typed)
+    return _only(quoting) or _only(chosen) or _only(named) or _only(typed)
+
+
+def _names_its_choice(field: Field, cause: str) -> bool:
+    """Whether the cause names the character who was chosen in the field.
+
+    A name that opens the cause is no clue, since most refusals begin with whoever acts.
+    """
+    if field.slot.spec.value is not CHARACTER or not field.is_changed:
+        return False
+    return _has(cause, field.text) and not cause.startswith(field.text)
 
 
 def _is_named(field: Field, cause: str) -> bool:
