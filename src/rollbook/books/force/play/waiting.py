@@ -145,10 +145,11 @@ def _on_tactics(
     act = "Only defend against" if withheld else "Attack"
     why = f": {withheld}" if withheld else ""
     detail = tactics_in_words(sheet.tactics, delivered=not withheld)
-    first, *others = (
-        Button(f"{act} {enemy}", Declare(name, target=enemy), detail) for enemy in enemies
-    )
     usual = last_target or enemies[0]
+    usual_first = sorted(enemies, key=lambda enemy: enemy != usual)
+    first, *others = (
+        Button(f"{act} {enemy}", Declare(name, target=enemy), detail) for enemy in usual_first
+    )
     standing = Declare(name, target=usual, until="hit")
     repeating = Button(f"{act} {usual} until a hit", standing, detail)
     return replace(first, label=first.label + why), repeating, *others
