@@ -45,9 +45,16 @@ def gist_of(report: Report, entry: Entry, book: Book) -> Gist:
             lines = _changed_rows(report) + lines
     if by_hand:
         marks.append(BY_HAND)
+    verdict = _weightiest(lines, most_lines)
+    changed = [state for state in changed if not _is_told(state, verdict)]
     has_more = len(lines) > most_lines or len(rolls) > MOST_TOTALS or len(changed) > MOST_STATES
     totals = _totals(rolls[:MOST_TOTALS])
-    return Gist(totals, _weightiest(lines, most_lines), changed[:MOST_STATES], marks, has_more)
+    return Gist(totals, verdict, changed[:MOST_STATES], marks, has_more)
+
+
+def _is_told(state: State, lines: list[Line]) -> bool:
+    """Whether one of the lines already says all of how the character stands."""
+    return any(line.text.startswith(f"{state.who} is {state.text}") for line in lines)
 
 
 def _unmarked(line: Line) -> Line:
