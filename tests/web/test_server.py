@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
+from bs4 import BeautifulSoup
 
 from rollbook.books import open_book
 from rollbook.web import rate_limit
@@ -126,7 +127,7 @@ def test_erased_prose_stays_erased(served, ana):
 
 def test_what_is_copied_is_what_a_spectator_sees(served, ana):
     page = ana.write(lines="roll d6 secret=yes for=treason").text
-    entry = ana.get(re.findall(r'(/log/\d+)" aria-label="More', page)[-1]).text
+    entry = ana.get(re.findall(r'(/log/\d+)">More about entry', page)[-1]).text
     copies = re.findall(r'aria-label="Text to copy">(.*?)</textarea>', entry, re.DOTALL)
     assert "treason" in entry
     assert "A secret roll" in copies[-1]
@@ -159,7 +160,8 @@ def test_a_thread_is_paged(served, ana):
     served.terminal(*(f"roll d6 for=r{n}x" for n in range(30)))
     first = ana.get("/s/1?from=1").text
     later = ana.client.get(html.unescape(re.search(r'"([^"]+)">Later posts', first)[1])).text
-    assert re.findall(r"<q>r(\d+)x", first + later) == [str(n) for n in range(30)]
+    lines = BeautifulSoup(first + later, "html.parser").select("summary q")
+    assert [line.text for line in lines] == [f"r{n}x" for n in range(30)]
     assert "Earlier posts" in later
 
 

@@ -98,3 +98,36 @@ def test_an_open_form_follows_what_is_allowed_and_keeps_the_prose(served, gm):
     served.terminal("undo")
     expect(refusal).to_have_count(0)
     expect(gm.page.locator("#prose")).to_have_value("She lunges.")
+
+
+def test_a_form_that_comes_back_filled_in_says_so_and_can_be_cleared(gm):
+    gm.visit("/do/add")
+    name = gm.page.locator("[name='name.typed']")
+    name.fill("Nyx")
+    gm.visit("/cast")
+    gm.visit("/do/add")
+    gm.sees("What you filled in earlier has been restored.")
+    expect(name).to_have_value("Nyx")
+    gm.press("Start afresh")
+    expect(name).to_have_value("")
+    gm.visit("/do/add")
+    expect(name).to_have_value("")
+
+
+def test_amending_another_side_asks_before_it_discards_a_change(gm, served):
+    served.terminal("add Vorn str=1 attack=str defense=str", "fight Kira vs Vorn")
+    served.terminal("declare Kira dice=1,20", "declare Vorn dice=1,20")
+    number = max(each["entry"] for each in served.terminal("log")["entries"])
+    gm.visit(f"/do/amend?entry={number}&who=Kira")
+    modifier = gm.page.locator("[name='attack.typed']")
+    modifier.fill("-4")
+    questions = []
+
+    def decline(dialog):
+        questions.append(dialog.message)
+        dialog.dismiss()
+
+    gm.page.once("dialog", decline)
+    gm.page.get_by_role("link", name="Vorn's side").click()
+    assert questions == ["Discard what you filled in under “Kira's side”?"]
+    expect(modifier).to_have_value("-4")
