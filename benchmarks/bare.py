@@ -9,11 +9,12 @@ import uvicorn
 from litestar import Litestar, post
 from litestar.params import JSONBody
 
+from rollbook.features.registry import FEATURES
 from rollbook.store.database import Database
 from rollbook.web.server import listen
 
 thread = ThreadPoolExecutor(1)
-database = thread.submit(Database, Path(sys.argv[1])).result()
+database = thread.submit(Database, Path(sys.argv[1]), FEATURES.schema).result()
 thread.submit(database.run, "CREATE TABLE bare (line)").result()
 
 

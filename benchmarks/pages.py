@@ -71,7 +71,7 @@ class Page:
         self._loaded = boxes
         if (last := max(map(int, _data("post", self._page)), default=0)) > self._read:
             self._read = last
-            await self._post(f"{_data('posts', self._page)[0]}/{last}", {})
+            await self._post(_data("read", self._page)[0], {"posts": last})
 
     async def _get(self, address, **query):
         return (await self.client.get(address, params=query or None)).raise_for_status().text
