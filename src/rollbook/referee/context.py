@@ -35,6 +35,7 @@ class SeatContext(CommandContext):
         self.sealed_by_sender = self._sealed_by_seat
         self.closed_scene = self._closed_scene
         self._scenes: dict[int, int] = {}
+        self._seen: dict[int, bool] = {}
 
     def scene_of(self, entry: int) -> int:
         """The number of the scene that an entry is in."""
@@ -60,8 +61,11 @@ class SeatContext(CommandContext):
         return was_asked_earlier and not self.secrecy.may_know(move.ask)
 
     def _is_seen_by_seat(self, entry: int) -> bool:
-        is_being_played = entry >= self.entry
-        return is_being_played or self.secrecy.is_in_on(self.store.log.entry(entry))
+        if entry >= self.entry:  # it is being played
+            return True
+        if entry not in self._seen:
+            self._seen[entry] = self.secrecy.is_in_on(self.store.log.entry(entry))
+        return self._seen[entry]
 
     def _sealed_by_seat(self, name: str) -> bool:
         """Whether this seat sent the character's latest sealed line that still stands."""

@@ -20,6 +20,7 @@ from rollbook.store.model import Scene
 def waits(ctx: SeatContext, scene: int | None = None) -> list[Wait]:
     """All that this seat may know to be awaited, in one scene or in every one."""
     scene_numbered = cache(ctx.store.scenes.numbered)
+    post_holding = cache(ctx.store.posts.holding)
 
     def scene_of(move: Move) -> Scene:
         return scene_numbered(ctx.scene_of(move.encounter or move.since))
@@ -45,7 +46,7 @@ def waits(ctx: SeatContext, scene: int | None = None) -> list[Wait]:
             deadline=deadline,
             urgency=urgency_of(deadline, ctx.now),
             scene=scene_of(move).number,
-            post=ctx.store.posts.holding(move.since).number,
+            post=post_holding(move.since).number,
             players=_players(ctx, move, seats),
         )
         found.append(wait)
