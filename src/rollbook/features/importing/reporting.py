@@ -19,6 +19,7 @@ from rollbook.features.importing.verbs import ImportSheets
 from rollbook.referee.context import SeatContext
 
 _MOST_SHOWN = 30
+MOST_OFFERS_LISTED = 5_000  # the result is stored, and is read whenever its entry is shown
 _LONGEST_QUOTE = 80
 
 
@@ -158,9 +159,12 @@ def _kept_row(kept: list[Data]) -> list[Fact]:
 def _tell_offers(ctx: SeatContext, again: str, outcomes: list[Outcome]) -> list[Data]:
     offered: list[Data] = []
     lines = []
+    total = 0
     for number, outcome in enumerate(outcomes, 1):
         fields = [(each, each.offer) for each in outcome.candidate.fields if each.offer]
-        for each, offer in fields:
+        total += len(fields)
+        room = MOST_OFFERS_LISTED - len(offered)
+        for each, offer in fields[:room]:
             offered.append(
                 {
                     "character": outcome.name,
@@ -175,7 +179,7 @@ def _tell_offers(ctx: SeatContext, again: str, outcomes: list[Outcome]) -> list[
             worded = "; ".join(f"{_worded(offer)} ({_setting(each)})" for each, offer in fields)
             lines.append(Line(f"{outcome.name}: {worded}", about=outcome.name))
     if offered:
-        ctx.say(f"Offered, and kept as notes until someone takes them ({len(offered)}):", "aside")
+        ctx.say(f"Offered, and kept as notes until someone takes them ({total}):", "aside")
         ctx.tell(*lines)
         if hints := _ways_to_take(again, outcomes):
             ctx.tell(Line("", "aside", hints=hints, for_sender=True))
