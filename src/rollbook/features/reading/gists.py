@@ -10,7 +10,7 @@ from rollbook.core.report import BY_HAND, Fact, Line, Report, Roll, State
 from rollbook.store.entry import Entry
 
 MOST_LINES = 4
-MOST_BRIEF_LINES = 6  # A round has one for each fighter.
+MOST_BRIEF_LINES = 6  # A round has one for each character in it.
 MOST_TOTALS = 4
 MOST_STATES = 3
 

@@ -20,7 +20,7 @@ from rollbook.web.forms.form import Form
 _LEFT_OUT = ("also", "secret")  # a part is one character's, and is played in the open
 _DECLARED = (
     "They have already declared, and that is played if you enter only faces. "
-    "Choosing anything here replaces all of it, and what you leave empty follows their tactics."
+    "Choosing anything here replaces all of it, and what you leave empty follows their sheet."
 )
 
 
