@@ -12,6 +12,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.features.sheets.handlers import visible_sheets
 from rollbook.features.sheets.model import CastMember, Choices, Overview
 from rollbook.features.sheets.overview import overview
+from rollbook.referee.secrecy.revealing import is_unknown
 from rollbook.referee.session import Session
 
 
@@ -33,6 +34,10 @@ class SheetView:
             if not sheet.get("hidden") and not sheet.get("retired"):
                 found.append(sheet["name"])
         return found
+
+    def unmet(self, names: Iterable[str]) -> list[str]:
+        """Those who are still unknown to the others, so that a post would show the name."""
+        return [name for name in names if is_unknown(self._store, name)]
 
     def retired(self) -> list[str]:
         return [sheet.name for sheet in visible_sheets(self._session.context(), retired=True)]

@@ -12,7 +12,6 @@ from rollbook.features.forms.opening import open_form
 from rollbook.features.sheets.model import Choices
 from rollbook.features.sheets.view import SheetView
 from rollbook.referee.other_scenes import InAnotherScene
-from rollbook.referee.secrecy.revealing import is_unknown
 from rollbook.store.model import LONGEST_PROSE, Scene
 from rollbook.web.common.form_links import is_in_a_post, opening_of
 from rollbook.web.common.page_requests import PageRequest
@@ -70,7 +69,7 @@ def composer_context(
         "openings": choices.openings if choices else [],
         "panel": panel,
         "barred": _barred(visit, panel) if panel and not actions else "",
-        "unmet": _unmet(visit, voices),
+        "unmet": SheetView(visit.session).unmet(voices),
         "asking_who": asking_who,
         "candidates": _candidates(visit, asking_who, cast) if asking_who else [],
         "NARRATOR": NARRATOR,
@@ -119,11 +118,6 @@ def _voices(visit: PageRequest, cast: list[str], character: str) -> list[str]:
     if character:
         voices.append(character)
     return list(dict.fromkeys(voices))
-
-
-def _unmet(visit: PageRequest, voices: list[str]) -> list[str]:
-    """The voices that are still unknown to the others, so that a post would show the name."""
-    return [name for name in voices if is_unknown(visit.session.store, name)]
 
 
 def _barred(visit: PageRequest, panel: Form) -> str:
