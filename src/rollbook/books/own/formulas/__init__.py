@@ -1,0 +1,1 @@
+"""The formulas of a rules file: reading them, working them out, and their chances."""
