@@ -4,6 +4,7 @@ WORKDIR /opt/rollbook
 COPY requirements.txt ./
 RUN pip install --no-cache-dir --require-hashes -r requirements.txt
 COPY pyproject.toml README.md LICENSE ./
+COPY docs docs
 COPY src src
 RUN pip install --no-cache-dir --no-deps . \
     && useradd --system rollbook \

@@ -91,6 +91,8 @@ def add_rollbook(app: Path) -> None:
     """As pip would install it, since the books are found by their entry points."""
     project = tomllib.loads(read("pyproject.toml"))["project"]
     shutil.copytree(SOURCE, app / "rollbook", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(ROOT / "docs", app / "rollbook" / "docs")
+    shutil.copy(ROOT / "README.md", app / "rollbook")
     (info := app / f"rollbook-{project['version']}.dist-info").mkdir()
     (info / "METADATA").write_text(f"Name: rollbook\nVersion: {project['version']}\n")
     books = [f"{id} = {book}\n" for id, book in project["entry-points"]["rollbook.books"].items()]

@@ -81,7 +81,7 @@ def test_the_table_links_to_the_guide_and_the_rules(served, book):
     for page in (stranger.get("/"), ana.get(), ana.get("/do/rule")):
         assert 'href="/guide"' in page.text
         assert f'href="/rules/{book}"' in page.text
-    assert "<h2>Getting in</h2>" in stranger.get("/guide").text
+    assert '<h2 id="getting-in">Getting in</h2>' in stranger.get("/guide").text
     assert "<th>the other reading</th>" in stranger.get(f"/rules/{book}").text
 
 

@@ -1,1 +1,1 @@
-"""The player's guide, and each book's rules."""
+"""The manual, the player's guide, and each book's rules."""
