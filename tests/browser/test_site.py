@@ -240,7 +240,7 @@ def test_every_link_leads_to_a_page_and_none_needs_a_server(gm, host):
     assert {address: status for address, status in pages.items() if status != 200} == {}
     gm.type("invite Ana role=player")
     gm.press("Enter")
-    gm.sees("Seats need a server")
+    gm.sees("Links need a server")
     manifest = gm.context.new_cdp_session(gm.page).send("Page.getAppManifest")["manifest"]
     assert manifest["scope"] == manifest["startUrl"] == host.url
 

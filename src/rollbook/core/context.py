@@ -91,6 +91,7 @@ class CommandContext:
 
         # What the referee says of the sender and of the occasion.
         self.by_gm = True
+        self.forum_dice: Callable[[], bool] = lambda: False  # the group rolls on its forum
         self.preview = False  # nothing that the command would set off is played
         self.sealed_by_sender: Callable[[str], bool] = lambda name: False
         self.plays: Callable[[str], bool] = lambda name: True
@@ -109,6 +110,7 @@ class CommandContext:
         """Return another context over the stored records, on which to try something out."""
         trial = CommandContext(self.book, self._source, self.dice, self.entry, self.progress)
         trial.by_gm = self.by_gm
+        trial.forum_dice = self.forum_dice
         trial.keeps_secret = self.keeps_secret
         trial.saw = self.saw
         trial.hides = self.hides

@@ -24,7 +24,7 @@ class BrowserHosting:
     def __init__(self, path: Path, progress: Progress = unwatched) -> None:
         self._path = path
         self._database = Database(path, FEATURES.schema)
-        self._runtime = Runtime(FEATURES, progress=progress, has_seats=False)
+        self._runtime = Runtime(FEATURES, progress=progress, has_links=False)
         self._lobby = Lobby(self._database, self._runtime)
         self._kept = KeptAnswers(MOST_KEPT)
 

@@ -34,6 +34,10 @@ class Arrangement(Command, frozen=True):
     gm_only: ClassVar[bool] = True
     logged = False
 
+    def needs_server(self) -> bool:
+        """Whether it makes a link, which would lead nowhere from a browser alone."""
+        return False
+
 
 class Odds(Query, frozen=True):
     """Show the chances of a line, such as one that rolls. Nothing is rolled or logged."""

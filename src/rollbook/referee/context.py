@@ -9,6 +9,7 @@ from rollbook.core.moves import Move
 from rollbook.core.records import Character
 from rollbook.core.report import Report
 from rollbook.referee.character_lookup import stored_sheets
+from rollbook.referee.settings import settings_at
 from rollbook.referee.viewpoint import Viewpoint
 
 
@@ -29,6 +30,7 @@ class SeatContext(CommandContext):
         self.seat = viewpoint.seat
         self.now = viewpoint.now
         self.by_gm = self.seat.is_gm
+        self.forum_dice = self._has_forum_dice
         self.hides = secrecy.hides
         self.keeps_secret = self._is_kept_from_seat
         self.saw = self._is_seen_by_seat
@@ -42,6 +44,10 @@ class SeatContext(CommandContext):
         if entry not in self._scenes:
             self._scenes[entry] = self.store.posts.holding(entry).scene
         return self._scenes[entry]
+
+    def _has_forum_dice(self) -> bool:
+        """No entry comes to rest on the setting, so a change to it can always be undone."""
+        return settings_at(self.afresh()).forum_dice
 
     def _closed_scene(self, entry: int) -> str | None:
         """The title of an entry's scene, if that scene is closed."""

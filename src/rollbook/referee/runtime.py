@@ -27,4 +27,4 @@ class Runtime(Struct):
     dice: Source = system_die
     clock: Clock = system_clock
     progress: Progress = unwatched
-    has_seats: bool = True  # in a browser alone there is nobody to invite
+    has_links: bool = True  # nobody else can reach a browser alone

@@ -12,6 +12,7 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     role: str
     plays: tuple[str, ...] = ()
     revoked: bool = False  # the row stays, so that its number is never given to another
+    on_forum: bool = False  # they play on the forum, and were given no link on purpose
 
     @property
     def is_gm(self) -> bool:

@@ -76,7 +76,7 @@ class Session(Viewpoint):
     ) -> Answer:
         """One command, answered as this seat may see it, or else as is fit to post."""
         permissions.require_verb(self.seat, command)
-        self.require_possible(type(command))
+        self.require_possible(command)
         audience = self.public if public else self
         if command.logged:
             submission = Submission([command], scene=scene, request=request, seen=seen)
@@ -97,16 +97,21 @@ class Session(Viewpoint):
         if writes(type(command)) or not command.is_slow():
             return self.submit(command, request=request, scene=scene)
         permissions.require_verb(self.seat, command)
-        self.require_possible(type(command))
+        self.require_possible(command)
         return self.job(Session.answer, command)
 
     def send(self, submission: Submission) -> Post:
         with self.database.transaction(write=True):
             return receive(self, self.runtime.features, submission, self.runtime.dice)
 
-    def require_possible(self, kind: type[Command]) -> None:
-        if kind.needs_seats and not self.runtime.has_seats:
-            raise Refusal("illegal", "Seats need a server. An export moves this campaign to one.")
+    def require_possible(self, command: Command) -> None:
+        needs_server = isinstance(command, Arrangement) and command.needs_server()
+        if needs_server and not self.runtime.has_links:
+            raise Refusal(
+                "illegal",
+                "Links need a server, and an export moves this campaign to one. Someone who plays "
+                "on your forum needs no link: add them under Members, or invite them with link=no.",
+            )
 
     def require_seated(self) -> None:
         """Refuse if the GM has taken a right from this seat, as may happen while a job waits."""

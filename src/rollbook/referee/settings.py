@@ -1,4 +1,4 @@
-"""A campaign's settings: its deadline, who may enter dice, and whether changes need approval."""
+"""A campaign's settings: its deadline, whose dice it uses, and whether changes need approval."""
 
 from rollbook.core.context import CommandContext
 from rollbook.core.records import Change, Record, is_of
@@ -10,6 +10,7 @@ class Settings(Record):
     deadline: int = 0  # minutes; 0 for none
     player_dice: bool = False
     approval: bool = False
+    forum_dice: bool = False
 
     @property
     def id(self) -> str:

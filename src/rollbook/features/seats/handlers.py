@@ -15,7 +15,23 @@ from rollbook.store.tokens import digest, new_token
 
 
 def invite(ctx: SeatContext, command: Invite) -> None:
-    give_link(ctx, command, new_token())
+    if command.link:
+        give_link(ctx, command, new_token())
+    else:
+        _seat_without_link(ctx, command)
+
+
+def _seat_without_link(ctx: SeatContext, command: Invite) -> None:
+    """Seat someone who plays on the forum. Any link that they had ends."""
+    seats = ctx.store.rows(Seats)
+    seat = seat_invited(ctx, command)
+    had_link = seat.number in seats.linked()
+    _require_another_gm(ctx, seat)
+    seat = _save_with(ctx, replace(seat, on_forum=True), command.role, command.plays or None)
+    seats.set_link(seat, None)
+    ctx.title = f"A seat for {seat.person} ({seat})"
+    ctx.say("Their old link no longer works." if had_link else "They have no link.")
+    ctx.result = {"person": seat.person}
 
 
 def seat_invited(ctx: SeatContext, command: Invite) -> Seat:
@@ -30,12 +46,12 @@ def give_link(ctx: SeatContext, command: Invite, token: str) -> None:
     """Save the invited seat, with this token in its link."""
     seats = ctx.store.rows(Seats)
     seat = seat_invited(ctx, command)
-    was_seated = seat in seats.taken()
+    had_link = seat in seats.taken() and not seat.on_forum
     if seat.number in seats.linked() or command.role != "gm":
         _require_another_gm(ctx, seat)
-    seat = _save_with(ctx, seat, command.role, command.plays or None)
+    seat = _save_with(ctx, replace(seat, on_forum=False), command.role, command.plays or None)
     seats.set_link(seat, digest(token))
-    tell_link(ctx, seat, token, ends_another=was_seated)
+    tell_link(ctx, seat, token, ends_another=had_link)
 
 
 def tell_link(ctx: SeatContext, seat: Seat, token: str, *, ends_another: bool) -> None:

@@ -39,7 +39,7 @@ def invite_once(
     Before someone who has a seat is given another link, `require_wanted` may refuse.
     """
     permissions.require_verb(session.seat, command)
-    session.require_possible(Invite)
+    session.require_possible(command)
     with session.database.transaction(write=True):
         ctx = session.context()
         seats = ctx.store.rows(Seats)

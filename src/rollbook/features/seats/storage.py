@@ -28,6 +28,17 @@ class Seats(CampaignRows):
     def taken(self) -> list[Seat]:
         return [seat for seat in self.ever() if not seat.revoked]
 
+    def playing(self, character: str) -> Seat | None:
+        """The seat of whoever plays a character, given by whole name. The GM's own have none."""
+        for seat in self.taken():
+            if character in seat.plays:
+                return seat
+        return None
+
+    def played(self) -> set[str]:
+        """The names of all the characters who have a player."""
+        return {name for seat in self.taken() for name in seat.plays}
+
     def of_group(self) -> Seat | None:
         """The seat that the link of the campaign's group gives."""
         if not self._campaign.group:

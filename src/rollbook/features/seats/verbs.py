@@ -2,7 +2,7 @@
 
 from rollbook.core.command import Menu
 from rollbook.core.slots import option, required, word
-from rollbook.core.value_kinds import CHARACTERS, CHARACTERS_OR_NONE, Choice
+from rollbook.core.value_kinds import CHARACTERS, CHARACTERS_OR_NONE, SWITCH, Choice
 from rollbook.language.verbs import PERSON, Arrangement, Query
 
 ROLE = Choice("player", "gm", "spectator")
@@ -12,8 +12,11 @@ _NO_PLAYER = ("role=gm", "role=spectator")
 class Invite(Arrangement, frozen=True):
     """Give someone a seat, and a link to it. Inviting them again replaces their link."""
 
-    needs_seats = True
-    examples = ("invite Ana role=player plays=Kira", "invite Lurkers role=spectator")
+    examples = (
+        "invite Ana role=player plays=Kira",
+        "invite Lurkers role=spectator",
+        "invite Ben role=player plays=Tam link=no",
+    )
     menu = Menu(
         "Invite someone", "Make a link", ("plays",), exclusive=_NO_PLAYER, excluded=("plays",)
     )
@@ -22,12 +25,17 @@ class Invite(Arrangement, frozen=True):
     plays: tuple[str, ...] = option(
         CHARACTERS, "a player's characters; left out, they keep theirs", default=()
     )
+    link: bool = option(
+        SWITCH, "no, for someone who plays on your forum", default=True, typed_only=True
+    )
+
+    def needs_server(self) -> bool:
+        return self.link
 
 
 class Reseat(Arrangement, frozen=True, tag="seat"):
     """Change someone's role or characters. Their link stays."""
 
-    needs_seats = True
     examples = ("seat Ana plays=Kira,Tam", "seat Ben role=gm")
     menu = Menu(
         "Change a seat", "Save", ("role", "plays"), exclusive=_NO_PLAYER, excluded=("plays",)
@@ -42,7 +50,6 @@ class Reseat(Arrangement, frozen=True, tag="seat"):
 class Revoke(Arrangement, frozen=True):
     """End someone's seat."""
 
-    needs_seats = True
     examples = ("revoke Ana",)
     person: str = word(PERSON, label="Their name")
 
@@ -50,5 +57,4 @@ class Revoke(Arrangement, frozen=True):
 class ListSeats(Query, frozen=True, tag="seats"):
     """List who has a seat."""
 
-    needs_seats = True
     examples = ("seats",)

@@ -24,6 +24,13 @@ class SeatView:
     def seats(self) -> list[Seat]:
         return list(map(self._secrecy.other_seat, self._store.rows(Seats).taken()))
 
+    def playing(self, character: str) -> Seat | None:
+        """The seat of whoever plays a character, given by whole name. The GM's own have none."""
+        for seat in self.seats():
+            if character in seat.plays:
+                return seat
+        return None
+
     def members(self, platform: str) -> dict[str, Seat]:
         """The seats held there, by account."""
         held = self._store.rows(Members).on(platform)

@@ -23,6 +23,9 @@ def change(ctx: CommandContext, command: Configure) -> None:
     if command.player_dice is not None:
         settings.player_dice = command.player_dice
         ctx.tell(Fact("Entering dice", "anyone" if settings.player_dice else "the GM alone"))
+    if command.forum_dice is not None:
+        settings.forum_dice = command.forum_dice
+        ctx.tell(Fact("Members' dice", "the forum's" if settings.forum_dice else "Rollbook's"))
     if command.approval is not None:
         settings.approval = command.approval
         ctx.tell(

@@ -33,7 +33,6 @@ def _form(visit: PageRequest) -> Form:
     kind = visit.session.verbs.get(visit.value("verb"))
     if kind is None or not has_form(kind):
         raise Refusal("unknown", "There is no such form.")
-    visit.session.require_possible(kind)
     return Form(open_form(visit.session, kind, opening_of(visit, visit.query("who"), None)))
 
 
