@@ -1,6 +1,6 @@
 """Finding rulebooks. Each is an entry point in the group `rollbook.books`, under its id."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from importlib.util import find_spec
 from inspect import signature
@@ -8,7 +8,10 @@ from typing import Any
 
 from rollbook.core.book import Book
 from rollbook.core.refusal import Refusal
+from rollbook.core.run_time_classes import pickle_by
 from rollbook.core.slots import slots
+
+MOST_MADE_BOOKS = 64  # that are kept for the next command
 
 
 @cache
@@ -22,13 +25,37 @@ def open_book(id: str) -> Book:
         raise Refusal("file", f"The rulebook {id} is broken: {error!r}.") from error
 
 
+@lru_cache(maxsize=MOST_MADE_BOOKS)
+def book_made_from(id: str, text: str) -> Book:
+    """A campaign's book under the rules that it keeps. With no text, it is the book as installed.
+
+    It depends on nothing but the text, so campaigns share one only if their rules are the same.
+    """
+    book = open_book(id)
+    if book.from_text is None or not text:
+        return book
+    made = _checked(book.from_text(text))
+    for place, kind in enumerate(_classes_of(made)):
+        pickle_by(kind, _class_made_from, id, text, place)
+    return made
+
+
+def _classes_of(book: Book) -> list[type]:
+    kinds = [book.sheet, book.house_rules, book.task, *book.handlers]
+    return [kind for kind in kinds if kind is not None]
+
+
+def _class_made_from(id: str, text: str, place: int) -> type:
+    return _classes_of(book_made_from(id, text))[place]
+
+
 @cache
 def installed() -> dict[str, Book]:
     """Every installed book, by id. A broken one is reported once, and left out."""
     from logging import getLogger
 
     books = {}
-    for id in sorted(_entry_points()):
+    for id in _ids():
         try:
             books[id] = open_book(id)
         except Refusal as refusal:
@@ -38,6 +65,14 @@ def installed() -> dict[str, Book]:
 
 def title_of(id: str) -> str:
     return installed()[id].title if id in installed() else f"{id}, which is not installed"
+
+
+def _ids() -> list[str]:
+    """The books in this package need no entry point, so an update brings them with no install."""
+    from pkgutil import iter_modules
+
+    built_in = [module.name for module in iter_modules(__path__)]
+    return sorted({*built_in, *_entry_points()})
 
 
 @cache
@@ -53,7 +88,7 @@ def _load(id: str) -> object:
     if id.isidentifier() and find_spec(f"{__name__}.{id}"):
         return import_module(f"{__name__}.{id}.book").BOOK
     if id not in _entry_points():
-        have = ", ".join(sorted(_entry_points()))
+        have = ", ".join(_ids())
         raise Refusal("unknown", f'The rulebook "{id}" is not installed. These are: {have}.')
     return _entry_points()[id].load()
 

@@ -75,7 +75,7 @@ def _number_columns(sheet: Character) -> dict[str, Cell]:
     return {field_label(name): getattr(sheet, name) for name in sheet.numbers}
 
 
-class Book(Struct, frozen=True, kw_only=True):
+class Book(Struct, frozen=True, kw_only=True, eq=False):
     """All that the referee and the front ends know of a rulebook. docs/kit.md lists its fields."""
 
     title: str
@@ -173,6 +173,12 @@ class Book(Struct, frozen=True, kw_only=True):
     sample: Sample | None = None
     demo: str = ""
     """Lines that `rollbook demo` plays, with any dice. By default, the sample's."""
+
+    from_text: "Callable[[str], Book] | None" = None
+    """Makes one campaign's book from the rules that it keeps in its log, or refuses them."""
+
+    starters: Callable[[], Mapping[str, str]] = dict
+    """Texts for `from_text` that a campaign can begin with, by the name that `new` takes."""
 
     def rows(self, ctx: CommandContext, sheet: Character) -> list[Fact]:
         """Return a sheet's rows: the book's facts, with its supplies and conditions.

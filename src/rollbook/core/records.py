@@ -145,6 +145,19 @@ class HouseRules(Record, metaclass=Slotted):
         """Put full names in place of any traits that were shortened in these rules."""
 
 
+class RulesText(Record):
+    """The text from which a campaign's book is made, if that book has `from_text`."""
+
+    kind = "rulebook"
+    own_words = ("text",)
+
+    text: str = ""
+
+    @property
+    def id(self) -> str:
+        return ""
+
+
 class Change(Struct, frozen=True):
     """One record, before and after an entry. None means that there was no such record."""
 
@@ -164,6 +177,9 @@ class RecordSource(Protocol):
 
 def key_of(kind: type[Record], id: str) -> str:
     return f"{kind.kind}:{id}"
+
+
+RULES_TEXT = key_of(RulesText, "")
 
 
 def is_of(key: str, *kinds: type[Record]) -> bool:

@@ -6,7 +6,7 @@ that many verbs share is a type instead, such as `Who`, which is annotated with 
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from functools import cache
+from functools import lru_cache
 from inspect import get_annotations
 from typing import Any, NamedTuple, TypeVar, overload
 
@@ -18,6 +18,8 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.value_kinds import SWITCH, Value, lists_characters
 
 T = TypeVar("T")
+
+MOST_CLASSES = 4096  # that a cache holds, since a campaign's own rules make classes without end
 
 _NUMBER = re.compile(rf"[+{re.escape(MINUS_SIGNS)}]? ?\d+")
 
@@ -123,7 +125,7 @@ class Slot(Struct, frozen=True):
             raise refusal.at(f"In {key or self.key}=") from None
 
 
-@cache
+@lru_cache(maxsize=MOST_CLASSES)
 def slots(owner: type[Struct]) -> tuple[Slot, ...]:
     """Return a class's words, then its own options, then those that it inherits."""
     defaults = {field.name: field.default for field in fields(owner)}

@@ -28,10 +28,12 @@ class Hosting(Protocol):
 def verb_writes(verb: str) -> bool:
     """Whether a line with this verb needs `write` rather than `read`.
 
-    The line's book is not known until the file is read, so every book is asked.
+    The line's book is not known until the file is read, so every book is asked. A verb that
+    none of them has may be a move in the campaign's own rules.
     """
     catalogues = map(FEATURES.catalogue, installed())
-    return any(writes(each.verbs[verb]) for each in catalogues if verb in each.verbs)
+    kinds = [each.verbs[verb] for each in catalogues if verb in each.verbs]
+    return not kinds or any(map(writes, kinds))
 
 
 class KeptAnswers(OrderedDict[str, object]):

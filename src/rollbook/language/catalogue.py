@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from rollbook.books import installed, open_book
+from rollbook.books import installed
+from rollbook.core.book import Book
 from rollbook.core.command import Command
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold, unknown
@@ -16,8 +17,8 @@ Handlers = Mapping[type[Command], Callable[..., Any]]
 class Catalogue:
     """The verbs of a campaign under one book. With no book, only those that every book shares."""
 
-    def __init__(self, shared: Handlers, book: str | None = None) -> None:
-        own = open_book(book).handlers if book else {}
+    def __init__(self, shared: Handlers, book: Book | None = None) -> None:
+        own = book.handlers if book else {}
         self.book = book
         self.general = tuple(kind for kind in shared if kind.typed)
         self.handlers: Handlers = {**shared, **own}
@@ -27,7 +28,7 @@ class Catalogue:
             self.verbs.setdefault(kind.verb(), kind)
         self._shared = shared
 
-    def under(self, book: str) -> "Catalogue":
+    def under(self, book: Book) -> "Catalogue":
         """The catalogue of a campaign that plays this book."""
         return Catalogue(self._shared, book)
 
@@ -36,13 +37,12 @@ class Catalogue:
         verb = fold(typed)
         if verb in self.verbs:
             return self.verbs[verb]
-        owners = [book for id, book in installed().items() if verb in self.under(id).verbs]
+        owners = [book for book in installed().values() if verb in self.under(book).verbs]
         if not owners:
             raise Refusal("unknown", unknown(typed, self.verbs, "There is no verb").cause, HELP)
         if self.book is None:
             raise no_campaign()
-        played = open_book(self.book).title
-        cause = f"{verb} belongs to {owners[0].title}, and this campaign plays {played}."
+        cause = f"{verb} belongs to {owners[0].title}, and this campaign plays {self.book.title}."
         raise Refusal("unknown", cause, HELP)
 
 

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from rollbook.books import installed, open_book
+from rollbook.books import installed
 from rollbook.core.command import Command, SheetCommand
 from rollbook.core.names import QUOTES, fold, quote
 from rollbook.core.refusal import Refusal
@@ -96,7 +96,7 @@ class _Offers(Struct):
         if kind is None:
             return []
         book = self.catalogue.book
-        offered = slots(open_book(book).house_rules if kind.sets_house_rules and book else kind)
+        offered = slots(book.house_rules if kind.sets_house_rules and book else kind)
         options = {slot.key: slot for slot in offered if isinstance(slot.spec, Option)}
         if self.running_on and words.options:
             slot = options.get(fold(words.options[-1][0]))

@@ -1,6 +1,7 @@
 """Help, drawn from the commands themselves."""
 
-from rollbook.books import installed, open_book
+from rollbook.books import installed
+from rollbook.core.book import Book
 from rollbook.core.command import Command
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold
@@ -41,9 +42,9 @@ def about(topic: str | None, catalogue: Catalogue) -> Answer:
 
 
 def _overview(catalogue: Catalogue) -> Report:
-    sections = {open_book(id).title: tuple(open_book(id).handlers) for id in _books(catalogue)}
+    sections = [(book.title, tuple(book.handlers)) for book in _books(catalogue)]
     blocks: list[Block] = []
-    for title, kinds in (sections | {"Every book": catalogue.general}).items():
+    for title, kinds in [*sections, ("Every book", catalogue.general)]:
         blocks.append(Heading(title))
         blocks += [Fact(kind.verb(), _first_sentence(purpose(kind))) for kind in kinds]
     blocks.append(
@@ -61,18 +62,18 @@ def _first_sentence(text: str) -> str:
 def _explanation(typed: str, catalogue: Catalogue) -> Report:
     """Help on a verb. With no campaign open, each book that has the verb gets a section."""
     found = {}
-    for id in _books(catalogue):
-        if kind := catalogue.under(id).verbs.get(fold(typed)):
-            found[kind] = id
+    for book in _books(catalogue):
+        if kind := catalogue.under(book).verbs.get(fold(typed)):
+            found[kind] = book
     kinds = list(found) or [catalogue.find(typed)]
     blocks: list[Block] = []
     for kind in kinds:
-        under = f" ({open_book(found[kind]).title})" if len(kinds) > 1 else ""
+        under = f" ({found[kind].title})" if len(kinds) > 1 else ""
         blocks += [Heading(usage(kind) + under), Line(purpose(kind))]
         blocks += [Fact(spelt(option), option.spec.help) for option in options(kind)]
         blocks += [Heading("Examples"), *(Line(example) for example in kind.examples)]
     return Report(f"Help for {kinds[0].verb()}", tuple(blocks))
 
 
-def _books(catalogue: Catalogue) -> tuple[str, ...]:
-    return (catalogue.book,) if catalogue.book else tuple(installed())
+def _books(catalogue: Catalogue) -> tuple[Book, ...]:
+    return (catalogue.book,) if catalogue.book else tuple(installed().values())

@@ -1,9 +1,12 @@
 """What a feature gives the referee, which knows none of them by name."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
+from rollbook.books import MOST_MADE_BOOKS, open_book
+from rollbook.core.book import Book
 from rollbook.core.command import Command
 from rollbook.core.refusal import Refusal
 from rollbook.language.catalogue import Catalogue, Handlers
@@ -58,23 +61,25 @@ class Feature(Struct, frozen=True, kw_only=True):
 class Features:
     def __init__(self, *features: Feature) -> None:
         self._features = features
-        self._catalogues: dict[str | None, Catalogue] = {}
+        self.catalogue_of = lru_cache(2 * MOST_MADE_BOOKS)(self._catalogue_of)
         tables = [feature.tables for feature in features]
         self.schema = schema_with(tables, self._after_post)
 
     def catalogue(self, book: str | None) -> Catalogue:
-        if book not in self._catalogues:
-            handlers = {
-                kind: handler for each in self._features for kind, handler in each.handlers.items()
-            }
-            self._catalogues[book] = Catalogue(handlers, book)
-        return self._catalogues[book]
+        """The verbs of a book as it is installed. A campaign's own are in its session."""
+        return self.catalogue_of(open_book(book) if book else None)
+
+    def _catalogue_of(self, book: Book | None) -> Catalogue:
+        handlers = {
+            kind: handler for each in self._features for kind, handler in each.handlers.items()
+        }
+        return Catalogue(handlers, book)
 
     def _after_post(
         self, database: Database, campaign: Campaign, post: Post, entries: Sequence[Entry]
     ) -> None:
         try:
-            catalogue = self.catalogue(campaign.book)
+            catalogue = self.catalogue_of(CampaignStore(database, campaign).book)
         except Refusal:  # a file is upgraded whole, even if one campaign's book is not installed
             catalogue = self.catalogue(None)
         stored = StoredPost(database, campaign, catalogue, post, entries)

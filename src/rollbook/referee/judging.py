@@ -1,8 +1,9 @@
 """Step 3: judging one command, by running its handler on a context that collects the outcome."""
 
+from rollbook.books import book_made_from
 from rollbook.core.command import Command, Rolling
 from rollbook.core.names import fold
-from rollbook.core.records import Change, Character
+from rollbook.core.records import RULES_TEXT, Change, Character
 from rollbook.core.renaming import Names, swapped_record, texts_in
 from rollbook.core.report import Fact, Roll, State, waiting_on
 from rollbook.referee.adding_copies import add_copies, is_copying
@@ -33,6 +34,14 @@ class JudgingContext(SeatContext):
         """Go on from the records as they would be without an entry and its amendments."""
         self.taken_back = versions[-1]
         self._source = Rewound(self._source, versions)
+        if any(RULES_TEXT in version.writes for version in versions):
+            rules = self._source.get(RULES_TEXT) or {}
+            self.play_under(rules.get("text", ""))
+
+    def play_under(self, text: str) -> None:
+        """Go on with the book that these rules make, since this entry changes the rules."""
+        self.book = book_made_from(self.store.campaign.book, text)
+        self.catalogue = self.viewpoint.catalogue_of(self.book)
 
     def rename(self, names: Names, displaced: tuple[str, ...] = ()) -> None:
         """Go on from the records with these names changed. Call it before any record is taken."""
@@ -73,6 +82,8 @@ def judge(ctx: JudgingContext, command: Command) -> None:
     ctx.dice.refuse_leftovers()
     # What is read only to be shown is no obstacle to an undo.
     ctx.rests_on = ctx.reads() - ctx.only_shown
+    if ctx.rests_on and ctx.store.keeps_rules:
+        ctx.rests_on.add(RULES_TEXT)  # they say what every other record means
     sum_up(ctx, _involved(ctx, command))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rollbook.core.command import Command
 from rollbook.core.dice import Source
-from rollbook.core.records import Character, HouseRules, is_of
+from rollbook.core.records import Character, HouseRules, RulesText, is_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import listed
 from rollbook.referee.character_lookup import named_in
@@ -131,7 +131,7 @@ class CommandSequence:
                 played = self._play_one(planned, done, source)
                 done.append(played)
                 # Past an encounter, a refusal could tell what others have sealed.
-                if not all(is_of(key, Character, HouseRules) for key in played.entry.reads):
+                if not all(is_of(key, Character, HouseRules, RulesText) for key in played.entry.reads):
                     return
 
     def _play_one(self, planned: Command, done: list[Played], source: Source) -> Played:

@@ -1,7 +1,9 @@
 """One campaign, as one seat finds it at one moment."""
 
+from collections.abc import Callable
 from datetime import datetime
 
+from rollbook.core.book import Book
 from rollbook.language.catalogue import Catalogue
 from rollbook.referee.seat import Seat
 from rollbook.referee.secrecy import SecrecyFilter
@@ -12,14 +14,23 @@ class Viewpoint:
     """The store holds every secret. Whatever is shown to the seat must go through `secrecy`."""
 
     def __init__(
-        self, store: CampaignStore, catalogue: Catalogue, seat: Seat, now: datetime
+        self, store: CampaignStore, catalogue_of: Callable[[Book], Catalogue], seat: Seat, now: datetime
     ) -> None:
         self.store = store
-        self.catalogue = catalogue
+        self.catalogue_of = catalogue_of
         self.seat = seat
         self.now = now
         self.secrecy = SecrecyFilter(store, seat)
 
+    @property
+    def book(self) -> Book:
+        return self.store.book
+
+    @property
+    def catalogue(self) -> Catalogue:
+        """The present verbs. They are looked up each time, since a campaign's rules can change."""
+        return self.catalogue_of(self.store.book)
+
     def of(self, seat: Seat) -> "Viewpoint":
         """The same campaign at the same moment, as another seat finds it."""
-        return Viewpoint(self.store, self.catalogue, seat, self.now)
+        return Viewpoint(self.store, self.catalogue_of, seat, self.now)

@@ -39,9 +39,14 @@ class LogStore(CampaignRows):
         return Renames(self._database, self._campaign)
 
     def get(self, key: str) -> Data | None:
-        sql = "SELECT body FROM records WHERE campaign = ? AND key = ?"
-        body = self._database.value(sql, self._campaign.id, key)
+        body = self.body(key)
         return None if body is None else load(body)
+
+    def body(self, key: str) -> str | None:
+        """A record's JSON, as it is stored."""
+        sql = "SELECT body FROM records WHERE campaign = ? AND key = ?"
+        body: str | None = self._database.value(sql, self._campaign.id, key)
+        return body
 
     def is_hidden(self, name: str) -> bool:
         """A page asks this many times of each character, so the rest of the sheet is not read."""
