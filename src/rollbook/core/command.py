@@ -5,7 +5,7 @@ all drawn from the docstring, the examples and the slots.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from msgspec import Struct, convert, to_builtins
@@ -15,6 +15,7 @@ from rollbook.core.hints import Blank, Hint
 from rollbook.core.names import quote
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import (
+    MOST_CLASSES,
     Option,
     Pairs,
     Slot,
@@ -252,7 +253,7 @@ def renamed(
     return replace(command, **names)
 
 
-@cache
+@lru_cache(maxsize=MOST_CLASSES)
 def character_slots(kind: type[Command]) -> tuple[Slot, ...]:
     """Return a verb's slots that take a character, or a list of them."""
     return tuple(

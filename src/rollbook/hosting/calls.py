@@ -33,7 +33,7 @@ def verb_writes(verb: str) -> bool:
     """
     catalogues = map(FEATURES.catalogue, installed())
     kinds = [each.verbs[verb] for each in catalogues if verb in each.verbs]
-    return not kinds or any(map(writes, kinds))
+    return any(map(writes, kinds)) if kinds else bool(verb)
 
 
 class KeptAnswers(OrderedDict[str, object]):

@@ -3,12 +3,16 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from msgspec import ValidationError, convert, to_builtins
+
 from rollbook.books import installed
 from rollbook.core.book import Book
 from rollbook.core.command import Command
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold, unknown
+from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal
+from rollbook.language.verbs import Odds, Outdated
 
 HELP = Hint("help", why="For the verbs")
 Handlers = Mapping[type[Command], Callable[..., Any]]
@@ -21,7 +25,7 @@ class Catalogue:
         own = book.handlers if book else {}
         self.book = book
         self.general = tuple(kind for kind in shared if kind.typed)
-        self.handlers: Handlers = {**shared, **own}
+        self.handlers: Handlers = {**shared, **own, Outdated: _refuse}
         # A book's own verb wins, so that a general one added later cannot break it.
         self.verbs = {kind.verb(): kind for kind in own}
         for kind in self.general:
@@ -31,6 +35,31 @@ class Catalogue:
     def under(self, book: Book) -> "Catalogue":
         """The catalogue of a campaign that plays this book."""
         return Catalogue(self._shared, book)
+
+    def read_back(self, stored: Data) -> Command:
+        """A command that an entry or a draft holds. It is `Outdated` if the rules have left it."""
+        verb = stored["verb"]
+        kind = self.verbs.get(verb)
+        if kind is None:
+            return Outdated(verb, f"The rules have changed, and no longer have {verb}.")
+        changed = Outdated(verb, f"The rules for {verb} have changed since this was drawn up.")
+        # To leave out an option that has gone would play something other than what was meant.
+        if stored.keys() - {"verb", *kind.__struct_encode_fields__}:
+            return changed
+        try:
+            return convert(stored, kind)
+        except ValidationError:
+            return changed
+
+    def current(self, command: Command) -> Command:
+        """The command as one of these verbs. It may have been read under earlier rules."""
+        if isinstance(command, Odds):
+            return Odds(self.current(command.line))
+        if type(command) not in self.handlers:
+            command = self.read_back(to_builtins(command, enc_hook=int))
+        if isinstance(command, Outdated):
+            _refuse(None, command)
+        return command
 
     def find(self, typed: str) -> type[Command]:
         """The command for a typed verb. If it is another book's, the refusal says so."""
@@ -44,6 +73,10 @@ class Catalogue:
             raise no_campaign()
         cause = f"{verb} belongs to {owners[0].title}, and this campaign plays {self.book.title}."
         raise Refusal("unknown", cause, HELP)
+
+
+def _refuse(ctx: object, command: Outdated) -> None:
+    raise Refusal("stale", command.cause)
 
 
 def how_to_begin() -> Hint:

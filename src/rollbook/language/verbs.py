@@ -53,6 +53,17 @@ class Odds(Query, frozen=True):
         return self.line.slow_odds
 
 
+class Outdated(Command, frozen=True):
+    """A command that was kept from before a change of rules, and no longer fits them."""
+
+    typed = False
+    was: str  # its verb
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.was}: {self.cause}"
+
+
 class Help(Query, frozen=True):
     """List the verbs, or explain one."""
 

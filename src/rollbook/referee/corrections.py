@@ -112,7 +112,7 @@ def command_of(ctx: SeatContext, entry: Entry) -> Command:
     if entry.command is None:
         command = parse_stored(entry.line, ctx.catalogue)
     else:
-        command = convert(entry.command, ctx.catalogue.verbs[entry.verb])
+        command = ctx.catalogue.read_back(entry.command)
     return renamed(command, today, lambda names: tuple(map(today, names)))
 
 

@@ -131,13 +131,16 @@ class CommandSequence:
                 played = self._play_one(planned, done, source)
                 done.append(played)
                 # Past an encounter, a refusal could tell what others have sealed.
-                if not all(is_of(key, Character, HouseRules, RulesText) for key in played.entry.reads):
+                if not all(
+                    is_of(key, Character, HouseRules, RulesText) for key in played.entry.reads
+                ):
                     return
 
     def _play_one(self, planned: Command, done: list[Played], source: Source) -> Played:
         """Judge one command in the light of those before it, and record its entry."""
         earlier = [(each.command, each.entry.result) for each in done]
-        spelt_out = self._secrecy.characters.spelt_out(planned)
+        current = self._viewpoint.catalogue.current(planned)
+        spelt_out = self._secrecy.characters.spelt_out(current)
         command = self._pacing.following(spelt_out, earlier)
         ctx = self._context()
         entry = judged_entry(ctx, command, source, self._features)

@@ -42,12 +42,14 @@ class Session(Viewpoint):
         self, database: Database, campaign: Campaign, seat: Seat, runtime: Runtime
     ) -> None:
         store = CampaignStore(database, campaign, runtime.progress)
-        super().__init__(store, runtime.features.catalogue(campaign.book), seat, runtime.clock())
+        super().__init__(store, runtime.features.catalogue_of, seat, runtime.clock())
         self.database = database
         self.runtime = runtime
         self.campaign = campaign
-        self.book = store.book
-        self.verbs = self.catalogue.verbs
+
+    @property
+    def verbs(self) -> dict[str, type[Command]]:
+        return self.catalogue.verbs
 
     @property
     def public(self) -> "Session":
@@ -122,9 +124,9 @@ class Session(Viewpoint):
         """Answer a command that is not logged."""
         permissions.require_verb(self.seat, command)
         ctx = self.context()
-        command = self.secrecy.characters.spelt_out(command)
+        command = self.secrecy.characters.spelt_out(ctx.catalogue.current(command))
         try:
-            whole: Answer | None = self.catalogue.handlers[type(command)](ctx, command)
+            whole: Answer | None = ctx.catalogue.handlers[type(command)](ctx, command)
         except Refusal:
             ctx.secrecy.require_open(ctx)  # a refusal could tell as much as an answer
             raise

@@ -14,7 +14,11 @@ class Viewpoint:
     """The store holds every secret. Whatever is shown to the seat must go through `secrecy`."""
 
     def __init__(
-        self, store: CampaignStore, catalogue_of: Callable[[Book], Catalogue], seat: Seat, now: datetime
+        self,
+        store: CampaignStore,
+        catalogue_of: Callable[[Book], Catalogue],
+        seat: Seat,
+        now: datetime,
     ) -> None:
         self.store = store
         self.catalogue_of = catalogue_of

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from hashlib import sha256
 
-from msgspec import convert, to_builtins
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from rollbook.core.command import Command
@@ -90,8 +90,8 @@ class Composer:
         return self._drafts.unsent(self._seat.number)
 
     def actions(self, draft: Draft) -> dict[str, Command]:
-        verbs = self._session.verbs
-        return {id: convert(data, verbs[data["verb"]]) for id, data in draft.actions.items()}
+        catalogue = self._session.catalogue
+        return {id: catalogue.read_back(data) for id, data in draft.actions.items()}
 
     def followed(self, writing: Writing, named_at: int) -> Writing:
         """A page's writing, under today's name for whoever had its voice at that entry."""

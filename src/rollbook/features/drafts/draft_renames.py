@@ -1,6 +1,6 @@
 """A draft follows its character's new name, and so does a page that still has the old one."""
 
-from msgspec import convert, to_builtins
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from rollbook.core.renaming import Names, swapped
@@ -9,6 +9,7 @@ from rollbook.features.drafts.model import Draft, Moved, Writing
 from rollbook.features.drafts.save_history import edits_heard, joined_counts
 from rollbook.features.drafts.storage import Drafts
 from rollbook.language.catalogue import Catalogue
+from rollbook.language.verbs import Outdated
 from rollbook.store.campaign_store import CampaignStore
 
 _MOST_MOVES = 8  # that one voice remembers
@@ -38,8 +39,12 @@ def carry_drafts(store: CampaignStore, catalogue: Catalogue, seat: int, names: N
 def _with_actions_renamed(draft: Draft, catalogue: Catalogue, names: Names) -> Draft:
     actions = {}
     for id, data in draft.actions.items():
-        command = convert(data, catalogue.verbs[data["verb"]])
-        actions[id] = to_builtins(swapped(command, names), enc_hook=int)
+        command = catalogue.read_back(data)
+        if isinstance(command, Outdated):  # it is kept, since the change of rules can be undone
+            actions[id] = {key: swapped(value, names) for key, value in data.items()}
+            actions[id]["verb"] = command.was
+        else:
+            actions[id] = to_builtins(swapped(command, names), enc_hook=int)
     return replace(draft, actions=actions)
 
 

@@ -34,6 +34,7 @@ from rollbook.features.transfer.json_export import (
     Stored,
     Unsent,
 )
+from rollbook.language.verbs import Outdated
 from rollbook.referee.feature import Features
 from rollbook.referee.runtime import Runtime
 from rollbook.referee.seat import OWNER, Seat
@@ -145,13 +146,16 @@ class _Restorer:
 
     def _draft(self, store: CampaignStore, unsent: Unsent) -> Draft:
         """Check a draft. It goes to whoever restores the campaign, who has the owner's seat."""
-        kinds = self._features.catalogue(store.campaign.book).verbs
+        catalogue = self._features.catalogue_of(store.book)
+        unknown = self._damaged("a draft has an unknown scene or action")
         try:
             store.scenes.numbered(unsent.scene)
-            for action in unsent.actions.values():
-                msgspec.convert(action, kinds[action["verb"]])
-        except (Refusal, LookupError, TypeError, msgspec.ValidationError):
-            raise self._damaged("a draft has an unknown scene or action") from None
+            actions = [catalogue.read_back(action) for action in unsent.actions.values()]
+        except (Refusal, LookupError, TypeError):
+            raise unknown from None
+        # Only rules that a campaign keeps can have changed under a draft.
+        if not store.keeps_rules and any(isinstance(action, Outdated) for action in actions):
+            raise unknown
         if sum(store.rows(Drafts).voices(OWNER.number).values()) >= MOST_DRAFTS:
             raise self._damaged(f"it has more than {MOST_DRAFTS} drafts")
         return Draft(**msgspec.structs.asdict(unsent))

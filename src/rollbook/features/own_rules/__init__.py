@@ -1,0 +1,1 @@
+"""A campaign's own rules: starting with them, showing them and changing them."""
