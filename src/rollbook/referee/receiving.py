@@ -9,6 +9,7 @@ from rollbook.core.dice import Source
 from rollbook.core.refusal import Refusal
 from rollbook.referee import permissions
 from rollbook.referee.feature import Features
+from rollbook.referee.own_dice import require_faces
 from rollbook.referee.playing import CommandSequence, Played
 from rollbook.referee.seat import Seat
 from rollbook.referee.secrecy import SecrecyFilter
@@ -51,7 +52,10 @@ def receive(
     here = _scene_for(viewpoint, submission)
     first = store.log.length() + 1
 
-    played, refused = CommandSequence(viewpoint, features, submission, speaker).play(source)
+    sequence = CommandSequence(viewpoint, features, submission, speaker)
+    if submission.own_dice:
+        require_faces(store.database, sequence, submission.own_dice)
+    played, refused = sequence.play(source)
 
     runs = _runs_by_scene(store, played, here.number)
     # Prose stays where it was written, even if what goes with it belongs to another scene.

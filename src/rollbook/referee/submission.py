@@ -19,6 +19,7 @@ class Submission(Struct, frozen=True):
     request: str | None = None  # a repeat of this id gets the first post again
     seen: int | None = None  # the latest entry that the sender knew of
     may_reveal: bool = True  # whether it may publish a hidden character's name without asking
+    own_dice: frozenset[str] = frozenset()  # the characters for whom Rollbook may not roll
 
     @property
     def digest(self) -> str:

@@ -164,12 +164,14 @@ class Composer:
         seen: int,
         *,
         may_reveal: bool = False,
+        own_dice: frozenset[str] = frozenset(),
         other_scenes: Collection[int] = (),
     ) -> Post:
         """Post just what the page showed. What another page has added stays, as the next draft.
 
         `chosen` is an action that is still in its panel, under the place that it would be added at.
         `other_scenes` are those in which the writer has agreed that an action may be a move.
+        `own_dice` are the characters for whom Rollbook may not roll.
         """
         draft = syncing.with_writing(self._store, self._seat, writing)
         _require_as_shown(draft, writing, shown)
@@ -190,10 +192,10 @@ class Composer:
             if syncing.is_a_correction(self._store, draft, writing.prose):
                 post = correct_post(self._session, draft.corrects, writing.prose)
                 if commands:
-                    self._send(replace(writing, prose=""), commands, seen, may_reveal)
+                    self._send(replace(writing, prose=""), commands, seen, may_reveal, own_dice)
                 rest = replace(rest, corrected=Corrected(draft.id, post.number))
             else:
-                post = self._send(writing, commands, seen, may_reveal)
+                post = self._send(writing, commands, seen, may_reveal, own_dice)
             rest = syncing.left_after(rest, writing.prose, post)
             if not writing.writer:
                 rest = having_heard(rest, writing)
@@ -204,7 +206,12 @@ class Composer:
         return post
 
     def _send(
-        self, writing: Writing, commands: Sequence[Command], seen: int, may_reveal: bool
+        self,
+        writing: Writing,
+        commands: Sequence[Command],
+        seen: int,
+        may_reveal: bool,
+        own_dice: frozenset[str],
     ) -> Post:
         only_an_aside = not commands and is_an_aside(writing.prose)
         ooc = writing.voice == OUT_OF_CHARACTER or only_an_aside
@@ -218,6 +225,7 @@ class Composer:
                 request=syncing.request_of(self._store, writing),
                 seen=seen,
                 may_reveal=may_reveal,
+                own_dice=own_dice,
             )
         )
 

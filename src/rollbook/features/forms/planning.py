@@ -68,9 +68,12 @@ def plan_form(
     if any(map(asks_for_characters, offered)):
         names, narrowed = names_to_offer(ctx, opening.scene)
         prefill = _without_hidden(ctx, offered, names, prefill)
+    fields = _fields(kind, offered, sheet, prefill, names, opening.given)
+    if issubclass(kind, Rolling) and ctx.forum_dice():
+        fields = _with_faces_first(fields)
     return FormPlan(
         kind=kind,
-        fields=_fields(kind, offered, sheet, prefill, names, opening.given),
+        fields=fields,
         fixed=fixed,
         sheet=bare(sheet),
         edits=_edits(kind, task),
@@ -81,6 +84,19 @@ def plan_form(
         has_unshown_choice=prefill.has_unshown_choice,
         narrowed=narrowed,
     )
+
+
+def _with_faces_first(fields: list[FieldPlan]) -> list[FieldPlan]:
+    """Where the group rolls on its forum, the faces are what the GM has come to enter."""
+    faces = []
+    others = []
+    for field in fields:
+        if field.slot.field == "dice":
+            spec = replace(field.slot.spec, label="Faces", help="as the forum rolled them")
+            faces.append(replace(field, slot=replace(field.slot, spec=spec), up_front=True))
+        else:
+            others.append(field)
+    return faces + others
 
 
 def _edits(kind: type[Command], task: Task | None) -> bool:

@@ -32,14 +32,25 @@ def _play_for_the_overdue(session: Session) -> None:
     automatic = [wait for wait in _timed(session) if wait.move.overdue]
     # One command plays a whole round, so it waits until everyone in that round has had their time.
     in_time = {wait.move.encounter for wait in automatic if not wait.is_overdue} - {None}
+    held = in_time | _awaiting_the_forum(session)
     playable = {
         wait.move.overdue.command: wait.scene
         for wait in automatic
-        if wait.move.overdue and wait.is_overdue and wait.move.encounter not in in_time
+        if wait.move.overdue and wait.is_overdue and wait.move.encounter not in held
     }
     for command, scene in playable.items():
         with suppress(Refusal):  # an earlier one of these has moved play on already
             session.submit(command, scene=scene, seen=seen)
+
+
+def _awaiting_the_forum(session: Session) -> set[int | None]:
+    """The encounters that wait for a member, who may have posted what the GM has yet to enter."""
+    has_forum_dice = session.settings().forum_dice
+    return {
+        wait.move.encounter
+        for wait in waits_of(session)
+        if wait.is_answered_on_the_forum or (has_forum_dice and wait.players)
+    }
 
 
 def _plan_next_look(session: Session) -> None:

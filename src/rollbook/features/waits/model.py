@@ -34,6 +34,10 @@ class Wait(Struct, frozen=True):
     def is_overdue(self) -> bool:
         return self.urgency == "overdue"
 
+    @property
+    def is_answered_on_the_forum(self) -> bool:
+        return any(player.on_forum for player in self.players)
+
     def is_asked_of(self, seat: Seat) -> bool:
         if not self.players:
             return seat.is_gm

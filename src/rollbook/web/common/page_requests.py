@@ -15,6 +15,7 @@ from rollbook.core.refusal import FileFault, Kind, Refusal, Unconfirmed
 from rollbook.core.value_kinds import ENTRY, Number
 from rollbook.core.wording import lasting
 from rollbook.referee.lobby import Lobby
+from rollbook.referee.own_dice import FacesWanted
 from rollbook.referee.seat import Seat
 from rollbook.referee.session import Session
 from rollbook.render.html import environment
@@ -92,6 +93,12 @@ class SentValues:
     def is_confirmed(self) -> bool:
         """Whether the sender has been asked if they mean it, and has said so."""
         return "_confirmed" in self.form or self.value("press").endswith(":confirmed")
+
+    @property
+    def lets_rollbook_roll(self) -> bool:
+        """Whether the GM has been asked for members' faces, and has chosen Rollbook's dice."""
+        _, *agreed = self.value("press").split(":")
+        return "_roll" in self.form or self.value("_confirmed") == "roll" or "roll" in agreed
 
     def upload(self) -> tuple[bytes, str] | None:
         """The content and the name of the file that was sent."""
@@ -181,6 +188,7 @@ class PageRequest(SentValues):
             _status_for(refusal),
             refusal=refusal,
             unconfirmed=isinstance(refusal, Unconfirmed),
+            wants_faces=isinstance(refusal, FacesWanted),
             csrf=ScopeState.from_scope(self.request.scope).csrf_token,
             site=self.site,
             visit=self if self._is_at_a_table else None,

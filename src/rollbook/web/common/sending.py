@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rollbook.core.command import Command, SheetCommand
 from rollbook.features.renaming.verbs import Rename
+from rollbook.features.seats.forum_dice import forum_rollers
 from rollbook.referee.correction_verbs import Correction
 from rollbook.referee.submission import Submission
 from rollbook.web.common.page_requests import Page, PageRequest
@@ -22,6 +23,11 @@ def way_back(visit: PageRequest) -> str | None:
         return None
     address = visit.url(back["path"].rstrip("/"))
     return f"{address}?{back['query']}" if back["query"] else address
+
+
+def own_dice(visit: PageRequest) -> frozenset[str]:
+    """The characters for whom this press may not have Rollbook roll."""
+    return frozenset() if visit.lets_rollbook_roll else forum_rollers(visit.session)
 
 
 def send_alone(visit: PageRequest, command: Command, scene: int | None = None) -> Page:
@@ -45,6 +51,7 @@ def send_alone(visit: PageRequest, command: Command, scene: int | None = None) -
         request=request,
         seen=None if cannot_be_stale else seen,
         may_reveal=visit.is_confirmed,
+        own_dice=own_dice(visit),
     )
     post = visit.session.send(submission)
     if visit.query("back") == "sheet":

@@ -24,7 +24,7 @@ from rollbook.referee.submission import MOST_COMMANDS, Submission
 from rollbook.render.html import prose
 from rollbook.web.common.job_pages import PageCalls, page_with_jobs
 from rollbook.web.common.page_requests import Page, PageRequest, page, rendered
-from rollbook.web.common.sending import send_alone
+from rollbook.web.common.sending import own_dice, send_alone
 from rollbook.web.forms.form import Form
 from rollbook.web.scenes.composer_context import agreed_scenes, character_of, draft_of, panel_of
 from rollbook.web.scenes.pages import show_scene
@@ -119,6 +119,7 @@ class _Press:
                 chosen,
                 seen,
                 may_reveal=visit.is_confirmed,
+                own_dice=own_dice(visit),
                 other_scenes=agreed_scenes(visit),
             )
             self._remove_replaced()

@@ -5,6 +5,7 @@ import re
 from rollbook.core.names import fold
 from rollbook.core.refusal import Kind, Refusal, Unconfirmed, WrongFaces
 from rollbook.core.value_kinds import CHARACTER
+from rollbook.referee.own_dice import FacesWanted
 from rollbook.web.forms.fields import Field
 
 _ABOUT_VALUES: tuple[Kind, ...] = ("malformed", "unknown", "ambiguous", "illegal", "limit")
@@ -34,7 +35,8 @@ def field_at_fault(fields: list[Field], refusal: Refusal) -> Field | None:
     """
     if isinstance(refusal, FieldRefusal):
         return _only([each for each in fields if each.key == refusal.key])
-    if isinstance(refusal, WrongFaces):
+    lacks_own_faces = isinstance(refusal, FacesWanted) and bool(refusal.hints)
+    if isinstance(refusal, WrongFaces) or lacks_own_faces:
         return _only([each for each in fields if each.slot.field == "dice"])
     if refusal.kind not in _ABOUT_VALUES or isinstance(refusal, Unconfirmed):
         return None

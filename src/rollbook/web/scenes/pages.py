@@ -16,6 +16,7 @@ from rollbook.features.missions.plans import plan_of
 from rollbook.features.odds.advice import advice_job, outlook_jobs
 from rollbook.features.reading.model import Thread
 from rollbook.features.reading.view import ReadingView
+from rollbook.features.seats.forum_dice import forum_rollers
 from rollbook.features.sheets.view import SheetView
 from rollbook.features.waits.awaited import waits_of
 from rollbook.referee.jobs import Job
@@ -55,6 +56,12 @@ def show_scene(
             refusal = cause
     waits = waits_of(session, scene.number)
     mine = [wait for wait in waits if wait.falls_to(visit.seat)]
+    rollers = forum_rollers(session)
+    gms_own = [
+        wait.move
+        for wait in mine
+        if not (wait.is_answered_on_the_forum or wait.move.who in rollers)
+    ]
     boards = sheets.boards(scene.number)
     carded = [each for each in cast.values() if each.is_open]
     return visit.show(
@@ -69,7 +76,9 @@ def show_scene(
         copying=copy_choice(session),
         colour=_colouring(list(cast)),
         mine=mine,
-        squads=answers_for_all(wait.move for wait in mine) if visit.seat.is_gm else {},
+        squads=answers_for_all(gms_own) if visit.seat.is_gm else {},
+        rollers=rollers,
+        entered_whole={board.began for board in boards if _is_entered_whole(board, rollers)},
         theirs=[wait for wait in waits if not wait.falls_to(visit.seat)],
         boards=boards,
         group_encounters={board.began for board in boards if not _is_duel(board)},
@@ -111,6 +120,11 @@ def _colouring(cast: list[str]) -> Callable[[str], int]:
         return crc32(name.encode(errors="replace")) % COLOURS
 
     return colour
+
+
+def _is_entered_whole(board: Board, rollers: frozenset[str]) -> bool:
+    """Whether its round needs faces from the forum, which one form takes for everyone."""
+    return board.closing is not None and not rollers.isdisjoint(board.names)
 
 
 def _is_duel(board: Board) -> bool:
