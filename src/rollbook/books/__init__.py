@@ -63,6 +63,28 @@ def installed() -> dict[str, Book]:
     return books
 
 
+def beginnings() -> dict[str, str]:
+    """What a campaign can begin with, each with its book's id. A book's starters stand for it."""
+    found = {}
+    for id, book in installed().items():
+        for name in book.starters() or [id]:
+            is_another_books_id = name != id and name in installed()
+            if not is_another_books_id:
+                found[name] = id
+    return found
+
+
+def beginning(name: str) -> tuple[str, str]:
+    """The id of the book that a name after `rules=` means, and the text of its starter, if any."""
+    if _is_built_in(name) or name in _entry_points():
+        return name, ""
+    if name not in beginnings():
+        have = ", ".join(beginnings())
+        raise Refusal("unknown", f'The rulebook "{name}" is not installed. These are: {have}.')
+    id = beginnings()[name]
+    return id, open_book(id).starters().get(name, "")
+
+
 def title_of(id: str) -> str:
     return installed()[id].title if id in installed() else f"{id}, which is not installed"
 
@@ -82,10 +104,14 @@ def _entry_points() -> dict[str, Any]:
     return {point.name: point for point in entry_points(group=__name__)}
 
 
+def _is_built_in(id: str) -> bool:
+    return id.isidentifier() and find_spec(f"{__name__}.{id}") is not None
+
+
 def _load(id: str) -> object:
     # Reading the entry points would make a plain command a quarter slower, and those of the books
     # in this package are known without it.
-    if id.isidentifier() and find_spec(f"{__name__}.{id}"):
+    if _is_built_in(id):
         return import_module(f"{__name__}.{id}.book").BOOK
     if id not in _entry_points():
         have = ", ".join(_ids())

@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rollbook.books import open_book
 from rollbook.chat.news import news_of
-from rollbook.core.command import Command, renamed
+from rollbook.core.command import Command, Rolling, renamed
 from rollbook.core.hints import ADD_SOMEONE
-from rollbook.core.names import exactly, fold
+from rollbook.core.names import exactly, fold, quote, unknown
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Line, Report
 from rollbook.core.slots import slots
@@ -79,6 +80,23 @@ class MemberSession:
         if any(slot.key == "name" and slot.required for slot in slots(kind)):
             fields = {**fields, "name": fields.get("name") or self.character()}
         return self._for_me(assemble(kind, fields))
+
+    @property
+    def has_own_rules(self) -> bool:
+        """Whether the campaign keeps rules of its own, whose moves no bot knows beforehand."""
+        return open_book(self.session.campaign.book).from_text is not None
+
+    def moves(self) -> list[str]:
+        """The verbs of the campaign's book that roll for a character."""
+        kinds = self.session.book.handlers
+        return [kind.verb() for kind in kinds if issubclass(kind, Rolling) and kind.is_personal()]
+
+    def move_line(self, move: str, options: str, character: str = "") -> str:
+        """The line that makes a move. The character is their own unless one is named."""
+        moves = self.moves()
+        if fold(move) not in moves:
+            raise unknown(move, moves, "These rules have no move")
+        return f"{fold(move)} {quote(character or self.character())} {options}"
 
     def play(
         self, command: Command, scene: Callable[[], int], request: str | None = None

@@ -7,6 +7,7 @@ import discord
 from discord.app_commands import Choice
 
 from rollbook.chat.members import MemberSession
+from rollbook.core.names import fold
 from rollbook.core.refusal import Refusal
 from rollbook.core.value_kinds import Value
 from rollbook.discord.interaction_context import InteractionContext
@@ -59,9 +60,20 @@ def for_field(handler: InteractionHandler, value: Value[Any]) -> Suggest:
     return _suggesting(handler, offers)
 
 
+def for_move(handler: InteractionHandler) -> Suggest:
+    """Suggest the moves of this channel's rules."""
+
+    def offers(_: discord.Interaction, typed: str, words: _Vocabulary) -> list[str]:
+        return [verb for verb in words.member.moves() if fold(typed) in verb]
+
+    return _suggesting(handler, offers, keeps_typed=False)
+
+
 def _suggesting(
     handler: InteractionHandler,
     offers: Callable[[discord.Interaction, str, _Vocabulary], list[str]],
+    *,
+    keeps_typed: bool = True,
 ) -> Suggest:
     async def suggest(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
         def look(ctx: InteractionContext) -> list[str]:
@@ -75,7 +87,7 @@ def _suggesting(
         if not found:
             return []
         # Enter takes the first offer, so that is what was typed, or a whole line would grow.
-        texts = dict.fromkeys([typed.strip(), *found])
+        texts = dict.fromkeys([typed.strip(), *found] if keeps_typed else found)
         fitting = [text for text in texts if text and length_of(text) <= LONGEST_OFFER]
         return [Choice(name=text, value=text) for text in fitting[:MOST_OFFERS]]
 

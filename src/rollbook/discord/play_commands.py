@@ -11,6 +11,7 @@ from discord import app_commands
 
 from rollbook.books import installed
 from rollbook.core.command import Command
+from rollbook.core.names import quote
 from rollbook.core.slots import Pairs, Slot, slots
 from rollbook.core.value_kinds import CHARACTER, SUM, Choice, ListOf, Switch
 from rollbook.core.wording import listed
@@ -26,7 +27,7 @@ from rollbook.language.words import verb_of
 SHAREABLE = ("sheet", "show")
 MOST_SLASHES = 90  # Discord allows 100 commands, and some are not for play
 MOST_OPTIONS = 25
-_RESERVED = ("rb", "odds", "rollbook", "sit", "seat")
+_RESERVED = ("rb", "odds", "rollbook", "sit", "seat", "move")
 _LISTED_LAST = ("character", "for", "secret")
 
 Slash = app_commands.Command[Any, ..., None]
@@ -39,9 +40,10 @@ class _Option(NamedTuple):
     slots: dict[str, Slot]  # by book
     required: bool
 
-    def key_in(self, book: str) -> str:
-        """A book that lacks the option is given its name, and refuses that."""
-        return self.slots[book].key if book in self.slots else self.name
+    def key_in(self, kind: type[Command]) -> str:
+        """A verb that lacks the option is given its name, and refuses that."""
+        keys = {option_name(slot): slot.key for slot in slots(kind) if _is_offered(slot)}
+        return keys.get(self.name, self.name)
 
 
 def commands(handler: InteractionHandler) -> Iterator[Slash]:
@@ -56,6 +58,7 @@ def commands(handler: InteractionHandler) -> Iterator[Slash]:
             yield _verb_command(handler, verb, kinds)
         except (TypeError, ValueError) as error:
             log.warning("There is no /%s, only /rb: %s", verb, error)
+    yield _move_command(handler)
     yield _line_command(handler, "rb", "", "Send any line. Your character is “me”. Try: help")
     yield _line_command(handler, "odds", "odds ", "Show the chances of a line, such as: roll 2d6")
 
@@ -75,6 +78,37 @@ def _line_command(handler: InteractionHandler, name: str, start: str, about: str
     return app_commands.Command(name=name, description=about, callback=callback)
 
 
+def _move_command(handler: InteractionHandler) -> Slash:
+    """Commands are registered once for every server, so a campaign's own moves share this one."""
+
+    @app_commands.describe(
+        move="One of the moves in this channel's rules",
+        target="Whom it is aimed at",
+        character="Who makes it; by default your own character",
+        options="Anything more, such as: secret=yes",
+    )
+    @app_commands.autocomplete(
+        move=autocomplete.for_move(handler),
+        target=autocomplete.for_field(handler, CHARACTER),
+        character=autocomplete.for_field(handler, CHARACTER),
+    )
+    async def callback(
+        interaction: discord.Interaction,
+        move: str,
+        target: str = "",
+        character: str = "",
+        options: str = "",
+    ) -> None:
+        def act(ctx: InteractionContext) -> Outcome:
+            rest = f"{options} target={quote(target)}" if target else options
+            return ctx.play(ctx.member.read(ctx.member.move_line(move, rest, character)))
+
+        await handler.handle(interaction, act)
+
+    about = "Make one of the moves in this channel's rules."
+    return app_commands.Command(name="move", description=about, callback=callback)
+
+
 def _verb_command(handler: InteractionHandler, verb: str, kinds: dict[str, type[Command]]) -> Slash:
     """Books that share a verb share its command, which has the options of them all."""
     options = _options_of(kinds)
@@ -83,9 +117,9 @@ def _verb_command(handler: InteractionHandler, verb: str, kinds: dict[str, type[
 
     async def callback(interaction: discord.Interaction, share: bool = False, **given: str) -> None:
         def act(ctx: InteractionContext) -> Outcome:
-            book = ctx.link.campaign.book
+            kind = ctx.member.session.catalogue.find(verb)  # It may be a campaign's own move.
             fields = {
-                option.key_in(book): given[parameter]
+                option.key_in(kind): given[parameter]
                 for parameter, option in parameters.items()
                 if given[parameter]
             }

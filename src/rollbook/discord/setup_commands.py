@@ -5,7 +5,6 @@ from typing import Literal
 import discord
 from discord import Interaction, app_commands
 
-from rollbook.books import installed
 from rollbook.chat.members import take_seat
 from rollbook.core.names import exactly, tidy
 from rollbook.core.refusal import Refusal
@@ -29,13 +28,14 @@ from rollbook.features.channels.storage import Channels
 from rollbook.features.seats.finding import members_of, seat_invited_by
 from rollbook.features.seats.model import Account
 from rollbook.features.seats.verbs import Reseat
+from rollbook.features.starting.beginning import offered, start_campaign
 from rollbook.language.parser import assemble
 from rollbook.language.verbs import CAMPAIGN
 from rollbook.referee.seat import Seat
 from rollbook.referee.session import Session
 from rollbook.store.campaigns import Campaign
 
-_BOOKS = [app_commands.Choice(name=book.title[:100], value=id) for id, book in installed().items()]
+_BOOKS = [app_commands.Choice(name=title[:100], value=name) for name, title in offered().items()]
 
 
 class SetupCommands(app_commands.Group):
@@ -130,12 +130,12 @@ def seat_commands(handler: InteractionHandler) -> list[Slash]:
     return [sit, seat]
 
 
-def _start(ctx: InteractionContext, name: str, book: str) -> Response:
+def _start(ctx: InteractionContext, name: str, rules: str) -> Response:
     _require_free(ctx)
     name = CAMPAIGN.read(tidy(name))
     if exactly(name, [campaign.name for campaign in ctx.lobby.of_group()]):
         raise Refusal("illegal", "That name is taken. Choose another, or use /rollbook link.")
-    campaign = ctx.lobby.create(name, book)
+    campaign = start_campaign(ctx.lobby, name, rules)
     gm = members_of(ctx.lobby, campaign).admit(ctx.account, "gm")
     return _open(ctx, campaign, gm)
 
@@ -199,6 +199,8 @@ def _welcome(view: Session) -> Report:
     usual = view.book.usual_roll
     if usual and usual.menu.slash:
         commands = f"/{usual.verb()}, {commands}"
+    elif usual:
+        commands = f"/move, {commands}"
     return Report(
         f"This channel plays {view.campaign.name} ({view.book.title})",
         (

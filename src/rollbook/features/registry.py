@@ -15,6 +15,7 @@ from rollbook.features.log import feature as log
 from rollbook.features.missions import feature as missions
 from rollbook.features.notices import feature as notices
 from rollbook.features.odds import feature as odds
+from rollbook.features.own_rules import feature as own_rules
 from rollbook.features.reading import feature as reading
 from rollbook.features.renaming import feature as renaming
 from rollbook.features.retiring import feature as retiring
@@ -23,6 +24,7 @@ from rollbook.features.search import feature as search
 from rollbook.features.seats import feature as seats
 from rollbook.features.settings import feature as settings
 from rollbook.features.sheets import feature as sheets
+from rollbook.features.starting import feature as starting
 from rollbook.features.transfer import feature as transfer
 from rollbook.features.upkeep import feature as upkeep
 from rollbook.features.waits import feature as waits
@@ -31,6 +33,7 @@ from rollbook.referee.feature import Features
 
 # Help lists the verbs in this order, and hooks run in it. So drafts come after seats.
 FEATURES = Features(
+    starting.FEATURE,
     campaigns.FEATURE,
     sheets.FEATURE,
     waits.FEATURE,
@@ -44,6 +47,7 @@ FEATURES = Features(
     free_rolls.FEATURE,
     odds.FEATURE,
     house_rules.FEATURE,
+    own_rules.FEATURE,
     corrections.FEATURE,
     log.FEATURE,
     audit.FEATURE,

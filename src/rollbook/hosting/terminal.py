@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from rollbook.core.context import Progress, unwatched
 from rollbook.core.dice import Source
+from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer
 from rollbook.features.campaigns.owner import FileOwner
 from rollbook.features.registry import FEATURES
@@ -43,7 +44,8 @@ class Rollbook(FileOwner):
         require_readable(line)
         # The owner's verbs must work even when the campaign in use cannot be opened.
         general = FEATURES.catalogue(None)
-        if issubclass(general.verbs.get(verb_of(line), Help), OwnerCommand):
+        kind = general.verbs.get(verb_of(line), Help)
+        if issubclass(kind, OwnerCommand) and not self._has_move(kind.verb()):
             command = parse(line, general)
             answer: Answer = general.handlers[type(command)](self, command, public)
             return answer
@@ -54,6 +56,15 @@ class Rollbook(FileOwner):
         if isinstance(command, Help):
             return help.about(command.topic, general)
         raise no_campaign()
+
+    def _has_move(self, verb: str) -> bool:
+        """Whether the campaign's book had this verb before Rollbook did, and so keeps it."""
+        try:
+            session = self.session()
+            with self.database.transaction(write=False):
+                return any(kind.verb() == verb for kind in session.book.handlers)
+        except Refusal:
+            return False
 
     def complete(self, line: str) -> "Completions":
         from rollbook.language.completion import complete  # only the prompt needs it

@@ -80,7 +80,9 @@ def _refuse(ctx: object, command: Outdated) -> None:
 
 
 def how_to_begin() -> Hint:
-    return Hint("new", f"NAME rules={'|'.join(installed())}", "To begin")
+    # A book's first starter stands for it. Completion offers the others.
+    names = [next(iter(book.starters()), id) for id, book in installed().items()]
+    return Hint("new", f"NAME rules={'|'.join(names)}", "To begin")
 
 
 def no_campaign() -> Refusal:

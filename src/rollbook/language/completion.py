@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from rollbook.books import installed
+from rollbook.books import beginnings
 from rollbook.core.command import Command, SheetCommand
 from rollbook.core.names import QUOTES, fold, quote
 from rollbook.core.refusal import Refusal
@@ -128,7 +128,7 @@ class _Offers(Struct):
         if value is CAMPAIGN:
             found = self.campaigns
         elif value is BOOK:
-            found = installed()
+            found = beginnings()
         elif value is VERB:
             found = self.catalogue.verbs
         return [quote(offer) for offer in found]

@@ -4,7 +4,7 @@ import re
 
 from rollbook.chat.members import MemberSession
 from rollbook.core.hints import Hint
-from rollbook.core.names import exactly, fitting, quote
+from rollbook.core.names import exactly, fitting, fold, quote
 from rollbook.core.refusal import Refusal
 from rollbook.language.difficulty_phrases import says_how_hard
 from rollbook.language.words import split
@@ -45,6 +45,8 @@ def line_for(used: str, switches: list[str], rest: str, member: MemberSession) -
 
 def _roll(rest: str, member: MemberSession) -> str:
     """Read +roll as plain dice if it starts with any, and otherwise as the book's usual roll."""
+    if member.has_own_rules:
+        return _own_move(rest, member)
     usual = member.session.book.usual_roll
     before_options = re.split(r"=| vs\b", rest)[0]
     if usual is None or _DICE.search(before_options):
@@ -62,9 +64,19 @@ def _roll(rest: str, member: MemberSession) -> str:
         raise Refusal(refusal.kind, refusal.cause, *hints) from None
 
 
+def _own_move(rest: str, member: MemberSession) -> str:
+    """A campaign's own rules have no usual roll, so +roll names one of their moves, or is dice."""
+    move, _, options = rest.partition(" ")
+    if fold(move) in member.moves():
+        return member.move_line(move, options)
+    return f"roll {rest}"
+
+
 def with_suggestion(refusal: Refusal, line: str, member: MemberSession) -> Refusal:
     """Offer the line that `dex shoot 15`, `dex/shoot to hit` or `Bob dex` seems to mean."""
     if refusal.hints or refusal.kind != "unknown" or line.startswith("roll "):
+        return refusal
+    if member.has_own_rules:  # whose moves take no sum
         return refusal
     typed = split(line)
     verb, name, *words = (token.text for token in typed.positional)

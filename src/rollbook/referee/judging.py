@@ -3,7 +3,7 @@
 from rollbook.books import book_made_from
 from rollbook.core.command import Command, Rolling
 from rollbook.core.names import fold
-from rollbook.core.records import RULES_TEXT, Change, Character
+from rollbook.core.records import RULES_TEXT, Change, Character, RulesText
 from rollbook.core.renaming import Names, swapped_record, texts_in
 from rollbook.core.report import Fact, Roll, State, waiting_on
 from rollbook.referee.adding_copies import add_copies, is_copying
@@ -35,8 +35,8 @@ class JudgingContext(SeatContext):
         self.taken_back = versions[-1]
         self._source = Rewound(self._source, versions)
         if any(RULES_TEXT in version.writes for version in versions):
-            rules = self._source.get(RULES_TEXT) or {}
-            self.play_under(rules.get("text", ""))
+            rules = self.afresh().find(RulesText, "") or RulesText()
+            self.play_under(rules.text)
 
     def play_under(self, text: str) -> None:
         """Go on with the book that these rules make, since this entry changes the rules."""

@@ -41,7 +41,10 @@ def _read(file: str) -> list[tuple[int, str]]:
 @click.pass_obj
 def demo(console: Console, book: str | None) -> None:
     """Play an example scene with real dice. Nothing is saved."""
-    books = [book.casefold()] if book else list(installed())
+    if book:
+        books = [book.casefold()]
+    else:
+        books = [id for id, each in installed().items() if each.demo or each.sample]
     for each in books:
         with Rollbook() as unsaved:
             console.rollbook = unsaved

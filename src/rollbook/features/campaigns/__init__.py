@@ -1,1 +1,1 @@
-"""Starting, choosing, renaming and deleting campaigns."""
+"""Choosing, renaming and deleting campaigns."""

@@ -1,15 +1,7 @@
-"""The verbs that start and choose campaigns."""
+"""The verbs that choose and list campaigns."""
 
-from rollbook.core.slots import required, word
-from rollbook.language.verbs import BOOK, CAMPAIGN, OwnerCommand
-
-
-class New(OwnerCommand, frozen=True):
-    """Start a campaign, and use it."""
-
-    examples = ('new "The Long Night" rules=BOOK',)
-    campaign: str = word(CAMPAIGN)
-    rules: str = required(BOOK, "the rulebook")
+from rollbook.core.slots import word
+from rollbook.language.verbs import CAMPAIGN, OwnerCommand
 
 
 class Use(OwnerCommand, frozen=True):

@@ -131,6 +131,7 @@ class _Restorer:
         for entry in self._section("entries", Entry):
             tally.add(entry)
             store.log.append(entry)
+        self._require_playable_rules(store)
         for post in self._section("posts", Post):
             store.posts.add(post, store.log.between(post.first, post.last))
             last_posted = post.last
@@ -143,6 +144,14 @@ class _Restorer:
         _require_readable_sheets(store)
         _mark_all_read(store)
         return store.campaign
+
+    def _require_playable_rules(self, store: CampaignStore) -> None:
+        """Rules in an export are anyone's input, as a rules file is."""
+        try:
+            self._book = store.book
+        except Refusal as refusal:
+            cause = refusal.cause.rstrip(".")
+            raise self._damaged(f"its rules cannot be played. {cause}") from None
 
     def _draft(self, store: CampaignStore, unsent: Unsent) -> Draft:
         """Check a draft. It goes to whoever restores the campaign, who has the owner's seat."""

@@ -1,0 +1,18 @@
+"""The verb that starts a campaign."""
+
+from rollbook.core.slots import required, word
+from rollbook.language.verbs import BOOK, CAMPAIGN, OwnerCommand
+
+
+class New(OwnerCommand, frozen=True):
+    """Start a campaign, and use it."""
+
+    examples = (
+        'new "The Long Night" rules=BOOK',
+        "new Marsh rules=plain",
+        "new Marsh rules=ours.toml",
+    )
+    campaign: str = word(CAMPAIGN)
+    rules: str = required(
+        BOOK, "the rulebook; or, for rules of your own, plain, a starter's name or a .toml file"
+    )
