@@ -26,7 +26,7 @@ class SaveRules(OwnerCommand, frozen=True, tag="save-rules"):
 class LoadRules(OwnerCommand, frozen=True, tag="load-rules"):
     """Change the campaign's own rules to those in a file. It asks first if sheets would change."""
 
-    examples = ("load-rules ours.toml preview=yes", "load-rules ours.toml rename=HP:Health")
+    examples = ("load-rules ours.toml preview=yes", "load-rules ours.toml rename=HP:Vigour")
     bookkeeping = True
     cannot_amend = "A change of rules cannot be amended. Undo it, or change the rules again."
     file: File
