@@ -1,3 +1,14 @@
 """Speed and memory, as ratios measured in one run."""
 
-PARTS = ("commands", "odds", "fights", "serving", "guild", "hosting", "files", "growth", "browser")
+PARTS = (
+    "commands",
+    "odds",
+    "fights",
+    "replies",
+    "serving",
+    "guild",
+    "hosting",
+    "files",
+    "growth",
+    "browser",
+)

@@ -44,7 +44,7 @@ def test_an_old_thread_has_its_prose_and_a_line_for_each_open_roll(format, book,
         posts = []
         passages = []
         for scene in game.session().scenes():
-            posts += reading.every_post(scene.number, 1, 1000)
+            posts += game.session().store.posts.whole(scene.number)
             passages += reading.passages(scene.number, reading.thread(scene.number, 1, 1000), None)
         shown = [passage.post for passage in passages]
         assert [post for post in posts if post.prose] == [post for post in shown if post.prose]

@@ -4,7 +4,6 @@ import time
 from contextlib import ExitStack, closing, suppress
 
 from rollbook.features.drafts.composer import Composer
-from rollbook.features.reading.view import ReadingView
 from rollbook.features.seats.view import SeatView
 from tests.support.browsers import BROWSER_ERRORS
 from tests.support.flaky_line import line_to
@@ -63,9 +62,8 @@ class Table(ExitStack):
     def posts(self):
         with Game(path=self.path) as game:
             session = game.session()
-            reading = ReadingView(session)
             scenes = session.scenes()
-            return [post for scene in scenes for post in reading.every_post(scene.number, 1, 1000)]
+            return [post for scene in scenes for post in session.store.posts.whole(scene.number)]
 
     def prose(self):
         return [(post.speaker, post.prose) for post in self.posts() if post.prose]

@@ -93,7 +93,8 @@ def _has_scenes(ours: list[Scene], kept: list[Scene]) -> bool:
 
 def _is_same_scene(ours: Scene, kept: Scene) -> bool:
     copied = all(ours.copied_by(each.seat).last >= each.last for each in kept.copied)
-    return copied and ours == replace(kept, edits=ours.edits, copied=ours.copied)
+    caught_up = replace(kept, edits=ours.edits, latest_edits=ours.latest_edits, copied=ours.copied)
+    return copied and ours == caught_up
 
 
 def _has_draft(ours: Session, kept: Draft, posts: int) -> bool:

@@ -100,6 +100,7 @@ class Fact(Shape, frozen=True):
     label: str
     text: str
     about: str | None = None  # as for a line
+    url: str = ""  # where the label leads; Rollbook's own, never a user's
 
 
 class State(Shape, frozen=True):
@@ -135,7 +136,14 @@ class Ask(Shape, frozen=True):
     tells_of_sheet: bool = False  # merely by being asked
 
 
-Block = Roll | Line | Heading | Fact | State | Bar | Link | Ask
+class Prose(Shape, frozen=True):
+    """What someone wrote in a post. Unlike any other text here, it is in Markdown."""
+
+    byline: str
+    text: str
+
+
+Block = Roll | Line | Heading | Fact | State | Bar | Link | Ask | Prose
 
 
 def waiting_on(blocks: Iterable[Block]) -> list[str]:
@@ -189,6 +197,10 @@ class Report(Struct, frozen=True, omit_defaults=True):
             elif block.text:
                 blocks.append(replace(block, hints=()))
         return replace(self, blocks=tuple(blocks))
+
+
+class Transcript(Report, frozen=True):
+    """Prose and results in their order, to be posted elsewhere without the title."""
 
 
 class Answer(Struct, frozen=True):

@@ -2,12 +2,26 @@
 
 from collections.abc import Callable
 
-from rollbook.core.report import Report
+from rollbook.core.report import Report, Transcript
 from rollbook.render import bbcode, markdown, mush, text
 
-FORMATS: dict[str, Callable[[Report], str]] = {
+Renderer = Callable[[Report], str]
+
+
+def _with_transcripts(format: str, render_result: Renderer) -> Renderer:
+    def render(report: Report) -> str:
+        if not isinstance(report, Transcript):
+            return render_result(report)
+        from rollbook.render import posts  # its Markdown parser is slow to import
+
+        return posts.render(format, report.blocks)
+
+    return render
+
+
+FORMATS: dict[str, Renderer] = {
     "text": text.render,
-    "bbcode": bbcode.render,
-    "markdown": markdown.render,
-    "mush": mush.render,
+    "bbcode": _with_transcripts("bbcode", bbcode.render),
+    "markdown": _with_transcripts("markdown", markdown.render),
+    "mush": _with_transcripts("mush", mush.render),
 }

@@ -36,4 +36,5 @@ def render(report: Report) -> str:
 def _tagged(span: Span) -> str:
     if span.style == "link":
         return f"[url]{span.text}[/url]"
-    return _TAGS[span.style].format(escape(span.text))
+    text = _TAGS[span.style].format(escape(span.text))
+    return f"[url={span.address}]{text}[/url]" if span.address else text

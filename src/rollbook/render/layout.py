@@ -14,6 +14,7 @@ from rollbook.core.report import (
     Heading,
     Line,
     Link,
+    Prose,
     Report,
     Roll,
     State,
@@ -35,6 +36,7 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 class Span(NamedTuple):
     text: str
     style: Style = "plain"
+    address: str = ""  # where the words lead, in formats that have links
 
 
 Row = list[Span]
@@ -53,10 +55,11 @@ def _picture(unsafe: re.Match[str]) -> str:
 
 
 def lay_out(report: Report) -> Iterator[tuple[type, list[Row]]]:
-    """The title, then each run of blocks of one shape."""
-    yield Report, [_clean(_title(report))]
+    """The title, if there is one, and then each run of blocks of one shape."""
+    if title := _clean(_title(report)):
+        yield Report, [title]
     for shape, blocks in groupby(report.blocks, type):
-        yield shape, [_clean(_row(block)) for block in blocks]
+        yield shape, [_clean(row) for block in blocks for row in _rows(block)]
 
 
 def rows(report: Report) -> list[Row]:
@@ -65,7 +68,7 @@ def rows(report: Report) -> list[Row]:
     for shape, run in lay_out(report):
         for row in run:
             if shape in (Fact, State):
-                row[0] = Span(f"{row[0].text}:", row[0].style)
+                row[0] = row[0]._replace(text=f"{row[0].text}:")
             result.append(row)
     return result
 
@@ -88,7 +91,7 @@ def _utf16_length(text: str) -> int:
 def _clean(row: Row) -> Row:
     """The row without empty spans or control characters."""
     return [
-        span if span.text.isprintable() else Span(printable(span.text), span.style)
+        span if span.text.isprintable() else span._replace(text=printable(span.text))
         for span in row
         if span.text
     ]
@@ -103,7 +106,14 @@ def _title(report: Report) -> Row:
     ]
 
 
-def _row(block: Block) -> Row:
+def _rows(block: Block) -> list[Row]:
+    if isinstance(block, Prose):
+        lines = [[Span(line)] for line in block.text.split("\n")]
+        return [[Span(block.byline, "strong")], *lines]
+    return [_row(block)]
+
+
+def _row(block: Roll | Line | Heading | Fact | State | Bar | Link | Ask) -> Row:
     match block:
         case Roll():
             return [
@@ -117,7 +127,9 @@ def _row(block: Block) -> Row:
             return [Span(with_hints(text, block.hints), tone)]
         case Heading(text):
             return [Span(text, "strong")]
-        case Fact(label, text) | State(label, text):
+        case Fact(label, text):
+            return [Span(label, "strong", block.url), Span(text)]
+        case State(label, text):
             return [Span(label, "strong"), Span(text)]
         case Bar(label, share, figure):
             full = _filled_cells(share)

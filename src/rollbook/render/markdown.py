@@ -43,4 +43,5 @@ def _marked(span: Span) -> str:
     if span.style == "link":
         return f"<{span.text}>"  # which also stops Discord from showing a preview
     mark = _MARKS.get(span.style, "")
-    return mark + escape(span.text) + mark
+    text = mark + escape(span.text) + mark
+    return f"[{text}](<{span.address}>)" if span.address else text

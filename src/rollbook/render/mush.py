@@ -3,7 +3,7 @@
 import re
 
 from rollbook.core.report import Report
-from rollbook.render.layout import EMPTY, FULL, packed, rows
+from rollbook.render.layout import EMPTY, FULL, Span, packed, rows
 
 LONGEST_LINE = 3_900  # PennMUSH silently cuts input at 4,095 bytes
 
@@ -16,9 +16,13 @@ def plain(report: Report) -> str:
     """The report in printable ASCII, not yet escaped."""
     from anyascii import anyascii  # only this format needs it
 
-    lines = (" ".join(span.text for span in row) for row in rows(report))
+    lines = (" ".join(map(_with_address, row)) for row in rows(report))
     lines = (anyascii(line.translate(_CHARTS)) for line in lines)
     return "\n".join(re.sub(r"[^ -~]", "", line) for line in lines)
+
+
+def _with_address(span: Span) -> str:
+    return f"{span.text} ({span.address})" if span.address else span.text
 
 
 def escape(text: str) -> str:

@@ -1,10 +1,11 @@
-"""A whole post, to paste elsewhere. Where there are quotes, they hold results and never prose."""
+"""Prose and results, to paste elsewhere. Quote boxes hold results, and never prose."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from textwrap import indent
 from urllib.parse import quote
 
-from rollbook.core.report import Line, Report
+from rollbook.core.report import Block, Line, Prose, Report
 from rollbook.render import bbcode, markdown, mush
 from rollbook.render.layout import printable
 from rollbook.render.prose import Run, as_markdown, lines
@@ -12,18 +13,18 @@ from rollbook.render.prose import Run, as_markdown, lines
 _TAGS = {"em": "i", "strong": "b", "s": "s"}
 
 
-def render(format: str, byline: str, prose: str, results: Sequence[Report]) -> str:
-    """The byline and the prose, if there is any, and then each result."""
-    write_prose, write_result = _WRITERS[format]
-    parts = [write_prose(printable(byline), lines(prose))] if prose else []
-    parts += [write_result(result) for result in results]
-    return joined(format, parts)
-
-
-def joined(format: str, parts: Sequence[str]) -> str:
-    """Join parts with an empty line, except for a MUSH, where each line is a command."""
-    separator = "\n" if format == "mush" else "\n\n"
-    return separator.join(part for part in parts if part)
+def render(format: str, blocks: Sequence[Block]) -> str:
+    """Each piece of prose under its byline, and one box for whatever comes between them."""
+    write_prose, write_box = _WRITERS[format]
+    parts = []
+    for is_prose, run in groupby(blocks, lambda block: isinstance(block, Prose)):
+        if is_prose:
+            pieces = [block for block in run if isinstance(block, Prose)]
+            parts += [write_prose(printable(each.byline), lines(each.text)) for each in pieces]
+        else:
+            parts.append(write_box(Report("", tuple(run))))
+    separator = "\n" if format == "mush" else "\n\n"  # on a MUSH, each line is a command
+    return separator.join(parts)
 
 
 def _under_byline(byline: str, prose: list[list[Run]]) -> list[list[Run]]:

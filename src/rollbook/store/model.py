@@ -13,6 +13,15 @@ class Copied(Struct, frozen=True):
     seat: int
     first: int
     last: int
+    edits_before: int = 0  # the scene's count of edits at the copy before that one
+    edits: int = 0  # and at that copy
+
+
+class Edit(Struct, frozen=True):
+    """The latest change to a post's prose."""
+
+    post: int
+    count: int  # the scene's count of edits, once it was made
 
 
 class Scene(Struct, frozen=True, omit_defaults=True):
@@ -24,6 +33,7 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     reopened: datetime | None = None  # its deadlines count from then
     starter: int = 0  # a seat
     edits: int = 0  # to its prose, counted so that open pages notice them
+    latest_edits: tuple[Edit, ...] = ()
     copied: tuple[Copied, ...] = ()
 
     def copied_by(self, seat: int) -> Copied:

@@ -13,7 +13,7 @@ from rollbook.store.codec import dump, load
 from rollbook.store.database import Database
 from rollbook.store.entry import Entry
 from rollbook.store.log import LogStore
-from rollbook.store.model import LONGEST_PROSE, LastPost, Post
+from rollbook.store.model import LONGEST_PROSE, Edit, LastPost, Post
 from rollbook.store.renames import Renames
 from rollbook.store.scenes import Scenes
 
@@ -78,7 +78,9 @@ class PostStore(CampaignRows):
         self._run(sql, post.number)
         scenes = Scenes(self._database, self._campaign)
         scene = scenes.numbered(post.scene)
-        scenes.save(replace(scene, edits=scene.edits + 1))
+        edit = Edit(post.number, scene.edits + 1)
+        others = [each for each in scene.latest_edits if each.post != post.number]
+        scenes.save(replace(scene, edits=edit.count, latest_edits=(*others, edit)))
         log = LogStore(self._database, self._campaign)
         self._tell_features(post, list(log.between(post.first, post.last)))
 

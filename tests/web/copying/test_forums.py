@@ -10,10 +10,13 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from rollbook import as_text
+from rollbook.core.report import Prose
+from rollbook.features.copying import replies
+from rollbook.features.drafts.editing import rewrite_post
+from rollbook.features.seats.storage import holder_of
 from rollbook.render import posts
 from rollbook.web.common.addresses import is_public
 from rollbook.web.copying import forum_text
-from rollbook.web.copying import pages as copy_pages
 from tests.render.test_render import HOSTILE, evaluated
 from tests.support import random_play
 from tests.support.helpers import BOOKS, Game
@@ -44,7 +47,8 @@ def take(guest):
     """Copy what is new, and say that it arrived."""
     page, text = guest.get("/s/1/copy").text, text_at(guest, "/s/1/copy")
     if mark := re.search(r'id="copied" name="through" value="(\d+)"', page):
-        guest.post("/s/1/copy", through=mark[1])
+        edits = re.search(r'name="edits" value="(\d+)"', page)[1]
+        guest.post("/s/1/copy", through=mark[1], edits=edits)
     return text
 
 
@@ -53,10 +57,10 @@ def test_a_post_is_copied_with_its_prose_and_results(served, ana):
     forum = text_at(ana, "/p/3/copy?format=bbcode")
     assert forum.startswith(
         "[b]Kira[/b]\nShe [i]leaps[/i], see [url=https://maps.example.org/a]the map[/url].\n\n"
-        "[quote][b]#3 Kira"
+        "[quote][b]#3:[/b] Kira checks Strength: "
     )
     assert "She *leaps*" in text_at(ana, "/p/3/copy?format=markdown")
-    assert "\n> **#3 Kira" in text_at(ana, "/p/3/copy?format=markdown").replace("\\#", "#")
+    assert "\n> **#3:** Kira" in text_at(ana, "/p/3/copy?format=markdown").replace("\\#", "#")
     assert text_at(ana, "/p/3/copy?format=mush").startswith("@emit Kira%rShe leaps")
     ana.write("She waits.")
     assert text_at(ana, "/p/4/copy") == "[b]Kira[/b]\nShe waits."
@@ -66,7 +70,7 @@ def test_a_post_is_copied_with_its_prose_and_results(served, ana):
 
 def test_an_address_ends_at_a_bracket_that_a_forum_habit_put_after_it():
     typed = "See [url=https://maps.example.org/a]the map[/url]."
-    shown = bbcode.Parser().format(posts.render("bbcode", "Kira", typed, []))
+    shown = bbcode.Parser().format(posts.render("bbcode", [Prose("Kira", typed)]))
     assert re.findall(r'href="(.*?)"', shown) == ["https://maps.example.org/a"]
     assert "the map" in shown
 
@@ -78,15 +82,14 @@ PROSE = st.lists(st.sampled_from([*HOSTILE, *"\n *_>", "[quote]", "http://a.exam
 
 @given(PROSE, st.sampled_from(HOSTILE))
 def test_prose_makes_no_markup_but_emphasis_and_links(prose, name):
-    forum = bbcode.Parser().format(posts.render("bbcode", name, prose, []))
-    marked = MarkdownIt("commonmark").render(posts.render("markdown", name, prose, []))
+    forum = bbcode.Parser().format(posts.render("bbcode", [Prose(name, prose)]))
+    marked = MarkdownIt("commonmark").render(posts.render("markdown", [Prose(name, prose)]))
     assert set(re.findall(r"<(\w+)", forum + marked)) <= {"p", "br", "em", "strong", "strike", "a"}
     assert not re.search(r"@(?![\u2060\u200b])", re.sub(r"(?s)<a .*?</a>", "", forum + marked))
-    assert evaluated(posts.render("mush", name, prose, [])).startswith(name)
+    assert evaluated(posts.render("mush", [Prose(name, prose)])).startswith(name)
 
 
 def test_a_stretch_is_offered_until_it_is_known_to_have_arrived(served, gm, ana):
-    take(gm)
     ana.write("One.")
     assert text_at(gm, "/s/1/copy") == text_at(gm, "/s/1/copy") == "[b]Kira[/b]\nOne."
     ana.write("Two.")
@@ -100,18 +103,40 @@ def test_a_stretch_is_offered_until_it_is_known_to_have_arrived(served, gm, ana)
     assert gm.post("/s/1/copy", through="5").status_code == 400
 
 
+def test_prose_that_changes_after_it_was_copied_is_flagged_once(served, gm, ana):
+    def rewrite(post, prose):
+        with Game(path=served.path) as game:
+            rewrite_post(game.sit(holder_of(game.database, ana.token)[1]), post, prose)
+
+    ana.write("Won.")
+    ana.write("Too.")
+    rewrite(3, "One.")
+    assert take(gm) == "[b]Kira[/b]\nOne.\n\n[b]Kira[/b]\nToo."
+    rewrite(4, "Two.")
+    flagged = "[b]Kira (edited after it was copied)[/b]\nTwo."
+    assert take(gm) == text_at(gm, "/s/1/copy?again=yes") == flagged
+    assert take(gm) == ""
+    ana.write("Three.")
+    rewrite(5, "Three!")  # after the page with two edits was fetched, and before its mark came
+    gm.post("/s/1/copy", through="5", edits="2")
+    rewrite(3, "")
+    assert take(gm) == (
+        "[quote]A post by Kira was erased after it was copied.[/quote]\n\n"
+        "[b]Kira (edited after it was copied)[/b]\nThree!"
+    )
+
+
 def test_an_export_keeps_each_seats_place(served, gm):
+    served.terminal("roll d6")
     take(gm)
     with Game(path=served.path) as game:
         game.run("export a.json", "restore a.json name=Copy", "use Copy")
-        assert game.session().scene(1).copied_by(1).last == 2
+        assert game.session().scene(1).copied_by(1).last == 3
 
 
-@pytest.mark.parametrize(
-    ("module", "limit", "value"), [(forum_text, "LONGEST_COPY", 300), (copy_pages, "MOST_POSTS", 3)]
-)
-def test_a_long_stretch_comes_in_parts(served, gm, monkeypatch, module, limit, value):
-    monkeypatch.setattr(module, limit, value)
+@pytest.mark.parametrize(("limit", "value"), [("LONGEST_REPLY", 200), ("MOST_POSTS", 3)])
+def test_a_long_stretch_comes_in_parts(served, gm, monkeypatch, limit, value):
+    monkeypatch.setattr(replies, limit, value)
     served.terminal(*(f"roll d6 for=r{n}x" for n in range(12)))
     assert "copy again" in gm.get("/s/1/copy").text
     parts = list(iter(lambda: take(gm), ""))
@@ -137,18 +162,21 @@ def test_a_gm_copies_only_what_a_spectator_sees(served, gm, ana):
 
 
 def test_links_are_copied_only_from_a_public_address(served, gm):
-    paths = ("/s/1/copy", "/s/1/nudge", "/p/1/copy")
+    served.terminal("roll d6")
+    paths = ("/s/1/copy", "/s/1/nudge", "/p/3/copy")
     assert not any("http" in text_at(gm, path) for path in paths)
     assert gm.get("/log/1").text.count("/r/1-") == 1
     served.site.url = "https://table.example.org"  # only ever written into text
-    assert all("[url]https://table.example.org/" in text_at(gm, path) for path in paths)
+    assert "[url]https://table.example.org/" in text_at(gm, "/s/1/nudge")
+    for path in ("/s/1/copy", "/p/3/copy"):
+        assert re.search(r"\[url=https://table.example.org/r/3-\w+\]\[b\]#3:", text_at(gm, path))
+    for format in FORMATS:
+        assert "https://table.example.org/r/3-" in text_at(gm, f"/p/3/copy?format={format}")
     assert gm.get("/log/1").text.count("/r/1-") == 2  # the link, and the copy
 
 
-def test_copies_and_ranges_have_a_brief_form(served, gm):
+def test_ranges_have_a_brief_form(served, gm):
     served.terminal("fight Kira vs Vorn", "declare Kira dice=9,9", "declare Vorn dice=9,9")
-    for path in ("/s/1/copy", "/p/5/copy"):
-        assert 0 < len(text_at(gm, f"{path}?brief=yes")) < len(text_at(gm, path))
     with Game(path=served.path) as game:
         assert len(game.text("show 3..5 brief=yes")) < len(game.text("show 3..5"))
 

@@ -1,1 +1,1 @@
-"""Remembering how a seat copies to a forum, and how much of each scene it has copied."""
+"""The reply that tells a forum what is new in a scene, and how far each seat has copied."""

@@ -9,28 +9,23 @@ TABLE = """CREATE TABLE copy_choices (
     campaign INTEGER NOT NULL REFERENCES campaigns,
     seat INTEGER NOT NULL,
     format TEXT NOT NULL,
-    brief INTEGER NOT NULL,
     PRIMARY KEY (campaign, seat)
 ) WITHOUT ROWID"""
 
 
 class CopyChoice(Struct, frozen=True):
     format: str = "bbcode"
-    brief: bool = False
 
 
 class _CopyChoices(CampaignRows):
     def get(self, seat: int) -> CopyChoice:
-        sql = "SELECT format, brief FROM copy_choices WHERE campaign = ? AND seat = ?"
+        sql = "SELECT format FROM copy_choices WHERE campaign = ? AND seat = ?"
         row = self._run(sql, seat).fetchone()
-        if row is None:
-            return CopyChoice()
-        format, brief = row
-        return CopyChoice(format, bool(brief))
+        return CopyChoice(*row) if row else CopyChoice()
 
     def save(self, seat: int, choice: CopyChoice) -> None:
-        row = (self._campaign.id, seat, choice.format, choice.brief)
-        self._database.write("REPLACE INTO copy_choices VALUES (?, ?, ?, ?)", *row)
+        row = (self._campaign.id, seat, choice.format)
+        self._database.write("REPLACE INTO copy_choices VALUES (?, ?, ?)", *row)
 
 
 def copy_choice(session: Session) -> CopyChoice:

@@ -9,7 +9,6 @@ from rollbook.features.reading.model import Passage, SceneSummary, Thread
 from rollbook.features.reading.passages import passage_of
 from rollbook.features.reading.storage import Bookmarks, StoryPosts
 from rollbook.referee.session import Session
-from rollbook.store.model import Post
 
 
 class ReadingView:
@@ -51,10 +50,6 @@ class ReadingView:
             passage_of(self._session, posts[number], whole=number == asked_for)
             for number in sorted(posts)
         ]
-
-    def every_post(self, scene: int, start: int, most: int) -> list[Post]:
-        """A scene's posts from `start` on, whether or not they are story."""
-        return list(map(self._secrecy.own_part, self._store.posts.page(scene, start, most)))
 
     def last_post(self, scene: int) -> int:
         """The number of a scene's latest post, whether or not it is story."""

@@ -22,14 +22,30 @@ export async function copyFetched(form, button) {
   } catch {
     return toast("The table did not answer, so nothing was copied.");
   }
+  if (!(await copyFrom(page, address))) location.assign(address);
+}
+
+// Copies the text of a page that holds a copy, and says whether that could be done.
+async function copyFrom(page, address) {
   const box = page.getElementById("copy");
   try {
     await navigator.clipboard.writeText(box.value);
   } catch {
-    return location.assign(address);
+    return false;
   }
   toast(box.dataset.done);
   // Only now does the seat's place move. If this is lost, the next copy repeats these posts.
   const mark = page.getElementById("copied");
-  if (mark) post(address, { through: mark.value }, { redirect: "manual", keepalive: true }).catch(() => {});
+  if (mark) {
+    const place = { through: mark.value, edits: mark.form.elements.edits.value };
+    post(address, place, { redirect: "manual", keepalive: true }).catch(() => {});
+  }
+  return true;
 }
+
+document.addEventListener("click", async ({ target }) => {
+  if (!target.matches("[data-copy-shown]")) return;
+  if (await copyFrom(document, asThisSeat(location.href))) return;
+  document.getElementById("copy").select();
+  toast("Copy the selected text");
+});

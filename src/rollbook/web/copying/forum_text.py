@@ -1,32 +1,23 @@
 """Text to paste on a forum. It is what a spectator sees, whoever copies it."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
-from rollbook.core.report import Ask, Block, Fact, Line, Link, Report, State
+from rollbook.core.report import Block, Fact, Line, Link, Report
 from rollbook.core.wording import listed
 from rollbook.features.copying.choices import copy_choice
 from rollbook.features.waits.awaited import waits_of
 from rollbook.features.waits.model import Wait
 from rollbook.referee.results import Result
-from rollbook.render import FORMATS, posts
-from rollbook.store.model import Post
+from rollbook.render import FORMATS
 from rollbook.web.common.addresses import is_public
 from rollbook.web.common.page_requests import TEMPLATES, PageRequest
 
 POSTING_FORMATS = {"bbcode": "BBCode", "markdown": "Markdown", "mush": "MUSH"}
-LONGEST_COPY = 50_000  # characters; phpBB takes 60,000 in a post
 
 
 def copies_of(report: Report) -> dict[str, str]:
-    """A report's text in each format, and in brief if it can be, by the label of its button."""
-    copies = {label: FORMATS[format](report) for format, label in POSTING_FORMATS.items()}
-    if report.brief:
-        brief = report.briefly()
-        for format, label in POSTING_FORMATS.items():
-            copies[f"Brief {label}"] = FORMATS[format](brief)
-    return copies
+    """A report's text in each format, by the format's label."""
+    return {label: FORMATS[format](report) for format, label in POSTING_FORMATS.items()}
 
 
 def pasted(visit: PageRequest, result: Result) -> Report:
@@ -42,37 +33,9 @@ def _link(visit: PageRequest, label: str, path: str) -> list[Link]:
     return [Link(label, visit.site.url + path)] if is_public(visit.site.url) else []
 
 
-def stretch(
-    visit: PageRequest, wanted: Sequence[Post], format: str, *, brief: bool
-) -> tuple[str, list[Post]]:
-    """The text of as many of these posts as fit one on a forum, and which those are."""
-    texts: list[str] = []
-    length = 0
-    for post in wanted:
-        text = _whole(visit, post, format, brief)
-        length += len(text) + 2
-        if texts and length > LONGEST_COPY:
-            break
-        texts.append(text)
-    return posts.joined(format, texts), list(wanted[: len(texts)])
-
-
-def _whole(visit: PageRequest, post: Post, format: str, brief: bool) -> str:
-    reports = []
-    for result in visit.session.public.results(post.first, post.last):
-        if post.prose and _only_passes(result):
-            continue
-        report = pasted(visit, result)
-        reports.append(report.briefly() if brief else report)
-    byline = post.speaker or post.by
-    if post.ooc:
-        byline += " (out of character)"
-    return posts.render(format, byline, post.prose, reports)
-
-
-def _only_passes(result: Result) -> bool:
-    """Whether it says no more than that its prose was written."""
-    return result.bookkeeping and all(isinstance(b, State | Ask) for b in result.report.blocks)
+def receipts_address(visit: PageRequest) -> str:
+    """What a receipt's code is added to, or nothing if a forum's readers could not open it."""
+    return f"{visit.site.url}/r/" if is_public(visit.site.url) else ""
 
 
 def nudge(visit: PageRequest, scene: int) -> Report:
