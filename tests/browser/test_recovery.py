@@ -124,3 +124,19 @@ def test_damage_is_put_down_to_the_kept_file(browser):
             causes.append(refusal.cause)
     assert causes
     assert [cause for cause in causes if "browser.db" in cause] == []
+
+
+def test_a_member_who_was_added_since_makes_no_second_campaign(browser):
+    browser.run("invite starlit role=player plays=Kira link=no")
+    browser.close()
+    assert recovered("browser.db") == {"Test"}
+
+
+def test_a_member_whom_only_the_file_has_comes_back(browser):
+    browser.close()
+    with Game(path=Path("kept.db")) as kept:
+        kept.run("invite starlit role=player plays=Kira link=no")
+    assert recovered("browser.db") == BOTH
+    with Game(path=Path("browser.db")) as game:
+        (seat,) = game.run('use "Test (from the file)"', "seats")["seats"]
+    assert seat == {"person": "starlit", "role": "player", "plays": ["Kira"]}

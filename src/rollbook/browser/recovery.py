@@ -72,7 +72,7 @@ def _has_all_of(ours: Session, kept: Session) -> bool:
         and all(_is_same_post(ours.post(n), kept.post(n)) for n in range(1, posts + 1))
         and all(_rolled(ours, n) == _rolled(kept, n) for n in range(1, entries + 1))
         and _has_scenes(ours.scenes(), kept.scenes())
-        and SeatView(ours).seats() == SeatView(kept).seats()
+        and set(SeatView(kept).seats()) <= set(SeatView(ours).seats())
         and all(_has_draft(ours, draft, posts) for draft in Composer(kept).unsent())
     )
 

@@ -25,7 +25,7 @@ ASKED = "table approval=yes"  # and then a player asks for something
 GENERAL = [
     *((line, [], NOBODY) for line in ("new X rules=force", "use Test", "campaigns")),
     *((line, [], ALL) for line in ("characters", "status", "rules", "log", "show", "help")),
-    *((line, [], ALL) for line in ("seats", "sheet Kira", "odds roll d6")),
+    *((line, [], ALL) for line in ("seats", "roster", "sheet Kira", "odds roll d6")),
     *((line, [], GM) for line in ("undo", "invite Cy role=gm", "revoke other", "table deadline=2")),
     *((line, [], NOBODY) for line in ("import a.csv", "export a.json", "restore a", "backup a")),
     *((line, [], ALL) for line in ("verify", "luck")),

@@ -15,7 +15,7 @@ import { dress } from "./regions.js";
 import { watchThread, withThread } from "./thread.js";
 
 document.addEventListener("submit", (event) => {
-  if (!event.target.matches("[data-copies]")) return;
+  if (!event.target.matches("[data-copies]") || event.submitter?.matches("[data-shows]")) return;
   event.preventDefault();
   copyFetched(event.target, event.submitter);
 });

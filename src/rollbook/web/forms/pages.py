@@ -52,6 +52,8 @@ def blank(visit: PageRequest) -> Page:
         return visit.go(f"{scene}?do={form.kind.verb()}&{visit.request.url.query}#panel")
     if form.kind in (Configure, Rule):
         return visit.go(f"{visit.url('/settings')}?{visit.request.url.query}#{form.kind.verb()}")
+    if form.kind is Invite and not visit.site.is_served:
+        return visit.go(visit.url("/members"))
     return _show(visit, form)
 
 
