@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from rollbook.core.action_lines import ActionLines, clauses
 from rollbook.core.boards import Board, Place
 from rollbook.core.book import Book, Handler, Pacing, Prefill, Sample, Side
 from rollbook.core.character_cards import Card, Cell, Colour, Gauge, Tag
@@ -130,6 +131,7 @@ __all__ = [
     "SWITCH",
     "TASK",
     "TEXT",
+    "ActionLines",
     "Add",
     "Adjust",
     "Blank",
@@ -191,6 +193,7 @@ __all__ = [
     "bar",
     "by_whole_words",
     "called_rolls",
+    "clauses",
     "conditions_on",
     "counted",
     "die_term",

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct, to_builtins
 from msgspec.structs import asdict
 
+from rollbook.core.action_lines import ActionLines
 from rollbook.core.boards import Board
 from rollbook.core.character_cards import Card, Cell, Colour
 from rollbook.core.command import Command, Rolling, sheet_keys
@@ -96,6 +97,9 @@ class Book(Struct, frozen=True, kw_only=True, eq=False):
     pacing: Pacing = Pacing()
     awaited: Callable[[CommandContext, list[Any]], list[Move]] = lambda ctx, sheets: []
     """What is awaited from these characters, and from those whom they are up against."""
+
+    action_lines: ActionLines = ActionLines()
+    """The plain forms in which players state a move in a forum post."""
 
     under_way: Callable[[CommandContext], dict[int, str]] = lambda ctx: {}
     """Each encounter in a line, by the entry that began it."""

@@ -2,7 +2,16 @@
 
 from collections.abc import Mapping
 
-from rollbook.books.crusade import checks, commands, contests, mishaps, offers, sample, sheets
+from rollbook.books.crusade import (
+    action_lines,
+    checks,
+    commands,
+    contests,
+    mishaps,
+    offers,
+    sample,
+    sheets,
+)
 from rollbook.books.crusade.house import House
 from rollbook.books.crusade.records import Sheet
 from rollbook.books.crusade.task import Task
@@ -103,6 +112,7 @@ BOOK = Book(
     task=Task,
     awaited=_awaited,
     allows=offers.allows,
+    action_lines=action_lines.Lines(),
     under_way=contests.under_way,
     public=_public,
     outcome=_outcome,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rollbook.books.force import boards, commands, form_defaults, reports, sample
+from rollbook.books.force import action_lines, boards, commands, form_defaults, reports, sample
 from rollbook.books.force.house import House
 from rollbook.books.force.play import (
     checks,
@@ -99,6 +99,7 @@ BOOK = Book(
     condition=reports.condition,
     task=Task,
     awaited=waiting.awaited,
+    action_lines=action_lines.Lines(),
     under_way=waiting.under_way,
     odds=_odds,
     from_json=reports.with_fractions,

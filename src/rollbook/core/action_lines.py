@@ -1,0 +1,50 @@
+"""Action lines: how a player states a move in a forum post, as in "Ana: roll 2d6, rolled 4, 1"."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from rollbook.core.command import Command, Rolling
+from rollbook.core.moves import Move
+from rollbook.core.names import QUOTES, quote
+
+_CLAUSE = re.compile(rf"(?:[{QUOTES}][^{QUOTES}]*+[{QUOTES}]|[^,;.]|[,;.](?=\S))++")
+
+
+class ActionLines:
+    """A book's plain forms. As it stands, it takes and teaches the book's typed lines.
+
+    Each method works on the words after the character's name and colon. Rollbook itself reads
+    and writes the faces at their end, and a number that is claimed after a trait.
+    """
+
+    openers: Collection[str] = ()
+    """The words, in lower case, that start a plain form and are not verbs already."""
+
+    examples: Sequence[tuple[str, str]] = ()
+    """For the post that explains the lines to a guild: what each is for, and its words."""
+
+    def read(self, words: str, sheet: Any, names: Collection[str]) -> str | None:
+        """Return the typed line that a plain form means, without the character's name.
+
+        Return None to have the words read as a typed line, or raise a `Refusal` if they are
+        doubtful. `names` are the characters whom the player knows.
+        """
+        return None
+
+    def write(self, move: Move, sheet: Any) -> str:
+        """Return the words that answer a move. `sheet` is None if the readers may not see it."""
+        assert move.answer is not None
+        hint = move.answer.hint()
+        after_the_name = hint.words.removeprefix(quote(move.who)).strip()
+        return f"{hint.verb} {after_the_name}".strip()
+
+    def faces(self, command: Command) -> int:
+        """Return how many dice a player rolls for a command, now or when it is resolved."""
+        return 1 if isinstance(command, Rolling) else 0
+
+
+def clauses(words: str) -> list[str]:
+    """Split a plain form at each comma, semicolon or full stop that ends a word."""
+    found = (clause.strip() for clause in _CLAUSE.findall(words))
+    return [clause for clause in found if clause]

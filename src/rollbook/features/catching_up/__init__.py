@@ -1,0 +1,1 @@
+"""Refereeing a forum's thread from pasted pages."""

@@ -1,0 +1,98 @@
+"""What is read from a pasted page, and what the GM makes of it, as plain values."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from rollbook.core.command import Command
+
+LONGEST_PAGE = 500_000  # characters; a page of 50 long posts has some 150,000
+MOST_ROWS = 500  # action lines on a page, quoted ones included
+MOST_PLAIN_POSTS = 50  # for one character on a page
+
+State = Literal[
+    "ready",  # in a preview: it will be played
+    "entered",  # it was played by this request
+    "unsure",  # the GM must confirm, correct or drop it
+    "edited",  # it stands where another line was entered; the GM confirms or drops it
+    "refused",  # the rules or its player's rights forbid it
+    "held",  # it depends on a row that is unsure or refused
+    "known",  # it was entered before
+    "undone",  # it was entered before, and that entry was undone
+    "quoted",  # it repeats a line from another post
+    "dropped",  # by the GM, now or before
+]
+NEEDS_THE_GM: tuple[State, ...] = ("unsure", "edited", "refused")
+
+Side = Literal["above", "below"]
+
+
+class Difference(Struct, frozen=True):
+    """A number that a player gave after a trait, which is not the sheet's."""
+
+    who: str
+    trait: str
+    claimed: int
+    sheet: int
+
+    def __str__(self) -> str:
+        return f"{self.who} gave {self.trait} as {self.claimed}, and the sheet has {self.sheet}."
+
+
+class Row(Struct, kw_only=True):
+    """One action line of a page, or a command that the GM added."""
+
+    key: int  # its place on the page, from 1; those that the GM added count down from -1
+    who: str
+    line: str  # as it was pasted, without markup
+    command: Command | None = None  # with its faces; None if the line cannot be read
+    faces: tuple[int, ...] = ()
+    dice_line: str = ""  # the forum's own line, if it gave the faces
+    differs: tuple[Difference, ...] = ()
+    state: State = "ready"
+    why: str = ""  # in whole sentences
+    lacks_faces: bool = False  # it is unsure because Rollbook would roll a member's dice
+    entry: int | None = None  # the one that it made, now or before
+
+
+class PlainPosts(Struct, frozen=True):
+    """A character's posts on a page that have no action line, in a book where they pass time."""
+
+    who: str
+    found: int  # under their player's name; it is only a suggestion
+    counted: int  # those of this page that were played before
+    entered: int = 0  # by this request, or to be entered if it is a preview
+    why: str = ""  # if fewer are entered than were asked for
+
+    @property
+    def suggested(self) -> int:
+        return max(self.found, self.counted)
+
+
+class Corrections(Struct, frozen=True, kw_only=True):
+    """What the GM decided. Rows are given by their keys, and a known row is never played again."""
+
+    dropped: frozenset[int] = frozenset()
+    confirmed: frozenset[int] = frozenset()  # each is a new action, as it stands
+    replaced: Mapping[int, Command] = {}  # each is a new action, and this is what it means
+    rolled_here: frozenset[int] = frozenset()  # Rollbook rolls the dice that these lack
+    added: Sequence[Command] = ()  # the GM's own, played after the page
+    plain_posts: Mapping[str, int] = {}  # on the whole page; those counted before are left out
+
+
+class Outcome(Struct, frozen=True):
+    """A page as it was read, and what was or would be done with it."""
+
+    rows: list[Row]
+    plain_posts: list[PlainPosts]
+    notice: str = ""  # for a page with no action line, what one looks like
+
+    def count(self, *states: State) -> int:
+        return sum(1 for row in self.rows if row.state in states)
+
+    @property
+    def differs(self) -> list[Difference]:
+        """The claims that differ, in the rows that are played by this paste."""
+        played = (row for row in self.rows if row.state in ("ready", "entered"))
+        return [difference for row in played for difference in row.differs]

@@ -1,0 +1,39 @@
+"""The action lines that a reply teaches."""
+
+from rollbook.core.book import Book
+from rollbook.core.moves import Move
+from rollbook.core.names import quote
+from rollbook.core.records import Character
+from rollbook.language.words import split
+
+
+def action_line(book: Book, move: Move, sheet: Character | None, *, faces: bool) -> str | None:
+    """The line with which a member answers a move, or None if it is not theirs to answer.
+
+    `sheet` is None if the readers may not see it. With `faces`, each die has a question mark.
+    """
+    if move.answer is None or move.for_gm:
+        return None
+    line = f"{move.who}: {book.action_lines.write(move, sheet)}"
+    dice = book.action_lines.faces(move.answer) if faces else 0
+    if dice:
+        line += ", rolled " + ", ".join(["?"] * dice)
+    return line
+
+
+def examples(book: Book) -> list[tuple[str, str]]:
+    """What each kind of line is for, and its words after the name and colon."""
+    if book.action_lines.examples:
+        return list(book.action_lines.examples)
+    found = []
+    for kind in book.handlers:
+        is_a_move = kind.logged and not (kind.gm_only or kind.bookkeeping)
+        if is_a_move and kind.is_personal():
+            found.append((kind.label(), _without_the_name(kind.examples[0])))
+    return found
+
+
+def _without_the_name(line: str) -> str:
+    verb, _, rest = line.partition(" ")
+    name = split(line).positional[1].text
+    return f"{verb} {rest.removeprefix(quote(name)).strip()}".strip()
