@@ -4,6 +4,7 @@ from rollbook.features.approval import feature as approval
 from rollbook.features.audit import feature as audit
 from rollbook.features.backups import feature as backups
 from rollbook.features.campaigns import feature as campaigns
+from rollbook.features.catching_up import feature as catching_up
 from rollbook.features.copying import feature as copying
 from rollbook.features.drafts import feature as drafts
 from rollbook.features.free_rolls import feature as free_rolls
@@ -39,6 +40,7 @@ FEATURES = Features(
     waits.FEATURE,
     scenes.FEATURE,
     reading.FEATURE,
+    catching_up.FEATURE,
     copying.FEATURE,
     search.FEATURE,
     missions.FEATURE,

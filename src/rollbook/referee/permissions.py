@@ -56,7 +56,7 @@ def _require_own(ctx: SeatContext, command: Command) -> None:
 
 def _require_open_dice(ctx: SeatContext, command: Rolling) -> None:
     """Refuse dice entered by hand unless the table allows them, and a secret opposed roll."""
-    if command.dice and not settings_at(ctx).player_dice:
+    if command.dice and not (ctx.seat.is_pasted or settings_at(ctx).player_dice):
         raise Refusal("forbidden", "Only the GM may enter dice at this table.")
     if command.secret and command.actor:
         sheet = ctx.character(ctx.book.sheet, command.actor)

@@ -13,6 +13,7 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     plays: tuple[str, ...] = ()
     revoked: bool = False  # the row stays, so that its number is never given to another
     on_forum: bool = False  # they play on the forum, and were given no link on purpose
+    is_pasted: bool = False  # the GM is entering their line from the forum; it is never stored
 
     @property
     def is_gm(self) -> bool:

@@ -29,6 +29,8 @@ GENERAL = [
     *((line, [], GM) for line in ("undo", "invite Cy role=gm", "revoke other", "table deadline=2")),
     *((line, [], NOBODY) for line in ("import a.csv", "export a.json", "restore a", "backup a")),
     *((line, [], ALL) for line in ("verify", "luck")),
+    ("catch-up a.txt", [], NOBODY),
+    ("dice-line", [], GM),
     ("seat other plays=Vorn", [], GM),
     *((line, [], OWN) for line in ("note Kira Ship Gull", "supply Kira Shots 3")),
     *((f"{verb} Kira Shots 1", ["supply Kira Shots 3"], OWN) for verb in ("spend", "gain")),

@@ -96,3 +96,40 @@ class Outcome(Struct, frozen=True):
         """The claims that differ, in the rows that are played by this paste."""
         played = (row for row in self.rows if row.state in ("ready", "entered"))
         return [difference for row in played for difference in row.differs]
+
+
+class Marks(Struct, frozen=True, omit_defaults=True):
+    """Digests of what an action line says, and where. One is empty if the page lacks it."""
+
+    name: str = ""
+    words: str = ""
+    above: str = ""  # the prose right above it
+    below: str = ""
+    before: str = ""  # the two lines of prose before those, with the action lines among them
+    after: str = ""
+    stamp: str = ""  # its post's date and time
+    clock: str = ""  # the time alone, which stays when "Today" becomes "Yesterday"
+    page: str = ""  # all of the page down to it, to the letter
+
+    @property
+    def has_prose(self) -> bool:
+        return bool(self.above or self.below)
+
+    def shares(self, other: "Marks", mark: str) -> bool:
+        return bool(getattr(self, mark)) and getattr(self, mark) == getattr(other, mark)
+
+    def conflicts(self, other: "Marks", mark: str) -> bool:
+        both_have_it = bool(getattr(self, mark) and getattr(other, mark))
+        return both_have_it and not self.shares(other, mark)
+
+
+class Shape(Struct, frozen=True):
+    """How a forum prints a roll, as learnt from one example."""
+
+    lead: str  # what stands between the dice and their faces
+    side: Side  # of the action line
+    shows: Literal["faces", "faces and total", "total", "one number"]
+
+    def __str__(self) -> str:
+        what = "a total" if self.shows == "total" else "faces"
+        return f'A dice line stands {self.side} its action, with {what} after "{self.lead}".'

@@ -8,6 +8,7 @@ from typing import IO, Annotated
 import msgspec
 
 from rollbook.core.records import Data
+from rollbook.features.catching_up.storage import Shapes, Sightings
 from rollbook.features.drafts.storage import Drafts
 from rollbook.features.seats.members import Members
 from rollbook.features.seats.storage import Seats
@@ -74,6 +75,8 @@ def write(store: CampaignStore, file: IO[bytes], exporter: Seat) -> None:
         "entries": store.log.between(1, length),
         "posts": store.posts.since(0),
         "records": (Stored(key, data) for key, data in store.log.records()),
+        "sightings": store.rows(Sightings).every(),
+        "dice_lines": filter(None, [store.rows(Shapes).get()]),
         "drafts": (
             Unsent(draft.scene, draft.voice, draft.prose, draft.lines, draft.actions, draft.queued)
             for draft in store.rows(Drafts).unsent(exporter.number)

@@ -19,6 +19,8 @@ from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal
 from rollbook.core.value_kinds import NAME
 from rollbook.features.audit.verify import Tally
+from rollbook.features.catching_up.model import Shape
+from rollbook.features.catching_up.storage import Shapes, Sighting, Sightings
 from rollbook.features.drafts.limits import MOST_DRAFTS
 from rollbook.features.drafts.model import Draft
 from rollbook.features.drafts.storage import Drafts
@@ -103,7 +105,7 @@ def _mark_all_read(store: CampaignStore) -> None:
 
 
 class _Restorer:
-    _PASSES = 8  # over the file: one for each section, and the checksum
+    _PASSES = 10  # over the file: one for each section, and the checksum
 
     def __init__(
         self, features: Features, file: IO[bytes], source: str, progress: Progress
@@ -137,6 +139,7 @@ class _Restorer:
             last_posted = post.last
         records = ((record.key, record.data) for record in self._section("records", Stored))
         tally.compare(records, last_posted)
+        self._pasted_pages(store, last_posted)
         for unsent in self._section("drafts", Unsent):
             store.rows(Drafts).save(OWNER.number, self._draft(store, unsent))
         if list(self._values("checksum")) != [str(self._checksum)]:
@@ -152,6 +155,15 @@ class _Restorer:
         except Refusal as refusal:
             cause = refusal.cause.rstrip(".")
             raise self._damaged(f"its rules cannot be played. {cause}") from None
+
+    def _pasted_pages(self, store: CampaignStore, last_posted: int) -> None:
+        """Restore what keeps a forum's page from being played again."""
+        for sighting in self._section("sightings", Sighting):
+            if not 0 <= sighting.entry <= sighting.at <= last_posted:
+                raise self._damaged("a pasted line names an entry that the log does not have")
+            store.rows(Sightings).add(sighting)
+        for shape in self._section("dice_lines", Shape):
+            store.rows(Shapes).save(shape)
 
     def _draft(self, store: CampaignStore, unsent: Unsent) -> Draft:
         """Check a draft. It goes to whoever restores the campaign, who has the owner's seat."""

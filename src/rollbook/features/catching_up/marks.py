@@ -1,0 +1,100 @@
+"""The digests by which a line is known again. None of them gives back the text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+
+from rollbook.core.names import fold
+from rollbook.features.catching_up.model import Marks
+from rollbook.features.catching_up.page import CLOCK, Line
+
+
+def digest(*texts: str) -> str:
+    return blake2b("\n".join(texts).encode(), digest_size=8).hexdigest()
+
+
+def wording(text: str) -> str:
+    """A digest that is the same whatever the case, spacing and punctuation."""
+    if not text:
+        return ""
+    return digest(*re.findall(r"\w+|[-+?]", fold(text)))
+
+
+def marks_of(lines: Sequence[Line]) -> dict[int, Marks]:
+    """The marks of each action line, by its place among the lines."""
+    story = story_of(lines)
+    before = _running_digests(lines, story)
+    after = _running_digests(lines, reversed(story))
+    above = _prose_beside(lines, range(len(lines)))
+    below = _prose_beside(lines, reversed(range(len(lines))))
+    marks = {}
+    page = blake2b(digest_size=8)
+    for place, line in enumerate(lines):
+        page.update(line.text.encode() + b"\n")
+        if line.statement:
+            clock = CLOCK.search(line.post.stamp)
+            marks[place] = Marks(
+                name=wording(line.statement.name),
+                words=wording(line.statement.words),
+                above=wording(lines[above[place]].text) if place in above else "",
+                below=wording(lines[below[place]].text) if place in below else "",
+                before=before.get(above.get(place, place), ""),
+                after=after.get(below.get(place, place), ""),
+                stamp=wording(line.post.stamp),
+                clock=wording(clock[0].lstrip("0")) if clock else "",
+                page=page.hexdigest(),
+            )
+    return marks
+
+
+def story_of(lines: Sequence[Line]) -> list[int]:
+    """The places of the action lines and the prose. What is above every post is the forum's own."""
+    has_posts = bool(lines) and lines[-1].post.number > 0
+    story = []
+    for place, line in enumerate(lines):
+        is_in_a_post = line.post.number > 0 or not has_posts
+        if line.kind == "action" or (line.kind == "prose" and is_in_a_post):
+            story.append(place)
+    return story
+
+
+def _running_digests(lines: Sequence[Line], story: Iterable[int]) -> dict[int, str]:
+    """For each line of the story, a digest of it from two lines of prose back.
+
+    One would not do, since it may be a signature, which follows many posts.
+    """
+    digests = {}
+    since_last = ""
+    since_last_but_one = ""
+    for place in story:
+        digests[place] = since_last_but_one
+        own = wording(lines[place].text)
+        if lines[place].kind == "prose":
+            since_last_but_one = digest(since_last, own)
+            since_last = own
+        else:
+            since_last_but_one = digest(since_last_but_one, own)
+            since_last = digest(since_last, own)
+    return digests
+
+
+def _prose_beside(lines: Sequence[Line], places: Iterable[int]) -> dict[int, int]:
+    """For each action line, the prose that it follows, but for its own actions and dice."""
+    beside = {}
+    prose: int | None = None
+    actor = ""
+    for place in places:
+        line = lines[place]
+        if line.statement:
+            name = fold(line.statement.name)
+            if actor not in ("", name):
+                prose = None
+            actor = name
+            if prose is not None:
+                beside[place] = prose
+        elif line.kind == "prose":
+            prose = place
+            actor = ""
+        elif line.kind != "dice":
+            prose = None
+    return beside

@@ -1,0 +1,105 @@
+"""The command that an action line means, with its faces and its claims."""
+
+import re
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rollbook.core.command import Command, Rolling
+from rollbook.core.names import MINUS_SIGNS, exactly, quote
+from rollbook.core.records import Character
+from rollbook.core.refusal import Refusal
+from rollbook.core.slots import Word, slots
+from rollbook.core.traits import traits_meant
+from rollbook.core.value_kinds import CHARACTER, SUM, lists_characters
+from rollbook.features.catching_up.model import Difference
+from rollbook.features.catching_up.statements import ROLLED
+from rollbook.language.words import require_readable
+from rollbook.referee.session import Session
+
+_SIGN = re.compile(rf"(\+|(?<=[\d) ])[{re.escape(MINUS_SIGNS)}])")
+_CLAIM = re.compile(r"(.*[^\s(]) (?:(\d{1,4})|\((\d{1,4})\))")
+_VERB = re.compile(r"(\w*):? ?(.*)")
+
+
+class Meaning(NamedTuple):
+    command: Command
+    differs: tuple[Difference, ...]
+    may_be_speech: bool
+
+
+def meaning_of(player: Session, who: str, words: str) -> Meaning:
+    """Read the words as their player, so that a refusal tells nothing that they may not know."""
+    require_readable(words)
+    words, faces = _without_faces(words)
+    sheet = player.sheet(who)
+    plain = player.book.action_lines.read(words, sheet, player.characters())
+    is_a_sentence = words.endswith((".", "!", "?")) and not re.search(r"[\d=]", words)
+    command = player.parse(_with_name(player, who, plain or words.rstrip(".!")))
+    command, differs = _without_claims(command, sheet)
+    if faces:
+        if faces_of(command):
+            raise Refusal("ambiguous", "It gives its faces twice.")
+        command = with_faces(command, faces)
+    return Meaning(command, differs, may_be_speech=plain is None and is_a_sentence)
+
+
+def faces_of(command: Command | None) -> tuple[int, ...]:
+    return command.dice if isinstance(command, Rolling) else ()
+
+
+def with_faces(command: Command, faces: tuple[int, ...]) -> Command:
+    if not isinstance(command, Rolling):
+        raise Refusal("malformed", f"{command.verb()} takes no dice.")
+    return replace(command, dice=faces)
+
+
+def _without_faces(words: str) -> tuple[str, tuple[int, ...]]:
+    faces: tuple[int, ...] = ()
+    if rolled := ROLLED.search(words):
+        faces = tuple(int(face) for face in re.findall(r"\d+", rolled[1]))
+        words = words[: rolled.start()].rstrip(" ,.;(—–").removesuffix(" -")
+    if re.search(r"\brolled\b", words, re.IGNORECASE):
+        cause = 'The faces come last, as plain numbers after "rolled", with nothing added to them.'
+        raise Refusal("malformed", cause)
+    return words, faces
+
+
+def _with_name(player: Session, who: str, line: str) -> str:
+    """Put the character's name where the verb takes it."""
+    found = _VERB.fullmatch(line)
+    assert found is not None
+    verb, rest = found.groups()
+    kind = player.catalogue.find(verb)
+    if kind.logged:
+        for place, slot in enumerate(slots(kind)):
+            takes_name = slot.spec.value is CHARACTER or lists_characters(slot.spec.value)
+            if takes_name and isinstance(slot.spec, Word) and place == 0:
+                return f"{verb} {quote(who)} {rest}"
+            if takes_name and slot.field == "name":
+                return f"{verb} {rest} {slot.key}={quote(who)}"
+    raise Refusal("malformed", f"{kind.verb()} is not something that a character does.")
+
+
+def _without_claims(command: Command, sheet: Character) -> tuple[Command, tuple[Difference, ...]]:
+    """Take the numbers that follow traits out of each sum, and compare them with the sheet."""
+    differs = []
+    sums = {}
+    for slot in slots(type(command)):
+        text = getattr(command, slot.field)
+        if slot.spec.value is not SUM or not text:
+            continue
+        pieces = _SIGN.split(text)
+        for place, piece in enumerate(pieces):
+            claim = _CLAIM.fullmatch(piece.strip())
+            if claim is None or exactly(piece, sheet.traits):
+                continue
+            traits = traits_meant(claim[1], sheet)
+            if len(traits) != 1:
+                continue
+            pieces[place] = piece.replace(claim[0], claim[1])
+            claimed = int(claim[2] or claim[3])
+            if claimed != sheet.traits[traits[0]]:
+                differs.append(Difference(sheet.name, traits[0], claimed, sheet.traits[traits[0]]))
+        sums[slot.field] = "".join(pieces)
+    return replace(command, **sums), tuple(dict.fromkeys(differs))

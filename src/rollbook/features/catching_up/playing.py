@@ -1,0 +1,205 @@
+"""Playing rows in order, each with its player's rights."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from msgspec.structs import replace
+
+from rollbook.core.command import Command
+from rollbook.core.dice import Source
+from rollbook.core.names import fold
+from rollbook.core.records import Character, key_of
+from rollbook.core.refusal import Refusal
+from rollbook.features.catching_up.meanings import faces_of
+from rollbook.features.catching_up.model import Row
+from rollbook.features.catching_up.rows import Step
+from rollbook.features.catching_up.storage import Sightings
+from rollbook.features.seats.storage import Seats
+from rollbook.referee.character_lookup import named_in
+from rollbook.referee.receiving import receive
+from rollbook.referee.session import Session
+from rollbook.referee.submission import Submission
+from rollbook.referee.trial_dice import TrialDice
+from rollbook.store.entry import Entry
+
+_UNREADABLE = ("malformed", "unknown", "ambiguous", "limit")
+_RECENT = 20  # entries of a character, among which the GM may have typed a line
+
+
+class Table:
+    """The GM's scene, at which members are seated for as long as their rows take."""
+
+    def __init__(self, gm: Session, scene: int, *, is_preview: bool) -> None:
+        self._gm = gm
+        self._scene = scene
+        self._is_preview = is_preview
+        seats = gm.store.rows(Seats).taken()
+        self._seats = {name: seat for seat in reversed(seats) for name in seat.plays}
+        self._uses_forum_dice = gm.settings().forum_dice
+        self._waiting: dict[str, Row] = {}  # by character, the first row that holds them back
+        self._in_suspense: set[str] = set()  # in a preview, those whom earlier rows have touched
+        self._previewed: set[int] = set()  # the entries that a preview has made
+
+    @property
+    def players(self) -> dict[str, str]:
+        """The name of each character's member."""
+        return {name: seat.person for name, seat in self._seats.items()}
+
+    def session_for(self, who: str) -> Session:
+        """A character's player, or the GM if they have none. It remembers no earlier entry."""
+        gm = self._gm
+        seat = self._seats.get(who)
+        if seat is None:
+            return Session(gm.database, gm.campaign, gm.seat, gm.runtime)
+        person = f"{seat.person} (pasted by {gm.seat.person})"
+        pasted = replace(seat, person=person, is_pasted=True)
+        return Session(gm.database, gm.campaign, pasted, gm.runtime)
+
+    def play(self, step: Step, *, may_roll: bool) -> None:
+        """Play a row if it is ready and nothing holds it back, and note on it what happened."""
+        if step.row.state == "ready":
+            try:
+                self._attempt(step, may_roll=may_roll)
+            except Refusal as refusal:
+                if refusal.kind in ("file", "damaged"):
+                    raise
+                self._refuse(step, refusal)
+        if step.holds_back:
+            for name in self._concerned(step.row):
+                self._waiting.setdefault(name, step.row)
+
+    def _attempt(self, step: Step, *, may_roll: bool) -> None:
+        row = step.row
+        command = row.command
+        assert command is not None
+        if self._hold(step, [row.who]):
+            return
+        if not step.is_vouched_for and (typed := self._typed_already(row)):
+            step.doubt(f"Entry {typed} has the same faces, so this may have been typed already.")
+            return
+        needs_faces = self._uses_forum_dice and row.who in self._seats and not may_roll
+        if needs_faces and not row.faces and self._gm.book.action_lines.faces(command):
+            _ask_for_faces(step, f"It gives no faces, and {row.who}'s dice are the forum's.")
+            return
+        with self._gm.database.rehearsal():
+            trial = self._send(step, TrialDice(level=None, seed=row.key))
+        if self._hold(step, self._depends_on(trial, row)):
+            return
+        if needs_faces and self._rolls_for_member(trial, row.who):
+            _ask_for_faces(step, f"It takes a die of {row.who}'s for which it gives no face.")
+            return
+        if step.sides and not self._has_right_dice(trial, step):
+            step.doubt("Its dice line has other dice than the roll takes.")
+            return
+        if self._is_preview:
+            entry = self._send(step, TrialDice(level=None, seed=row.key))
+            self._previewed.add(entry.number)
+            self._in_suspense.update(entry.cast)
+            self._in_suspense.update(self._named(command))
+        else:
+            row.entry = self._send(step, self._gm.runtime.dice).number
+            step.settle("entered", "")
+
+    def _send(self, step: Step, dice: Source) -> Entry:
+        command = step.row.command
+        assert command is not None
+        session = self.session_for("" if step.is_the_gms else step.row.who)
+        with session.database.transaction(write=True):
+            submission = Submission([command], scene=self._scene)
+            post = receive(session, session.runtime.features, submission, dice)
+            return session.store.log.entry(post.first)
+
+    def _refuse(self, step: Step, refusal: Refusal) -> None:
+        row = step.row
+        assert row.command is not None
+        if refusal.kind in _UNREADABLE:
+            step.doubt(refusal.cause)
+            return
+        is_never_allowed = refusal.kind == "forbidden" and not row.command.when_asked
+        if not is_never_allowed:
+            others = [*self._opponents(row.who), *self._named(row.command)]
+            if self._hold(step, others):
+                return
+            # To say more would tell how the earlier rows turn out.
+            if self._in_suspense.intersection([row.who, *others]):
+                self._in_suspense.add(row.who)
+                row.why = "It depends on how the rows before it turn out."
+                return
+        step.settle("refused", refusal.cause, holds_back=True)
+
+    def _hold(self, step: Step, names: Iterable[str]) -> bool:
+        """Hold the row back if it depends on any of these characters whose own row waits."""
+        for name in names:
+            if cause := self._waiting.get(name):
+                step.settle("held", f"It waits for row {cause.key}.", holds_back=True)
+                return True
+        return False
+
+    def _depends_on(self, trial: Entry, row: Row) -> list[str]:
+        """Of those who wait, the ones whom an entry involves or looks at.
+
+        A move that is awaited may look at the others, as in a round that all answer at once.
+        """
+        involved = [name for name in self._waiting if name in trial.cast]
+        read = [name for name in self._waiting if key_of(Character, fold(name)) in trial.reads]
+        if involved or (read and self._is_awaited(row)):
+            return involved
+        return read
+
+    def _concerned(self, row: Row) -> list[str]:
+        """Whom a row that waits holds back: its character, and any whom it would draw in."""
+        if row.command is None or row.state == "held" or self._is_awaited(row):
+            return [row.who]
+        return [row.who, *self._named(row.command)]
+
+    def _is_awaited(self, row: Row) -> bool:
+        assert row.command is not None
+        ctx = self.session_for("").context()
+        moves = self._gm.book.awaited(ctx, ctx.sheets([row.who]))
+        verb = type(row.command)
+        return any(move.takes(verb, [row.who], move.given) for move in moves)
+
+    def _named(self, command: Command) -> list[str]:
+        try:
+            spelt_out = self.session_for("").secrecy.characters.spelt_out(command)
+        except Refusal:
+            return []
+        return [name for _, name in named_in(spelt_out)]
+
+    def _opponents(self, who: str) -> list[str]:
+        ctx = self.session_for("").context()
+        book = self._gm.book
+        return [name for sheet in ctx.sheets([who]) for name in book.opponents(ctx, sheet)]
+
+    def _rolls_for_member(self, trial: Entry, who: str) -> bool:
+        own = ("", *self._seats[who].plays)
+        return any(die.who in own and not die.by_hand for die in trial.dice)
+
+    def _has_right_dice(self, trial: Entry, step: Step) -> bool:
+        """Whether the forum rolled the dice that the rules take. A sealed entry has them too."""
+        entered = {die.sides for die in trial.dice if die.by_hand}
+        return not entered or set(step.sides) <= entered
+
+    def _typed_already(self, row: Row) -> int:
+        """An entry with this row's verb and faces, made since the character's last pasted one."""
+        assert row.command is not None
+        if not row.faces:
+            return 0
+        log = self._gm.store.log
+        sightings = self._gm.store.rows(Sightings)
+        for entry in islice(log.earlier(log.length() + 1, row.who), _RECENT):
+            stored = entry.command or {}
+            is_own = stored.get("name") == row.who
+            number = entry.number
+            if is_own and (number in self._previewed or sightings.of_entries(number, number)):
+                break
+            has_same_faces = tuple(stored.get("dice", ())) == faces_of(row.command)
+            is_alike = is_own and has_same_faces and stored["verb"] == row.command.verb()
+            if is_alike and not log.reversed_by(entry.number):
+                return entry.number
+        return 0
+
+
+def _ask_for_faces(step: Step, why: str) -> None:
+    step.doubt(why)
+    step.row.lacks_faces = True

@@ -1,0 +1,275 @@
+"""Knowing an action line again.
+
+A line is *known* if its words and its place agree with a line that was entered, and each entered
+line accounts for one line of a page. It is *new* if nobody has seen its words, or if it has prose
+of its own and nothing ties it to an earlier line. Whatever is neither is left to the GM.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from rollbook.core.names import fold
+from rollbook.features.catching_up.marks import marks_of
+from rollbook.features.catching_up.model import Marks, State
+from rollbook.features.catching_up.page import Line
+from rollbook.features.catching_up.signatures import in_signatures
+from rollbook.features.catching_up.statements import Statement
+from rollbook.features.catching_up.storage import Sighting
+
+
+class Occurrence(Struct, eq=False):
+    """An action line at one place on the page."""
+
+    place: int
+    line: Line
+    statement: Statement
+    marks: Marks
+    player: str  # the member who plays its character, if any does
+    in_signature: bool
+    sighting: Sighting | None = None  # if it is the very line that was entered or dropped
+
+    @property
+    def who(self) -> str:
+        return self.statement.who
+
+    @property
+    def is_in_own_post(self) -> bool:
+        return bool(self.player) and self.line.post.author == self.player
+
+    @property
+    def is_in_anothers_post(self) -> bool:
+        return self.line.post.author not in ("", self.player)
+
+    @property
+    def is_under_own_heading(self) -> bool:
+        """Whether it follows the heading of a quotation of its own player."""
+        names = [fold(name) for name in (self.player, self.statement.name) if name]
+        return any(re.search(rf"(?<!\w){re.escape(n)}(?!\w)", self.line.headings) for n in names)
+
+
+class Verdict(NamedTuple):
+    state: State
+    why: str = ""
+    holds_back: bool = False
+
+
+_NEW = Verdict("ready")
+_QUOTED = Verdict("quoted", "It repeats a line of another post.")
+
+
+def _unsure(why: str) -> Verdict:
+    return Verdict("unsure", why, holds_back=True)
+
+
+def _is_same_character(line: Occurrence, other: Occurrence | Sighting) -> bool:
+    return line.marks.shares(other.marks, "name") or (bool(line.who) and line.who == other.who)
+
+
+def _has_same_prose(one: Marks, other: Marks) -> bool:
+    return one.above == other.above and one.below == other.below
+
+
+def _is_on_same_page(one: Marks, other: Marks) -> bool:
+    return one.shares(other, "page") and _has_same_prose(one, other)
+
+
+def _is_in_same_post(one: Marks, other: Marks) -> bool:
+    """Whether two lines with the same words are surely one, on two copies of a thread."""
+    same_prose = _has_same_prose(one, other)
+    shares_prose = one.shares(other, "above") or one.shares(other, "below")
+    if one.shares(other, "stamp") and (same_prose or one.shares(other, "above")):
+        return True
+    if one.shares(other, "before") and one.shares(other, "above"):
+        return True
+    if one.conflicts(other, "clock"):
+        return False
+    if one.shares(other, "before"):
+        return shares_prose or (same_prose and not one.conflicts(other, "after"))
+    if same_prose and one.has_prose:
+        # Prose below a line may be a signature, which says nothing of which post this is.
+        starts_alike = bool(one.above) and not one.conflicts(other, "before")
+        return starts_alike or one.shares(other, "after") or one.shares(other, "clock")
+    return False
+
+
+def _may_be_same_post(one: Marks, other: Marks) -> bool:
+    """Whether anything ties two lines to one post, whatever their words."""
+    if one.shares(other, "stamp"):
+        return True
+    if one.has_prose and _has_same_prose(one, other):
+        return not (one.conflicts(other, "clock") and one.conflicts(other, "before"))
+    if one.conflicts(other, "clock"):
+        return False
+    return one.shares(other, "before") or one.shares(other, "above")
+
+
+class Recogniser:
+    """One page, against all that was entered or dropped before. `players` are by character."""
+
+    def __init__(
+        self, lines: Sequence[Line], sightings: Sequence[Sighting], players: Mapping[str, str]
+    ) -> None:
+        marks = marks_of(lines)
+        signed = in_signatures(lines, marks)
+        self.occurrences = [
+            Occurrence(at, line, said, marks[at], players.get(said.who, ""), at in signed)
+            for at, line in enumerate(lines)
+            if (said := line.statement)
+        ]
+        self._authors = {line.post.author for line in lines}
+        self._by_mark: dict[str, list[Sighting]] = defaultdict(list)
+        # The newest comes first, since a line that was dropped may have been entered since.
+        for sighting in reversed(sightings):
+            for mark in {*_findable_by(sighting.marks), sighting.marks.words}:
+                self._by_mark[mark].append(sighting)
+        self._on_page: dict[str, list[Occurrence]] = defaultdict(list)
+        self._last_in_post: dict[int, Occurrence] = {}
+        for occurrence in self.occurrences:
+            self._on_page[occurrence.marks.words].append(occurrence)
+            self._last_in_post[occurrence.line.post.number] = occurrence
+        self._accounted_for: set[int] = set()
+        self._match(self.occurrences, _is_on_same_page)
+        originals = [each for each in self.occurrences if each.line.quoted != "yes"]
+        self._match(sorted(originals, key=self._seems_quoted), _is_in_same_post)
+        self._last_entered = {
+            each.who: each.place
+            for each in self.occurrences
+            if each.sighting and each.sighting.entry
+        }
+
+    def _match(self, lines: Sequence[Occurrence], agree: Callable[[Marks, Marks], bool]) -> None:
+        for line in lines:
+            if line.sighting:
+                continue
+            for sighting in self._seen_before(line):
+                if id(sighting) not in self._accounted_for and agree(line.marks, sighting.marks):
+                    line.sighting = sighting
+                    self._accounted_for.add(id(sighting))
+                    break
+
+    def _seen_before(self, line: Occurrence) -> list[Sighting]:
+        alike = self._by_mark.get(line.marks.words, ())
+        return [sighting for sighting in alike if _is_same_character(line, sighting)]
+
+    def _elsewhere_on_page(self, line: Occurrence) -> list[Occurrence]:
+        """The other lines with its words, but for those that are surely quoted."""
+        return [
+            other
+            for other in self._on_page[line.marks.words]
+            if other is not line and other.line.quoted != "yes" and _is_same_character(line, other)
+        ]
+
+    def verdict(self, line: Occurrence) -> Verdict:
+        """What to make of a line that is not itself one that was entered or dropped."""
+        if self._seems_quoted(line):
+            return self._as_quotation(line)
+        seen = self._seen_before(line)
+        was_in_signature = any(sighting.in_signature for sighting in seen)
+        if line.in_signature and was_in_signature:
+            return Verdict("dropped", "It was dropped before as part of a signature.")
+        if line.in_signature or was_in_signature:
+            return _unsure("It may be part of a signature.")
+        if displaced := self._displaced_by(line):
+            return _as_edit(line, displaced)
+        earlier = [
+            other
+            for other in self._elsewhere_on_page(line)
+            if other.place < line.place and not self._seems_quoted(other)
+        ]
+        if seen or earlier:
+            verdict = self._as_repeat(line, seen, earlier)
+            if verdict != _NEW:
+                return verdict
+        if self._last_entered.get(line.who, 0) > line.place:
+            return Verdict("unsure", f"A later line of {line.who}'s was entered already.")
+        return _NEW
+
+    def _seems_quoted(self, line: Occurrence) -> bool:
+        if line.line.quoted == "yes" or line.is_under_own_heading:
+            return True
+        # A member who is never named on the page may have another name on the forum.
+        if line.is_in_anothers_post and line.player in self._authors - {""}:
+            return True
+        post = line.line.post.number
+        is_followed_by_another = post > 0 and self._last_in_post[post].player != line.player
+        return line.line.quoted == "perhaps" and is_followed_by_another and not line.is_in_own_post
+
+    def _as_quotation(self, line: Occurrence) -> Verdict:
+        others = [other for other in self._elsewhere_on_page(line) if not self._seems_quoted(other)]
+        originals = [each.marks for each in self._seen_before(line)]
+        originals += [each.marks for each in others]
+        is_marked = line.line.quoted == "yes"
+        is_attributed = line.is_in_anothers_post or (is_marked and line.is_under_own_heading)
+        is_headed = is_marked and bool(line.line.headings) and not line.is_in_own_post
+        is_sure = is_attributed or is_headed
+        if originals and (is_sure or any(_quotes_prose(line, marks) for marks in originals)):
+            return _QUOTED
+        if line.is_in_anothers_post and line.line.quoted == "no":
+            return _unsure(f"It seems to be in a post by {line.line.post.author}.")
+        if originals:
+            return _unsure("It may be a quotation of an earlier line with the same words.")
+        why = "It seems to be quoted, but no such line has been entered."
+        return Verdict("unsure", why, holds_back=not is_sure)
+
+    def _displaced_by(self, line: Occurrence) -> Sighting | None:
+        """An entered line that is missing from the page, and may have stood where this does."""
+        for mark in _findable_by(line.marks):
+            for sighting in self._by_mark.get(mark, ()):
+                is_missing = id(sighting) not in self._accounted_for and not sighting.in_signature
+                is_theirs = is_missing and _is_same_character(line, sighting)
+                if is_theirs and _may_be_same_post(line.marks, sighting.marks):
+                    return sighting
+        return None
+
+    def _as_repeat(
+        self, line: Occurrence, seen: Sequence[Sighting], earlier: Sequence[Occurrence]
+    ) -> Verdict:
+        """Judge a line whose words were used before, by the prose beside it."""
+        marks = line.marks
+        doubt = _unsure("These words were used before, and nothing shows that this is a new post.")
+        for other in earlier:
+            is_alike = marks.has_prose and _has_same_prose(marks, other.marks)
+            is_shown_twice = is_alike and marks.shares(other.marks, "stamp")
+            if is_shown_twice and other.line.post is not line.line.post:
+                return _QUOTED
+        before = [each.marks for each in seen] + [each.marks for each in earlier]
+        may_be_quoted = line.line.quoted == "perhaps" and not line.is_in_own_post
+        if may_be_quoted or line.is_in_anothers_post:
+            return _QUOTED if any(_quotes_prose(line, other) for other in before) else doubt
+        if not marks.has_prose:
+            return doubt
+        used = {prose for other in before for prose in (other.above, other.below) if prose}
+        if marks.above in used:
+            return doubt
+        # What is below may be a signature, if the post is its player's own and has other prose.
+        if marks.below in used and not (marks.above and line.is_in_own_post):
+            return doubt
+        for sighting in seen:
+            other = sighting.marks
+            is_told_apart = id(sighting) in self._accounted_for or marks.conflicts(other, "clock")
+            is_tied = any(marks.shares(other, mark) for mark in ("below", "after", "clock"))
+            if is_tied and not is_told_apart:
+                return doubt
+        return _NEW
+
+
+def _findable_by(marks: Marks) -> list[str]:
+    return [mark for mark in (marks.stamp, marks.above, marks.below, marks.before) if mark]
+
+
+def _quotes_prose(line: Occurrence, original: Marks) -> bool:
+    """Whether a line has an earlier one's prose. In its player's own post, a signature is below."""
+    shares_below = line.marks.shares(original, "below") and not line.is_in_own_post
+    return line.marks.shares(original, "above") or shares_below
+
+
+def _as_edit(line: Occurrence, earlier: Sighting) -> Verdict:
+    fate = f"is entry {earlier.entry}" if earlier.entry else "was dropped"
+    if line.marks.shares(earlier.marks, "words"):
+        return _unsure(f"It may be the line that {fate}, in a post that was edited since.")
+    why = f"It seems to have been edited: the line that stood here {fate}."
+    return Verdict("edited", why, holds_back=not earlier.entry)

@@ -1,0 +1,145 @@
+"""Turning a page's action lines into rows, before any is played."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+from rollbook.core.refusal import Refusal
+from rollbook.features.catching_up.meanings import faces_of, meaning_of, with_faces
+from rollbook.features.catching_up.model import Corrections, Marks, Row, Shape, State
+from rollbook.features.catching_up.page import Line
+from rollbook.features.catching_up.recognising import Occurrence, Recogniser
+from rollbook.features.catching_up.storage import Sighting
+from rollbook.features.catching_up.taking_dice import Taken, take_dice
+from rollbook.referee.session import Session
+
+
+class Step(Struct, kw_only=True):
+    """A row, with what is needed to play and remember it."""
+
+    row: Row
+    marks: Marks
+    place: int  # among the page's lines
+    sighting: Sighting | None = None  # if it was entered or dropped before
+    holds_back: bool = False
+    in_signature: bool = False
+    sides: tuple[int, ...] = ()  # of the dice in its dice line
+    is_vouched_for: bool = False  # the GM has said that it is a new action
+    is_the_gms: bool = False
+    is_newly_dropped: bool = False
+
+    def settle(self, state: State, why: str, *, holds_back: bool = False) -> None:
+        self.row.state = state
+        self.row.why = why
+        self.holds_back = holds_back
+
+    def doubt(self, why: str) -> None:
+        """Leave it to the GM, unless something else has already kept it from being played."""
+        if self.row.state == "ready":
+            self.settle("unsure", why, holds_back=True)
+
+
+def steps_of(
+    lines: Sequence[Line],
+    recogniser: Recogniser,
+    shape: Shape | None,
+    session_for: Callable[[str], Session],
+) -> list[Step]:
+    """A step for each action line. `session_for` seats a character's player."""
+    steps = []
+    rolling = set()
+    for key, occurrence in enumerate(recogniser.occurrences, 1):
+        who = occurrence.who or occurrence.statement.name
+        row = Row(key=key, who=who, line=occurrence.line.text)
+        step = Step(
+            row=row,
+            marks=occurrence.marks,
+            place=occurrence.place,
+            sighting=occurrence.sighting,
+            in_signature=occurrence.in_signature,
+        )
+        player = session_for(occurrence.who)
+        if occurrence.sighting:
+            recall(step, player)
+        else:
+            verdict = recogniser.verdict(occurrence)
+            step.settle(verdict.state, verdict.why, holds_back=verdict.holds_back)
+        _read(step, occurrence, player)
+        if row.command is None or player.book.action_lines.faces(row.command):
+            rolling.add(step.place)
+        steps.append(step)
+    taken = take_dice(lines, rolling, shape) if shape else {}
+    for step in steps:
+        if step.place in taken:
+            _give_dice(step, taken[step.place])
+        step.row.faces = faces_of(step.row.command)
+    return steps
+
+
+def recall(step: Step, session: Session) -> None:
+    """Say what became of a line that was dealt with before."""
+    assert step.sighting is not None
+    number = step.sighting.entry
+    if not number:
+        step.settle("dropped", "It was dropped before.")
+        return
+    step.row.entry = number
+    reversal = session.store.log.reversed_by(number)
+    while reversal and reversal.amends:
+        reversal = session.store.log.reversed_by(reversal.number)
+    if reversal:
+        step.settle("undone", f"It was entry {number}, which was undone.")
+    else:
+        step.settle("known", f"It is entry {number}.")
+
+
+def _read(step: Step, occurrence: Occurrence, player: Session) -> None:
+    statement = occurrence.statement
+    if statement.who:
+        try:
+            meaning = meaning_of(player, statement.who, statement.words)
+        except Refusal as refusal:
+            step.doubt(refusal.cause)
+            return
+        step.row.command = meaning.command
+        step.row.differs = meaning.differs
+        if meaning.may_be_speech:
+            step.doubt("It may be speech.")
+        if not occurrence.player:
+            step.doubt(f"No member plays {statement.who}, so only you can say that it is theirs.")
+    if statement.doubt:
+        step.doubt(statement.doubt)
+
+
+def _give_dice(step: Step, taken: Taken) -> None:
+    row = step.row
+    row.dice_line = taken.text
+    stated = faces_of(row.command)
+    if taken.doubt:
+        step.doubt(taken.doubt)
+    if stated and stated != taken.faces:
+        step.doubt("The faces in the line are not those of the forum's dice.")
+    elif row.command and taken.faces:
+        row.command = with_faces(row.command, taken.faces)
+        step.sides = tuple(roll.sides for roll in taken.rolls for _ in roll.faces)
+
+
+def correct(step: Step, corrections: Corrections) -> None:
+    """Apply the GM's decision. One on a line that still stands comes from a page left open."""
+    row = step.row
+    if row.state == "known":
+        return
+    if row.key in corrections.dropped:
+        step.is_newly_dropped = step.sighting is None
+        step.settle("dropped", "You dropped it.")
+        return
+    replacement = corrections.replaced.get(row.key)
+    if replacement:
+        row.command = replacement
+        row.faces = faces_of(replacement)
+        step.sides = ()
+    is_confirmed = row.key in corrections.confirmed and row.command is not None
+    if replacement or is_confirmed:
+        step.is_vouched_for = True
+        row.entry = None
+        step.settle("ready", "")
