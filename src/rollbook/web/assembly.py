@@ -12,6 +12,7 @@ from litestar.exceptions import HTTPException
 from litestar.types import ControllerRouterHandler, ExceptionHandlersMap, Message, Scope
 
 from rollbook.core.refusal import Kind, Refusal
+from rollbook.features.catching_up.model import LONGEST_PAGE
 from rollbook.render import data
 from rollbook.web.common.page_requests import LARGEST_REQUEST, STATUS, AnyRequest, Page, rendered
 from rollbook.web.common.request_bodies import CheckedRequest
@@ -33,7 +34,8 @@ _FAULTS: dict[int, tuple[Kind, str]] = {
     404: ("unknown", "There is no such page."),
     413: (
         "limit",
-        "That is too large: the most is 5 MB for sheets, 25 MB for an export, else 500 kB.",
+        "That is too large: the most is 5 MB for sheets, 25 MB for an export, "
+        f"{LONGEST_PAGE:,} characters for a forum's page, else 500 kB.",
     ),
     429: ("limit", ""),
 }

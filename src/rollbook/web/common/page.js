@@ -1,4 +1,5 @@
 // Every page works without scripts. They add copying, odds, saving as you type, and live updates.
+import "./catching_up.js";
 import { compose } from "./composer.js";
 import { copy, copyFetched } from "./copying.js";
 import { all } from "./dom.js";

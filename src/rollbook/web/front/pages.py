@@ -84,6 +84,16 @@ def _group_to_start_for(visit: PageRequest) -> str:
     return groups[0]
 
 
+def _set_up(visit: PageRequest, campaign: Campaign) -> None:
+    """Turn on the settings that were ticked."""
+    settings = Configure(
+        approval=True if visit.value("approval") else None,
+        forum_dice=True if visit.value("forum") else None,
+    )
+    if settings != Configure():
+        visit.lobby.sit(campaign, OWNER).submit(settings)
+
+
 @page("/new", method=HttpMethod.POST)
 def new(visit: PageRequest) -> Page:
     group = _group_to_start_for(visit)
@@ -93,10 +103,11 @@ def new(visit: PageRequest) -> Page:
         else:
             name = NAME.read(tidy(visit.value("name")))
             campaign = visit.lobby.create(name, visit.value("book"), group)
-            if visit.value("approval"):
-                visit.lobby.sit(campaign, OWNER).submit(Configure(approval=True))
+            _set_up(visit, campaign)
     except Refusal as refusal:
         return show_front(visit, refusal)
+    if visit.value("forum"):
+        return visit.go(visit.at(f"/c/{campaign.slug}/s/1/catch-up"))
     return visit.go(way_in(visit, campaign))
 
 

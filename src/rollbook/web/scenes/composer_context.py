@@ -57,11 +57,11 @@ def composer_context(
         "character": character,
         "voices": voices,
         "chips": {
-            id: (command.label(), _details(command, character)) for id, command in actions.items()
+            id: (command.label(), details_of(command, character)) for id, command in actions.items()
         },
         "warning": warning,
         "actions_of": composer.actions,
-        "details_of": _details,
+        "details_of": details_of,
         "pending": PendingAnswers(visit.session, draft, panel, visit.query("who") or character),
         "other_scenes": other_scenes,
         "agreeing": _agreeing(visit, other_scenes),
@@ -186,7 +186,7 @@ def _suits_voice(kind: type[Command], choices: Choices | None) -> bool:
     return choices is not None and choices.can_act
 
 
-def _details(command: Command, voice: str) -> str:
+def details_of(command: Command, voice: str) -> str:
     """All that an action will play, in the words of its form."""
     given = dict(command.hint().given)
     parts = []
