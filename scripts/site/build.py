@@ -34,7 +34,7 @@ COMPILED = ("msgspec", "numpy")
 PURE = (
     *("litestar", "anyio", "idna", "multidict", "multipart", "pyyaml", "sniffio"),
     *("jinja2", "markupsafe", "markdown-it-py", "mdurl", "typing-extensions"),
-    *("anyascii", "wcwidth", "ijson", "diff-match-patch"),
+    *("anyascii", "wcwidth", "ijson", "diff-match-patch", "tomli-w"),
     *("beautifulsoup4", "soupsieve", "openpyxl", "et-xmlfile", "defusedxml"),
 )
 

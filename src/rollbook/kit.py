@@ -94,6 +94,8 @@ from rollbook.core.value_kinds import (
 from rollbook.core.vocabulary import Vocabulary
 from rollbook.core.wording import counted, listed
 from rollbook.dice.counting import add_die
+from rollbook.dice.formulas import Pool as DicePool
+from rollbook.dice.odds import spread_of as dice_spread
 
 if TYPE_CHECKING:
     from rollbook.core.chances import D20, Chances, bar, exact, likelihood, percent
@@ -148,6 +150,7 @@ __all__ = [
     "Command",
     "CommandContext",
     "Data",
+    "DicePool",
     "Die",
     "Enrolling",
     "Fact",
@@ -196,6 +199,7 @@ __all__ = [
     "clauses",
     "conditions_on",
     "counted",
+    "dice_spread",
     "die_term",
     "distinct",
     "editing",

@@ -2,26 +2,11 @@
 
 from msgspec import Struct
 
+from rollbook.books.own.formulas.rolling import Item, Total
 from rollbook.books.own.rules.file import Number
 from rollbook.books.own.rules.standing import Standing
 
-
-class Item(Struct, frozen=True, omit_defaults=True):
-    """One part of a total: a named number, a bare one or, if it has faces, dice."""
-
-    label: str
-    value: Number
-    faces: tuple[int, ...] = ()
-    dropped: tuple[int, ...] = ()
-
-
-class Total(Struct, frozen=True):
-    """A formula that was worked out. Its items add up to its value."""
-
-    label: str  # "roll", "against", the name of a value, or the name that an effect changes
-    who: str
-    value: Number
-    items: tuple[Item, ...]
+__all__ = ["Change", "Item", "Opening", "Played", "Step", "Total"]
 
 
 class Change(Struct, frozen=True):

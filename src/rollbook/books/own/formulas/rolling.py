@@ -1,0 +1,122 @@
+"""Working out a plan with real dice, and itemising each total for the report."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from rollbook.books.own.formulas.dice import (
+    MOST_EXPLOSIONS,
+    Dice,
+    sets_off_another,
+    split_kept,
+    worth,
+)
+from rollbook.books.own.formulas.numbers import Exact, bounded, plain
+from rollbook.books.own.formulas.plans import MARGIN, Line, Plan
+from rollbook.books.own.formulas.scope import Scope, Thrown
+from rollbook.books.own.formulas.tree import Constant, Full, OnSheet, Sum, Term
+from rollbook.kit import DicePool
+
+MOST_DICE_IN_ALL = 5_000
+
+Source = Callable[[int, str, str, int], int]
+"""Given a die's sides, its purpose, whose it is and its lowest number, returns 1 to its sides."""
+
+
+class Item(Struct, frozen=True, omit_defaults=True):
+    """One part of a total: a named number, a bare one or, if it has faces, dice."""
+
+    label: str
+    value: int | float
+    faces: tuple[int, ...] = ()
+    dropped: tuple[int, ...] = ()
+
+
+class Total(Struct, frozen=True):
+    """A formula that was worked out. Its items add up to its value."""
+
+    label: str  # "roll", "against", the name of a value, or the name that an effect changes
+    who: str
+    value: int | float
+    items: tuple[Item, ...]
+
+
+class Dealer:
+    """Decides how the dice of a plan fall. Rolling and odds differ in this alone."""
+
+    def settle(self, plan: Plan, scope: Scope) -> list[Total]:
+        """Put the result of each line in the scope."""
+        raise NotImplementedError
+
+
+class Roller(Dealer):
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._rolled = 0
+        self._purpose = ""
+        self._who = ""
+
+    def settle(self, plan: Plan, scope: Scope) -> list[Total]:
+        scope.throw = self._throw
+        totals = []
+        for line in plan.lines:
+            total = self._work_out(line, scope)
+            if line is not MARGIN:
+                totals.append(total)
+        return totals
+
+    def _work_out(self, line: Line, scope: Scope) -> Total:
+        self._who = scope.target.name if line.by_target else scope.actor.name
+        self._purpose = f"{scope.title} {line.label}".strip()
+        formula = line.formula
+        terms = formula.terms if isinstance(formula, Sum) else (Term(1, formula, line.text),)
+        start = len(scope.thrown)
+        items = []
+        total: Exact = 0
+        for term in terms:
+            start_of_term = len(scope.thrown)
+            part = term.sign * term.formula.value(scope)
+            items.append(_item(term, part, scope.thrown[start_of_term:], scope))
+            total += part
+        value = line.finish(total, scope)
+        for label, modifier in scope.modifiers.get(line.name, ()):
+            items.append(Item(label, plain(modifier)))
+            total += modifier
+        if value != total:
+            items.append(Item("rounding", plain(value - total)))
+        scope.known[line.name] = scope.rolled_since(start, value)
+        return Total(line.label, self._who, plain(value), tuple(items))
+
+    def _throw(self, pool: DicePool, scope: Scope) -> Thrown:
+        lowest = pool.faces[0]
+        faces: list[int] = []
+        wanted = pool.count
+        while len(faces) < wanted and self._rolled < MOST_DICE_IN_ALL:
+            face = self._source(pool.sides, self._purpose, self._who, lowest) - 1 + lowest
+            self._rolled += 1
+            faces.append(face)
+            if sets_off_another(pool, face) and wanted < pool.count + MOST_EXPLOSIONS:
+                wanted += 1
+        return Thrown(pool, worth(pool, tuple(faces)), tuple(faces))
+
+
+def _item(term: Term, value: Exact, groups: list[Thrown], scope: Scope) -> Item:
+    faces: tuple[int, ...] = ()
+    dropped: tuple[int, ...] = ()
+    for group in groups:
+        kept, left = split_kept(group.pool, group.faces)
+        faces += kept
+        dropped += left
+    return Item(_label(term, groups, scope), plain(bounded(value)), faces, dropped)
+
+
+def _label(term: Term, groups: list[Thrown], scope: Scope) -> str:
+    formula = term.formula
+    if isinstance(formula, Constant):
+        return ""
+    if isinstance(formula, Dice) and len(groups) == 1:
+        return str(groups[0].pool)
+    if isinstance(formula, OnSheet):
+        name = f"full {formula.name}" if isinstance(formula, Full) else formula.name
+        return f"{scope.target.name}'s {name}" if formula.of_target else name
+    return term.text

@@ -1,0 +1,1 @@
+"""Checking a rules file, and reading its formulas."""

@@ -1,0 +1,86 @@
+"""Checking a move."""
+
+from msgspec.structs import replace
+
+from rollbook.books.own.formulas.tree import OnSheet, walk
+from rollbook.books.own.formulas.vocabulary import Meaning, Vocabulary
+from rollbook.books.own.rules.checked import CheckedMove, CheckedRoll, Effect, mentions_target
+from rollbook.books.own.rules.checks.follow_ups import reached
+from rollbook.books.own.rules.checks.names import check_count, check_words, declare
+from rollbook.books.own.rules.checks.outcomes import check_effects
+from rollbook.books.own.rules.checks.reader import Reader
+from rollbook.books.own.rules.checks.rolls import check_roll
+from rollbook.books.own.rules.file import Move, Option, RulesFile
+from rollbook.books.own.rules.limits import MOST_OPTIONS, MOST_TARGETS
+from rollbook.books.own.rules.mistakes import Place
+
+
+def check_move(
+    reader: Reader, verb: str, sheet: Vocabulary, follow_ups: dict[str, CheckedRoll]
+) -> CheckedMove:
+    move = reader.file.moves[verb]
+    place = ("moves", verb)
+    own = _with_options(reader, move.options, (*place, "options"), sheet)
+    own["targets"] = Meaning("targets", "option")
+    targets = _with_options(reader, move.target_options, (*place, "target_options"), sheet)
+    vocabulary = replace(sheet, own=own, targets=targets)
+    requires = reader.without_dice(move.requires, (*place, "requires"), vocabulary)
+    uses = reader.without_dice(move.uses, (*place, "uses"), sheet)
+    costs = check_effects(reader, move.costs, (*place, "costs"), vocabulary)
+    costs += check_effects(reader, move.target_costs, (*place, "target_costs"), vocabulary)
+    roll = check_roll(reader, move, place, vocabulary)
+    rolls = [roll, *reached(roll.outcomes, follow_ups)]
+    asks_of_target = bool(move.ask or move.target_options or move.target_costs)
+    needs_target = (
+        asks_of_target
+        or any(each.involves_target for each in rolls)
+        or mentions_target(requires, *(cost.amount for cost in costs))
+    )
+    effects = [effect for each in rolls for outcome in each.outcomes for effect in outcome.effects]
+    harms = any(_is_harm(effect, reader.file) for effect in effects)
+    _check_settings(reader, move, roll, place)
+    return CheckedMove(move, roll, requires, uses, tuple(costs), needs_target, harms)
+
+
+def _is_harm(effect: Effect, file: RulesFile) -> bool:
+    pool = file.pools.get(effect.name)
+    if pool is None or not effect.on_target:
+        return False
+    return effect.how == ("gains" if pool.counts_up else "loses")
+
+
+def _with_options(
+    reader: Reader, options: dict[str, Option], place: Place, sheet: Vocabulary
+) -> dict[str, Meaning]:
+    mistakes = reader.mistakes
+    check_count(options, MOST_OPTIONS, place, mistakes)
+    known = dict(sheet.own)
+    for name, option in options.items():
+        here = (*place, name)
+        declare(known, Meaning(name, "option", tuple(option.choices)), here, mistakes)
+        check_words(option.choices, (*here, "choices"), mistakes)
+        if option.choices and option != Option(option.choices):
+            mistakes.add(here, "An option has either choices, or a least, a most and a default.")
+        elif option.least > option.most:
+            mistakes.add((*here, "most"), f"This should be at least {option.least}.")
+        elif option.default is not None and not option.least <= option.default <= option.most:
+            mistakes.add(
+                (*here, "default"), f"This should be from {option.least} to {option.most}."
+            )
+    return known
+
+
+def _check_settings(reader: Reader, move: Move, roll: CheckedRoll, place: Place) -> None:
+    mistakes = reader.mistakes
+    if not 1 <= move.targets <= MOST_TARGETS:
+        mistakes.add((*place, "targets"), f"This should be from 1 to {MOST_TARGETS}.", "limit")
+    if move.cooldown < 0:
+        mistakes.add((*place, "cooldown"), "This should be 0 or more.")
+    has_something_to_ask = roll.target_rolls or move.target_options
+    if move.ask and not has_something_to_ask and (*place, "against") not in reader.unread:
+        cause = "There is nothing to ask the target for: against has no dice."
+        mistakes.add((*place, "ask"), cause)
+    for node in walk(*roll.first):
+        if isinstance(node, OnSheet) and node.of_target and node.name in move.target_options:
+            cause = f"The target declares {node.name} after this roll. Use it in against."
+            mistakes.add((*place, "roll"), cause)

@@ -1,0 +1,80 @@
+"""What a move's formulas see: the sheets, the options declared, and the conditions that count."""
+
+from rollbook.books.own.formulas.numbers import Exact, exact
+from rollbook.books.own.formulas.scope import Scope
+from rollbook.books.own.rules.checked import CheckedMove, Rules
+from rollbook.books.own.rules.file import Option
+from rollbook.books.own.rules.sheet import View
+from rollbook.books.own.rules.standing import Party, Play
+from rollbook.kit import Refusal, listed, pick
+
+
+def move_of(rules: Rules, play: Play) -> CheckedMove:
+    """The move that is played. It is refused if it has the wrong number of targets."""
+    verb = play.verb
+    if verb not in rules.moves:
+        raise Refusal("unknown", f'These rules have no move called "{verb}".')
+    move = rules.moves[verb]
+    names = [target.standing.name for target in play.targets]
+    if move.needs_target and not names:
+        raise Refusal("malformed", f"{verb} needs a target.")
+    if len(names) > move.written.targets:
+        most = "one target" if move.written.targets == 1 else f"{move.written.targets} targets"
+        raise Refusal("illegal", f"{verb} has at most {most}.")
+    if len(set(names)) < len(names):
+        raise Refusal("malformed", "A target is named twice.")
+    return move
+
+
+def scopes_of(rules: Rules, play: Play) -> list[Scope]:
+    """A scope for each target, or just one if there is none."""
+    move = move_of(rules, play)
+    actor = _view(rules, play.actor, move.written.options)
+    actor.declare({"targets": len(play.targets)}, {})
+    scopes = []
+    for target in play.targets or [None]:
+        other = None if target is None else _view(rules, target, move.written.target_options)
+        scope = Scope(actor, other)
+        scope.has_other_targets = len(play.targets) > 1
+        if not move.written.unmodified:
+            scope.modifiers["roll"] = _modifiers(rules, play.actor)
+            if target is not None and move.target_rolls:
+                scope.modifiers["against"] = _modifiers(rules, target)
+        scopes.append(scope)
+    return scopes
+
+
+def _modifiers(rules: Rules, party: Party) -> list[tuple[str, Exact]]:
+    modifiers: list[tuple[str, Exact]] = list(party.modifiers)
+    for name, condition in rules.file.conditions.items():
+        if condition.modifier and party.standing.conditions.get(name):
+            modifiers.append((name, exact(condition.modifier)))
+    return modifiers
+
+
+def _view(rules: Rules, party: Party, options: dict[str, Option]) -> View:
+    view = View(rules, party.standing)
+    if unknown := [name for name in party.options if name not in options]:
+        raise Refusal("unknown", f"This move has no option {listed(unknown, 'or')}.")
+    for name, option in options.items():
+        declared = party.options.get(name)
+        if option.choices:
+            word = _word(name, option, declared)
+            view.declare({name: exact(option.choices[word])}, {name: word})
+        else:
+            view.declare({name: _number(name, option, declared)}, {})
+    return view
+
+
+def _word(name: str, option: Option, declared: int | str | None) -> str:
+    if declared is None:
+        return next(iter(option.choices))
+    return pick(str(declared), option.choices, f"{name} cannot be")
+
+
+def _number(name: str, option: Option, declared: int | str | None) -> int:
+    if declared is None:
+        return option.least if option.default is None else option.default
+    if isinstance(declared, str) or not option.least <= declared <= option.most:
+        raise Refusal("malformed", f"{name} is a number from {option.least} to {option.most}.")
+    return int(declared)
