@@ -76,7 +76,6 @@ class Command(
     needs_approval: ClassVar[bool] = False  # from a player, at a table that asks for approval
     unquestioned: ClassVar[tuple[str, ...]] = ()  # the options that even so need none
     typed: ClassVar[bool] = True  # or else only Rollbook makes it, from some other verb
-    needs_seats: ClassVar[bool] = False  # it means nothing in a browser alone
     judges_another: ClassVar[bool] = False  # its handler judges an earlier entry's command
     too_large_to_store: ClassVar[bool] = False  # its entry keeps only its line and its result
     cannot_amend: ClassVar[str] = ""  # why, if it cannot; {entry} stands for the entry's number

@@ -9,7 +9,7 @@ from rollbook.hosting.calls import Hosting
 class Site(Hosting, Protocol):
     url: str  # where others reach it
     base: str  # the path that all of its addresses start with
-    is_served: bool  # if not, there are no seats, receipts, notices or live updates
+    is_served: bool  # if not, there are no links, receipts, notices or live updates
     has_safe_home: bool  # whether a campaign that is started here will last
     secure: bool
     secret: str
