@@ -1,20 +1,42 @@
-"""The end of a reply, which says who is awaited."""
+"""The end of a reply: who is awaited, and the line that each member of the forum is to post."""
 
-from rollbook.core.report import Block, Fact
+from rollbook.core.report import Block, Fact, Line
 from rollbook.core.wording import listed
-from rollbook.features.waits.awaited import waits
+from rollbook.features.catching_up import dice_lines, teaching
+from rollbook.features.waits.awaited import waits_of
 from rollbook.features.waits.model import Wait
-from rollbook.referee.context import SeatContext
+from rollbook.referee.session import Session
 
 
-def awaited_lines(public: SeatContext, scene: int) -> list[Block]:
-    names: dict[str, dict[str, None]] = {}
-    for wait in waits(public, scene):
-        if not wait.move.optional:
-            names.setdefault(people_of(wait), {})[wait.move.who] = None
-    people = [f"{person} ({', '.join(who)})" for person, who in names.items()]
-    return [Fact("Waiting for", f"{listed(people)}.")] if people else []
+def awaited_lines(public: Session, scene: int) -> list[Block]:
+    """An action line comes after an arrow, so that it is not read as one if it is pasted back."""
+    next_lines: list[Block] = []
+    others: dict[str, list[str]] = {}
+    for wait in waits_of(public, scene):
+        if wait.move.optional or wait.move.held_up:
+            continue
+        if line := _action_line(public, wait):
+            next_lines.append(Line(f"Next for {_people(wait)} → {line}"))
+        else:
+            others.setdefault(_people(wait), []).append(wait.move.who)
+    if not others:
+        return next_lines
+    people = [f"{person} ({', '.join(dict.fromkeys(names))})" for person, names in others.items()]
+    return [Fact("Waiting for", f"{listed(people)}."), *next_lines]
 
 
-def people_of(wait: Wait) -> str:
+def members_give_faces(session: Session) -> bool:
+    """They do if they roll on a forum whose own dice lines Rollbook has not learnt to read."""
+    return session.settings().forum_dice and dice_lines.learnt(session) is None
+
+
+def _action_line(public: Session, wait: Wait) -> str | None:
+    if not wait.is_answered_on_the_forum:
+        return None
+    name = wait.move.who
+    sheet = None if public.secrecy.hides(name) else public.sheet(name)
+    return teaching.action_line(public.book, wait.move, sheet, faces=members_give_faces(public))
+
+
+def _people(wait: Wait) -> str:
     return listed((seat.person for seat in wait.players), "or") if wait.players else "the GM"

@@ -1,8 +1,27 @@
-"""What the referee is told of this feature."""
+"""What the referee is told of this feature.
 
-from rollbook.features.copying import handlers
+The handlers load their modules when they are called, so that other commands start without them.
+"""
+
+from rollbook.core.report import Answer
 from rollbook.features.copying.choices import TABLE
-from rollbook.features.copying.verbs import ForumReply
+from rollbook.features.copying.verbs import ForumGuide, ForumReply
+from rollbook.referee.context import SeatContext
 from rollbook.referee.feature import Feature
 
-FEATURE = Feature(handlers={ForumReply: handlers.forum_reply}, tables={3: (TABLE,)})
+
+def _forum_reply(ctx: SeatContext, command: ForumReply) -> Answer:
+    from rollbook.features.copying.handlers import forum_reply
+
+    return forum_reply(ctx, command)
+
+
+def _forum_guide(ctx: SeatContext, command: ForumGuide) -> Answer:
+    from rollbook.features.copying.handlers import forum_guide
+
+    return forum_guide(ctx, command)
+
+
+FEATURE = Feature(
+    handlers={ForumReply: _forum_reply, ForumGuide: _forum_guide}, tables={3: (TABLE,)}
+)

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from rollbook.core.report import Block, Fact, Line, Prose, Transcript
+from rollbook.features.catching_up.differences import differences
+from rollbook.features.catching_up.statements import Statements
 from rollbook.features.copying.awaited import awaited_lines
+from rollbook.features.copying.defusing import defused
 from rollbook.features.copying.status import status
 from rollbook.features.copying.working import Working
 from rollbook.features.reading.story_entries import is_story
-from rollbook.referee.context import SeatContext
 from rollbook.referee.results import receipt_code
-from rollbook.referee.seat import PUBLIC
-from rollbook.referee.settings import settings_at
-from rollbook.referee.viewpoint import Viewpoint
+from rollbook.referee.session import Session
 from rollbook.render import FORMATS
 from rollbook.store.entry import Entry
 from rollbook.store.model import Post, Scene
@@ -33,49 +33,50 @@ class Reply(Struct, frozen=True):
     has_more: bool  # whether more posts follow than fit
 
 
-def new_reply(viewpoint: Viewpoint, scene: int, receipts: str = "") -> Reply:
+def new_reply(session: Session, scene: int, receipts: str = "") -> Reply:
     """What the seat has not copied. `receipts` is the address that a receipt's code is added to."""
-    stored = viewpoint.store.scenes.numbered(scene)
-    copied = stored.copied_by(viewpoint.seat.number)
-    posts = viewpoint.store.posts.page(scene, copied.last + 1, MOST_POSTS + 1)
-    edited = _edited(viewpoint, stored, copied.last, copied.edits)
-    transcript, taken = _Writer(viewpoint, stored, receipts).reply(edited, posts[:MOST_POSTS])
+    stored = session.store.scenes.numbered(scene)
+    copied = stored.copied_by(session.seat.number)
+    posts = session.store.posts.page(scene, copied.last + 1, MOST_POSTS + 1)
+    edited = _edited(session, stored, copied.last, copied.edits)
+    transcript, taken = _Writer(session, stored, receipts).reply(edited, posts[:MOST_POSTS])
     through = taken[-1].number if taken else copied.last
     is_new = bool(taken or edited)
     return Reply(transcript, through, stored.edits, is_new, has_more=len(taken) < len(posts))
 
 
-def last_reply(viewpoint: Viewpoint, scene: int, receipts: str = "") -> Reply:
+def last_reply(session: Session, scene: int, receipts: str = "") -> Reply:
     """The stretch that the seat copied last, as it stands today."""
-    stored = viewpoint.store.scenes.numbered(scene)
-    copied = stored.copied_by(viewpoint.seat.number)
-    page = viewpoint.store.posts.page(scene, copied.first, MOST_POSTS)
+    stored = session.store.scenes.numbered(scene)
+    copied = stored.copied_by(session.seat.number)
+    page = session.store.posts.page(scene, copied.first, MOST_POSTS)
     posts = [post for post in page if post.number <= copied.last]
-    edited = _edited(viewpoint, stored, copied.first - 1, copied.edits_before)
-    transcript, taken = _Writer(viewpoint, stored, receipts).reply(edited, posts)
+    edited = _edited(session, stored, copied.first - 1, copied.edits_before)
+    transcript, taken = _Writer(session, stored, receipts).reply(edited, posts)
     has_more = len(taken) < len(posts)
     return Reply(transcript, copied.last, copied.edits, is_new=False, has_more=has_more)
 
 
-def one_post(viewpoint: Viewpoint, number: int, receipts: str = "") -> Transcript:
-    post = viewpoint.store.posts.post(number)
-    scene = viewpoint.store.scenes.numbered(post.scene)
-    return _Writer(viewpoint, scene, receipts).one_post(post)
+def one_post(session: Session, number: int, receipts: str = "") -> Transcript:
+    post = session.store.posts.post(number)
+    scene = session.store.scenes.numbered(post.scene)
+    return _Writer(session, scene, receipts).one_post(post)
 
 
-def _edited(viewpoint: Viewpoint, scene: Scene, through: int, edits: int) -> list[Post]:
+def _edited(session: Session, scene: Scene, through: int, edits: int) -> list[Post]:
     """Those of the posts up to this one whose prose changed after so many edits."""
     later = [edit.post for edit in scene.latest_edits if edit.count > edits]
-    return [viewpoint.store.posts.post(number) for number in sorted(later) if number <= through]
+    return [session.store.posts.post(number) for number in sorted(later) if number <= through]
 
 
 class _Writer:
-    def __init__(self, viewpoint: Viewpoint, scene: Scene, receipts: str) -> None:
-        self._public = SeatContext(viewpoint.of(PUBLIC))
-        self._log = viewpoint.store.log
+    def __init__(self, session: Session, scene: Scene, receipts: str) -> None:
+        self._public = session.public
+        self._statements = Statements(self._public)
+        self._log = session.store.log
         self._scene = scene
         self._receipts = receipts
-        self._working = Working(forum_dice=settings_at(self._public).forum_dice)
+        self._working = Working(forum_dice=session.settings().forum_dice)
 
     def reply(self, edited: Sequence[Post], posts: Sequence[Post]) -> tuple[Transcript, list[Post]]:
         """The edits and as many of the posts as fit on a forum, and which posts those are."""
@@ -100,14 +101,15 @@ class _Writer:
         return self._transcript(blocks + self._summary([post]))
 
     def _transcript(self, blocks: list[Block]) -> Transcript:
-        return Transcript(f"The reply for {self._scene.title}", tuple(blocks))
+        safe = tuple(defused(block, self._statements) for block in blocks)
+        return Transcript(f"The reply for {self._scene.title}", safe)
 
     def _length(self, blocks: list[Block]) -> int:
-        return len(FORMATS["bbcode"](self._transcript(blocks))) + len("\n\n")
+        return len(FORMATS["bbcode"](Transcript("", tuple(blocks)))) + len("\n\n")
 
     def _summary(self, posts: list[Post]) -> list[Block]:
         entries = (entry for post in posts for entry in self._log.between(post.first, post.last))
-        return [*self._working.key(), *status(self._public, entries)]
+        return [*self._working.key(), *status(self._public.context(), entries)]
 
     def _post(self, post: Post, first_new: int) -> list[Block]:
         """A post's prose and results. Entries before `first_new` have been copied already."""
@@ -117,6 +119,7 @@ class _Writer:
                 blocks += self._undo(entry, self._log.entry(entry.undoes), first_new)
             elif self._stands(entry):
                 blocks += self._standing(entry, first_new)
+                blocks += self._claims(entry)
         return blocks
 
     def _standing(self, entry: Entry, first_new: int) -> list[Block]:
@@ -124,6 +127,11 @@ class _Writer:
         if replaced and self._is_told(replaced):
             return self._result(entry, f"amends #{replaced.number}, which no longer stands")
         return self._result(entry) if self._is_told(entry) else []
+
+    def _claims(self, entry: Entry) -> list[Block]:
+        """The numbers in a member's own post that the sheet does not have."""
+        found = differences(self._public, entry.number, entry.number).get(entry.number)
+        return [Fact(f"#{entry.number}", " ".join(map(str, found)))] if found else []
 
     def _undo(self, undo: Entry, undone: Entry, first_new: int) -> list[Block]:
         """An undo is told if readers have seen what it takes back."""

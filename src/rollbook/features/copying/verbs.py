@@ -1,7 +1,7 @@
 """The verbs that give text to paste on a forum."""
 
 from rollbook.core.slots import option, switch
-from rollbook.language.verbs import SCENE, Arrangement
+from rollbook.language.verbs import SCENE, Arrangement, Query
 
 
 class ForumReply(Arrangement, frozen=True, tag="forum-reply"):
@@ -10,3 +10,9 @@ class ForumReply(Arrangement, frozen=True, tag="forum-reply"):
     examples = ("forum-reply", "forum-reply again=yes")
     scene: str | None = option(SCENE, "which scene; by default the one that you are in")
     again: bool = switch("give your last reply again")
+
+
+class ForumGuide(Query, frozen=True, tag="forum-guide"):
+    """Give a post that explains action lines to a forum's members."""
+
+    examples = ("forum-guide",)

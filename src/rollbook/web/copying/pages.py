@@ -10,6 +10,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Report
 from rollbook.features.copying import replies
 from rollbook.features.copying.choices import choose_copies, copy_choice
+from rollbook.features.copying.guide import guide
 from rollbook.features.copying.marks import note_copied
 from rollbook.features.copying.replies import Reply
 from rollbook.features.reading.view import ReadingView
@@ -55,6 +56,11 @@ def awaited(visit: PageRequest) -> Page:
     return _show(visit, scene, "the nudge", nudge(visit, scene))
 
 
+@page("/c/{slug:str}/s/{scene:str}/guide")
+def guide_to_lines(visit: PageRequest) -> Page:
+    return _show(visit, visit.number("scene") or 0, "the guide", guide(visit.session))
+
+
 @page("/c/{slug:str}/s/{scene:str}/copy")
 def new_posts(visit: PageRequest) -> Page:
     """What is new since the seat last copied, or with `again`, what it copied last."""
@@ -86,4 +92,4 @@ def choose(visit: PageRequest) -> Page:
     return visit.go(way_back(visit) or visit.url())
 
 
-ROUTES = [one_post, awaited, new_posts, mark_copied, choices, choose]
+ROUTES = [one_post, awaited, guide_to_lines, new_posts, mark_copied, choices, choose]
