@@ -82,6 +82,15 @@ def test_a_roll_under_shows_the_die_and_the_parts_of_its_target(game, format):
     assert re.search(r"37.*against 35 or under .*Climb 45, penalty -10", text, re.DOTALL)
 
 
+def test_a_reply_has_its_working_and_its_typed_lines(game):
+    game.run("invite Ana role=player plays=Vorn link=no", "task Cliff using=climb penalty=10")
+    game.run("try Kira task=Cliff", "call Vorn task=Cliff")
+    reply = game.text("forum-reply")
+    assert "37 (d100: 37) against 35 or under (Climb 45, penalty -10)" in reply
+    assert reply.endswith("Next for Ana → Vorn: try task=Cliff")
+    assert "“Your character: try " in game.text("forum-guide")
+
+
 def test_a_hidden_characters_target_is_kept_back(game):
     game.run("set Vorn hidden=yes", "brawl Kira,Vorn", "strike Vorn blades foe=Kira")
     assert "83" in game.text("show")

@@ -122,6 +122,7 @@ class Telling:
             *PAGES,
             f"/log/{latest}",
             "/s/1/nudge",
+            "/s/1/copy",
             *(f"/do/{verb}?who=Kira" for verb in verbs),
         ]
         share = slice(step % STRIDE, None, STRIDE)

@@ -38,6 +38,8 @@ GENERAL = [
     ("history Kira", [], ALL),
     ("history Kira", ["set Kira hidden=yes"], OWN),
     ("scenes", [], ALL),
+    ("forum-guide", [], ALL),
+    ("forum-reply", ["roll d6"], GM),
     ("feed", [], ALL),
     ("tasks", [], ALL),
     ("show 1..3", [], ALL),
