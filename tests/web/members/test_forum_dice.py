@@ -112,13 +112,31 @@ def test_all_attack_leaves_out_members_even_when_they_are_overdue(served, gm):
     assert form.tag.find("input", attrs={"name": "move"})["value"] == "declare Vorn also=Guard"
 
 
-@pytest.mark.parametrize("forum_dice", ["yes", "no"])
-def test_no_deadline_plays_for_a_member_who_may_have_posted(forum_dice):
+@pytest.mark.parametrize(
+    ("lines", "played"),
+    [
+        ([], 0),
+        (["table forum-dice=no"], 0),
+        (["declare Kira until=hit"], 0),
+        (["declare Kira dice=3,4"], 1),
+    ],
+)
+def test_a_deadline_plays_a_round_only_once_the_members_faces_are_in(lines, played):
     with Game("force") as game:
-        game.run(*GUILD, f"table deadline=1h forum-dice={forum_dice}", "fight Kira vs Vorn")
+        game.run(*GUILD, "table deadline=1h", "fight Kira vs Vorn", *lines)
         before = game.log.length()
         game.runtime.clock = lambda: datetime.now(UTC) + timedelta(hours=2)
         lobby = Lobby(game.database, game.runtime)
         (campaign,) = campaigns_due(lobby)
         enforce_deadlines(lobby, campaign)
-        assert game.log.length() == before
+        assert game.log.length() == before + played
+
+
+def test_a_challenge_without_its_face_is_asked_about_in_the_other_book(served):
+    served.terminal("new Guild rules=crusade", "add Sofia dex=5", "add Bram wits=4", GUILD[-1])
+    served.terminal("invite sofia_d role=player plays=Sofia link=no")
+    gm = served.guest("Boss role=gm")
+    challenge = "contest Sofia dex against=Bram"
+    assert "No faces were entered for Sofia" in Page(gm.write(lines=challenge)).cause
+    assert gm.write(lines=f"{challenge} dice=4").is_success
+    assert gm.write(lines="resist Bram wits").is_success

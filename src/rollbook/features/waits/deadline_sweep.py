@@ -4,12 +4,14 @@ from contextlib import suppress
 
 from rollbook.books import installed
 from rollbook.core.refusal import Refusal
+from rollbook.features.seats.forum_dice import forum_rollers
 from rollbook.features.waits.awaited import waits_of
 from rollbook.features.waits.deadlines import notice_the_clock
 from rollbook.features.waits.model import Wait
 from rollbook.referee.lobby import Lobby
 from rollbook.referee.seat import DEADLINE
 from rollbook.referee.session import Session
+from rollbook.referee.submission import Submission
 from rollbook.store import campaigns
 from rollbook.store.campaigns import Campaign
 
@@ -39,8 +41,10 @@ def _play_for_the_overdue(session: Session) -> None:
         if wait.move.overdue and wait.is_overdue and wait.move.encounter not in held
     }
     for command, scene in playable.items():
-        with suppress(Refusal):  # an earlier one of these has moved play on already
-            session.submit(command, scene=scene, seen=seen)
+        submission = Submission([command], scene=scene, seen=seen, own_dice=forum_rollers(session))
+        # An earlier one of these may have moved play on, or this one may need a member's faces.
+        with suppress(Refusal):
+            session.send(submission)
 
 
 def _awaiting_the_forum(session: Session) -> set[int | None]:
