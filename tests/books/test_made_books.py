@@ -10,7 +10,10 @@ from msgspec.structs import replace
 from rollbook import books, kit
 from rollbook.core.run_time_classes import _recipes
 from rollbook.features.registry import FEATURES
+from rollbook.features.starting.beginning import start_with
 from rollbook.language.parser import parse
+from rollbook.referee.lobby import Lobby
+from tests.support.helpers import Game
 
 BASE = kit.Book(title="Words", sheet=kit.Character, handlers=kit.SHEET_VERBS, condition=str)
 
@@ -62,3 +65,13 @@ def test_the_classes_of_rules_that_nobody_plays_are_let_go():
         catalogue(f"jab{number}")
     gc.collect()
     assert first() is None
+
+
+def test_any_book_can_start_a_campaign_with_a_text(monkeypatch):
+    for module in ("campaigns", "campaign_store"):
+        monkeypatch.setattr(f"rollbook.store.{module}.open_book", books.open_book)
+    with Game() as game:
+        game.use(start_with(Lobby(game.database, game.runtime), "X", "jab far", book="words"))
+        assert "jab" in game.session().verbs
+        game.run("undo")
+        assert "jab" not in game.session().verbs

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Protocol, TypeVar
 
 from rollbook.books import installed
+from rollbook.features.own_rules.move_names import may_be_a_move
 from rollbook.features.registry import FEATURES
 from rollbook.referee.jobs import Job
 from rollbook.referee.lobby import Lobby
@@ -28,12 +29,12 @@ class Hosting(Protocol):
 def verb_writes(verb: str) -> bool:
     """Whether a line with this verb needs `write` rather than `read`.
 
-    The line's book is not known until the file is read, so every book is asked. A verb that
-    none of them has may be a move in the campaign's own rules.
+    The line's book is not known until the file is read, so every book is asked.
     """
+    if may_be_a_move(verb):
+        return True
     catalogues = map(FEATURES.catalogue, installed())
-    kinds = [each.verbs[verb] for each in catalogues if verb in each.verbs]
-    return any(map(writes, kinds)) if kinds else bool(verb)
+    return any(writes(each.verbs[verb]) for each in catalogues if verb in each.verbs)
 
 
 class KeptAnswers(OrderedDict[str, object]):

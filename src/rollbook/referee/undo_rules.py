@@ -4,7 +4,7 @@ from collections.abc import Iterable, Set
 
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold
-from rollbook.core.records import Change, Character, key_of
+from rollbook.core.records import RULES_TEXT, Change, Character, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import listed
 from rollbook.referee.correction_verbs import Undo
@@ -45,22 +45,25 @@ def require_clear(
     # A rename rests only on there being such a character, under the name that they had.
     named = {*entry.made, *_renamed_in(log, entry)} if verb == Undo.verb() else set()
     in_the_way = []
+    note = ""
     for later in map(log.renames.applied, log.in_force(after=chain[0].number)):
         if later.number == entry.number:
             continue
         if writes & set(later.reads) or reads & later.writes or named & _renamed_in(log, later):
             in_the_way.append(later.number)
+            if RULES_TEXT in later.writes:
+                note = f" The rules changed in #{later.number}."
             if len(in_the_way) > _MOST_NAMED:
                 break
     if in_the_way:
-        raise _play_has_gone_on(entry, verb, in_the_way)
+        raise _play_has_gone_on(entry, verb, in_the_way, note)
 
 
-def _play_has_gone_on(entry: Entry, verb: str, in_the_way: list[int]) -> Refusal:
+def _play_has_gone_on(entry: Entry, verb: str, in_the_way: list[int], note: str) -> Refusal:
     cited = [f"#{number}" for number in in_the_way[:_MOST_NAMED]]
     if len(in_the_way) > _MOST_NAMED:
         cited.append("more")
-    cause = f"Cannot {verb} #{entry.number}: play has gone on from it in {listed(cited)}."
+    cause = f"Cannot {verb} #{entry.number}: play has gone on from it in {listed(cited)}.{note}"
     if verb == "amend" and entry.shared and not entry.rollers:
         cause += " If its dice were rolled in a later entry, amend that one, for the right side."
     return Refusal("conflict", cause, Undo(in_the_way[0]).hint("To take the latest back"))

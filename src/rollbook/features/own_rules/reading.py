@@ -1,10 +1,11 @@
 """Reading a rules file that is named on the terminal."""
 
+from rollbook.books.own.rules.limits import LONGEST_FILE
 from rollbook.core.refusal import Refusal
 from rollbook.language.decoding import decode
 from rollbook.store import files
 
-LARGEST_FILE = 400_000  # bytes, which is four for each character that the loader allows
+LARGEST_FILE = 4 * LONGEST_FILE  # bytes, since a character can take four
 
 
 def read_rules_file(name: str) -> str:

@@ -4,6 +4,7 @@ from rollbook.books import beginning, beginnings, book_made_from, open_book
 from rollbook.core.names import fold
 from rollbook.features.own_rules.model import BOOK_ID, PLAIN_VERSION
 from rollbook.features.own_rules.verbs import ChangeRules
+from rollbook.features.starting.verbs import FirstRules
 from rollbook.referee.lobby import Lobby
 from rollbook.referee.seat import OWNER
 from rollbook.store.campaigns import Campaign
@@ -33,5 +34,6 @@ def start_with(
     with lobby.database.transaction(write=True):
         campaign = lobby.create(name, book, group)
         if text:
-            lobby.sit(campaign, OWNER).submit(ChangeRules(text, PLAIN_VERSION))
+            command = ChangeRules(text, PLAIN_VERSION) if book == BOOK_ID else FirstRules(text)
+            lobby.sit(campaign, OWNER).submit(command)
         return campaign

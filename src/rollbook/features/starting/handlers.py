@@ -2,12 +2,14 @@
 
 from rollbook.books import beginning, book_made_from
 from rollbook.core.names import fold
+from rollbook.core.records import RulesText
 from rollbook.core.report import Answer
 from rollbook.features.campaigns.handlers import start_using
 from rollbook.features.campaigns.owner import FileOwner
 from rollbook.features.own_rules.model import BOOK_ID
 from rollbook.features.starting.beginning import start_with
-from rollbook.features.starting.verbs import New
+from rollbook.features.starting.verbs import FirstRules, New
+from rollbook.referee.judging import JudgingContext, sum_up
 from rollbook.referee.lobby import Lobby
 
 
@@ -25,3 +27,11 @@ def _rules_meant(typed: str) -> tuple[str, str]:
     from rollbook.features.own_rules.reading import read_rules_file  # the loader is slow to import
 
     return BOOK_ID, read_rules_file(typed)
+
+
+def first_rules(ctx: JudgingContext, command: FirstRules) -> None:
+    ctx.put(RulesText(command.text))
+    ctx.play_under(command.text)
+    ctx.title = f"New rules: {ctx.book.title}"
+    ctx.rests_on = ctx.reads()
+    sum_up(ctx, [])

@@ -11,6 +11,7 @@ from rollbook.features.drafts.model import NARRATOR, OUT_OF_CHARACTER, Draft
 from rollbook.features.forms.opening import open_form
 from rollbook.features.sheets.model import Choices
 from rollbook.features.sheets.view import SheetView
+from rollbook.language.verbs import Outdated
 from rollbook.referee.other_scenes import InAnotherScene
 from rollbook.store.model import LONGEST_PROSE, Scene
 from rollbook.web.common.form_links import is_in_a_post, opening_of
@@ -188,6 +189,8 @@ def _suits_voice(kind: type[Command], choices: Choices | None) -> bool:
 
 def details_of(command: Command, voice: str) -> str:
     """All that an action will play, in the words of its form."""
+    if isinstance(command, Outdated):
+        return command.cause
     given = dict(command.hint().given)
     parts = []
     for slot in slots(type(command)):
