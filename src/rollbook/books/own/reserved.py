@@ -8,8 +8,8 @@ _OF_EVERY_BOOK = """amend approve backup campaigns catch-up characters condition
     export feed forum-guide forum-reply gain help history import invite load-rules log luck new note
     odds rename requests restore retire revoke roll roster rule rulebook rules save-rules scene
     scenes seat seats show spend status supply table tasks undo use verify"""
-_OF_THIS_BOOK = """add adjust advise balance call fight join leave pass refill respond set sheet stop
-    task"""
+_OF_THIS_BOOK = """add adjust advise balance call fight join leave pass refill respond set sheet
+    stop task"""
 _OF_THE_BOTS = "rb sit"
 _OF_THE_TERMINAL = "demo discord go-back host-link mush play prompt serve"
 
