@@ -549,24 +549,34 @@ def test_a_forums_dice_and_a_pasted_sheet_outlast_a_slip(gm):
     gm.sees("Vault is done")
 
 
-def test_a_new_version_takes_over_and_keeps_a_draft(gm, host):
+LOOK_FOR_A_NEW_VERSION = """async () => {
+  const registration = await navigator.serviceWorker.ready;
+  await registration.update();
+  return !!registration.waiting;
+}"""
+
+
+def test_a_new_version_takes_over_once_the_tabs_are_closed_and_keeps_a_draft(gm, host):
     gm.sample("Star Crusade")
-    gm.page.get_by_label("Your post").fill("Half a")
-    styles, release = host.folder / "static" / "table.css", host.folder / "worker.js"
+    styles = host.folder / "static" / "table.css"
+    release = host.folder / "worker.js"
     old = b64encode(sha512(styles.read_bytes()).digest())
     styles.write_bytes(styles.read_bytes() + b"body { --version: new; }")
-    release.write_bytes(
-        release.read_bytes().replace(old, b64encode(sha512(styles.read_bytes()).digest()))
-    )
+    new = b64encode(sha512(styles.read_bytes()).digest())
     host.asked.clear()
-    gm.page.evaluate("""async () => {
-      const { serviceWorker } = navigator;
-      const changed = new Promise((resolve) => (serviceWorker.oncontrollerchange = resolve));
-      await (await serviceWorker.ready).update();
-      await changed;
-    }""")
-    gm.page.get_by_label("Your post").fill("Half a thought.")
+    with gm.context.expect_event("serviceworker") as started:
+        release.write_bytes(release.read_bytes().replace(old, new))
+        eventually(lambda: gm.page.evaluate(LOOK_FOR_A_NEW_VERSION))
+
     gm.page.reload()
+    gm.page.get_by_label("Your post").fill("Half a thought.")
+    gm.sees("Saved")
+    expect(gm.page.locator("body")).to_have_css("--version", "")
+
+    scene = gm.page.url
+    gm.page.goto("about:blank")
+    eventually(lambda: started.value.evaluate("serviceWorker.state") == "activated", seconds=60)
+    gm.page.goto(scene)
     expect(gm.page.get_by_label("Your post")).to_have_value("Half a thought.", timeout=PATIENCE)
     expect(gm.page.locator("body")).to_have_css("--version", "new")
     assert [path for path in host.asked if not path.endswith("js")] == [

@@ -31,7 +31,7 @@ async function unpack(name) {
   pyodide.pyimport("importlib").invalidate_caches();
 }
 
-// The lock and the version matter when one version of this worker hands over to the next.
+// Requests take turns. The file is read again if what is stored is not what this worker holds.
 function inTurn(work) {
   return navigator.locks.request(HOME, async () => {
     const [version, copy, lost] = await read("version", "copy", "lost");

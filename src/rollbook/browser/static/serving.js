@@ -3,7 +3,8 @@ import { cached, dropOtherVersions, fetchAll, isFile } from "./files.js";
 import { answer, isStarted, start } from "./referee.js";
 import { HOME } from "./store.js";
 
-addEventListener("install", (event) => event.waitUntil(fetchAll().then(() => skipWaiting())));
+// A new version waits until every tab is closed. Chromium can lose a request that is sent during a handover.
+addEventListener("install", (event) => event.waitUntil(fetchAll()));
 addEventListener("activate", (event) => event.waitUntil(dropOtherVersions().then(() => clients.claim())));
 
 // A page asks this as it waits, and then now and again, because an idle worker is stopped.
