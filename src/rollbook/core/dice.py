@@ -49,6 +49,11 @@ class Dice:
         self._amending = False
         self._kept: dict[tuple[str, str], deque[Die]] = {}
 
+    @property
+    def has_more(self) -> bool:
+        """Whether any face that was entered, or kept from an amended entry, is still unused."""
+        return bool(self._faces) or any(self._kept.values())
+
     def keep(self, dice: Sequence[Die]) -> None:
         """Hand out these dice again, because their entry is being amended."""
         self._amending = True

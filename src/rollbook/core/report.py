@@ -21,7 +21,7 @@ class Term(Struct, frozen=True, omit_defaults=True):
     """One part of a total: a trait, a bare number or, if it has faces, dice."""
 
     label: str
-    value: int
+    value: int | float  # A book may have half points.
     faces: tuple[int, ...] = ()
     dropped: tuple[int, ...] = ()
     by_hand: bool = False
@@ -40,7 +40,8 @@ class Term(Struct, frozen=True, omit_defaults=True):
 
 
 def total_of(terms: Iterable[Term]) -> int:
-    return sum(term.value for term in terms)
+    """Add up terms that are whole numbers."""
+    return int(sum(term.value for term in terms))
 
 
 def itemised(terms: Sequence[Term]) -> str:
@@ -66,7 +67,7 @@ class Roll(Shape, frozen=True):
 
     who: str
     action: str
-    total: int
+    total: int | float
     terms: tuple[Term, ...]
     against: str = ""
     signed: bool = False  # the modifiers of a roll that is only being weighed

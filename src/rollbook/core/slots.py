@@ -159,7 +159,8 @@ def slot_for(offered: Sequence[Slot], key: str, text: str) -> Slot | None:
     pairs = [slot for slot in offered if isinstance(slot.spec, Pairs)]
     for_other_keys = pairs[0] if pairs else None
     for slot in offered:
-        if slot is for_other_keys or fold(slot.key) != fold(key):
+        # A key that is made of a name has hyphens for its spaces, and may be typed either way.
+        if slot is for_other_keys or fold(slot.key) != fold(key).replace(" ", "-"):
             continue
         # With a number, `also=+1` is a trait and no list of characters.
         if for_other_keys and lists_characters(slot.spec.value) and _NUMBER.fullmatch(text):

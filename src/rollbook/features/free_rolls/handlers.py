@@ -54,7 +54,7 @@ def _signed(sign: str, term: Term) -> Term:
     """A term is shown after its value's sign, so dice that come to less than 0 say how much."""
     if term.faces and term.value < 0:
         term = replace(term, label=f"{-term.value} from {sign.strip('+')}{term.label}")
-    return replace(term, value=apply(sign, 0, term.value))
+    return replace(term, value=apply(sign, 0, int(term.value)))
 
 
 class _Roller:
@@ -74,7 +74,7 @@ class _Roller:
             term = self.term(part)
             whole = Term(
                 whole.label,
-                apply(operator, whole.value, term.value),
+                apply(operator, int(whole.value), int(term.value)),
                 whole.faces + term.faces,
                 whole.dropped + term.dropped,
                 whole.by_hand or term.by_hand,

@@ -15,7 +15,7 @@ from rollbook.core.records import LONGEST_NOTES, MOST_VALUES, Character, Conditi
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Slot
 from rollbook.core.traits import trait_key
-from rollbook.core.value_kinds import AMOUNT, NAME, NUMBER, ListOf, Number
+from rollbook.core.value_kinds import AMOUNT, NAME, NUMBER, ListOf, Signed
 from rollbook.core.wording import listed
 from rollbook.features.importing.readings import UNREAD, Candidate, Meaning
 from rollbook.language.words import LONGEST_LINE
@@ -107,7 +107,7 @@ def _held(book: Book, sheet: Character) -> Iterator[SheetValue]:
 def _key_values(slot: Slot, content: Any) -> list[SheetValue]:
     if isinstance(slot.spec.value, ListOf):
         return [SheetValue("item", slot.field, item) for item in content]
-    if isinstance(slot.spec.value, Number):
+    if isinstance(content, Signed):
         content = int(content)  # On a sheet, "+3" is the whole value.
     return [SheetValue("key", slot.field, content)]
 

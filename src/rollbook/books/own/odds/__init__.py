@@ -1,0 +1,1 @@
+"""The odds of own rules. Only a question about odds loads them."""

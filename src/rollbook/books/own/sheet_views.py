@@ -1,0 +1,168 @@
+"""A character in words, as data and at a glance."""
+
+from collections.abc import Mapping
+from itertools import cycle
+
+from rollbook.books.own.records import Sheet
+from rollbook.books.own.rules.file import Number, RulesFile
+from rollbook.books.own.rules.sheet import filled_in, full_of, is_out, value_of
+from rollbook.books.own.rules.standing import Standing
+from rollbook.books.own.verbs.classes import key_for
+from rollbook.kit import (
+    Card,
+    Cell,
+    Colour,
+    Data,
+    Fact,
+    Gauge,
+    Tag,
+    Vocabulary,
+    counted,
+    fold,
+    rated,
+)
+
+HALF_POINTS = "Half points"
+_OWN_FULL = " (this sheet's own)"
+_COLOURS: tuple[Colour, ...] = ("red", "blue", "green", "yellow", "purple")
+
+
+def _standing(sheet: Sheet) -> Standing:
+    return filled_in(sheet.rules, sheet.standing)
+
+
+def _limit(sheet: Sheet, standing: Standing, pool: str) -> Number | None:
+    return full_of(sheet.rules, standing, pool)
+
+
+def _pool_texts(sheet: Sheet, standing: Standing) -> dict[str, str]:
+    texts = {}
+    for name, value in standing.pools.items():
+        limit = _limit(sheet, standing, name)
+        texts[name] = str(value) if limit is None else f"{value}/{limit}"
+    return texts
+
+
+def _lasting(sheet: Sheet) -> list[str]:
+    """Each of the rules' conditions that the character is in, with its count."""
+    texts = []
+    for name, condition in sheet.rules.file.conditions.items():
+        count = sheet.lasting.get(name, 0)
+        if count and condition.lasts == "turns":
+            texts.append(f"{name} for {counted(count, 'turn')}")
+        elif count:
+            texts.append(name if count == 1 else f"{name} {count}")
+    return texts
+
+
+def _cooling(sheet: Sheet) -> list[str]:
+    waits = sheet.cooldowns.items()
+    moves = sheet.rules.file.moves
+    return [f"no {verb} for {counted(turns, 'turn')}" for verb, turns in waits if verb in moves]
+
+
+def condition(sheet: Sheet) -> str:
+    standing = _standing(sheet)
+    parts = [f"{name} {text}" for name, text in _pool_texts(sheet, standing).items()]
+    parts += _lasting(sheet)
+    if is_out(sheet.rules, standing):
+        parts.insert(0, "out")
+    return ", ".join(parts) or "ready"
+
+
+def _halves(sheet: Sheet) -> dict[str, Number]:
+    return {name: sheet.stat(name) for name in sheet.halves if name in sheet.rules.file.stats}
+
+
+def facts(sheet: Sheet) -> list[Fact]:
+    rules = sheet.rules
+    standing = _standing(sheet)
+    halves = _halves(sheet)
+    whole = {name: value for name, value in sheet.traits.items() if name not in halves}
+    rows = [Fact("Traits", rated(whole)), Fact(HALF_POINTS, rated(halves))]
+    rows += [Fact(name, word) for name, word in standing.choices.items()]
+    for name, text in _pool_texts(sheet, standing).items():
+        rows.append(Fact(name, text + _OWN_FULL if name in sheet.full else text))
+    rows += [
+        Fact("Worked out", rated({n: value_of(rules, standing, n) for n in rules.file.values})),
+        Fact("For now", ", ".join([*_lasting(sheet), *_cooling(sheet)])),
+        Fact("Used in this fight", rated(sheet.uses)),
+        Fact("Hidden", "yes" if sheet.hidden else ""),
+    ]
+    return [row for row in rows if row.text]
+
+
+def describe(sheet: Sheet) -> Data:
+    rules = sheet.rules
+    standing = _standing(sheet)
+    return {
+        "name": sheet.name,
+        "traits": sheet.traits | standing.stats,
+        "choices": standing.choices,
+        "pools": standing.pools,
+        "full": {name: full_of(rules, standing, name) for name in rules.file.pools},
+        "values": {name: value_of(rules, standing, name) for name in rules.file.values},
+        "lasting": dict(sheet.lasting),
+        "cooldowns": dict(sheet.cooldowns),
+        "uses": dict(sheet.uses),
+        "out": is_out(rules, standing),
+        "hidden": sheet.hidden,
+    }
+
+
+def as_written(keys: Mapping[str, str], sheet: Sheet) -> Data:
+    """`keys` has the field of `add` for each choice and pool."""
+    standing = _standing(sheet)
+    written: Data = {"name": sheet.name, "traits": sheet.traits, "hidden": sheet.hidden}
+    for name, word in standing.choices.items():
+        written[keys[name]] = word
+    for name, pool in sheet.rules.file.pools.items():
+        written[keys[name]] = standing.pools[name] if pool.counts_up else sheet.full.get(name)
+    if sheet.rules.file.halves:
+        written["halves"] = tuple(f"{name} {value}" for name, value in _halves(sheet).items())
+    return written
+
+
+def card(sheet: Sheet) -> Card:
+    standing = _standing(sheet)
+    texts = _pool_texts(sheet, standing)
+    gauges = []
+    tags = [Tag("out", "bad")] if is_out(sheet.rules, standing) else []
+    for (name, value), colour in zip(standing.pools.items(), cycle(_COLOURS)):
+        if limit := _limit(sheet, standing, name):
+            gauges.append(Gauge(name, texts[name], min(max(value / limit, 0), 1), colour))
+        else:
+            tags.append(Tag(f"{name} {value}"))
+    tags += [Tag(word) for word in standing.choices.values()]
+    tags += [Tag(text, "aside") for text in (*_lasting(sheet), *_cooling(sheet))]
+    return Card(gauges, tags)
+
+
+def columns(sheet: Sheet) -> dict[str, Cell]:
+    standing = _standing(sheet)
+    return {**standing.pools, **standing.choices, **standing.stats}
+
+
+def vocabulary(file: RulesFile) -> Vocabulary:
+    """The labels that an import knows, and how it reads a sheet's own rows back."""
+    keys = {fold(name): key_for(name) for name in (*file.choices, *file.pools)}
+
+    def read_back(rows: Mapping[str, str]) -> dict[str, dict[str, str]]:
+        found = {name: {key_for(name): rows[name]} for name in file.choices if name in rows}
+        for name, pool in file.pools.items():
+            present, _, full = rows.get(name, "").partition("/")
+            found[name] = {}
+            if pool.counts_up and present:
+                found[name] = {key_for(name): present}
+            elif full.endswith(_OWN_FULL):
+                found[name] = {key_for(name): full.removesuffix(_OWN_FULL)}
+        if file.halves and HALF_POINTS in rows:
+            found[HALF_POINTS] = {"halves": rows[HALF_POINTS]}
+        return found
+
+    return Vocabulary(
+        traits=", ".join(map(fold, file.stats)),
+        everyday="halves",
+        label=lambda written: keys.get(fold(written), written),
+        read_back=read_back,
+    )

@@ -1,0 +1,1 @@
+"""The verbs. Those that depend on the rules are classes made at run time."""
