@@ -6,9 +6,9 @@ import pytest
 
 from rollbook.books.own.formulas.parser import parse
 from rollbook.books.own.formulas.scope import Scope
+from rollbook.books.own.formulas.vocabulary import Vocabulary
 from rollbook.books.own.rules.checks.reader import Reader
 from rollbook.books.own.rules.checks.sheets import check_names
-from rollbook.books.own.formulas.vocabulary import Vocabulary
 from rollbook.books.own.rules.fights import end_fight, start_turn
 from rollbook.books.own.rules.impossible import impossible_outcomes
 from rollbook.books.own.rules.loading import load_rules

@@ -4,7 +4,7 @@ from math import ceil, floor
 
 from rollbook.books.own.formulas.numbers import Exact
 from rollbook.books.own.formulas.scope import Faces, Scope
-from rollbook.books.own.formulas.tree import Node
+from rollbook.books.own.formulas.tree import Node, Sum, has_dice
 from rollbook.kit import DicePool
 
 MOST_DICE = 100
@@ -61,6 +61,17 @@ class Dice(Node, frozen=True):
 
     def rolls(self) -> bool:
         return True
+
+
+def is_one_group(formula: Node) -> bool:
+    """Whether it is dice whose count and size are not themselves rolled."""
+    return isinstance(formula, Dice) and not any(map(has_dice, formula.parts()))
+
+
+def only_adds_dice(formula: Node) -> bool:
+    """Whether all its dice are thrown, whatever any of them come to."""
+    terms = formula.parts() if isinstance(formula, Sum) else (formula,)
+    return all(is_one_group(term) or not has_dice(term) for term in terms)
 
 
 def split_kept(pool: DicePool, faces: Faces) -> tuple[Faces, Faces]:

@@ -31,7 +31,7 @@ def _digit(value: Exact, place: Exact) -> Exact:
     if not 1 <= place <= _MOST_DIGITS:
         return 0
     unit: int = 10 ** (floor(place) - 1)
-    return floor(abs(value)) // unit % 10
+    return floor(max(value, -value)) // unit % 10
 
 
 PRODUCTS: dict[str, Callable[[Exact, Exact], Exact]] = {

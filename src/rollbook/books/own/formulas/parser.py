@@ -36,6 +36,7 @@ LONGEST_FORMULA = 500
 DEEPEST_BRACKETS = 12
 
 _TEST = r" ?(==|!=|<>|<=|>=|=<|=>|<|>|=)"
+_OF_THE_TARGET = ("nth", "self")
 _TIMES = r" ?(\*|//|/|%)"
 _SPELLINGS = {"=": "==", "<>": "!=", "=<": "<=", "=>": ">="}
 _TARGET = r"target(?: ?\. ?|'s )"
@@ -105,7 +106,7 @@ class _Parser:
 
     def _comparison(self) -> Node:
         first = self._sum()
-        tests = []
+        tests: list[tuple[str, Node]] = []
         while match := self._text.take(_TEST):
             test = _SPELLINGS.get(match[1], match[1])
             if isinstance(first, Chosen) and test in ("==", "!=") and not tests:
@@ -269,6 +270,8 @@ class _Parser:
             return calls.lookup(meaning.name, meaning.table, self._arguments())
         if meaning.name == "face":
             return NthDie(Named("roll"), 1)
+        if meaning.kind == "option" and meaning.name in _OF_THE_TARGET:
+            return OnSheet(meaning.name, of_target=True)
         if meaning.kind == "roll":
             return Named(meaning.name)
         if meaning.words:

@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rollbook.books.own.formulas.dice import only_adds_dice
 from rollbook.books.own.formulas.numbers import Exact, bounded, rounded_down
 from rollbook.books.own.formulas.readings import Reading
 from rollbook.books.own.formulas.scope import Rolled, Scope
@@ -92,6 +93,8 @@ class Stage(Struct, frozen=True):
     size: int
     takes: Uses  # from earlier lines of the plan
     watchers: tuple[Reading, ...]  # of its own dice
+    totals_matter: bool  # or only what the watchers read
+    rolls: bool
     kept: Uses  # all that still matters after it
 
 
@@ -126,8 +129,16 @@ class Plan:
             earlier = {each.name for each in lines[:place]}
             takes = uses_of([line]).among(earlier)
             watchers = tuple(reading for name, reading in needed.readings if name == line.name)
-            size = sum(1 for _ in walk(line))
-            stages.append(Stage(line, size, takes, watchers, needed.among({*earlier, line.name})))
+            stage = Stage(
+                line,
+                size=sum(1 for _ in walk(line)),
+                takes=takes,
+                watchers=watchers,
+                totals_matter=line.name in needed.totals or not only_adds_dice(line.formula),
+                rolls=has_dice(line),
+                kept=needed.among({*earlier, line.name}),
+            )
+            stages.append(stage)
             needed = needed.joined(takes)
         return stages[::-1]
 

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Hashable
+from functools import cached_property
 
+from rollbook.books.own.formulas.dice import only_adds_dice
 from rollbook.books.own.formulas.numbers import Exact
 from rollbook.books.own.formulas.operations import TESTS
 from rollbook.books.own.formulas.scope import Rolled, Scope
@@ -10,7 +12,7 @@ from rollbook.books.own.formulas.tables import Table
 from rollbook.books.own.formulas.tree import Named, Node
 
 
-class Reading(Node, frozen=True):
+class Reading(Node, frozen=True, dict=True):
     """A reading of the dice of a named roll, or of dice that are thrown on the spot."""
 
     subject: Node
@@ -21,9 +23,15 @@ class Reading(Node, frozen=True):
         start = len(scope.thrown)
         outer = scope.watchers
         scope.watchers = (*outer, self)
+        scope.totals_matter = not self._only_adds_dice
         total = self.subject.value(scope)
+        scope.totals_matter = True
         scope.watchers = outer
         return self.read(scope.rolled_since(start, total), scope)
+
+    @cached_property
+    def _only_adds_dice(self) -> bool:
+        return only_adds_dice(self.subject)
 
     def read(self, rolled: Rolled, scope: Scope) -> Exact:
         raise NotImplementedError

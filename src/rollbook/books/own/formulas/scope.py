@@ -59,6 +59,7 @@ class Scope:
         self.throw: Callable[[DicePool, Scope], Thrown] = _no_dice
         self.thrown: list[Thrown] = []
         self.watchers: tuple[Watcher, ...] = ()
+        self.totals_matter = True  # or only what the watchers read
 
     def rolled_since(self, start: int, value: Exact) -> Rolled:
         """A value, with the dice that were thrown for it."""

@@ -4,11 +4,12 @@ Formulas are worked out as in play, once for each distinct way to read the dice.
 """
 
 from collections.abc import Hashable
+from math import lcm
 
 from rollbook.books.own.formulas.branching import Branches, Spread, Tally, Work
-from rollbook.books.own.formulas.dice import Dice
+from rollbook.books.own.formulas.dice import Dice, is_one_group
 from rollbook.books.own.formulas.numbers import Exact
-from rollbook.books.own.formulas.plans import Line, Plan, Stage
+from rollbook.books.own.formulas.plans import Line, Plan, Stage, Uses
 from rollbook.books.own.formulas.scope import Rolled, Scope, Thrown
 from rollbook.books.own.formulas.throws import throws
 from rollbook.books.own.formulas.tree import Node, Sum, has_dice, walk
@@ -17,34 +18,68 @@ from rollbook.kit import DicePool
 Known = dict[str, Rolled]
 
 
-def plan_spread(plan: Plan, scope: Scope, work: Work) -> Spread[Known]:
-    """What may be known after a plan. Results that nothing later can tell apart are one."""
+def plan_spread(plan: Plan, scope: Scope, work: Work, *, merged: bool) -> Spread[Known]:
+    """What may be known after a plan. If `merged`, all that nothing later tells apart is one."""
     before = scope.known
-    spread = Spread([(before, 1)], 1)
+    spread = Spread([(dict(before), 1)], 1)
+    kept = Uses()
     for stage in plan.stages:
-        spread = _after(stage, spread, scope, work)
+        if stage.rolls:
+            spread = _after_roll(stage, _merged(spread, kept, scope), scope, work)
+        else:
+            spread = _after_sum(stage, spread, scope, work)
+        kept = stage.kept
+    if merged:
+        spread = _merged(spread, kept, scope)
     scope.known = before
     return spread
 
 
-def _after(stage: Stage, spread: Spread[Known], scope: Scope, work: Work) -> Spread[Known]:
-    results: dict[Hashable, Spread[Rolled]] = {}
+def _merged(spread: Spread[Known], kept: Uses, scope: Scope) -> Spread[Known]:
+    if len(spread.ways) == 1:
+        return spread
     tally = Tally[Known]()
+    for known, ways in spread.ways:
+        tally.add(kept.summary(known, scope), known, ways, spread.total)
+    return tally.spread()
+
+
+def _after_sum(stage: Stage, spread: Spread[Known], scope: Scope, work: Work) -> Spread[Known]:
+    work.spend(len(spread.ways) * (2 + stage.size))
+    line = stage.line
+    for known, _ in spread.ways:
+        scope.known = known
+        known[line.name] = Rolled(line.value(scope))
+    return spread
+
+
+def _after_roll(stage: Stage, spread: Spread[Known], scope: Scope, work: Work) -> Spread[Known]:
+    results: dict[Hashable, Spread[Rolled]] = {}
+    rolls = []
     for known, ways in spread.ways:
         scope.known = known
         taken = stage.takes.summary(known, scope)
         if taken not in results:
-            work.spend(20 + 8 * stage.size)
-            scope.watchers = stage.watchers
-            results[taken] = _spread(stage.line, scope, work)
-            scope.watchers = ()
-        result = results[taken]
-        work.spend(len(result.ways) * (12 + len(known) + 6 * len(stage.kept.readings)))
-        total = spread.total * result.total
-        for rolled, more in result.ways:
-            after = {**known, stage.line.name: rolled}
-            tally.add(stage.kept.summary(after, scope), after, ways * more, total)
-    return tally.spread()
+            results[taken] = _spread_of_stage(stage, scope, work)
+        work.spend(len(results[taken].ways) * (10 + len(known) + 4 * len(stage.kept.readings)))
+        rolls.append((known, ways, results[taken]))
+    common = lcm(*(result.total for result in results.values()))
+    name = stage.line.name
+    after = []
+    for known, ways, result in rolls:
+        scaled = ways * (common // result.total)
+        after += [({**known, name: rolled}, scaled * more) for rolled, more in result.ways]
+    return Spread(after, spread.total * common)
+
+
+def _spread_of_stage(stage: Stage, scope: Scope, work: Work) -> Spread[Rolled]:
+    work.spend(20 + 8 * stage.size)
+    scope.watchers = stage.watchers
+    scope.totals_matter = stage.totals_matter
+    spread = _spread(stage.line, scope, work)
+    scope.watchers = ()
+    scope.totals_matter = True
+    return spread
 
 
 def _spread(formula: Node, scope: Scope, work: Work) -> Spread[Rolled]:
@@ -59,7 +94,7 @@ def _spread(formula: Node, scope: Scope, work: Work) -> Spread[Rolled]:
         return Spread([(Rolled(formula.value(scope)), 1)], 1)
     if isinstance(formula, Sum):
         return _sum(formula, scope, work)
-    if isinstance(formula, Dice) and not any(map(has_dice, formula.parts())):
+    if isinstance(formula, Dice) and is_one_group(formula):
         return _group(formula.pool(scope), scope, work)
     return _every_branch(formula, scope, work)
 
@@ -75,8 +110,11 @@ def _group(pool: DicePool | None, scope: Scope, work: Work) -> Spread[Rolled]:
 def _sum(formula: Sum, scope: Scope, work: Work) -> Spread[Rolled]:
     """Terms are rolled apart, so they can be added one at a time."""
     add = _add_with_faces if scope.watchers else _add_totals
+    terms = list(formula.terms)
     spread = Spread([(Rolled(0), 1)], 1)
-    for term in formula.terms:
+    if terms[0].sign == 1:
+        spread = _spread(terms.pop(0).formula, scope, work)
+    for term in terms:
         spread = add(spread, term.sign, _spread(term.formula, scope, work), scope, work)
     return spread
 
@@ -111,10 +149,10 @@ def _add_with_faces(
 
 def _every_branch(formula: Node, scope: Scope, work: Work) -> Spread[Rolled]:
     branches = Branches[Thrown]()
-    found: dict[Hashable, Spread[Thrown]] = {}
+    found: dict[object, Spread[Thrown]] = {}
 
     def spread_of(pool: DicePool) -> Spread[Thrown]:
-        key = (pool, scope.watchers)
+        key = (pool, scope.watchers, scope.totals_matter)
         if key not in found:
             found[key] = throws(pool, scope, work)
         return found[key]

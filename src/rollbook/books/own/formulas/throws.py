@@ -27,6 +27,7 @@ def _die_by_die(
     pool: DicePool, watchers: list[Watcher], scope: Scope, work: Work
 ) -> Spread[Thrown]:
     """Add one die at a time, keeping one run of faces for all that are read alike."""
+    total_matters = scope.totals_matter or len(watchers) < len(scope.watchers)
     finished = Tally[Thrown]()
     unfinished = Spread[tuple[Faces, int]]([(((), pool.count), 1)], 1)
     while _is_worth_following(unfinished):
@@ -40,9 +41,10 @@ def _die_by_die(
                 seen = tuple(watcher.summary(rolled, scope) for watcher in watchers)
                 left = to_roll if sets_off_another(pool, face) else to_roll - 1
                 if left:
-                    longer.add((left, _so_far(pool, faces), seen), (faces, left), ways, total)
+                    so_far = _so_far(pool, faces) if total_matters else None
+                    longer.add((left, so_far, seen), (faces, left), ways, total)
                 else:
-                    value = worth(pool, faces)
+                    value = worth(pool, faces) if total_matters else 0
                     finished.add((value, seen), Thrown(pool, value, faces), ways, total)
         unfinished = longer.spread()
     return finished.spread()

@@ -1,5 +1,6 @@
 """Rules that have been checked, with their formulas read and ready to play."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Literal
 
@@ -126,6 +127,7 @@ class CheckedMove(Struct, frozen=True):
     requires: Node | None
     uses: Node | None
     costs: tuple[Effect, ...]
+    worths: dict[tuple[str, str, str], Node]  # by the side's key, the option and its word
     needs_target: bool
     harms: bool  # It can take from a target's pool, or fill one that counts up.
 
@@ -136,17 +138,27 @@ class CheckedMove(Struct, frozen=True):
     @property
     def roll_names(self) -> list[str]:
         """The actor's names in `roll`, on which a condition may be."""
-        return _names_in(self.roll.first, of_target=False)
+        return self.names_rolled({}, of_target=False)
 
     @property
     def against_names(self) -> list[str]:
         """The target's names in `against`."""
-        return _names_in(tuple(line for line in self.roll.rest if line.by_target), of_target=True)
+        return self.names_rolled({}, of_target=True)
 
-
-def _names_in(lines: tuple[Line, ...], *, of_target: bool) -> list[str]:
-    named = (node for node in walk(*lines) if isinstance(node, OnSheet))
-    return list(dict.fromkeys(node.name for node in named if node.of_target == of_target))
+    def names_rolled(self, declared: Mapping[str, int | str], *, of_target: bool) -> list[str]:
+        """One side's names in its roll, with those that its declared options stand for."""
+        roll = self.roll
+        lines = [line for line in roll.rest if line.by_target] if of_target else roll.first
+        named = (node for node in walk(*lines) if isinstance(node, OnSheet))
+        names = [node.name for node in named if node.of_target == of_target]
+        side = "target_options" if of_target else "options"
+        options = self.written.target_options if of_target else self.written.options
+        for name, option in options.items():
+            if name in names and option.choices:
+                word = str(declared.get(name, next(iter(option.choices))))
+                worth = self.worths.get((side, name, word))
+                names += [node.name for node in walk(worth) if isinstance(node, OnSheet)]
+        return list(dict.fromkeys(names))
 
 
 class CheckedEvent(Struct, frozen=True):

@@ -29,11 +29,14 @@ def move_of(rules: Rules, play: Play) -> CheckedMove:
 def scopes_of(rules: Rules, play: Play) -> list[Scope]:
     """A scope for each target, or just one if there is none."""
     move = move_of(rules, play)
-    actor = _view(rules, play.actor, move.written.options)
+    actor = _view(rules, move, play.actor, "options")
     actor.declare({"targets": len(play.targets)}, {})
     scopes = []
-    for target in play.targets or [None]:
-        other = None if target is None else _view(rules, target, move.written.target_options)
+    for nth, target in enumerate(play.targets or [None], 1):
+        other = None
+        if target is not None:
+            other = _view(rules, move, target, "target_options")
+            other.declare({"nth": nth, "self": int(other.name == actor.name)}, {})
         scope = Scope(actor, other)
         scope.has_other_targets = len(play.targets) > 1
         if not move.written.unmodified:
@@ -52,7 +55,8 @@ def _modifiers(rules: Rules, party: Party) -> list[tuple[str, Exact]]:
     return modifiers
 
 
-def _view(rules: Rules, party: Party, options: dict[str, Option]) -> View:
+def _view(rules: Rules, move: CheckedMove, party: Party, side: str) -> View:
+    options = move.written.options if side == "options" else move.written.target_options
     view = View(rules, party.standing)
     if unknown := [name for name in party.options if name not in options]:
         raise Refusal("unknown", f"This move has no option {listed(unknown, 'or')}.")
@@ -60,7 +64,7 @@ def _view(rules: Rules, party: Party, options: dict[str, Option]) -> View:
         declared = party.options.get(name)
         if option.choices:
             word = _word(name, option, declared)
-            view.declare({name: exact(option.choices[word])}, {name: word})
+            view.declare({name: view.work_out(move.worths[side, name, word])}, {name: word})
         else:
             view.declare({name: _number(name, option, declared)}, {})
     return view

@@ -27,30 +27,34 @@ def start_fight(rules: Rules, standings: Sequence[Standing], source: Source | De
 
 
 def start_turn(rules: Rules, standing: Standing, source: Source | Dealer) -> Played:
-    stage = Stage(rules, [replace(standing, fresh=())], source)
-    stage.play_events("turn start", standing.name)
+    name = standing.name
+    stage = Stage(rules, [standing], source)
+    stage.play_events("turn start", name)
+    stage.play_changes()
+    stage.standings[name] = replace(stage.standings[name], fresh=())
     return stage.played()
 
 
 def end_turn(rules: Rules, standing: Standing, source: Source | Dealer) -> Played:
-    """Play the turn's last events, and count down all that has lasted through the whole of it."""
-    name = standing.name
     stage = Stage(rules, [standing], source)
-    stage.play_events("turn end", name)
-    standing = stage.standings[name]
+    stage.play_events("turn end", standing.name)
+    _keep_up(stage, "turn end", count_down(rules, stage.standings[standing.name]))
+    return stage.played()
+
+
+def count_down(rules: Rules, standing: Standing) -> Standing:
+    """Take a turn off each condition and cooldown that has lasted through the whole of it."""
     conditions = dict(standing.conditions)
-    for label, condition in rules.file.conditions.items():
-        if label in conditions and condition.lasts == "turns" and label not in standing.fresh:
-            conditions[label] -= 1
+    for name, condition in rules.file.conditions.items():
+        if name in conditions and condition.lasts == "turns" and name not in standing.fresh:
+            conditions[name] -= 1
     cooldowns = dict(standing.cooldowns)
     for verb in cooldowns:
         if f"/{verb}" not in standing.fresh:
             cooldowns[verb] -= 1
-    after = replace(
+    return replace(
         standing, conditions=_running(conditions), cooldowns=_running(cooldowns), fresh=()
     )
-    _keep_up(stage, "turn end", after)
-    return stage.played()
 
 
 def end_fight(

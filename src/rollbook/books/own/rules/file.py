@@ -40,7 +40,7 @@ class Condition(Part, frozen=True):
 class Option(Part, frozen=True):
     """Something declared with a roll: one of its `choices`, or else a whole number."""
 
-    choices: dict[str, Number] = field(default_factory=dict)
+    choices: dict[str, Formula] = field(default_factory=dict)
     least: int = 0
     most: int = 1
     default: int | None = None  # `least`, if it is not given

@@ -34,7 +34,7 @@ def outcome_odds(rules: Rules, play: Play) -> dict[str, Fraction]:
     scope.has_other_targets = False
     roll = rules.moves[play.verb].roll
     work = Work()
-    spread = plan_spread(roll.deciding_plan, scope, work)
+    spread = plan_spread(roll.deciding_plan, scope, work, merged=False)
     work.spend(len(spread.ways) * roll.deciding_plan.later_size)
     counts = {outcome.name: 0 for outcome in roll.outcomes}
     for known, ways in spread.ways:
@@ -80,7 +80,7 @@ def standing_key(standing: Standing) -> Hashable:
         standing.used,
         standing.cooldowns,
     )
-    return standing.fresh, *(frozenset(count.items()) for count in counts)
+    return standing.fresh, tuple(frozenset(count.items()) for count in counts)
 
 
 class _EveryWay(Dealer):
@@ -91,7 +91,8 @@ class _EveryWay(Dealer):
     def settle(self, plan: Plan, scope: Scope) -> list[Total]:
         self.work.spend(plan.size + plan.later_size)
         if plan.rolls:
-            scope.known = dict(self.branches.pick(lambda: plan_spread(plan, scope, self.work)))
+            known = self.branches.pick(lambda: plan_spread(plan, scope, self.work, merged=True))
+            scope.known = dict(known)
         else:
             for line in plan.lines:
                 scope.known[line.name] = Rolled(line.value(scope))

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rollbook.books.own.formulas.tree import OnSheet, walk
+from rollbook.books.own.formulas.tree import Constant, Node, OnSheet, walk
 from rollbook.books.own.formulas.vocabulary import Meaning, Vocabulary
 from rollbook.books.own.rules.checked import CheckedMove, CheckedRoll, Effect, mentions_target
 from rollbook.books.own.rules.checks.follow_ups import reached
@@ -21,7 +21,7 @@ def check_move(
     move = reader.file.moves[verb]
     place = ("moves", verb)
     own = _with_options(reader, move.options, (*place, "options"), sheet)
-    own["targets"] = Meaning("targets", "option")
+    own |= {word: Meaning(word, "option") for word in ("targets", "nth", "self")}
     targets = _with_options(reader, move.target_options, (*place, "target_options"), sheet)
     vocabulary = replace(sheet, own=own, targets=targets)
     requires = reader.without_dice(move.requires, (*place, "requires"), vocabulary)
@@ -38,8 +38,9 @@ def check_move(
     )
     effects = [effect for each in rolls for outcome in each.outcomes for effect in outcome.effects]
     harms = any(_is_harm(effect, reader.file) for effect in effects)
+    worths = _worths(reader, move, place, sheet)
     _check_settings(reader, move, roll, place)
-    return CheckedMove(move, roll, requires, uses, tuple(costs), needs_target, harms)
+    return CheckedMove(move, roll, requires, uses, tuple(costs), worths, needs_target, harms)
 
 
 def _is_harm(effect: Effect, file: RulesFile) -> bool:
@@ -68,6 +69,20 @@ def _with_options(
                 (*here, "default"), f"This should be from {option.least} to {option.most}."
             )
     return known
+
+
+def _worths(
+    reader: Reader, move: Move, place: Place, sheet: Vocabulary
+) -> dict[tuple[str, str, str], Node]:
+    worths = {}
+    advice = "For dice, look the option up in a table."
+    for side, options in (("options", move.options), ("target_options", move.target_options)):
+        for name, option in options.items():
+            for word, written in option.choices.items():
+                here = (*place, side, name, "choices", word)
+                worth = reader.without_dice(written, here, sheet, advice)
+                worths[side, name, word] = worth or Constant(0)
+    return worths
 
 
 def _check_settings(reader: Reader, move: Move, roll: CheckedRoll, place: Place) -> None:

@@ -10,7 +10,7 @@ from rollbook.books.own.rules.limits import MOST_ROWS
 from rollbook.books.own.rules.mistakes import Mistakes, Place
 from rollbook.kit import exactly
 
-ROLL_WORDS = ("roll", "against", "margin", "face", "targets")
+ROLL_WORDS = ("roll", "against", "margin", "face", "targets", "nth", "self")
 _FORMULA_WORDS = (*ROLL_WORDS, "target", "and", "or", "not")
 # A line that makes a sheet, or plays a move, has these keys of its own.
 _SHEET_KEYS = (

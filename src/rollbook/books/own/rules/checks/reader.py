@@ -7,7 +7,7 @@ from rollbook.books.own.formulas.tree import Constant, Node, has_dice, walk
 from rollbook.books.own.formulas.vocabulary import Vocabulary
 from rollbook.books.own.rules.file import Formula, RulesFile
 from rollbook.books.own.rules.limits import DEEPEST_FORMULA, MOST_PARTS
-from rollbook.books.own.rules.mistakes import Mistakes, Place
+from rollbook.books.own.rules.mistakes import MistakeKind, Mistakes, Place
 
 TOO_DEEP = f"A formula, with the values that it uses, goes at most {DEEPEST_FORMULA} steps deep."
 _STAND_IN = Constant(0)
@@ -37,7 +37,7 @@ class Reader:
         try:
             parsed = parse(written, vocabulary)
         except BadFormula as fault:
-            kind = "limit" if isinstance(fault, PastLimit) else "malformed"
+            kind: MistakeKind = "limit" if isinstance(fault, PastLimit) else "malformed"
             self.mistakes.add(place, str(fault), kind)
             self.unread.add(place)
             return _STAND_IN
