@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from rollbook import Refusal, Rollbook, as_text
+from rollbook.core.names import quote
 from rollbook.features.registry import FEATURES
 from rollbook.language import parser
 from rollbook.referee.session import Session
@@ -19,6 +20,9 @@ from tests.support.quick import skip_if_quick
 TESTS = Path(__file__).parents[1]
 ROOT = TESTS.parent
 BOOKS = ("crusade", "force")
+# A group's own rules, with a little of all that a file can say. They go wherever a book's id does.
+OWN_RULES = TESTS / "support" / "skirmish.toml"
+OWN = "skirmish"
 
 
 def seeded(seed):
@@ -32,7 +36,7 @@ class Game(Rollbook):
     def __init__(self, book=None, path=None, dice=None):
         super().__init__(path, dice=dice or seeded(0))
         if book:
-            self.play(f"new Test rules={book}")
+            self.play(f"new Test rules={quote(str(OWN_RULES if book == OWN else book))}")
 
     @property
     def log(self):

@@ -107,6 +107,12 @@ class Dice:
             )
         return self._use(replace(kept.popleft(), sides=sides, kept=True))
 
+    def set_aside(self) -> list[int]:
+        """Return the entered faces that are still unused, which are then no mistake."""
+        unused = list(self._faces)
+        self._faces.clear()
+        return unused
+
     def refuse_leftovers(self) -> None:
         """Refuse if any entered face was not used."""
         if not self._faces:

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rollbook.books.own import sheet_views
+from rollbook.books.own.action_lines import OwnLines
 from rollbook.books.own.game import Game, game_of
 from rollbook.books.own.play import (
     boards,
@@ -88,6 +89,7 @@ def book_from(rules: Rules) -> Book:
         card=sheet_views.card,
         columns=sheet_views.columns,
         vocabulary=sheet_views.vocabulary(file),
+        action_lines=OwnLines(game),
         public=outcomes.public,
         outcome=outcomes.in_a_few_words,
         overdue=_OVERDUE if game.moves else "",

@@ -23,7 +23,7 @@ from rollbook.kit import (
 )
 
 HALF_POINTS = "Half points"
-_OWN_FULL = " (this sheet's own)"
+OWN_FULL = "Own full values"
 _COLOURS: tuple[Colour, ...] = ("red", "blue", "green", "yellow", "purple")
 
 
@@ -31,14 +31,10 @@ def _standing(sheet: Sheet) -> Standing:
     return filled_in(sheet.rules, sheet.standing)
 
 
-def _limit(sheet: Sheet, standing: Standing, pool: str) -> Number | None:
-    return full_of(sheet.rules, standing, pool)
-
-
 def _pool_texts(sheet: Sheet, standing: Standing) -> dict[str, str]:
     texts = {}
     for name, value in standing.pools.items():
-        limit = _limit(sheet, standing, name)
+        limit = full_of(sheet.rules, standing, name)
         texts[name] = str(value) if limit is None else f"{value}/{limit}"
     return texts
 
@@ -81,9 +77,9 @@ def facts(sheet: Sheet) -> list[Fact]:
     whole = {name: value for name, value in sheet.traits.items() if name not in halves}
     rows = [Fact("Traits", rated(whole)), Fact(HALF_POINTS, rated(halves))]
     rows += [Fact(name, word) for name, word in standing.choices.items()]
-    for name, text in _pool_texts(sheet, standing).items():
-        rows.append(Fact(name, text + _OWN_FULL if name in sheet.full else text))
+    rows += [Fact(name, text) for name, text in _pool_texts(sheet, standing).items()]
     rows += [
+        Fact(OWN_FULL, rated(standing.fulls)),
         Fact("Worked out", rated({n: value_of(rules, standing, n) for n in rules.file.values})),
         Fact("For now", ", ".join([*_lasting(sheet), *_cooling(sheet)])),
         Fact("Used in this fight", rated(sheet.uses)),
@@ -129,7 +125,7 @@ def card(sheet: Sheet) -> Card:
     gauges = []
     tags = [Tag("out", "bad")] if is_out(sheet.rules, standing) else []
     for (name, value), colour in zip(standing.pools.items(), cycle(_COLOURS)):
-        if limit := _limit(sheet, standing, name):
+        if limit := full_of(sheet.rules, standing, name):
             gauges.append(Gauge(name, texts[name], min(max(value / limit, 0), 1), colour))
         else:
             tags.append(Tag(f"{name} {value}"))
@@ -150,12 +146,11 @@ def vocabulary(file: RulesFile) -> Vocabulary:
     def read_back(rows: Mapping[str, str]) -> dict[str, dict[str, str]]:
         found = {name: {key_for(name): rows[name]} for name in file.choices if name in rows}
         for name, pool in file.pools.items():
-            present, _, full = rows.get(name, "").partition("/")
-            found[name] = {}
-            if pool.counts_up and present:
-                found[name] = {key_for(name): present}
-            elif full.endswith(_OWN_FULL):
-                found[name] = {key_for(name): full.removesuffix(_OWN_FULL)}
+            present, _, _ = rows.get(name, "").partition("/")
+            found[name] = {key_for(name): present} if pool.counts_up and present else {}
+        if OWN_FULL in rows:
+            fulls = (each.rpartition(" ") for each in rows[OWN_FULL].split(", "))
+            found[OWN_FULL] = {key_for(name): value for name, _, value in fulls}
         if file.halves and HALF_POINTS in rows:
             found[HALF_POINTS] = {"halves": rows[HALF_POINTS]}
         return found

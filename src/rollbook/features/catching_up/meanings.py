@@ -19,7 +19,7 @@ from rollbook.referee.session import Session
 
 _SIGN = re.compile(rf"(\+|(?<=[\d) ])[{re.escape(MINUS_SIGNS)}])")
 _CLAIM = re.compile(r"(.*[^\s(]) (?:(\d{1,4})|\((\d{1,4})\))")
-_VERB = re.compile(r"(\w*):? ?(.*)")
+_VERB = re.compile(r"([\w-]*):? ?(.*)")
 
 
 class Meaning(NamedTuple):

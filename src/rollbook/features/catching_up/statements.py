@@ -13,7 +13,7 @@ ROLLED = re.compile(
 )
 """The faces at the end of an action line."""
 
-_FIRST_WORD = re.compile(r"\w++(?![-'’])")
+_FIRST_WORD = re.compile(r"\w++(?:-\w++)*+(?![-'’])")
 _ARROW = "→"  # in a reply, it stands before a line that a member is to copy
 _LONGEST_ENDING = 200  # characters in which to look for faces
 

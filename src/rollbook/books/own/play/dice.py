@@ -33,24 +33,24 @@ class MoveDice:
 
     def __call__(self, sides: int, purpose: str, who: str, lowest: int) -> int:
         owner = self._owner(purpose, who)
-        if self._may_be_entered(purpose, owner):
+        if self._may_be_entered(owner):
             return self._ctx.dice.roll(sides, purpose, owner, lowest=lowest).face
         return self._ctx.dice.referee_rolls(sides, purpose, owner).face
 
-    def _may_be_entered(self, purpose: str, owner: str) -> bool:
-        """Against a hidden sheet, "too few dice" would tell of the outcome and log nothing."""
-        if not self._is_blind:
-            return True
-        return not self._ctx.hides(owner) and purpose in ("roll", "against")
+    def _may_be_entered(self, owner: str) -> bool:
+        return not (self._is_blind and self._ctx.hides(owner))
 
     def _owner(self, purpose: str, who: str) -> str:
-        """A die whose size may come from a hidden sheet is logged as that character's."""
+        """A die is a hidden character's if its size, or its being rolled, may tell of them.
+
+        Otherwise "too few dice" would give away an outcome, and log nothing.
+        """
         others = [name for name in self._hidden if name != who]
         if not others or who in self._hidden:
             return who
         file = self._actor.rules.file
         move = file.moves[self._verb]
-        own = ("roll", "against", *move.values, *file.pools, *file.stats, *file.conditions)
+        own = ("roll", "against", *move.values)
         is_harmless = purpose in own and not crosses(file, move, purpose)
         return who if is_harmless else others[0]
 
@@ -70,7 +70,7 @@ class AnsweredDice(MoveDice):
             return given.popleft().face
         return super().__call__(sides, purpose, who, lowest)
 
-    def _may_be_entered(self, purpose: str, owner: str) -> bool:
+    def _may_be_entered(self, owner: str) -> bool:
         """Whoever answers need give only their own faces, and can give nobody else's."""
         is_theirs = self._ctx.plays(owner) and not self._is_blind
         return is_theirs and self._ctx.dice.has_more

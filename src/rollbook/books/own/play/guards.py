@@ -46,6 +46,10 @@ def require_turn(ctx: CommandContext, sheet: Sheet) -> None:
         raise Refusal("waiting", f"{sheet.name} has already moved in this turn.")
 
 
+def has_turns_to_pass(sheet: Sheet) -> bool:
+    return bool(sheet.fight or sheet.lasting or sheet.cooldowns)
+
+
 def require_same_fight(actor: Sheet, targets: Sequence[Sheet]) -> None:
     for target in targets:
         if target.fight == actor.fight:

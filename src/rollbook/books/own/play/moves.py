@@ -12,14 +12,14 @@ from rollbook.books.own.standings import sheet_of
 from rollbook.books.own.turns import brought_forward
 from rollbook.books.own.verbs.fights import Pass
 from rollbook.books.own.verbs.moves import MakeMove, has_a_part_for_targets
-from rollbook.kit import EVERYONE, CommandContext, Line, Refusal, end_attempt, task_sum
+from rollbook.kit import EVERYONE, CommandContext, Line, Refusal, end_attempt, listed, task_sum
 
 
 def make_move(game: Game, ctx: CommandContext, command: MakeMove) -> None:
     if len(command.actors) > 1:
         _as_a_squad(game, ctx, command)
     else:
-        _move(ctx, command, _checked(game, ctx, command))
+        _move(ctx, command, _checked(game, ctx, command), alone=True)
 
 
 def _takes_turn(command: MakeMove) -> bool:
@@ -37,7 +37,7 @@ def _checked(game: Game, ctx: CommandContext, command: MakeMove) -> Attempt:
     return attempt
 
 
-def _move(ctx: CommandContext, command: MakeMove, attempt: Attempt) -> None:
+def _move(ctx: CommandContext, command: MakeMove, attempt: Attempt, *, alone: bool) -> None:
     actor = attempt.actor
     verb = command.verb()
     names = [target.name for target in attempt.targets]
@@ -57,8 +57,16 @@ def _move(ctx: CommandContext, command: MakeMove, attempt: Attempt) -> None:
         played = play_move(attempt.rules, attempt.play, dice)
         land(ctx, played)
         _end_task(ctx, attempt, played)
+        if alone:
+            _set_aside_spare_faces(ctx)
     if _takes_turn(command) or (command.task and not actor.fight):
         fights.finish_turn(ctx, actor)
+
+
+def _set_aside_spare_faces(ctx: CommandContext) -> None:
+    """On a forum, damage is rolled along with the blow, before anyone knows that it lands."""
+    if ctx.dice.has_more and ctx.forum_dice() and (spare := ctx.dice.set_aside()):
+        ctx.say(f"Entered, but not needed: {listed(map(str, spare))}.", "aside")
 
 
 def _may_ask(ctx: CommandContext, command: MakeMove, attempt: Attempt) -> bool:
@@ -109,7 +117,7 @@ def _as_a_squad(game: Game, ctx: CommandContext, command: MakeMove) -> None:
         heading = Line(f"{title_of(name, command.verb(), targets)}.", "plain", EVERYONE)
         ctx.tell(heading)
         ctx.brief.append(heading)
-        _move(ctx, single, possible)
+        _move(ctx, single, possible, alone=False)
         outcomes[name] = ctx.result.get("outcome")
     ending = {key: ctx.result[key] for key in ("winners", "round") if key in ctx.result}
     ctx.title = f"{command.label()}, by several"
@@ -157,6 +165,8 @@ def pass_(ctx: CommandContext, command: Pass) -> None:
     sheets = [sheet_of(ctx, name) for name in names]
     for sheet in sheets:
         guards.require_ready(ctx, sheet)
+        if not guards.has_turns_to_pass(sheet):
+            raise Refusal("illegal", f"{sheet.name} is in no fight, and has nothing to wait out.")
     guards.require_turn(ctx, sheets[0])
     ctx.title = f"{names[0]} passes"
     if len(names) > 1:

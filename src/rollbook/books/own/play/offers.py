@@ -21,8 +21,7 @@ def allows(game: Game, ctx: CommandContext, sheet: Sheet, verb: type[Command]) -
     if issubclass(verb, Respond):
         return bool(to_answer(ctx, sheet))
     if verb is Pass:
-        has_a_use = bool(sheet.fight or sheet.lasting or sheet.cooldowns)
-        return has_a_use and _has_the_turn(ctx, sheet)
+        return guards.has_turns_to_pass(sheet) and _has_the_turn(ctx, sheet)
     if verb is StartFight:
         return _is_free(ctx, sheet)
     if verb is Join:

@@ -183,10 +183,14 @@ class _Telling:
     def _tell_change(self, change: Change) -> None:
         if change.who not in self._sheets or change.before == change.after:
             return
-        text = self._condition_text(change) if change.name in self._file.conditions else None
-        if text is None:
+        if change.name in self._file.conditions:
+            text = self._condition_text(change)
+        else:
             text = self._number_text(change)
-        if text:
+        if self._step.kind == "costs":  # These come before the outcome, which opens the brief form.
+            self._ctx.brief.append(Line(text, "plain", change.who))
+            self._ctx.say(text, about=change.who)
+        elif text:
             say(self._ctx, Line(text, "plain", change.who))
 
     def _condition_text(self, change: Change) -> str:
