@@ -1,7 +1,7 @@
 """Plays tests/cases/*.toml.
 
 A step is [line], [line, "refused", its kind] or [line, {part of the result}]. The kind may be
-left out.
+left out. $HERE stands for the folder of the cases.
 """
 
 import tomllib
@@ -12,10 +12,11 @@ from rollbook.books import open_book
 from rollbook.core.slots import slots
 from tests.support.helpers import BOOKS, TESTS, Game
 
+HERE = (TESTS / "cases").as_posix()
 CASES = [
     pytest.param(case, id=f"{file.stem}: {case['name']}")
     for file in sorted((TESTS / "cases").glob("*.toml"))
-    for case in tomllib.loads(file.read_text("utf-8"))["case"]
+    for case in tomllib.loads(file.read_text("utf-8").replace("$HERE", HERE))["case"]
 ]
 
 

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 from rollbook.core.names import fold
-from rollbook.features.catching_up.model import Marks
+from rollbook.features.catching_up.model import CUT_SHORT, Marks
 from rollbook.features.catching_up.page import CLOCK, Line
+
+_NEAR = 6  # lines
 
 
 def digest(*texts: str) -> str:
@@ -22,7 +24,7 @@ def wording(text: str) -> str:
 
 def marks_of(lines: Sequence[Line]) -> dict[int, Marks]:
     """The marks of each action line, by its place among the lines."""
-    story = story_of(lines)
+    story = [place for place in story_of(lines) if lines[place].quoted != "yes"]
     before = _running_digests(lines, story)
     after = _running_digests(lines, reversed(story))
     above = _prose_beside(lines, range(len(lines)))
@@ -47,6 +49,13 @@ def marks_of(lines: Sequence[Line]) -> dict[int, Marks]:
     return marks
 
 
+def prose_near(lines: Sequence[Line], place: int) -> set[str]:
+    """Digests of the prose around a line, within its post."""
+    near = lines[max(0, place - _NEAR) : place + _NEAR + 1]
+    own = (line for line in near if line.post is lines[place].post and line.quoted == "no")
+    return {wording(line.text) for line in own if line.kind == "prose"}
+
+
 def story_of(lines: Sequence[Line]) -> list[int]:
     """The places of the action lines and the prose. What is above every post is the forum's own."""
     has_posts = bool(lines) and lines[-1].post.number > 0
@@ -66,12 +75,15 @@ def _running_digests(lines: Sequence[Line], story: Iterable[int]) -> dict[int, s
     digests = {}
     since_last = ""
     since_last_but_one = ""
+    prose_lines = 0
     for place in story:
-        digests[place] = since_last_but_one
+        is_cut_short = prose_lines < 2 and since_last_but_one
+        digests[place] = CUT_SHORT + since_last_but_one if is_cut_short else since_last_but_one
         own = wording(lines[place].text)
         if lines[place].kind == "prose":
             since_last_but_one = digest(since_last, own)
             since_last = own
+            prose_lines += 1
         else:
             since_last_but_one = digest(since_last_but_one, own)
             since_last = digest(since_last, own)
@@ -90,7 +102,7 @@ def _prose_beside(lines: Sequence[Line], places: Iterable[int]) -> dict[int, int
             if actor not in ("", name):
                 prose = None
             actor = name
-            if prose is not None:
+            if prose is not None and lines[prose].in_quote == line.in_quote:
                 beside[place] = prose
         elif line.kind == "prose":
             prose = place

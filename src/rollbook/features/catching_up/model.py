@@ -10,6 +10,7 @@ from rollbook.core.command import Command
 LONGEST_PAGE = 500_000  # characters; a page of 50 long posts has some 150,000
 MOST_ROWS = 500  # action lines on a page, quoted ones included
 MOST_PLAIN_POSTS = 50  # for one character on a page
+CUT_SHORT = "~"  # starts a digest of less than usual, because the page began or ended there
 
 State = Literal[
     "ready",  # in a preview: it will be played
@@ -119,8 +120,9 @@ class Marks(Struct, frozen=True, omit_defaults=True):
         return bool(getattr(self, mark)) and getattr(self, mark) == getattr(other, mark)
 
     def conflicts(self, other: "Marks", mark: str) -> bool:
-        both_have_it = bool(getattr(self, mark) and getattr(other, mark))
-        return both_have_it and not self.shares(other, mark)
+        both = (getattr(self, mark), getattr(other, mark))
+        are_whole = all(each and not each.startswith(CUT_SHORT) for each in both)
+        return are_whole and not self.shares(other, mark)
 
 
 class Shape(Struct, frozen=True):

@@ -22,10 +22,11 @@ Quoting = Literal["no", "perhaps", "yes"]
 CLOCK = re.compile(r"(?<![\d:])\d{1,2}:\d\d(?!\d)")
 NAMES_DICE = re.compile(r"(?<![a-z])d\d|\d-sided", re.IGNORECASE)
 
+_BODY: tuple[Kind, ...] = ("action", "prose", "dice")
 _LONGEST_HEADER = 160
 _FEWEST_WORDS = 9  # of prose that has no full stop
 _AGO = re.compile(r"\b(?:ago|yesterday|today|just now)\b", re.IGNORECASE)
-_NOT_OF_THE_POST = re.compile(r"\b(?:join|registered|since|edit|modified|seen|active)", re.I)
+_NOT_OF_THE_POST = re.compile(r"\b(?:join|regist|since|edit|modif|seen|active|current)", re.I)
 _HEADING = re.compile(
     r"\b(?:wrote|said|schrieb) ?:(?: ?↑)?(?:[^:.]{0,40}\d:\d\d.{0,12})?$"
     r"|^quote(?::| from| \(| by)|^originally posted by",
@@ -55,6 +56,7 @@ class Line(Struct):
     quoted: Quoting = "no"
     headings: str = ""  # those of the quotations that it may be in
     statement: Statement | None = None
+    in_quote: bool = False  # by marks that show where the quotation ends
 
 
 def read_page(text: str, statements: Statements, members: Collection[str]) -> list[Line]:
@@ -127,17 +129,25 @@ def _author(text: str, members: dict[str, str]) -> str:
 def _tell_headings_from_bylines(
     plain: Sequence[Plain], kinds: list[Kind], members: dict[str, str]
 ) -> None:
-    """Where posts have more of a header than a name, a name alone opens a quotation."""
+    """A name alone opens a quotation, under another's header or if most headers are fuller."""
     alone = []
-    has_fuller_header = False
+    fuller = 0
+    author = ""  # of a header that nothing has followed yet
     for place, kind in enumerate(kinds[:-1]):
-        if kind == "byline":
-            is_just_a_name = fold(plain[place].text) in members
-            if is_just_a_name and kinds[place + 1] in ("action", "prose"):
-                alone.append(place)
-            else:
-                has_fuller_header = True
-    if has_fuller_header:
+        if kind in _BODY:
+            author = ""
+        if kind != "byline":
+            continue
+        named = _author(plain[place].text, members)
+        is_just_a_name = fold(plain[place].text) in members
+        if not is_just_a_name or kinds[place + 1] in ("time", "other"):
+            fuller += 1
+        elif kinds[place + 1] in _BODY and author not in ("", named):
+            kinds[place] = "heading"
+        elif kinds[place + 1] in _BODY and not author:
+            alone.append(place)
+        author = named
+    if fuller > len(alone):
         for place in alone:
             kinds[place] = "heading"
 
@@ -155,8 +165,11 @@ class _Layout:
     def place(self, plain: Plain, kind: Kind, statement: Statement | None) -> Line:
         has_left_quote = self._was_in_quote and not plain.in_quote
         self._was_in_quote = plain.in_quote
-        if has_left_quote or kind == "end":
+        if has_left_quote:
             self._end_quotations()
+        if kind == "end":  # Any quotation around this one goes on.
+            self._headings = self._headings[:-1]
+            self._is_after_heading = False
         if kind == "heading":
             # Forums nest only a few deep, so the latest headings are enough.
             self._headings = [*self._headings[-3:], fold(plain.text)]
@@ -170,10 +183,11 @@ class _Layout:
             quoted = "yes"
         elif self._headings:
             quoted = "perhaps"
-        if kind in ("action", "prose", "dice"):
+        if kind in _BODY:
             self._post.has_body = True
             self._is_after_heading = False
-        return Line(plain.text, kind, self._post, quoted, " ".join(self._headings), statement)
+        headings = " ".join(self._headings)
+        return Line(plain.text, kind, self._post, quoted, headings, statement, plain.in_quote)
 
     def _take_header(self, text: str) -> None:
         author = _author(text, self._members)

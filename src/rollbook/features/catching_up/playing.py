@@ -123,7 +123,6 @@ class Table:
             # To say more would tell how the earlier rows turn out.
             if self._in_suspense.intersection([row.who, *others]):
                 self._in_suspense.add(row.who)
-                row.why = "It depends on how the rows before it turn out."
                 return
         step.settle("refused", refusal.cause, holds_back=True)
 
@@ -148,7 +147,7 @@ class Table:
 
     def _concerned(self, row: Row) -> list[str]:
         """Whom a row that waits holds back: its character, and any whom it would draw in."""
-        if row.command is None or row.state == "held" or self._is_awaited(row):
+        if row.command is None or self._is_awaited(row):
             return [row.who]
         return [row.who, *self._named(row.command)]
 

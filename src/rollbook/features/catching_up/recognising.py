@@ -6,14 +6,14 @@ of its own and nothing ties it to an earlier line. Whatever is neither is left t
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from rollbook.core.names import fold
-from rollbook.features.catching_up.marks import marks_of
+from rollbook.features.catching_up.marks import marks_of, prose_near, wording
 from rollbook.features.catching_up.model import Marks, State
 from rollbook.features.catching_up.page import Line
 from rollbook.features.catching_up.signatures import in_signatures
@@ -30,6 +30,7 @@ class Occurrence(Struct, eq=False):
     marks: Marks
     player: str  # the member who plays its character, if any does
     in_signature: bool
+    is_signed: bool  # the prose below it recurs on the page, as a signature does
     sighting: Sighting | None = None  # if it is the very line that was entered or dropped
 
     @property
@@ -57,6 +58,8 @@ class Verdict(NamedTuple):
     holds_back: bool = False
 
 
+_Agreement = Callable[[Occurrence, Marks], bool]
+
 _NEW = Verdict("ready")
 _QUOTED = Verdict("quoted", "It repeats a line of another post.")
 
@@ -73,12 +76,13 @@ def _has_same_prose(one: Marks, other: Marks) -> bool:
     return one.above == other.above and one.below == other.below
 
 
-def _is_on_same_page(one: Marks, other: Marks) -> bool:
-    return one.shares(other, "page") and _has_same_prose(one, other)
+def _is_on_same_page(line: Occurrence, other: Marks) -> bool:
+    return line.marks.shares(other, "page") and _has_same_prose(line.marks, other)
 
 
-def _is_in_same_post(one: Marks, other: Marks) -> bool:
+def _is_in_same_post(line: Occurrence, other: Marks) -> bool:
     """Whether two lines with the same words are surely one, on two copies of a thread."""
+    one = line.marks
     same_prose = _has_same_prose(one, other)
     shares_prose = one.shares(other, "above") or one.shares(other, "below")
     if one.shares(other, "stamp") and (same_prose or one.shares(other, "above")):
@@ -90,21 +94,23 @@ def _is_in_same_post(one: Marks, other: Marks) -> bool:
     if one.shares(other, "before"):
         return shares_prose or (same_prose and not one.conflicts(other, "after"))
     if same_prose and one.has_prose:
-        # Prose below a line may be a signature, which says nothing of which post this is.
-        starts_alike = bool(one.above) and not one.conflicts(other, "before")
+        # A signature says nothing of which post this is.
+        has_own_prose = bool(one.above) or not line.is_signed
+        starts_alike = has_own_prose and not one.conflicts(other, "before")
         return starts_alike or one.shares(other, "after") or one.shares(other, "clock")
     return False
 
 
-def _may_be_same_post(one: Marks, other: Marks) -> bool:
-    """Whether anything ties two lines to one post, whatever their words."""
+def _may_be_same_post(one: Marks, other: Marks, near: set[str]) -> bool:
+    """Whether anything ties two lines to one post. `near` is the prose around the first."""
     if one.shares(other, "stamp"):
         return True
     if one.has_prose and _has_same_prose(one, other):
         return not (one.conflicts(other, "clock") and one.conflicts(other, "before"))
     if one.conflicts(other, "clock"):
         return False
-    return one.shares(other, "before") or one.shares(other, "above")
+    has_its_prose = (other.above or other.below) in near
+    return has_its_prose or one.shares(other, "before") or one.shares(other, "above")
 
 
 class Recogniser:
@@ -115,11 +121,22 @@ class Recogniser:
     ) -> None:
         marks = marks_of(lines)
         signed = in_signatures(lines, marks)
+        own_prose = (line for line in lines if line.kind == "prose" and line.quoted != "yes")
+        times = Counter(wording(line.text) for line in own_prose)
         self.occurrences = [
-            Occurrence(at, line, said, marks[at], players.get(said.who, ""), at in signed)
-            for at, line in enumerate(lines)
-            if (said := line.statement)
+            Occurrence(
+                place,
+                line,
+                line.statement,
+                marks[place],
+                player=players.get(line.statement.who, ""),
+                in_signature=place in signed,
+                is_signed=times[marks[place].below] > 1,
+            )
+            for place, line in enumerate(lines)
+            if line.statement
         ]
+        self._lines = lines
         self._authors = {line.post.author for line in lines}
         self._by_mark: dict[str, list[Sighting]] = defaultdict(list)
         # The newest comes first, since a line that was dropped may have been entered since.
@@ -127,26 +144,27 @@ class Recogniser:
             for mark in {*_findable_by(sighting.marks), sighting.marks.words}:
                 self._by_mark[mark].append(sighting)
         self._on_page: dict[str, list[Occurrence]] = defaultdict(list)
-        self._last_in_post: dict[int, Occurrence] = {}
+        self._in_post: dict[int, list[Occurrence]] = defaultdict(list)
         for occurrence in self.occurrences:
             self._on_page[occurrence.marks.words].append(occurrence)
-            self._last_in_post[occurrence.line.post.number] = occurrence
+            self._in_post[occurrence.line.post.number].append(occurrence)
+        self._quoted = {each for each in self.occurrences if self._seems_quoted(each)}
         self._accounted_for: set[int] = set()
         self._match(self.occurrences, _is_on_same_page)
         originals = [each for each in self.occurrences if each.line.quoted != "yes"]
-        self._match(sorted(originals, key=self._seems_quoted), _is_in_same_post)
+        self._match(sorted(originals, key=self._quoted.__contains__), _is_in_same_post)
         self._last_entered = {
             each.who: each.place
             for each in self.occurrences
             if each.sighting and each.sighting.entry
         }
 
-    def _match(self, lines: Sequence[Occurrence], agree: Callable[[Marks, Marks], bool]) -> None:
+    def _match(self, lines: Sequence[Occurrence], agree: _Agreement) -> None:
         for line in lines:
             if line.sighting:
                 continue
             for sighting in self._seen_before(line):
-                if id(sighting) not in self._accounted_for and agree(line.marks, sighting.marks):
+                if id(sighting) not in self._accounted_for and agree(line, sighting.marks):
                     line.sighting = sighting
                     self._accounted_for.add(id(sighting))
                     break
@@ -156,16 +174,16 @@ class Recogniser:
         return [sighting for sighting in alike if _is_same_character(line, sighting)]
 
     def _elsewhere_on_page(self, line: Occurrence) -> list[Occurrence]:
-        """The other lines with its words, but for those that are surely quoted."""
+        """The other lines with its words, but for those that seem to be quoted."""
         return [
             other
             for other in self._on_page[line.marks.words]
-            if other is not line and other.line.quoted != "yes" and _is_same_character(line, other)
+            if other is not line and other not in self._quoted and _is_same_character(line, other)
         ]
 
     def verdict(self, line: Occurrence) -> Verdict:
         """What to make of a line that is not itself one that was entered or dropped."""
-        if self._seems_quoted(line):
+        if line in self._quoted:
             return self._as_quotation(line)
         seen = self._seen_before(line)
         was_in_signature = any(sighting.in_signature for sighting in seen)
@@ -175,11 +193,7 @@ class Recogniser:
             return _unsure("It may be part of a signature.")
         if displaced := self._displaced_by(line):
             return _as_edit(line, displaced)
-        earlier = [
-            other
-            for other in self._elsewhere_on_page(line)
-            if other.place < line.place and not self._seems_quoted(other)
-        ]
+        earlier = [other for other in self._elsewhere_on_page(line) if other.place < line.place]
         if seen or earlier:
             verdict = self._as_repeat(line, seen, earlier)
             if verdict != _NEW:
@@ -189,17 +203,28 @@ class Recogniser:
         return _NEW
 
     def _seems_quoted(self, line: Occurrence) -> bool:
-        if line.line.quoted == "yes" or line.is_under_own_heading:
+        if line.line.quoted == "yes":
+            return True
+        if line.is_under_own_heading and not self._is_past_own_quotation(line):
             return True
         # A member who is never named on the page may have another name on the forum.
         if line.is_in_anothers_post and line.player in self._authors - {""}:
             return True
         post = line.line.post.number
-        is_followed_by_another = post > 0 and self._last_in_post[post].player != line.player
+        is_followed_by_another = post > 0 and self._in_post[post][-1].player != line.player
         return line.line.quoted == "perhaps" and is_followed_by_another and not line.is_in_own_post
 
+    def _is_past_own_quotation(self, line: Occurrence) -> bool:
+        """Whether it is what a player adds, in their own post, after lines that were quoted."""
+        *earlier, last = self._in_post[line.line.post.number]
+        quoted = [other for other in earlier if other.line.headings]
+        if not (line.is_in_own_post and last is line and quoted):
+            return False
+        is_unseen = not self._seen_before(line) and self._on_page[line.marks.words][0] is line
+        return is_unseen or quoted[-1].player != line.player
+
     def _as_quotation(self, line: Occurrence) -> Verdict:
-        others = [other for other in self._elsewhere_on_page(line) if not self._seems_quoted(other)]
+        others = self._elsewhere_on_page(line)
         originals = [each.marks for each in self._seen_before(line)]
         originals += [each.marks for each in others]
         is_marked = line.line.quoted == "yes"
@@ -217,11 +242,12 @@ class Recogniser:
 
     def _displaced_by(self, line: Occurrence) -> Sighting | None:
         """An entered line that is missing from the page, and may have stood where this does."""
-        for mark in _findable_by(line.marks):
+        near = prose_near(self._lines, line.place)
+        for mark in [*_findable_by(line.marks), *sorted(near)]:
             for sighting in self._by_mark.get(mark, ()):
                 is_missing = id(sighting) not in self._accounted_for and not sighting.in_signature
                 is_theirs = is_missing and _is_same_character(line, sighting)
-                if is_theirs and _may_be_same_post(line.marks, sighting.marks):
+                if is_theirs and _may_be_same_post(line.marks, sighting.marks, near):
                     return sighting
         return None
 
@@ -251,7 +277,8 @@ class Recogniser:
         for sighting in seen:
             other = sighting.marks
             is_told_apart = id(sighting) in self._accounted_for or marks.conflicts(other, "clock")
-            is_tied = any(marks.shares(other, mark) for mark in ("below", "after", "clock"))
+            ends_alike = marks.shares(other, "after") and not marks.conflicts(other, "before")
+            is_tied = ends_alike or marks.shares(other, "below") or marks.shares(other, "clock")
             if is_tied and not is_told_apart:
                 return doubt
         return _NEW
@@ -263,7 +290,8 @@ def _findable_by(marks: Marks) -> list[str]:
 
 def _quotes_prose(line: Occurrence, original: Marks) -> bool:
     """Whether a line has an earlier one's prose. In its player's own post, a signature is below."""
-    shares_below = line.marks.shares(original, "below") and not line.is_in_own_post
+    may_be_signed = line.is_in_own_post and not line.line.in_quote
+    shares_below = line.marks.shares(original, "below") and not may_be_signed
     return line.marks.shares(original, "above") or shares_below
 
 
@@ -272,4 +300,8 @@ def _as_edit(line: Occurrence, earlier: Sighting) -> Verdict:
     if line.marks.shares(earlier.marks, "words"):
         return _unsure(f"It may be the line that {fate}, in a post that was edited since.")
     why = f"It seems to have been edited: the line that stood here {fate}."
-    return Verdict("edited", why, holds_back=not earlier.entry)
+    is_same_post = line.marks.shares(earlier.marks, "stamp") or (
+        line.marks.has_prose and _has_same_prose(line.marks, earlier.marks)
+    )
+    # If its entry stands, later rows have what they need.
+    return Verdict("edited", why, holds_back=not (earlier.entry and is_same_post))

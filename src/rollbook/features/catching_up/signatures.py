@@ -50,7 +50,8 @@ def _ending(lines: Sequence[Line], post: list[int], marks: Mapping[int, Marks]) 
     if not actions:
         return None
     last = actions[-1]
-    is_second = any(marks[place].name == marks[last].name for place in actions[:-1])
+    beside = [place for place in actions[:-1] if lines[place].quoted in ("no", lines[last].quoted)]
+    is_second = any(marks[place].name == marks[last].name for place in beside)
     is_in_body = any(lines[place].kind in ("prose", "action") for place in own if place < last)
     has_lead = is_in_body and lines[last - 1].kind == "other"
     has_dice = any(lines[place].kind == "dice" for place in own)

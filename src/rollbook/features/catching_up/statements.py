@@ -68,11 +68,13 @@ class Statements:
             return Statement(name, "", words, f"{name} could be {' or '.join(fitting)}.")
         if not (has_verb and has_faces):
             return None
+        if _ARROW not in name:
+            return Statement(name, "", words, f'There is no character "{name}".')
         after_arrow = name.rpartition(_ARROW)[2].strip()
         fitting = self._fitting(after_arrow)
-        if len(fitting) == 1:
-            return Statement(after_arrow, fitting[0], words, "It does not start with the name.")
-        return Statement(name, "", words, f'There is no character "{name}".')
+        if len(fitting) != 1:
+            return None
+        return Statement(after_arrow, fitting[0], words, "It does not start with the name.")
 
     def _fitting(self, name: str) -> list[str]:
         look = look_of(name)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from rollbook.core.names import fold
 from rollbook.features.catching_up.dice_lines import Rolled, rolls_in
 from rollbook.features.catching_up.model import Shape
@@ -20,6 +22,14 @@ class Taken(NamedTuple):
         return tuple(face for roll in self.rolls for face in roll.faces)
 
 
+class _Claim(Struct):
+    """An action line that rolls, with the dice lines that stand nearest to it."""
+
+    action: Line
+    rival: Line | None  # the line before it that rolls, if that found no dice
+    dice: list[int] = []
+
+
 def take_dice(lines: Sequence[Line], rolling: Collection[int], shape: Shape) -> dict[int, Taken]:
     """The dice of each action line that has any. `rolling` has the places of those that roll.
 
@@ -27,63 +37,76 @@ def take_dice(lines: Sequence[Line], rolling: Collection[int], shape: Shape) -> 
     that rolls. Those that were entered before count too, so that no dice are used twice.
     """
     places = range(len(lines))
-    runs: dict[int, list[list[int]]] = {}  # by action line, its runs of adjoining dice lines
-    crowded = set()  # those whose dice may be meant for the line before them
-    current = None
-    was_dice = False
+    claims: dict[int, _Claim] = {}
+    claim = None
     for place in places if shape.side == "below" else reversed(places):
         line = lines[place]
         if place in rolling:
-            if current is not None and not runs[current] and _are_rivals(lines[current], line):
-                crowded.add(place)
-            current = place
-            runs[place] = []
-        elif line.kind == "dice":
-            if current is not None and _may_take(lines[current], line, shape):
-                if not (was_dice and runs[current]):
-                    runs[current].append([])
-                runs[current][-1].append(place)
-                was_dice = True
-            continue
-        was_dice = False
-    return {
-        place: _taken(lines, place, found, shape, is_crowded=place in crowded)
-        for place, found in runs.items()
-        if found
-    }
+            rival = claim.action if claim and not claim.dice else None
+            claim = _Claim(line, rival)
+            claims[place] = claim
+        elif claim and line.kind == "dice" and _may_take(claim.action, line, shape):
+            is_nearest = not claim.dice or _adjoin(lines, claim.dice[-1], place)
+            if is_nearest:
+                claim.dice.append(place)
+    page = _Page(lines, shape)
+    return {place: page.taken(claim) for place, claim in claims.items() if claim.dice}
 
 
-def _are_rivals(without_dice: Line, line: Line) -> bool:
-    """Whether two lines of one post both wait for dice."""
-    is_quoted = without_dice.quoted == "yes" or without_dice.headings != line.headings
-    return without_dice.post is line.post and not is_quoted
+def _adjoin(lines: Sequence[Line], one: int, other: int) -> bool:
+    """Whether two dice lines follow each other, but for a line that repeats the formula."""
+    first, last = sorted((one, other))
+    return last - first == 1 or (last - first == 2 and lines[first + 1].kind == "dice")
 
 
 def _may_take(action: Line, dice: Line, shape: Shape) -> bool:
     is_anothers = dice.post.author not in ("", action.post.author)
-    is_quoted = dice.quoted == "yes" or (dice.quoted == "perhaps" and dice.post is not action.post)
+    is_quoted = dice.quoted == "yes" or dice.headings not in ("", action.headings)
     return not (is_anothers or is_quoted) and rolls_in(shape, dice.text) != []
 
 
-def _taken(
-    lines: Sequence[Line], action: int, runs: list[list[int]], shape: Shape, *, is_crowded: bool
-) -> Taken:
-    nearest = [lines[place] for place in sorted(runs[0])]
-    text = " / ".join(line.text for line in nearest)
-    rolls: list[Rolled] = []
-    for line in nearest:
-        found = rolls_in(shape, line.text)
-        if found is None:
-            return Taken(text, doubt="The faces cannot be told from its dice line.")
-        rolls += found
-    if is_crowded:
-        return Taken(text, rolls, "Its dice line may be meant for another line of the post.")
-    may_be_quoted = nearest[0].quoted == "perhaps" and shape.side == "above"
-    if may_be_quoted and len(runs) == 1 and runs[0][0] < action - 1:
-        return Taken(text, rolls, "Its dice line may be part of a quotation.")
-    if not _is_in_order(rolls, lines[action].text):
-        return Taken(text, rolls, "Its dice seem to be labelled in another order than the line's.")
-    return Taken(text, rolls)
+class _Page:
+    def __init__(self, lines: Sequence[Line], shape: Shape) -> None:
+        self._lines = lines
+        self._shape = shape
+        self._first_with_text = {line.text: line for line in reversed(lines) if line.kind == "dice"}
+        self._with_story = {
+            line.post.number for line in lines if line.kind == "prose" and line.text[-1] in ".!?”"
+        }
+
+    def taken(self, claim: _Claim) -> Taken:
+        nearest = [self._lines[place] for place in sorted(claim.dice)]
+        text = " / ".join(line.text for line in nearest)
+        rolls: list[Rolled] = []
+        for line in nearest:
+            found = rolls_in(self._shape, line.text)
+            if found is None:
+                return Taken(text, doubt="The faces cannot be told from its dice line.")
+            rolls += found
+        if not _is_in_order(rolls, claim.action.text):
+            return Taken(text, rolls, "Its dice are labelled in another order than the line's.")
+        return Taken(text, rolls, self._doubt(claim, nearest[0]))
+
+    def _doubt(self, claim: _Claim, dice: Line) -> str:
+        action = claim.action
+        rival = claim.rival
+        posts_apart = abs(dice.post.number - action.post.number)
+        if posts_apart > 1 or (posts_apart and dice.post.number in self._with_story):
+            return "Its dice line is in another post, and may have nothing to do with it."
+        if rival and not _is_quoted_beside(rival, action):
+            shares_the_post = rival.post is action.post and rival.headings == action.headings
+            if shares_the_post or posts_apart:
+                return "Its dice line may be meant for another action line, which has none."
+        is_a_repeat = self._first_with_text[dice.text] is not dice
+        if is_a_repeat and dice.quoted == "perhaps" and self._shape.side == "above":
+            return "Its dice line may be part of a quotation."
+        return ""
+
+
+def _is_quoted_beside(rival: Line, action: Line) -> bool:
+    """Whether a line is a quoted one, which needs no dice of its own."""
+    is_anothers = rival.text.partition(":")[0] != action.text.partition(":")[0]
+    return rival.quoted == "yes" or (rival.quoted == "perhaps" and is_anothers)
 
 
 def _is_in_order(rolls: Sequence[Rolled], action: str) -> bool:
