@@ -20,6 +20,7 @@ from rollbook.web.copying import forum_text
 from tests.render.test_render import HOSTILE, evaluated
 from tests.support import random_play
 from tests.support.helpers import BOOKS, Game
+from tests.support.serving import eventually
 
 FORMATS = list(forum_text.POSTING_FORMATS)
 
@@ -212,3 +213,14 @@ def test_show_takes_a_range(duel):
     duel.run(*["roll d6"] * 45)
     assert len(duel.run("show 2..")["entries"]) == 50
     assert "show 1..50" in duel.refusal("show 1..").message
+
+
+def test_the_replys_own_page_copies_it_and_moves_the_seats_place(arrive, served, gm):
+    served.terminal("roll d6")
+    link = gm.api("invite Cy role=gm").json()["result"]["link"]
+    cy = arrive(link)
+    cy.page.goto(re.sub(r"(/c/[^/?#]+).*", r"\1/s/1/copy", cy.page.url))
+    cy.inspect("reply")
+    cy.press("Copy the reply")
+    assert cy.copied().startswith("[quote][b]#3:[/b] Roll d6")
+    eventually(lambda: "since you last copied" in cy.page.request.get(cy.page.url).text())
