@@ -6,6 +6,8 @@ from importlib.util import find_spec
 from inspect import signature
 from typing import Any
 
+from msgspec.structs import replace
+
 from rollbook.core.book import Book
 from rollbook.core.refusal import Refusal
 from rollbook.core.run_time_classes import pickle_by
@@ -34,7 +36,7 @@ def book_made_from(id: str, text: str) -> Book:
     book = open_book(id)
     if book.from_text is None or not text:
         return book
-    made = _checked(book.from_text(text))
+    made = replace(_checked(book.from_text(text)), from_text=book.from_text)
     for place, kind in enumerate(_classes_of(made)):
         pickle_by(kind, _class_made_from, id, text, place)
     return made

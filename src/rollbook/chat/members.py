@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook.books import open_book
 from rollbook.chat.news import news_of
 from rollbook.core.command import Command, Rolling, renamed
 from rollbook.core.hints import ADD_SOMEONE
@@ -84,7 +83,7 @@ class MemberSession:
     @property
     def has_own_rules(self) -> bool:
         """Whether the campaign keeps rules of its own, whose moves no bot knows beforehand."""
-        return open_book(self.session.campaign.book).from_text is not None
+        return self.session.book.from_text is not None
 
     def moves(self) -> list[str]:
         """The verbs of the campaign's book that roll for a character."""

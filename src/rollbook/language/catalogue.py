@@ -12,6 +12,7 @@ from rollbook.core.hints import Hint
 from rollbook.core.names import fold, unknown
 from rollbook.core.records import Data
 from rollbook.core.refusal import Refusal
+from rollbook.core.slots import Option, slots
 from rollbook.language.verbs import Odds, Outdated
 
 HELP = Hint("help", why="For the verbs")
@@ -47,9 +48,13 @@ class Catalogue:
         if stored.keys() - {"verb", *kind.__struct_encode_fields__}:
             return changed
         try:
-            return convert(stored, kind)
+            command = convert(stored, kind)
         except ValidationError:
             return changed
+        rules_can_change = self.book is not None and self.book.from_text is not None
+        if rules_can_change and not _has_allowed_values(command):
+            return changed
+        return command
 
     def current(self, command: Command) -> Command:
         """The command as one of these verbs. It may have been read under earlier rules."""
@@ -73,6 +78,21 @@ class Catalogue:
             raise no_campaign()
         cause = f"{verb} belongs to {owners[0].title}, and this campaign plays {self.book.title}."
         raise Refusal("unknown", cause, HELP)
+
+
+def _has_allowed_values(command: Command) -> bool:
+    """Whether its options could still be typed. A word may have gone, or a limit have moved."""
+    for slot in slots(type(command)):
+        given = getattr(command, slot.field)
+        if isinstance(slot.spec, Option) and given != slot.default:
+            kind = slot.spec.value
+            try:
+                read = kind.read(kind.write(given))
+            except Refusal:
+                return False
+            if kind.choices and read != given:  # It was taken as short for another word.
+                return False
+    return True
 
 
 def _refuse(ctx: object, command: Outdated) -> None:

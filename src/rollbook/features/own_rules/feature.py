@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from rollbook.features.own_rules.verbs import ChangeRules
+from rollbook.features.own_rules.verbs import ChangeRules, LoadRules, Rulebook, SaveRules
 from rollbook.referee.feature import Feature
 
 
@@ -20,6 +20,9 @@ def _late(name: str) -> Callable[..., Any]:
 
 FEATURE = Feature(
     handlers={
+        Rulebook: _late("show"),
+        SaveRules: _late("save"),
+        LoadRules: _late("load"),
         ChangeRules: _late("change"),
     }
 )

@@ -14,6 +14,9 @@ from rollbook.core.names import tidy
 from rollbook.core.refusal import Kind
 from rollbook.core.report import Answer
 from rollbook.core.value_kinds import NAME
+from rollbook.features.own_rules import changing
+from rollbook.features.own_rules.model import PresentRules, Preview
+from rollbook.features.own_rules.verbs import ChangeRules
 from rollbook.features.seats.finding import seat_held_by
 from rollbook.hosting.calls import verb_writes
 from rollbook.language.completion import Completions, complete
@@ -45,6 +48,16 @@ class Request(Struct):
     scene: Annotated[
         str | None, Meta(description="The title of the scene that it is sent from.")
     ] = None
+
+
+class NewRules(Struct):
+    text: Annotated[str, Meta(description="The whole rules file.")]
+    version: Annotated[str, Meta(description="That of the rules which it was edited from.")] = ""
+    renames: Annotated[
+        dict[str, str],
+        Meta(description="New names by the old, with a choice's word as CHOICE.WORD."),
+    ] = {}
+    accept: Annotated[str, Meta(description="The digest of a preview that has effects.")] = ""
 
 
 class Accepted(Struct):
@@ -142,6 +155,46 @@ async def completions(request: AnyRequest, line: FromQuery[str] = "") -> Complet
     return await site.read(offer)
 
 
+@get("/api/rules", summary="Read the campaign's own rules", responses=_REFUSALS)
+async def rules(request: AnyRequest) -> PresentRules:
+    """Their file, and the version that a change must cite."""
+    site: ServerSite = request.app.state.site
+    return await site.read(lambda lobby: changing.present_rules(_seated(request, lobby)))
+
+
+@post(
+    "/api/rules/preview",
+    status_code=200,
+    summary="See what new rules would change",
+    responses=_REFUSALS,
+    exclude_from_csrf=True,
+)
+async def rules_preview(request: AnyRequest, data: JSONBody[NewRules]) -> Preview:
+    """For the GM. Nothing is changed."""
+    site: ServerSite = request.app.state.site
+    return await site.read(
+        lambda lobby: changing.preview(_seated(request, lobby), data.text, data.renames)
+    )
+
+
+@post(
+    "/api/rules",
+    status_code=200,
+    summary="Change the campaign's own rules",
+    responses={
+        200: ResponseSpec(Accepted, description="They were changed.", generate_examples=False),
+        **_REFUSALS,
+    },
+    exclude_from_csrf=True,
+)
+async def change_rules(request: AnyRequest, data: JSONBody[NewRules]) -> Page:
+    """For the GM. It is one entry, which can be undone. A repeat is refused as stale."""
+    site: ServerSite = request.app.state.site
+    command = ChangeRules(data.text, data.version, data.renames, data.accept)
+    answer = await site.write(lambda lobby: _seated(request, lobby).submit(command))
+    return Response(as_data.render(answer).encode(), media_type=MediaType.JSON)
+
+
 @get(["/api", "/api/docs"], include_in_schema=False, sync_to_thread=False)
 def manual(request: AnyRequest) -> Page:
     schema = request.app.openapi_schema.to_schema()
@@ -156,4 +209,4 @@ def schema(request: AnyRequest) -> dict[str, Any]:
     return request.app.openapi_schema.to_schema()
 
 
-ROUTES = [commands, completions, manual, schema]
+ROUTES = [commands, completions, rules, rules_preview, change_rules, manual, schema]

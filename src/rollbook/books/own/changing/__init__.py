@@ -1,0 +1,1 @@
+"""What a change from one set of rules to another comes to."""
