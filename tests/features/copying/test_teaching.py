@@ -11,7 +11,7 @@ from rollbook import as_text
 from rollbook.features.catching_up import dice_lines, pasting
 from rollbook.referee.submission import Submission
 from tests.render.test_render import evaluated
-from tests.support.helpers import BOOKS, Game
+from tests.support.helpers import BOOKS, TESTS, Game
 
 OPENINGS = {
     "force": ["fight Kira vs Vorn"],
@@ -106,5 +106,19 @@ def test_nothing_that_rollbook_wrote_is_read_as_an_action(book):
         assert "Next for Ana" in as_text(reply)
         assert "\nKira – roll d6, rolled 4\n" in as_text(reply, "bbcode")
         assert "\nKira: Stand back!" in as_text(reply, "bbcode")
+        for page in [*as_pasted(reply), *as_pasted(game.play("forum-guide"))]:
+            assert pasting.preview(game.session(), 1, page).rows == []
+
+
+def test_a_groups_own_rules_are_told_and_taught_and_not_read_back():
+    with Game() as game:
+        game.run(f'new Test rules="{TESTS.as_posix()}/books/own/systems/counter-duel.toml"')
+        game.run("table forum-dice=yes", 'add "Guard 1"', "add Bo")
+        game.run("invite Ben role=player plays=Bo link=no")
+        game.run(*['attack "Guard 1" target=Bo dice=9,9'] * 2, 'attack "Guard 1" target=Bo dice=9')
+        reply = game.play("forum-reply")
+        assert as_text(reply).count("Guard 1: Attack on Bo") == 3
+        assert "New rules" not in as_text(reply)
+        assert as_text(reply).endswith("Next for Ben → Bo: respond, rolled ?")
         for page in [*as_pasted(reply), *as_pasted(game.play("forum-guide"))]:
             assert pasting.preview(game.session(), 1, page).rows == []

@@ -6,8 +6,6 @@ from rollbook.features.catching_up.statements import ROLLED
 from rollbook.features.copying.awaited import members_give_faces
 from rollbook.referee.session import Session
 
-TITLE = "How to post an action"
-
 
 def guide(session: Session) -> Transcript:
     """Its examples are in quotation marks, so that none is read as an action if it is pasted."""
@@ -18,7 +16,7 @@ def guide(session: Session) -> Transcript:
             words = ROLLED.sub("", words).rstrip(", ")
         examples.append(Fact(purpose, f"“Your character: {words}”"))
     blocks = (
-        Heading(TITLE),
+        Heading("How to post an action"),
         Line(
             "Write your post as usual. When your character does something under the rules, add a "
             "line of its own with their name, a colon, and what they do."
@@ -32,7 +30,7 @@ def guide(session: Session) -> Transcript:
         ),
         Line("To correct a line, tell the GM. Editing your post does not change what was played."),
     )
-    return Transcript(TITLE, blocks)
+    return Transcript("A post for your forum", blocks)
 
 
 def _about_dice(session: Session) -> str:

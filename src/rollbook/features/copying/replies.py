@@ -160,6 +160,9 @@ class _Writer:
         """Readers are told the story, and also that a secret roll was made."""
         if entry.secret:
             return not entry.is_about_a_request
+        is_the_hosts_setting = entry.verb not in self._public.verbs and not entry.cast
+        if is_the_hosts_setting and not entry.rollers:
+            return False
         return is_story(entry, self._log, self._public.catalogue)
 
     def _result(self, entry: Entry, note: str = "") -> list[Block]:

@@ -64,7 +64,9 @@ class Working:
         """After "Part 1: A and B", the title "Part 2: A and B" is just "Part 2"."""
         title = report.title
         start, _, subject = title.partition(": ")
-        if subject and subject == self._subject:
+        is_a_name = any(roll.who == start for roll in report.rolls)
+        is_numbered = start[-1:].isdigit()
+        if is_numbered and subject == self._subject and not is_a_name:
             title = start
         self._subject = subject or self._subject
         if report.reason:
