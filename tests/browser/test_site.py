@@ -229,6 +229,7 @@ def test_every_link_leads_to_a_page_and_none_needs_a_server(gm, host):
         if (reply.headers.has("Content-Disposition")) continue;
         const page = new DOMParser().parseFromString(await reply.text(), "text/html");
         for (const link of page.querySelectorAll("[href], [src]")) {
+          if (link.matches(".manual a[href^='https://']")) continue; // for further reading
           const url = new URL(link.getAttribute("href") ?? link.getAttribute("src"), address);
           if (!found.has(shape(url))) found.set(shape(url), url.href);
         }
@@ -610,3 +611,56 @@ def test_the_rule_cases_pass_under_pyodide(built, tmp_path):
     command = [program("node"), SCRIPTS / "python.mjs", site, script, *mounts]
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert f"\n{len(CASES)} passed" in done.stdout, done.stdout + done.stderr
+
+
+def test_a_page_of_fifteen_posts_takes_few_steps_from_paste_to_reply(gm):
+    names = ["Kira", "Vorn", "Tam"]
+    gm.page.set_viewport_size({"width": 360, "height": 740})
+    gm.press("Keep my campaigns in a new file")
+    gm.page.get_by_label("Name", exact=True).fill("Ossus")
+    gm.page.get_by_label("Force d20").check()
+    gm.page.get_by_label("We play on a forum").check()
+    gm.press("Start it")
+    gm.follow("Import the sheets")
+    gm.page.get_by_label("Paste a sheet").fill("Name,Strength\nKira,3\nVorn,4\nTam,5")
+    gm.press("Read it")
+    gm.press("Save it")
+    gm.follow("Members")
+    for name in names:
+        gm.page.get_by_label(name, exact=True).fill(f"{name.lower()}_fan")
+    gm.press("Save the players")
+    gm.follow("Scenes", "Opening scene")
+    posts = [
+        f"{name.lower()}_fan\nPosts: 12\n\n{name} heaves at stone number {face} of the fallen wall."
+        f"\n\n{name}: check Strength vs 5, rolled {face}\nTop\n"
+        for face, name in enumerate(names * 5, 4)
+    ]
+    gm.page.evaluate("text => navigator.clipboard.writeText(text)", "\n".join(posts))
+
+    steps = []
+    gm.page.expose_function("step", steps.append)
+    counting = "['click', 'paste'].forEach(kind => addEventListener(kind, () => step(kind), true))"
+    gm.page.add_init_script(counting)
+    gm.page.evaluate(counting)
+    gm.page.get_by_label("Paste a page").click()
+    gm.page.keyboard.press("ControlOrMeta+V")
+    gm.press("Read the page")
+    expect(gm.page.locator(".row-ready")).to_have_count(15)
+    assert gm.page.evaluate("document.documentElement.scrollWidth") <= 360
+    gm.press("Play them all")
+    gm.sees("Played 15 actions")
+    gm.press("Copy the reply")
+    expect(gm.page.locator("#toast")).to_contain_text("Copied")
+    reply = gm.page.evaluate("navigator.clipboard.readText()")
+    assert re.findall(r"d20: (\d+)", reply) == [str(face) for face in range(4, 19)]
+    assert "paste" in steps
+    assert len(steps) <= 6
+
+    # Back has the preview still, though it is stored nowhere, and playing it again plays nothing.
+    gm.page.go_back()
+    gm.press("Play them all")
+    gm.sees("Played 15 actions")
+    kept = gm.page.evaluate("JSON.stringify([sessionStorage, localStorage, history.state])")
+    assert "heaves" not in kept
+    lines = [entry["line"] for entry in entries(gm.export())]
+    assert sum(line.startswith("check") for line in lines) == 15

@@ -4,8 +4,10 @@ import re
 
 import pytest
 
+from rollbook.books import open_book
+from rollbook.features.catching_up import teaching
 from rollbook.features.catching_up.model import LONGEST_PAGE
-from tests.support.helpers import ROOT
+from tests.support.helpers import BOOKS, ROOT
 from tests.support.html_forms import Page, words_of
 
 CHECK = "Tam: check Intelligence + Slicing 5 vs 15, rolled 8"
@@ -13,6 +15,10 @@ DUEL = (
     "Kira: attack Strength + Ataru, defense Strength, rolled 17, 9",
     "Vorn: attack Strength, defense Strength, rolled 3, 5",
 )
+SHEETS = {
+    "force": "str=3 int=2 Ataru=5 Slicing=3",
+    "crusade": "dex=5 sneak=4 wits=4 observe=3 blessings=Keen-eyed curses=Short",
+}
 PLAYERS = {"Kira": "starlit", "Vorn": "muffin", "Tam": "pewpew"}
 
 
@@ -91,6 +97,8 @@ def test_a_forum_campaign_starts_at_its_set_up_whose_links_all_open(gm):
     assert "Members roll on the forum" in gm.text
     for link in gm.page.soup.main.select("a"):
         assert gm.client.get(link["href"]).status_code == 200
+    gm.press("Copy the guide")
+    assert "rolled" in gm.page.soup.find(id="copy").text
 
 
 def test_the_box_is_the_gms_and_is_folded_away_at_other_tables(served):
@@ -175,6 +183,41 @@ def test_a_row_that_waits_on_earlier_ones_can_be_corrected(gm):
     assert gm.states == ["ready, corrected"] * 3
     gm.press("Play them all")
     assert gm.stamina("Vorn") == -3
+
+
+@pytest.mark.parametrize("book", BOOKS)
+def test_the_form_of_each_kind_of_line_starts_as_the_line_was_read(served, book):
+    gm = Gm(served)
+    gm.press("Start it", name="Ossus", book=book, forum="yes")
+    gm.scene = gm.page.url.removesuffix("/catch-up")
+    for who in ("Kira", "Vorn"):
+        served.terminal(
+            f"add {who} {SHEETS[book]}", f"invite {PLAYERS[who]} role=player plays={who} link=no"
+        )
+    for _, words in teaching.examples(open_book(book)):
+        gm.paste(thread("Kira: " + words.replace("NAME", "Vorn")))
+        read = _details(gm)
+        gm.press("Correct")
+        gm.press("Put it in the list")
+        assert "corrected" in "".join(gm.states), gm.text
+        assert read <= _details(gm)
+
+
+def _details(gm):
+    row = gm.page.soup.select_one(".pasted-rows li")
+    return set(words_of(row.select("p")[2]).lower().split(" · ")) - {""}
+
+
+def test_dropping_an_added_row_lets_rollbook_roll_for_no_other(gm):
+    gm.paste("Nothing but talk.")
+    for who in ("Tam", "Kira"):
+        gm.press("Add a row")
+        gm.press("Meditate", row_who=who)
+        gm.press("Put it in the list")
+    gm.press("Roll it here: meditate Tam")
+    assert gm.states == ["ready, added by you", "unsure, added by you"]
+    gm.press("Drop: meditate Tam")
+    assert gm.states == ["unsure, added by you"]
 
 
 def test_a_line_that_cannot_be_read_is_given_an_action(gm):

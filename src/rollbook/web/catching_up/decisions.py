@@ -62,6 +62,8 @@ class Decisions(Struct, omit_defaults=True):
             self.dropped.add(key)
         elif self._was_added(key):
             del self.added[_place_of(key)]
+            # The later ones move up, and must not take over what was agreed for another.
+            self.rolled_here = {each for each in self.rolled_here if each > key}
 
     def put(self, key: int, line: str) -> None:
         """Give a row another meaning. A key that is no row's adds one."""

@@ -98,7 +98,7 @@ def _choose_verb(paste: Paste, verb: str) -> Page:
 
 def _save(paste: Paste, _: str) -> Page:
     row = _open_row(paste.visit)
-    form = form_for(paste.session, paste.scene.number, row)
+    form = form_for(paste.session, row)
     try:
         form.fill(paste.visit.form)
         if "rows" in paste.visit.form:
@@ -126,7 +126,7 @@ def _open(paste: Paste, row: OpenRow) -> Page:
     if not row.verb:
         return _show_row(paste, row, None)
     try:
-        form = form_for(paste.session, paste.scene.number, row)
+        form = form_for(paste.session, row)
     except Refusal as refusal:
         return _show_row(paste, row, None, refusal)
     return _show_row(paste, row, form)
@@ -136,7 +136,8 @@ def _show_row(
     paste: Paste, row: OpenRow, form: Form | None, refusal: Refusal | None = None
 ) -> Page:
     cast = [each.name for each in SheetView(paste.session).cast(paste.scene.number)]
-    names = dict.fromkeys([*cast, *paste.session.characters()])
+    named = paste.session.characters(row.who) if row.who else []
+    names = dict.fromkeys([*named, *cast, *paste.session.characters()])
     kinds = actions(paste.session)
     return paste.show("row", refusal, row=row, form=form, names=names, kinds=kinds)
 
