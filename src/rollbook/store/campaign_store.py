@@ -1,19 +1,27 @@
 """One campaign's log, posts and scenes."""
 
+from functools import lru_cache
 from typing import TypeVar
 
-from rollbook.books import book_made_from, open_book
+from rollbook.books import MOST_MADE_BOOKS, book_made_from, open_book
 from rollbook.core.book import Book
 from rollbook.core.context import Progress, unwatched
 from rollbook.core.records import RULES_TEXT, RulesText
 from rollbook.store.campaigns import Campaign, CampaignRows
-from rollbook.store.codec import load
+from rollbook.store.codec import dump, load
 from rollbook.store.database import Database
 from rollbook.store.log import LogStore
 from rollbook.store.posts import PostStore
 from rollbook.store.scenes import Scenes
 
 T = TypeVar("T", bound=CampaignRows)
+
+
+@lru_cache(maxsize=MOST_MADE_BOOKS)
+def _text_in(stored: str) -> str:
+    """Every command needs the text, and a long one takes time to decode."""
+    rules: RulesText = load(stored, RulesText)
+    return rules.text
 
 
 class CampaignStore:
@@ -26,6 +34,7 @@ class CampaignStore:
         self._installed = open_book(campaign.book)
         self._book = self._installed
         self._rules: str | None = None  # the stored record that `_book` was made from
+        self._former_books: dict[int, Book] = {}  # by the entry that replaced each
         self.log = LogStore(database, campaign)
         self.posts = PostStore(database, campaign)
         self.scenes = Scenes(database, campaign)
@@ -37,10 +46,26 @@ class CampaignStore:
             return self._installed
         stored = self.log.body(RULES_TEXT)
         if stored != self._rules:
-            rules: RulesText = load(stored or "{}", RulesText)
-            self._book = book_made_from(self.campaign.book, rules.text)
+            self._book = self._book_from(stored or "{}")
             self._rules = stored
         return self._book
+
+    def book_after(self, entry: int) -> Book:
+        """The book as that entry left it, by which the sheets of that time are to be read."""
+        changes = self.log.rule_changes() if self.keeps_rules else []
+        later = [number for number in changes if number > entry]
+        if not later:
+            return self.book
+        if later[0] not in self._former_books:
+            self._former_books[later[0]] = self._book_replaced_by(later[0])
+        return self._former_books[later[0]]
+
+    def _book_replaced_by(self, entry: int) -> Book:
+        change = next(each for each in self.log.entry(entry).changes if each.key == RULES_TEXT)
+        return self._book_from(dump(change.before or {}))
+
+    def _book_from(self, stored: str) -> Book:
+        return book_made_from(self.campaign.book, _text_in(stored))
 
     @property
     def keeps_rules(self) -> bool:

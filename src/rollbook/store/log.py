@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from rollbook.core.names import fold, look_of
-from rollbook.core.records import Character, Data, key_of
+from rollbook.core.records import RULES_TEXT, Character, Data, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.store.campaigns import CampaignRows
 from rollbook.store.codec import dump, load
@@ -12,6 +12,7 @@ from rollbook.store.entry import Entry, Noticed
 from rollbook.store.renames import Renames
 
 _PAST_THE_END = 2**62
+_RULES = " rules"  # the key under which changes to a campaign's own rules appear
 # What has taken entry `e` back: an undo, or an amend that was not itself undone.
 _REVERSED_BY = """coalesce(
     (SELECT number FROM entries WHERE campaign = e.campaign AND undoes = e.number),
@@ -100,6 +101,9 @@ class LogStore(CampaignRows):
             self.renames.note(entry.number, entry.renaming)
         self._index_cast(entry)
         self._index_waits(entry)
+        if RULES_TEXT in entry.writes:
+            sql = "INSERT INTO appearances VALUES (?, ?, ?, ?, ?, ?)"
+            self._run(sql, _RULES, entry.number, False, False, Noticed.ANYONE)
         if entry.renaming and entry.renaming.last:
             self.renames.note(entry.number, entry.renaming)
 
@@ -165,6 +169,11 @@ class LogStore(CampaignRows):
         """The numbers of a character's entries, oldest first."""
         sql = "SELECT entry FROM appearances WHERE campaign = ? AND who = ? ORDER BY entry"
         return [number for (number,) in self._run(sql, fold(name))]
+
+    def rule_changes(self) -> list[int]:
+        """The numbers of the entries that changed the campaign's own rules, oldest first."""
+        sql = "SELECT entry FROM appearances WHERE campaign = ? AND who = ? ORDER BY entry"
+        return [number for (number,) in self._run(sql, _RULES)]
 
     def awaited(self) -> list[str]:
         """The ids of at least those characters from whom something is awaited."""

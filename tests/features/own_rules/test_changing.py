@@ -215,3 +215,32 @@ def test_a_change_in_a_fight_does_not_stall_it():
         assert game.run("status")["waiting_on"] == ["Cy"]
         game.run("undo")
         assert game.run("status")["waiting_on"] == ["Bo"]
+
+
+def test_a_history_reads_each_sheet_by_the_rules_of_its_time():
+    with brawl(HIT) as game:
+        before = game.run("history Bo")["entries"]
+        text = BRAWL.replace("HP", "Life").replace("full = 10", "full = 12")
+        change(game.session(), text, HP="Life")
+        game.run("undo", "export a.json", "restore a.json name=Again")
+        change(game.session(), text, HP="Life")
+        *earlier, changed, undone, again = game.run("history Bo")["entries"]
+        assert earlier == before
+        rows = {row["label"]: row["after"] for row in changed["changes"]}
+        assert (rows["Life"], bool(rows["HP"])) == ("7/12", False)
+        assert (undone["entry"], again["changes"]) == (6, changed["changes"])
+
+
+def test_a_waiting_move_and_a_task_follow_a_rename_and_a_lost_move_is_called_off():
+    asking = BRAWL.replace('+ Rank"', '+ Rank"\nagainst = "d20"\nask = true')
+    poking = asking.replace("moves.jab", "moves.poke")
+    with brawl() as game:
+        change(game.session(), asking)
+        game.run("task Door move=jab success=Hit", "fight Ana vs Bo", HIT)
+        change(game.session(), poking, jab="poke")
+        assert "Poke" in game.text("tasks")
+        assert game.run("respond Bo dice=1")["outcome"] == "Hit"
+        game.run("poke Bo target=Ana dice=15")
+        change(game.session(), asking)
+        assert "called off" in game.text("show")
+        assert game.run("status")["waiting_on"] == ["Bo"]

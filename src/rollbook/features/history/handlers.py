@@ -54,7 +54,8 @@ def _steps(ctx: SeatContext, name: str, before: int) -> Iterator[Step]:
     Any entries before that are of another character who had the name.
     """
     log = ctx.store.log
-    for entry in log.earlier(ctx.entry, name):
+    numbers = {*log.numbers_of_character(name), *log.rule_changes()}
+    for entry in map(log.entry, sorted(numbers, reverse=True)):
         today = log.renames.applied(entry)
         if entry.number < before and ctx.secrecy.sees_change_to(entry, today, name):
             differences = [*_renamed(ctx, entry, name), *_changed(ctx, today, name)]
@@ -77,8 +78,8 @@ def _change(entry: Entry, kind: type[Character | Notes], name: str) -> Change:
 def _changed(ctx: SeatContext, today: Entry, name: str) -> Iterator[Difference]:
     """Each row of the sheet and each note, as it was before the entry and after."""
     sheet = _change(today, Character, name)
-    old_rows = _rows(ctx, sheet.before)
-    new_rows = _rows(ctx, sheet.after)
+    old_rows = _rows(ctx, sheet.before, today.number - 1)
+    new_rows = _rows(ctx, sheet.after, today.number)
     for label in new_rows | old_rows:
         yield narrowed(label, old_rows.get(label, ""), new_rows.get(label, ""))
     notes = _change(today, Notes, name)
@@ -97,8 +98,10 @@ def _renamed(ctx: SeatContext, entry: Entry, name: str) -> Iterator[Difference]:
                 yield Difference("Name", old, new)
 
 
-def _rows(ctx: SeatContext, stored: Data | None) -> dict[str, str]:
-    rows = ctx.book.rows(ctx, convert(stored, ctx.book.sheet)) if stored else []
+def _rows(ctx: SeatContext, stored: Data | None, entry: int) -> dict[str, str]:
+    """A sheet's rows, under the rules as they were after that entry."""
+    book = ctx.store.book_after(entry)
+    rows = book.rows(ctx, convert(stored, book.sheet)) if stored else []
     return {row.label: row.text for row in rows}
 
 

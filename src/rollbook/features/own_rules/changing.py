@@ -7,7 +7,7 @@ from msgspec import Struct
 from rollbook.books import book_made_from, open_book
 from rollbook.books.own.changing.converting import carried, reshapes_sheets
 from rollbook.books.own.changing.differences import differences
-from rollbook.books.own.changing.renames import Successors
+from rollbook.books.own.changing.renames import Names, Successors
 from rollbook.books.own.records import Sheet
 from rollbook.books.own.reserved import RESERVED_VERBS
 from rollbook.books.own.rules.file import RulesFile
@@ -25,6 +25,7 @@ class Plan(Struct, frozen=True):
     """A change that has been checked."""
 
     preview: Preview
+    moves: Names  # the new name of each that is kept
     sheets: list[Sheet]  # every one as it will be, or none if the change has no bearing on sheets
 
 
@@ -65,7 +66,7 @@ def planned(ctx: SeatContext, text: str, renames: Mapping[str, str]) -> Plan:
     digest = digest_of(repr((present.version, text, changes, effects)))
     if not reshapes_sheets(old, new, successors):
         sheets = []
-    return Plan(Preview(changes, effects, digest), sheets)
+    return Plan(Preview(changes, effects, digest), successors.moves, sheets)
 
 
 def taken_verbs(session: Session) -> set[str]:

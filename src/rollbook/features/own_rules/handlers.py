@@ -86,7 +86,7 @@ def change(ctx: JudgingContext, command: ChangeRules) -> None:
         "changes": plan.preview.changes,
         "effects": to_builtins(effects),
     }
-    cast = _move_play_on(ctx)
+    cast = _move_play_on(ctx, plan)
     ctx.rests_on = ctx.reads()
     sum_up(ctx, cast)
 
@@ -108,13 +108,13 @@ def _agreed(ctx: JudgingContext, command: ChangeRules) -> Plan:
     return plan
 
 
-def _move_play_on(ctx: JudgingContext) -> list[Character]:
+def _move_play_on(ctx: JudgingContext, plan: Plan) -> list[Character]:
     """Let the new rules move each encounter on, and return those whom that touched.
 
     A sheet that was only carried over is left out, since the entry would tell that it exists.
     """
     carried = {sheet.name: to_builtins(sheet) for sheet in ctx.in_hand(ctx.book.sheet)}
-    take_encounters(ctx)
+    take_encounters(ctx, plan.moves)
     ctx.book.follow_up(ctx)
     rollers = _rollers(ctx.blocks)
     touched = []

@@ -20,7 +20,7 @@ def passage_of(viewer: Viewpoint, post: Post, *, whole: bool = False) -> Passage
             movers.add(_mover(viewer, entry))
         if in_story or (whole and not viewer.secrecy.sees_as_sealed(entry)):
             result = result_of(viewer, entry)
-            gist = gist_of(result.report, entry, viewer.store.book)
+            gist = gist_of(result.report, entry, viewer.store.book_after(entry.number))
             told.append(Told(result, gist, in_story))
     has_no_voice = not (post.speaker or post.prose or post.ooc)
     mover = movers.pop() if has_no_voice and len(movers) == 1 else ""
