@@ -5,6 +5,7 @@ PARTS = (
     "odds",
     "fights",
     "replies",
+    "threads",
     "serving",
     "guild",
     "hosting",

@@ -50,7 +50,6 @@ QUOTATIONS = [
     [f"[quote=starlit][quote=pewpew99]{CHECK}[/quote]So it goes.[/quote]Vorn laughs at him."],
     ["starlit said:", "pewpew99 said:", CHECK, "Click to expand...", "Vorn laughs at him."],
     ["pewpew99", CHECK, "Vorn laughs at him."],
-    ["Vorn laughs at him.", CHECK, "He has seen better."],
 ]
 
 
@@ -60,6 +59,24 @@ def test_a_quotation_is_not_played(guild, body):
     assert guild.states(quoting + FIRST) == ["quoted", "entered"]
     assert guild.states(FIRST + quoting) == ["known", "quoted"]
     assert guild.states(quoting) in (["quoted"], ["unsure"])
+
+
+def test_a_line_in_another_members_post_waits_for_the_gm(guild):
+    guild.paste(FIRST)
+    bare = post("muffin", "Vorn laughs at him.", CHECK, "He has seen better.")
+    assert guild.states(bare) == ["unsure"]
+    assert guild.states(FIRST + post("muffin", "Tam: rest")) == ["known", "unsure"]
+
+
+def test_a_repeat_right_after_a_quotation_of_itself_is_not_passed_over(guild):
+    again = post("pewpew99", "pewpew99 wrote:", "Tam kneels at the door.", CHECK, CHECK, "Again.")
+    assert guild.states(FIRST + again) == ["entered", "quoted", "unsure"]
+
+
+def test_an_edit_is_noticed_in_a_post_that_has_no_prose(guild):
+    page = post("pewpew99", CHECK) + post("muffin", "Vorn waits outside.")
+    guild.paste(page)
+    assert guild.states(page.replace("rolled 8", "rolled 18")) == ["edited"]
 
 
 def test_a_quotation_of_a_line_that_was_never_entered_holds_nothing_back(guild):

@@ -1,25 +1,14 @@
-"""The digests by which a line is known again. None of them gives back the text."""
+"""The marks by which an action line is known again."""
 
-import re
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 from rollbook.core.names import fold
+from rollbook.features.catching_up.digests import digest, wording
 from rollbook.features.catching_up.model import CUT_SHORT, Marks
 from rollbook.features.catching_up.page import CLOCK, Line
 
 _NEAR = 6  # lines
-
-
-def digest(*texts: str) -> str:
-    return blake2b("\n".join(texts).encode(), digest_size=8).hexdigest()
-
-
-def wording(text: str) -> str:
-    """A digest that is the same whatever the case, spacing and punctuation."""
-    if not text:
-        return ""
-    return digest(*re.findall(r"\w+|[-+?]", fold(text)))
 
 
 def marks_of(lines: Sequence[Line]) -> dict[int, Marks]:
@@ -38,8 +27,8 @@ def marks_of(lines: Sequence[Line]) -> dict[int, Marks]:
             marks[place] = Marks(
                 name=wording(line.statement.name),
                 words=wording(line.statement.words),
-                above=wording(lines[above[place]].text) if place in above else "",
-                below=wording(lines[below[place]].text) if place in below else "",
+                above=lines[above[place]].digest if place in above else "",
+                below=lines[below[place]].digest if place in below else "",
                 before=before.get(above.get(place, place), ""),
                 after=after.get(below.get(place, place), ""),
                 stamp=wording(line.post.stamp),
@@ -53,7 +42,7 @@ def prose_near(lines: Sequence[Line], place: int) -> set[str]:
     """Digests of the prose around a line, within its post."""
     near = lines[max(0, place - _NEAR) : place + _NEAR + 1]
     own = (line for line in near if line.post is lines[place].post and line.quoted == "no")
-    return {wording(line.text) for line in own if line.kind == "prose"}
+    return {line.digest for line in own if line.kind == "prose"}
 
 
 def story_of(lines: Sequence[Line]) -> list[int]:
@@ -79,7 +68,7 @@ def _running_digests(lines: Sequence[Line], story: Iterable[int]) -> dict[int, s
     for place in story:
         is_cut_short = prose_lines < 2 and since_last_but_one
         digests[place] = CUT_SHORT + since_last_but_one if is_cut_short else since_last_but_one
-        own = wording(lines[place].text)
+        own = lines[place].digest
         if lines[place].kind == "prose":
             since_last_but_one = digest(since_last, own)
             since_last = own

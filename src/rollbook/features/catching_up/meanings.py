@@ -31,6 +31,8 @@ class Meaning(NamedTuple):
 def meaning_of(player: Session, who: str, words: str) -> Meaning:
     """Read the words as their player, so that a refusal tells nothing that they may not know."""
     require_readable(words)
+    if words.endswith(","):
+        raise Refusal("malformed", "It seems to go on in another line.")
     words, faces = _without_faces(words)
     sheet = player.sheet(who)
     plain = player.book.action_lines.read(words, sheet, player.characters())

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from rollbook.core.names import fold
 from rollbook.core.refusal import Refusal
+from rollbook.features.catching_up.digests import wording
 from rollbook.features.catching_up.markup import Plain, plain_lines
 from rollbook.features.catching_up.model import MOST_ROWS
 from rollbook.features.catching_up.statements import Statement, Statements
@@ -37,7 +38,7 @@ _QUOTE_END = re.compile(r"click to (?:expand|shrink)", re.IGNORECASE)
 _SUBJECT = re.compile(r"(?:re|subject|post subject|last edit\w*)\b", re.IGNORECASE)
 _BEFORE_NAME = re.compile(r"(?:#\d+ )?(?:(?:post(?:ed)? ?)?(?:by|from|author):? )?")
 _AFTER_NAME = re.compile(r"$| ?[»·•|(—–] ?| - |,? (?:on |posted )?.{0,12}\d")
-_SENTENCE_END = tuple('.!?"”’»)~')
+_SENTENCE_END = tuple('.!?"”’»)~。')
 
 
 class Post(Struct):
@@ -51,6 +52,7 @@ class Post(Struct):
 
 class Line(Struct):
     text: str
+    digest: str  # of its wording
     kind: Kind
     post: Post
     quoted: Quoting = "no"
@@ -120,10 +122,9 @@ def _author(text: str, members: dict[str, str]) -> str:
     lead = _BEFORE_NAME.match(folded)
     assert lead is not None
     folded = folded[lead.end() :]
-    for name in sorted(members, key=len, reverse=True):
-        if folded.startswith(name) and _AFTER_NAME.match(folded, len(name)):
-            return members[name]
-    return ""
+    starting = [name for name in members if folded.startswith(name)]
+    fitting = [name for name in starting if _AFTER_NAME.match(folded, len(name))]
+    return members[max(fitting, key=len)] if fitting else ""
 
 
 def _tell_headings_from_bylines(
@@ -186,8 +187,16 @@ class _Layout:
         if kind in _BODY:
             self._post.has_body = True
             self._is_after_heading = False
-        headings = " ".join(self._headings)
-        return Line(plain.text, kind, self._post, quoted, headings, statement, plain.in_quote)
+        return Line(
+            text=plain.text,
+            digest=wording(plain.text),
+            kind=kind,
+            post=self._post,
+            quoted=quoted,
+            headings=" ".join(self._headings),
+            statement=statement,
+            in_quote=plain.in_quote,
+        )
 
     def _take_header(self, text: str) -> None:
         author = _author(text, self._members)

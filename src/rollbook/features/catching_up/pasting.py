@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from rollbook.core.command import Command
 from rollbook.core.refusal import Refusal
 from rollbook.features.catching_up import teaching
-from rollbook.features.catching_up.marks import digest, story_of
+from rollbook.features.catching_up.digests import digest
+from rollbook.features.catching_up.marks import story_of
 from rollbook.features.catching_up.markup import require_within_limit
 from rollbook.features.catching_up.meanings import faces_of
 from rollbook.features.catching_up.model import (
@@ -137,7 +138,7 @@ class _Paste:
 
     def _added(self, corrections: Corrections) -> list[Step]:
         """The GM's own rows. One is known again if it is added to the same page once more."""
-        page = digest(*(self._lines[place].text for place in story_of(self._lines)))
+        page = digest(*(self._lines[place].digest for place in story_of(self._lines)))
         earlier = {each.marks: each for each in self._sightings if not each.marks.name}
         times: Counter[str] = Counter()
         steps = []

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from rollbook.features.catching_up.marks import wording
+from rollbook.features.catching_up.digests import wording
 from rollbook.features.catching_up.model import Marks
 from rollbook.features.catching_up.page import Line
 from rollbook.features.catching_up.storage import Sighting
@@ -26,7 +26,7 @@ class Tally:
         self, lines: Sequence[Line], sightings: Iterable[Sighting], players: Mapping[str, str]
     ) -> None:
         self._lines = lines
-        self._on_page = {wording(line.text) for line in lines}
+        self._on_page = {line.digest for line in lines}
         self._sightings = [sighting for sighting in sightings if sighting.is_plain]
         self._found: dict[str, list[PlainPost]] = {}
         characters: dict[str, list[str]] = {}
@@ -82,8 +82,8 @@ class Tally:
 
 
 def _longest(prose: Sequence[Line]) -> tuple[str, ...]:
-    texts = sorted({line.text for line in prose}, key=lambda text: (-len(text), text))
-    return tuple(map(wording, texts[:_KEPT]))
+    longest_first = sorted(prose, key=lambda line: -len(line.text))
+    return tuple(dict.fromkeys(line.digest for line in longest_first))[:_KEPT]
 
 
 def _is_among(sighting: Sighting, prose: set[str]) -> bool:

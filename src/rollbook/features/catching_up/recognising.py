@@ -13,7 +13,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from rollbook.core.names import fold
-from rollbook.features.catching_up.marks import marks_of, prose_near, wording
+from rollbook.features.catching_up.marks import marks_of, prose_near
 from rollbook.features.catching_up.model import Marks, State
 from rollbook.features.catching_up.page import Line
 from rollbook.features.catching_up.signatures import in_signatures
@@ -110,7 +110,8 @@ def _may_be_same_post(one: Marks, other: Marks, near: set[str]) -> bool:
     if one.conflicts(other, "clock"):
         return False
     has_its_prose = (other.above or other.below) in near
-    return has_its_prose or one.shares(other, "before") or one.shares(other, "above")
+    ends_alike = one.shares(other, "after") and not one.conflicts(other, "before")
+    return has_its_prose or ends_alike or one.shares(other, "before") or one.shares(other, "above")
 
 
 class Recogniser:
@@ -122,7 +123,7 @@ class Recogniser:
         marks = marks_of(lines)
         signed = in_signatures(lines, marks)
         own_prose = (line for line in lines if line.kind == "prose" and line.quoted != "yes")
-        times = Counter(wording(line.text) for line in own_prose)
+        times = Counter(line.digest for line in own_prose)
         self.occurrences = [
             Occurrence(
                 place,
@@ -151,7 +152,11 @@ class Recogniser:
         self._quoted = {each for each in self.occurrences if self._seems_quoted(each)}
         self._accounted_for: set[int] = set()
         self._match(self.occurrences, _is_on_same_page)
-        originals = [each for each in self.occurrences if each.line.quoted != "yes"]
+        originals = [
+            each
+            for each in self.occurrences
+            if each.line.quoted != "yes" and not self._is_surely_quoted(each)
+        ]
         self._match(sorted(originals, key=self._quoted.__contains__), _is_in_same_post)
         self._last_entered = {
             each.who: each.place
@@ -214,6 +219,15 @@ class Recogniser:
         is_followed_by_another = post > 0 and self._in_post[post][-1].player != line.player
         return line.line.quoted == "perhaps" and is_followed_by_another and not line.is_in_own_post
 
+    def _is_surely_quoted(self, line: Occurrence) -> bool:
+        """It takes two signs, since any one may be this forum's way of doing something else."""
+        if line not in self._quoted or line.line.quoted == "no":
+            return False
+        if line.is_in_anothers_post:
+            return True
+        is_headed = line.is_under_own_heading or (line.line.headings and not line.is_in_own_post)
+        return line.line.quoted == "yes" and bool(is_headed)
+
     def _is_past_own_quotation(self, line: Occurrence) -> bool:
         """Whether it is what a player adds, in their own post, after lines that were quoted."""
         *earlier, last = self._in_post[line.line.post.number]
@@ -227,11 +241,12 @@ class Recogniser:
         others = self._elsewhere_on_page(line)
         originals = [each.marks for each in self._seen_before(line)]
         originals += [each.marks for each in others]
-        is_marked = line.line.quoted == "yes"
-        is_attributed = line.is_in_anothers_post or (is_marked and line.is_under_own_heading)
-        is_headed = is_marked and bool(line.line.headings) and not line.is_in_own_post
-        is_sure = is_attributed or is_headed
-        if originals and (is_sure or any(_quotes_prose(line, marks) for marks in originals)):
+        is_sure = self._is_surely_quoted(line)
+        # The prose beside a second such line in a post may be what was quoted with the first.
+        in_post = self._in_post[line.line.post.number]
+        first = next(other for other in in_post if other.marks.words == line.marks.words)
+        has_their_prose = first is line and any(_quotes_prose(line, each) for each in originals)
+        if originals and (is_sure or has_their_prose):
             return _QUOTED
         if line.is_in_anothers_post and line.line.quoted == "no":
             return _unsure(f"It seems to be in a post by {line.line.post.author}.")
@@ -277,15 +292,15 @@ class Recogniser:
         for sighting in seen:
             other = sighting.marks
             is_told_apart = id(sighting) in self._accounted_for or marks.conflicts(other, "clock")
-            ends_alike = marks.shares(other, "after") and not marks.conflicts(other, "before")
-            is_tied = ends_alike or marks.shares(other, "below") or marks.shares(other, "clock")
+            is_tied = marks.shares(other, "below") or marks.shares(other, "clock")
             if is_tied and not is_told_apart:
                 return doubt
         return _NEW
 
 
 def _findable_by(marks: Marks) -> list[str]:
-    return [mark for mark in (marks.stamp, marks.above, marks.below, marks.before) if mark]
+    places = (marks.stamp, marks.above, marks.below, marks.before, marks.after)
+    return [mark for mark in places if mark]
 
 
 def _quotes_prose(line: Occurrence, original: Marks) -> bool:

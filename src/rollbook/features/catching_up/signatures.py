@@ -51,7 +51,10 @@ def _ending(lines: Sequence[Line], post: list[int], marks: Mapping[int, Marks]) 
         return None
     last = actions[-1]
     beside = [place for place in actions[:-1] if lines[place].quoted in ("no", lines[last].quoted)]
-    is_second = any(marks[place].name == marks[last].name for place in beside)
+    is_second = any(
+        marks[place].shares(marks[last], "name") and not marks[place].shares(marks[last], "words")
+        for place in beside
+    )
     is_in_body = any(lines[place].kind in ("prose", "action") for place in own if place < last)
     has_lead = is_in_body and lines[last - 1].kind == "other"
     has_dice = any(lines[place].kind == "dice" for place in own)

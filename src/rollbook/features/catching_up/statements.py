@@ -32,11 +32,12 @@ class Statements:
 
     def __init__(self, session: Session) -> None:
         self._openers = {*session.verbs, *session.book.action_lines.openers}
-        names = session.characters(retired=True)
+        names = set(session.characters(retired=True))
         self._by_first_word: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[str, str] = {}
         # Old posts keep the names that their characters had then.
-        for old, new in [*_former_names(session).items(), *zip(names, names, strict=True)]:
+        today = _former_names(session) | {name: name for name in names}
+        for old, new in today.items():
             if new in names:
                 self._by_name[look_of(old)] = new
                 self._by_first_word[look_of(old).partition(" ")[0].rstrip(",")].add(new)
