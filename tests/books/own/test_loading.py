@@ -119,8 +119,10 @@ def test_a_mistake_has_its_place_and_its_cause(text, path, cause):
         "\n".join(f'values.V{n} = "V{n + 1} + 1"' for n in range(99)) + "\nvalues.V99 = 1",
         "\n".join(f'values.V{n} = "{"1+" * 240}1"' for n in range(50)),
         chain(6),
+        f'[moves.go]\nroll = "d6"\n{DONE}\n'
+        + "".join(f'values.v{n} = "lowest(roll)"\n' for n in range(51)),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_file_past_a_limit_is_refused(text):
     with pytest.raises(BadRules) as refused:

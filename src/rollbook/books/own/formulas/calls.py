@@ -58,7 +58,8 @@ def call(function: str, arguments: tuple[Node, ...]) -> Node:
 
 
 def each(subject: Node, name: str, table: Table) -> Node:
-    if table.inner or table.rolls or table.words:
+    only_numbers = all(isinstance(cell, Constant) for cell in table.cells)
+    if table.inner or table.words or not only_numbers:
         raise BadFormula(f"To look up each die, {name} needs one key, and only numbers in it.")
     return Each(_dice_in(subject, "each"), table)
 

@@ -28,7 +28,7 @@ def read_dice(text: FormulaText, count: Node, operand: Operand, *, counts: bool)
         dice = Dice(count, operand())
     if counts:
         dice = _counting(text, dice, operand)
-    dice = _exploding(text, dice, operand)
+    dice = _exploding(text, dice, operand, counts=counts)
     if not dice.compare:
         dice = _keeping(text, dice, operand)
     if counts and not dice.compare:
@@ -55,13 +55,13 @@ def _counting(text: FormulaText, dice: Dice, operand: Operand) -> Dice:
     return replace(dice, compare=match[1] or ">=", target=operand())
 
 
-def _exploding(text: FormulaText, dice: Dice, operand: Operand) -> Dice:
+def _exploding(text: FormulaText, dice: Dice, operand: Operand, *, counts: bool) -> Dice:
     if dice.fate:
         return dice
     if text.take(r"x>=| ?ie(?=\d)"):
         return replace(dice, explodes=True, explodes_from=operand())
-    if text.take(rf"!(?!=)|x{END_OF_WORD}(?! ?[\w(])| ?ie{END_OF_WORD}"):
-        if not dice.compare and text.sees(r"[<>]"):
+    if text.take(rf"!(?!=[^=])|x{END_OF_WORD}(?! ?[\w(])| ?ie{END_OF_WORD}"):
+        if counts and not dice.compare and text.sees(r"[<>]"):
             raise BadFormula(
                 "This could count dice or explode them. To count successes, write 3d6>=5!. "
                 "To explode from a face up, write 3d6x>=5."

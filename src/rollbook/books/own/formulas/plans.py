@@ -10,7 +10,7 @@ from rollbook.books.own.formulas.dice import only_adds_dice
 from rollbook.books.own.formulas.numbers import Exact, bounded, rounded_down
 from rollbook.books.own.formulas.readings import Reading
 from rollbook.books.own.formulas.scope import Rolled, Scope
-from rollbook.books.own.formulas.tree import Named, Node, Sum, Term, has_dice, walk
+from rollbook.books.own.formulas.tree import Named, Node, Sum, Term, has_dice, steps_of, walk
 
 
 class Line(Node, frozen=True):
@@ -111,11 +111,11 @@ class Plan:
 
     @cached_property
     def size(self) -> int:
-        return sum(1 for _ in walk(*self.lines))
+        return steps_of(*self.lines)
 
     @cached_property
     def later_size(self) -> int:
-        return sum(1 for _ in walk(*self._later))
+        return steps_of(*self._later)
 
     @cached_property
     def stages(self) -> list[Stage]:
@@ -131,7 +131,7 @@ class Plan:
             watchers = tuple(reading for name, reading in needed.readings if name == line.name)
             stage = Stage(
                 line,
-                size=sum(1 for _ in walk(line)),
+                size=steps_of(line),
                 takes=takes,
                 watchers=watchers,
                 totals_matter=line.name in needed.totals or not only_adds_dice(line.formula),

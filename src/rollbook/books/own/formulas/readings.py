@@ -46,6 +46,9 @@ class Reading(Node, frozen=True, dict=True):
     def parts(self) -> tuple[Node, ...]:
         return (self.subject,)
 
+    def steps(self) -> int:
+        return 4
+
 
 class Natural(Reading, frozen=True):
     def read(self, rolled: Rolled, scope: Scope) -> Exact:

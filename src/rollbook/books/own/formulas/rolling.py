@@ -17,7 +17,7 @@ from rollbook.books.own.formulas.scope import Scope, Thrown
 from rollbook.books.own.formulas.tree import Constant, Full, OnSheet, Sum, Term
 from rollbook.kit import DicePool
 
-MOST_DICE_IN_ALL = 5_000
+MOST_DICE_IN_ALL = 1_000
 
 Source = Callable[[int, str, str, int], int]
 """Given a die's sides, its purpose, whose it is and its lowest number, returns 1 to its sides."""
@@ -47,6 +47,9 @@ class Dealer:
     def settle(self, plan: Plan, scope: Scope) -> list[Total]:
         """Put the result of each line in the scope."""
         raise NotImplementedError
+
+    def spend(self, steps: int) -> None:
+        """Note work that was done apart from any plan. Odds have a limit on it."""
 
 
 class Roller(Dealer):

@@ -12,7 +12,7 @@ from rollbook.books.own.formulas.numbers import Exact
 from rollbook.books.own.formulas.plans import Line, Plan, Stage, Uses
 from rollbook.books.own.formulas.scope import Rolled, Scope, Thrown
 from rollbook.books.own.formulas.throws import throws
-from rollbook.books.own.formulas.tree import Node, Sum, has_dice, walk
+from rollbook.books.own.formulas.tree import Node, Sum, has_dice, steps_of
 from rollbook.kit import DicePool
 
 Known = dict[str, Rolled]
@@ -122,7 +122,9 @@ def _sum(formula: Sum, scope: Scope, work: Work) -> Spread[Rolled]:
 def _add_totals(
     left: Spread[Rolled], sign: int, right: Spread[Rolled], scope: Scope, work: Work
 ) -> Spread[Rolled]:
-    work.spend((len(left.ways) + 4) * (len(right.ways) + 4))
+    is_whole = all(isinstance(rolled.value, int) for rolled, _ in left.ways + right.ways)
+    steps_of_a_pair = 1 if is_whole else 15
+    work.spend((len(left.ways) + 4) * (len(right.ways) + 4) * steps_of_a_pair)
     terms = [(sign * rolled.value, ways) for rolled, ways in right.ways]
     totals: dict[Exact, int] = {}
     for rolled, ways in left.ways:
@@ -162,7 +164,7 @@ def _every_branch(formula: Node, scope: Scope, work: Work) -> Spread[Rolled]:
         return branches.pick(lambda: spread_of(pool))
 
     scope.throw = throw
-    size = sum(1 for _ in walk(formula))
+    size = steps_of(formula)
     tally = Tally[Rolled]()
     for _ in branches.runs():
         work.spend(15 + 3 * size)

@@ -6,7 +6,7 @@ from math import floor, inf
 
 from rollbook.books.own.formulas.numbers import Exact
 from rollbook.books.own.formulas.scope import Scope
-from rollbook.books.own.formulas.tree import Chosen, Constant, Node, has_dice
+from rollbook.books.own.formulas.tree import Chosen, Constant, Node, has_dice, steps_of
 from rollbook.kit import fold
 
 ELSE = "else"
@@ -39,6 +39,7 @@ class Table:
         self.cells = [row for row in rows.values() if isinstance(row, Node)]
         self.cells += [cell for table in self.inner for cell in table.cells]
         self.rolls = any(map(has_dice, self.cells))
+        self.steps = 10 + max(map(steps_of, self.cells), default=0)
         bands = {key: band for key in self.rows if (band := band_of(key))}
         self.words = self.rows.keys() - bands.keys() - {ELSE}
         # Between two edges the same row always fits first, so a number is found by bisection.
@@ -81,3 +82,6 @@ class Lookup(Node, frozen=True):
 
     def rolls(self) -> bool:
         return self.table.rolls
+
+    def steps(self) -> int:
+        return self.table.steps

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from heapq import nsmallest
 
 from rollbook.kit import MINUS_SIGNS, fold, listed, resembling
 
@@ -11,6 +12,7 @@ WORD = r"[^\s!-/:-@\[-^`{-~]+"  # anything but spaces and ASCII punctuation
 NAME = rf"{WORD}(?:[ '-]{WORD})*"
 END_OF_WORD = rf"(?!{WORD})"
 
+_MOST_COMPARED = 6
 _SIGNS = str.maketrans(
     dict.fromkeys(MINUS_SIGNS + "—", "-")
     | dict.fromkeys('’‘ʼ"“”„«»', "'")
@@ -39,7 +41,15 @@ def key_of(name: str) -> str:
 
 def suggestion(typed: str, names: Iterable[str]) -> str:
     """A sentence to follow a cause, if any of the names may have been meant."""
-    close = resembling(typed[: 2 * LONGEST_NAME], names)
+    typed = typed[:LONGEST_NAME]
+    letters = set(typed.lower())
+
+    def unlikeness(name: str) -> int:
+        return len(letters ^ set(name.lower())) + abs(len(name) - len(typed))
+
+    # A close comparison is slow, so only the likeliest few of many names get one.
+    likeliest = nsmallest(_MOST_COMPARED, names, key=unlikeness)
+    close = resembling(typed, [name[:LONGEST_NAME] for name in likeliest])
     return f" Did you mean {listed(close, 'or')}?" if close else ""
 
 

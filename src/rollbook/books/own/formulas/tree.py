@@ -22,6 +22,10 @@ class Node(Struct, frozen=True):
         """Whether this very part may throw dice, whatever its own parts do."""
         return False
 
+    def steps(self) -> int:
+        """Roughly the work of this very part, where a plain number is 1."""
+        return 1
+
 
 def walk(*formulas: Node | None) -> Iterator[Node]:
     """Every part of some formulas, from left to right."""
@@ -34,6 +38,10 @@ def walk(*formulas: Node | None) -> Iterator[Node]:
 
 def has_dice(formula: Node | None) -> bool:
     return any(node.rolls() for node in walk(formula))
+
+
+def steps_of(*formulas: Node | None) -> int:
+    return sum(node.steps() for node in walk(*formulas))
 
 
 class Constant(Node, frozen=True):
@@ -119,6 +127,9 @@ class Product(Node, frozen=True):
 
     def parts(self) -> tuple[Node, ...]:
         return (self.left, self.right)
+
+    def steps(self) -> int:
+        return 10 if self.operator == "/" else 2
 
 
 class Comparison(Node, frozen=True):

@@ -9,7 +9,7 @@ from msgspec import Struct
 from rollbook.books.own.formulas.dice import Dice
 from rollbook.books.own.formulas.parser import Parsed
 from rollbook.books.own.formulas.plans import Line, Plan
-from rollbook.books.own.formulas.tree import Named, Node, OnSheet, has_dice, walk
+from rollbook.books.own.formulas.tree import Named, Node, OnSheet, has_dice, steps_of, walk
 from rollbook.books.own.rules.file import Moment, Move, RulesFile
 from rollbook.books.own.rules.mistakes import Place
 
@@ -175,7 +175,7 @@ class CheckedFight(Struct, frozen=True):
     winner: Node | None
 
 
-class Rules(Struct, frozen=True, eq=False):
+class Rules(Struct, frozen=True, eq=False, dict=True):
     file: RulesFile
     pools: dict[str, CheckedPool]
     values: dict[str, Node]
@@ -184,3 +184,17 @@ class Rules(Struct, frozen=True, eq=False):
     events: dict[Moment, list[CheckedEvent]]
     fight: CheckedFight
     parsed: dict[Place, Parsed]  # every formula that was written as text
+
+    @cached_property
+    def steps_of_a_sheet(self) -> int:
+        """Roughly the work of finding every number on a sheet."""
+        of_pools = [
+            part for pool in self.pools.values() for part in (pool.full, pool.out, pool.start)
+        ]
+        return steps_of(*of_pools, *self.values.values())
+
+    @cached_property
+    def steps_of_events(self) -> int:
+        """Roughly the work of testing every event on one sheet."""
+        tests = [event.outcome.when for events in self.events.values() for event in events]
+        return steps_of(*tests) + len(tests) * (10 + self.steps_of_a_sheet)

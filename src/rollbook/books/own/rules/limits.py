@@ -9,5 +9,6 @@ MOST_OPTIONS = 10
 MOST_TARGETS = 20
 MOST_PARTS = 10_000  # numbers, names and signs, in all of a file's formulas
 DEEPEST_FORMULA = 60  # with the sheet's values that it rests on
+MOST_READINGS = 50  # in one move, of those that go through all of a roll's dice
 LONGEST_CHAIN = 5
 MOST_SET_OFF = 200  # follow-ups, and events of a change or a knockout, in one command

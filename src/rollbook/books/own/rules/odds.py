@@ -88,6 +88,9 @@ class _EveryWay(Dealer):
         self.branches = Branches[Known]()
         self.work = Work()
 
+    def spend(self, steps: int) -> None:
+        self.work.spend(steps)
+
     def settle(self, plan: Plan, scope: Scope) -> list[Total]:
         self.work.spend(plan.size + plan.later_size)
         if plan.rolls:

@@ -51,6 +51,8 @@ class Stage:
         target = None if scope.target is scope.actor else scope.target.name
         plan = outcome.plan_for_target if is_repeat else outcome.plan
         totals = totals + self.dealer.settle(plan, scope)
+        self.dealer.spend((1 + len(outcome.effects)) * self.rules.steps_of_a_sheet)
+        self.dealer.spend(self.rules.steps_of_events)
         changes: list[Change] = []
         for effect in outcome.effects:
             if is_repeat and not effect.on_target:

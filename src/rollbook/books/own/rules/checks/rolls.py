@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from rollbook.books.own.formulas.plans import MARGIN, Line, uses_of
-from rollbook.books.own.formulas.tree import has_dice
+from rollbook.books.own.formulas.readings import Natural, NthDie, Reading
+from rollbook.books.own.formulas.tree import Node, has_dice, walk
 from rollbook.books.own.formulas.vocabulary import Meaning, Vocabulary
 from rollbook.books.own.rules.checked import CheckedOutcome, CheckedRoll
 from rollbook.books.own.rules.checks.names import check_count, check_distinct
@@ -15,7 +16,7 @@ from rollbook.books.own.rules.checks.outcomes import (
 )
 from rollbook.books.own.rules.checks.reader import Reader
 from rollbook.books.own.rules.file import FollowUp, Formula
-from rollbook.books.own.rules.limits import MOST_ROWS
+from rollbook.books.own.rules.limits import MOST_READINGS, MOST_ROWS
 from rollbook.books.own.rules.mistakes import Place
 
 
@@ -99,9 +100,20 @@ def _check_readings(reader: Reader, roll: CheckedRoll, place: Place) -> None:
         return
     with_dice = {name for name, line in roll.lines.items() if has_dice(line)}
     with_dice |= {line.name for each in roll.outcomes for line in each.values if has_dice(line)}
+    slow_readings: list[Node] = []
     for where, parsed in reader.parsed.items():
         if where[:2] != place:
             continue
         for name, _ in uses_of([parsed.formula]).readings:
             if name not in with_dice:
                 reader.mistakes.add(where, f'"{name}" has no dice of its own to read.')
+        slow_readings += filter(_reads_every_die, walk(parsed.formula))
+    if len(slow_readings) > MOST_READINGS:
+        cause = (
+            f"One move uses count, each, highest, lowest and matches at most {MOST_READINGS} times."
+        )
+        reader.mistakes.add(place, cause, "limit")
+
+
+def _reads_every_die(node: Node) -> bool:
+    return isinstance(node, Reading) and not isinstance(node, NthDie | Natural)
