@@ -101,6 +101,18 @@ def test_a_target_can_be_picked_by_lot():
     assert result.standings["Cy"].pools == {"HP": 27}
 
 
+def test_a_follow_up_of_the_actors_alone_is_played_once_for_several_targets():
+    rules = rules_of("""
+        follow_ups.Backlash = { roll = "d6", outcomes = [{ name = "Ouch" }] }
+        moves.blast = { targets = 2, outcomes = [{ name = "Fumble", then = "Backlash" }] }
+    """)
+    assert outcomes_of(played(rules, play_of("blast", ANA, BO, CY), 1)) == (
+        "Fumble",
+        "Ouch",
+        "Fumble",
+    )
+
+
 def test_a_boss_attacks_twice():
     boss = Standing("Boss", {"Attacks": 2})
     rules = system("clan-ranks")

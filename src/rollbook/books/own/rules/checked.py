@@ -1,6 +1,6 @@
 """Rules that have been checked, with their formulas read and ready to play."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Literal
 
@@ -119,6 +119,20 @@ class CheckedRoll(Struct, frozen=True, dict=True):
     def involves_target(self) -> bool:
         in_outcomes = any(outcome.involves_target for outcome in self.outcomes)
         return in_outcomes or mentions_target(*self.lines.values())
+
+
+def reached(
+    outcomes: Iterable[CheckedOutcome], follow_ups: dict[str, CheckedRoll]
+) -> list[CheckedRoll]:
+    """The follow-ups that the actor may go on to play."""
+    found: dict[str, CheckedRoll] = {}
+    waiting = list(outcomes)
+    while waiting:
+        name = waiting.pop().then
+        if name and name not in found:
+            found[name] = follow_ups[name]
+            waiting += follow_ups[name].outcomes
+    return list(found.values())
 
 
 class CheckedMove(Struct, frozen=True):

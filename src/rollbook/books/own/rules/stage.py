@@ -5,7 +5,13 @@ from collections.abc import Iterable
 from rollbook.books.own.formulas.numbers import plain
 from rollbook.books.own.formulas.rolling import Dealer, Roller, Source, Total
 from rollbook.books.own.formulas.scope import Scope
-from rollbook.books.own.rules.checked import CheckedEvent, CheckedOutcome, CheckedRoll, Rules
+from rollbook.books.own.rules.checked import (
+    CheckedEvent,
+    CheckedOutcome,
+    CheckedRoll,
+    Rules,
+    reached,
+)
 from rollbook.books.own.rules.effects import applied
 from rollbook.books.own.rules.file import Moment, Number
 from rollbook.books.own.rules.limits import MOST_SET_OFF
@@ -75,10 +81,13 @@ class Stage:
             changes=tuple(changes),
         )
         self.steps.append(step)
-        if outcome.then and not is_repeat:
+        if outcome.then and (not is_repeat or self._leads_to_the_target(outcome)):
             self._follow_up(outcome.then, actor, target)
         if outcome.target_then and target and not is_out(self.rules, self.standings[target]):
             self._follow_up(outcome.target_then, target, actor)
+
+    def _leads_to_the_target(self, outcome: CheckedOutcome) -> bool:
+        return any(roll.involves_target for roll in reached([outcome], self.rules.follow_ups))
 
     def _follow_up(self, name: str, actor: str, target: str | None) -> None:
         if not self._may_set_off(name, actor):

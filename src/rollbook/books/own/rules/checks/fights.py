@@ -5,8 +5,7 @@ from msgspec.structs import replace
 from rollbook.books.own.formulas.plans import Line
 from rollbook.books.own.formulas.tree import OnSheet, walk
 from rollbook.books.own.formulas.vocabulary import Vocabulary
-from rollbook.books.own.rules.checked import CheckedEvent, CheckedFight, CheckedRoll
-from rollbook.books.own.rules.checks.follow_ups import reached
+from rollbook.books.own.rules.checked import CheckedEvent, CheckedFight, CheckedRoll, reached
 from rollbook.books.own.rules.checks.names import check_label
 from rollbook.books.own.rules.checks.outcomes import check_outcome
 from rollbook.books.own.rules.checks.reader import Reader

@@ -1,11 +1,9 @@
 """Checking follow-ups, and the chains that they make."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
 from rollbook.books.own.formulas.vocabulary import Vocabulary
-from rollbook.books.own.rules.checked import CheckedOutcome, CheckedRoll
+from rollbook.books.own.rules.checked import CheckedRoll
 from rollbook.books.own.rules.checks.names import check_distinct
 from rollbook.books.own.rules.checks.order import in_order
 from rollbook.books.own.rules.checks.reader import Reader
@@ -32,17 +30,3 @@ def check_follow_ups(reader: Reader, sheet: Vocabulary) -> dict[str, CheckedRoll
             cause = f"At most {LONGEST_CHAIN} follow-ups may lead to one another."
             reader.mistakes.add(("follow_ups", name), cause, "limit")
     return rolls
-
-
-def reached(
-    outcomes: Iterable[CheckedOutcome], follow_ups: dict[str, CheckedRoll]
-) -> list[CheckedRoll]:
-    """The follow-ups that the actor may go on to play."""
-    found: dict[str, CheckedRoll] = {}
-    waiting = list(outcomes)
-    while waiting:
-        name = waiting.pop().then
-        if name and name not in found:
-            found[name] = follow_ups[name]
-            waiting += follow_ups[name].outcomes
-    return list(found.values())

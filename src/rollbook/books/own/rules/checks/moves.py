@@ -4,8 +4,13 @@ from msgspec.structs import replace
 
 from rollbook.books.own.formulas.tree import Constant, Node, OnSheet, walk
 from rollbook.books.own.formulas.vocabulary import Meaning, Vocabulary
-from rollbook.books.own.rules.checked import CheckedMove, CheckedRoll, Effect, mentions_target
-from rollbook.books.own.rules.checks.follow_ups import reached
+from rollbook.books.own.rules.checked import (
+    CheckedMove,
+    CheckedRoll,
+    Effect,
+    mentions_target,
+    reached,
+)
 from rollbook.books.own.rules.checks.names import check_count, check_words, declare
 from rollbook.books.own.rules.checks.outcomes import check_effects
 from rollbook.books.own.rules.checks.reader import Reader
