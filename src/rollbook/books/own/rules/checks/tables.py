@@ -35,7 +35,7 @@ def check_tables(reader: Reader) -> dict[str, Table]:
 
 
 def _every_word(file: RulesFile) -> dict[str, str]:
-    choices = list(file.choices.values())
+    choices: list[Mapping[str, Formula]] = list(file.choices.values())
     for move in file.moves.values():
         choices += [
             each.choices for each in (*move.options.values(), *move.target_options.values())
