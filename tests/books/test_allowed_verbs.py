@@ -3,7 +3,7 @@
 import pytest
 
 from rollbook import Refusal
-from tests.support.helpers import BOOKS, Game
+from tests.support.helpers import BOOKS, OWN, Game
 from tests.support.random_play import attempt, script
 
 
@@ -14,10 +14,12 @@ def is_withheld(game, line):
         sheet = session.sheet(command.actor) if command.actor else None
     except Refusal:
         return False
+    if session.campaign.book == "own" and getattr(command, "task", None):
+        return False  # A roll at a task takes no turn, and its mission plan offers it.
     return sheet is not None and not session.book.allows(session.context(), sheet, type(command))
 
 
-@pytest.mark.parametrize("book", BOOKS)
+@pytest.mark.parametrize("book", [*BOOKS, OWN])
 def test_what_is_not_offered_is_refused(book):
     withheld = 0
     for seed in range(4):

@@ -14,7 +14,7 @@ from rollbook.core.sheets import plain_facts
 from rollbook.core.slots import slots
 from rollbook.render import FORMATS
 from tests.support.guild import in_a_guild
-from tests.support.helpers import BOOKS, ROOT, Game, install_books, rollbook
+from tests.support.helpers import BOOKS, OWN, ROOT, Game, install_books, rollbook
 
 SOURCE = Path(package.__file__).parent
 # A book's verbs and keys that are ordinary English, or that every book has.
@@ -41,6 +41,20 @@ def test_no_word_of_a_book_is_outside_its_folder(book):
     assert {
         f.name: found for f in outside if (found := pattern.findall(f.read_text("utf-8")))
     } == {}
+
+
+def test_nothing_outside_the_own_book_knows_its_verbs_or_its_records():
+    """Its id is an everyday word, so this looks for names as a program would spell them."""
+    with Game(OWN) as game:
+        book = game.session().book
+    built_in = {kind.verb() for id in BOOKS for kind in open_book(id).handlers}
+    verbs = {kind.verb() for kind in book.handlers} - built_in
+    assert verbs >= {"refill", "respond", "pass", "grapple"}
+    pattern = re.compile(rf"""["']({"|".join(verbs)})["' ]|\.(bout|lasting|cooldowns)\b""")
+    # A change of rules has to carry every sheet's values along.
+    exempt = {SOURCE / "books", SOURCE / "features" / "own_rules"}
+    outside = [file for file in SOURCE.rglob("*.py") if exempt.isdisjoint(file.parents)]
+    assert [file.name for file in outside if pattern.search(file.read_text("utf-8"))] == []
 
 
 def test_the_kits_page_describes_every_name_and_every_field_of_a_book():

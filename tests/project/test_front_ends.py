@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from tests.support.guild import simulated
-from tests.support.helpers import Game, rollbook
+from tests.support.helpers import OWN, Game, rollbook
 from tests.support.serving import serving
 
 SCENES = {
@@ -38,6 +38,21 @@ SCENES = {
         "ana: contest Sofia dex+sneak against=Guard plus=Darkness dice=17",
         "ben: resist Guard wits+observe vs=moderate dice=9",
         "ben: roll 4d6kh3 secret=yes dice=1,2,3,4",
+    ],
+    OWN: [
+        "gm: table player-dice=yes",
+        'ana: add Ana str=3 "Fighting Style"=Wild',
+        "ben: add Bo HP=5",
+        "ana: attack Ana target=Bo dice=9,2",
+        "gm: amend bonus=-9",
+        "gm: fight Ana vs Bo dice=20,1",
+        "ana: grapple Ana dice=1",
+        "ben: respond Bo brace=yes dice=2",
+        "gm: undo",
+        "gm: respond Bo dice=1,4",
+        "ben: fire-bolt Bo power=2 dice=1,1,6",
+        "ana: attack Ana dice=20",
+        "gm: refill Bo",
     ],
     "tinderbox": [
         "gm: table player-dice=yes",
@@ -91,9 +106,10 @@ def on_a_mush(path, invitations, scene, request):
 def outcome(front_end, book, tmp_path, request):
     path = tmp_path / f"{front_end.__name__}.db"
     with Game(book, path) as game:
+        first = game.log.length() + 1  # Own rules are an entry.
         invitations = {w: game.run(f"invite {w} role={role}")["token"] for w, role in ROLES.items()}
         front_end(path, invitations, [step.split(": ", 1) for step in SCENES[book]], request)
-        entries = game.log.between(1, 100)
+        entries = game.log.between(first, 100)
         return [(e.line, e.result, e.report, e.dice) for e in entries], game.records()
 
 

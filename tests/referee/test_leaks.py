@@ -15,7 +15,7 @@ from rollbook.features.sheets.view import SheetView
 from rollbook.features.waits.awaited import waits_of
 from rollbook.referee import recording
 from rollbook.render import data
-from tests.support.helpers import Game, seeded
+from tests.support.helpers import OWN, Game, seeded
 from tests.support.random_play import attempt
 from tests.support.secret_play import story
 from tests.support.serving import serving
@@ -41,6 +41,8 @@ LINES = [line.format(name) for line in ABOUT_EACH for name in NAMES] + [
     "tasks", "check Kira task=Trap", "check Kira task=Tra",
     "odds check Kira task=Trap", "check Kira task=Trip", "resist Kira 0 against=Tam",
     "log words=Azure", "log words=Strength", "log words=1",
+    "attack Kira target=Wraith bonus=+99", "attack Kira target=Wraith bonus=-99",
+    "odds attack Kira target=Wraith", "heal Kira target=Wraith", "respond Kira to=Tam",
     "post Kira", "leave Kira", "check Kira 0", "resist Kira 0", "deal Kira health", "tempt Kira",
 ]  # fmt: skip
 PAGES = ["", "/cast", "/log", "/seats", "/record", "/sheet?name=Vorn", "/sheet?name=Wraith"]
@@ -59,6 +61,12 @@ PAGES += [
 ]
 PAGES += ["/s/1?do=check&v.task=Trap", "/s/1?do=call"]
 PAGES += ["/do/set?who=Wraith", "/do/amend?entry=7", "/do/add?entry=7", "/s/1?as=Wraith"]
+
+
+def is_open_roll(block):
+    return isinstance(block, Roll) and not (
+        block.tells_of_sheet and block.action.startswith("rolls")
+    )
 
 
 class Telling:
@@ -95,7 +103,9 @@ class Telling:
             cast = (each.name for each in SheetView(self.game.session()).cast() if not each.hidden)
             sheets = [self.game.sheet(name) for name in cast]
             rolled = [] if answer.entry in secret else answer.report.blocks
-            rolls = [b.total if b.who == "Wraith" else b for b in rolled if isinstance(b, Roll)]
+            rolls = [b.total if b.who == "Wraith" else b for b in rolled if is_open_roll(b)]
+            # Anyone present sees how a move of a group's own rules comes out.
+            rolls += [answer.result.get(key) for key in ("outcome", "winners") if rolled]
             return sheets, moves, rolls, bool(rolls) and answer.result.get("strikes")
 
     def answer(self, line):
@@ -150,7 +160,7 @@ class Telling:
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("book", ["force", "crusade"])
+@pytest.mark.parametrize("book", ["force", "crusade", OWN])
 def test_changing_the_secrets_changes_nothing_that_a_player_gets(book, seed, tmp_path, monkeypatch):
     monkeypatch.setattr(recording, "token_hex", lambda size: "00" * size)
     steps, secrets_told = zip(story(book, seed, 0), story(book, seed, 1), strict=True), 0

@@ -12,11 +12,20 @@ from rollbook.core.names import quote, tidy
 from rollbook.core.slots import slots
 from rollbook.features.registry import FEATURES
 from rollbook.render import FORMATS, data
-from tests.support.helpers import BOOKS, Game, parse, seeded
+from tests.support.helpers import BOOKS, OWN, Game, parse, seeded
 from tests.support.random_play import NAMES, attempt, script
 
 pytestmark = pytest.mark.sweep
 each_book = pytest.mark.parametrize("book", BOOKS)
+
+
+def each_book_and_seed(seeds):
+    """Own rules are played with a third as many seeds, to keep these quick."""
+    plays = [(book, seed) for book in BOOKS for seed in range(seeds)]
+    plays += [(OWN, seed) for seed in range(seeds // 3)]
+    return pytest.mark.parametrize(("book", "seed"), plays)
+
+
 AWKWARD = st.text("aZ1 \"“”«'’,=+-−#\\é\u0301\x1b\x00[%vs", max_size=8) | st.text(max_size=8)
 
 
@@ -59,8 +68,7 @@ def test_no_line_raises_anything_but_a_refusal(book, drawn):
                 assert data.render(answer).isascii()
 
 
-@each_book
-@pytest.mark.parametrize("seed", range(8))
+@each_book_and_seed(8)
 def test_a_refused_command_changes_nothing(book, seed):
     refused = 0
     with Game(book, dice=seeded(seed)) as game:
@@ -91,14 +99,15 @@ def replay(game, dice, numbered_lines):
     return accepted
 
 
-@each_book
-@pytest.mark.parametrize("seed", range(12))
+@each_book_and_seed(12)
 def test_an_undo_leaves_the_state_that_omitting_the_entry_would(book, seed):
     dice, undone = DicePerLine(), 0
     with Game(book, dice=dice) as game:
+        first = game.log.length() + 1  # Own rules are an entry.
         history = replay(game, dice, enumerate(script(book, seed, 70)))
         for place in reversed(range(len(history))):
-            if random.Random(place + seed).random() < 0.3 or not attempt(game, f"undo {place + 1}"):
+            is_skipped = random.Random(place + seed).random() < 0.3
+            if is_skipped or not attempt(game, f"undo {first + place}"):
                 continue
             undone += 1
             history[place] = (0, "roll d6")  # keeps the numbers of later entries, and nothing else
@@ -108,8 +117,7 @@ def test_an_undo_leaves_the_state_that_omitting_the_entry_would(book, seed):
     assert undone
 
 
-@each_book
-@pytest.mark.parametrize("seed", range(3))
+@each_book_and_seed(3)
 def test_reopening_the_file_after_every_command_changes_nothing(book, seed, tmp_path):
     dice, path = seeded(seed), tmp_path / "reopened.db"
     Game(book, path).close()
@@ -126,8 +134,7 @@ def follow(hint, rng):
     return " ".join(rng.choice(word.split("|")) for word in words)
 
 
-@each_book
-@pytest.mark.parametrize("seed", range(40))
+@each_book_and_seed(40)
 def test_play_never_reaches_a_state_that_no_command_can_leave(book, seed):
     """Whatever is awaited can be given, and then any fight or contest can be ended."""
     rng = random.Random(seed)

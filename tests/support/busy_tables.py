@@ -3,8 +3,10 @@
 from datetime import UTC, datetime
 
 from rollbook.features.seats.finding import seat_held_by
+from rollbook.features.starting.beginning import start_with
 from rollbook.referee.seat import OWNER
 from rollbook.referee.submission import Submission
+from tests.support.helpers import OWN, OWN_RULES
 
 _BEFORE_PLAY = [
     "supply Kira Shots 5 max=6",
@@ -72,7 +74,28 @@ _CRUSADE = [
     "check Vorn dex+shoot dice=5",
 ]
 
-_LINES = {"force": _FORCE, "crusade": _CRUSADE}
+_OWN = [
+    *(f"add {name} str=3 HP=30" for name in ("Abe", "Kira", "Tam", "Ash", "Vorn", "Rook", "Gone")),
+    "add Shade str=3 HP=30 hidden=yes",
+    *(line.format(trait="str") for line in _BEFORE_PLAY),
+    'scene "Opening scene" with=Abe,Tam,Ash,Vorn,Rook',
+    "task Door success=Success against=15",
+    "call Tam task=Door",
+    "invite Cy role=player plays=Rook",
+    "grapple Ash target=Rook dice=3",
+    "scene Bridge with=Kira,Vorn",
+    "fight Kira vs Shade dice=20,1",
+    "Ana> Kira waits.",
+    "attack Vorn target=Abe dice=5",
+]
+
+_LINES = {"force": _FORCE, "crusade": _CRUSADE, OWN: _OWN}
+
+
+def _start(lobby, book):
+    if book == OWN:
+        return start_with(lobby, "Busy", OWN_RULES.read_text("utf-8"))
+    return lobby.create("Busy", book, "")
 
 
 class BusyTable:
@@ -81,7 +104,7 @@ class BusyTable:
     def __init__(self, served, book):
         served.now = datetime(2030, 1, 1, tzinfo=UTC)
         self.site = served.site
-        self.campaign = self.site.write_now(lambda lobby: lobby.create("Busy", book, ""))
+        self.campaign = self.site.write_now(lambda lobby: _start(lobby, book))
         self.url = f"{served.url}/c/{self.campaign.slug}"
         self.links = {"GM": served.host_link}
         self._seats = {"GM": OWNER}

@@ -3,6 +3,7 @@
 import random
 
 from rollbook import Refusal
+from tests.support.helpers import OWN
 
 NAMES = ["Kira", "Vorn", "Tam", "Ash"]
 
@@ -127,6 +128,45 @@ def crusade_line(rng):
     )
 
 
+def own_cast(rng):
+    return [
+        f"add {name} str={rng.randint(-1, 4)} dex={rng.randint(0, 4)} "
+        + rng.choice(["", "HP=3", "HP=12 fighting-style=Wild"])
+        for name in NAMES
+    ]
+
+
+def own_line(rng):
+    """A line for the rules in skirmish.toml."""
+    a, b, c, d = rng.sample(NAMES, 4)
+
+    def one(*choices):
+        return rng.choice(choices)
+
+    def maybe(*choices):
+        return one(*choices) if rng.random() < 0.3 else ""
+
+    return one(
+        *[f"attack {a} {one('', f'target={b}', f'target={b}')} {maybe('bonus=+5', 'secret=yes')}"]
+        * 4,
+        f"attack {a},{c} target={b}",
+        *[f"grapple {a} target={b} {maybe('secret=yes', 'dice=6', 'target-brace=1')}"] * 2,
+        *[f"respond {a} {maybe('brace=1', f'to={b}')}"] * 3,
+        f"fire-bolt {a} target={b},{c} {maybe('power=2')}",
+        f"heal {a} target={one(a, b)}",
+        f"check {a} {maybe('dice=1,1', 'secret=yes')}",
+        *[f"pass {one(a, a, f'{a},{c}')}"] * 2,
+        one(f"fight {a} vs {b}", f"fight {a},{c} vs {b}", f"fight {a},{c} vs {b},{d}"),
+        one(f"fight {a} vs {b}", f"join {a} with={b}"),
+        one(f"leave {a}", f"stop {a}", f"rule overdue={one('pass', 'play')}", "roll 2d6"),
+        task_line(rng, f"success=Success against={rng.randint(5, 20)}"),
+        upkeep_line(rng, "str", "attack"),
+        f"adjust {one_or_more(rng)} {one('HP=-4', 'HP=+5', 'XP=+7', 'Stunned=+1', 'str=-1')}",
+        f"refill {one_or_more(rng)} {maybe('only=XP')}",
+        f"set {a} {one('HP=2', 'HP=none', 'str=none', 'XP=12', 'fighting-style=Plain')}",
+    )
+
+
 def staff_line(rng):
     """A longer name still answers to the short one, so that play goes on after a rename."""
     name = rng.choice(NAMES)
@@ -151,7 +191,11 @@ def correction(rng):
     )
 
 
-MAKERS = {"force": (force_cast, force_line), "crusade": (crusade_cast, crusade_line)}
+MAKERS = {
+    "force": (force_cast, force_line),
+    "crusade": (crusade_cast, crusade_line),
+    OWN: (own_cast, own_line),
+}
 
 
 def script(book, seed, length, corrections=0.0):

@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 from tests.support import random_play
+from tests.support.helpers import OWN
 
 CHECKS = {"force": "str dc={dc}", "crusade": "dex"}
 
@@ -19,6 +20,8 @@ class Secrets:
     def cast(self):
         word, n = self.word, self.n
         own = f"blessings=B{word}"
+        if self.book == OWN:
+            own = f"HP={n + 400} XP={n} dex={n} spell-points={n} " + self.either("", "thick=-1")
         if self.book == "force":
             both = f"T{word}+U{word}"
             own = f"attunement={n + 9} stamina={n + 40} health={n + 40} dark={n * self.first} "
@@ -43,7 +46,7 @@ class Secrets:
         """Each is a few lines that a GM might send one after another."""
         word, n, stranger = self.word, self.n, f'"{self.stranger}"'
         blank = f"roll {n}d{n + 1} secret=yes for={word}"
-        check = CHECKS[self.book].format(dc=9)
+        check = CHECKS.get(self.book, "").format(dc=9)
         hard, harder = ("dc=9", f"dc={n}") if self.book == "force" else ("vs=easy", f"needs={n}")
         shared = [
             [
@@ -80,7 +83,38 @@ class Secrets:
             ],
             [f"check Wraith T{word}+U{word}+9{' dc=9' * (self.book == 'force')} dice=12"],
         ]
+        if self.book == OWN:  # Its tasks and checks take other words.
+            plain = [lines for lines in shared[1:] if not any("check" in line for line in lines)]
+            return plain + self._own(blank)
         return shared + (self._force(blank) if self.book == "force" else self._crusade(blank))
+
+    def _own(self, blank):
+        word, n, stranger = self.word, self.n, f'"{self.stranger}"'
+        peace = ["stop Kira", "stop Vorn", "stop Tam", "stop Wraith", "refill Kira,Vorn,Tam"]
+        return [
+            [
+                self.either("task Trap success=Success hidden=yes", blank),
+                self.either(f"task Trap against={n}", blank),
+                self.either("check Tam task=Trap dice=19", blank),
+            ],
+            [f"check {self.someone()} bonus=+{n} secret=yes for={word} dice={n + 9}", "undo"],
+            [*peace, "attack Wraith target=Kira dice=1", "attack Kira target=Wraith dice=19,4"],
+            [*peace, "attack Kira target=Wraith dice=1", "heal Kira target=Wraith dice=1"],
+            [*peace, "grapple Kira target=Wraith dice=1", "respond Wraith dice=6"],
+            [*peace, "grapple Wraith target=Kira dice=1", "respond Kira dice=1", "stop Kira"],
+            [*peace, f"grapple {self.either('Tam', 'Vorn')} target=Kira secret=yes", "stop Kira"],
+            [*peace, f"grapple {stranger} target=Tam secret=yes", "roll d4", "stop Tam"],
+            [f"adjust {stranger} HP=-1", f"adjust Wraith XP=+{n + 6}", "refill Wraith"],
+            [
+                *peace,
+                f"fight Kira vs Wraith dice=20,{9 - n}",
+                "attack Kira dice=19,3",
+                f"adjust Wraith Burning=+{n}",
+                "pass Wraith",
+                "pass Kira",
+                "leave Kira",
+            ],
+        ]
 
     def _force(self, blank):
         word, n, stranger = self.word, self.n, f'"{self.stranger}"'

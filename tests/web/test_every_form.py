@@ -1,4 +1,4 @@
-"""Every form and button of both books, found by crawling a campaign in the thick of play.
+"""Every form and button of each book, found by crawling a campaign in the thick of play.
 
 A new form needs no test of its own. If it is offered only in a state that `busy_tables` lacks,
 the test says that its verb or its route was not reached, and that state belongs there.
@@ -19,7 +19,7 @@ from tests.support import form_checks
 from tests.support.busy_tables import BusyTable
 from tests.support.crawling import Visitor, crawl
 from tests.support.form_checks_in_browser import Tab
-from tests.support.helpers import BOOKS
+from tests.support.helpers import BOOKS, OWN
 from tests.support.rewinding import RewindingSite
 from tests.support.serving import serving
 
@@ -56,7 +56,7 @@ def verbs_sent(monkeypatch):
     return verbs
 
 
-@pytest.mark.parametrize("book", BOOKS)
+@pytest.mark.parametrize("book", [*BOOKS, OWN])
 def test_every_form_does_what_it_shows(book, served, verbs_sent):
     table = BusyTable(served, book)
     visitors = [Visitor(name, table, served.guest().client) for name in table.links]

@@ -12,7 +12,7 @@ from rollbook.features.waits.awaited import waits_of
 from rollbook.referee.seat import OWNER
 from rollbook.store.log import LogStore
 from tests.support import random_play
-from tests.support.helpers import BOOKS, Game, seeded
+from tests.support.helpers import BOOKS, OWN, Game, seeded
 from tests.support.random_play import attempt
 from tests.support.seating import seat, send, table_of
 from tests.support.secret_play import story
@@ -69,7 +69,7 @@ PLAYS = {
     **{f"brawl-{seed}": ("force", lambda seed=seed: brawl(seed)) for seed in range(8)},
     **{
         f"{book}-{kind}-{seed}": (book, lambda make=make, book=book, seed=seed: make(book, seed))
-        for book in BOOKS
+        for book in (*BOOKS, OWN)
         for kind, seeds, make in [
             ("open", 3, open_play),
             ("secret", 1, lambda book, seed: story(book, seed, 0)),

@@ -119,6 +119,7 @@ class Challenge(Record):
     secret: bool = False
     dice: tuple[Die, ...] = ()  # the actor's
     takes_turn: bool = True
+    fight: int | None = None  # the one that its actor is in
     responses: tuple[Response, ...] = ()
 
     @property

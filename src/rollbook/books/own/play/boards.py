@@ -64,6 +64,7 @@ def _what_puts_out(file: RulesFile) -> str:
 def under_way(ctx: CommandContext) -> dict[int, str]:
     lines = {fight.began: f"{fight}, {_round(fight.bout).lower()}" for fight in ctx.every(Fight)}
     for challenge in ctx.every(Challenge):
-        targets = listed(challenge.targets)
-        lines[challenge.opened] = f"{challenge.actor}'s {challenge.verb} on {targets}"
+        if challenge.fight is None:
+            targets = listed(challenge.targets)
+            lines[challenge.opened] = f"{challenge.actor}'s {challenge.verb} on {targets}"
     return lines

@@ -39,6 +39,7 @@ def issue(
         secret=command.secret,
         dice=tuple(ctx.dice.used),
         takes_turn=takes_turn,
+        fight=actor.fight,
         responses=tuple(Response(target.name) for target in attempt.targets if not target.is_up),
     )
     ctx.put(challenge)

@@ -161,7 +161,7 @@ def _answering(game: Game, ctx: CommandContext, challenge: Challenge, name: str)
     return replace(
         asked(challenge, name),
         answer=plain,
-        encounter=sheet.fight or challenge.opened,
+        encounter=challenge.fight or challenge.opened,
         buttons=tuple(buttons),
         shared=(rolling,) if len(challenge.targets) > 1 and not has_several else (),
         other_ways="Other ways",
