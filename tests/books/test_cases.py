@@ -31,7 +31,8 @@ def part_of(actual, expected, key=""):
 
 @pytest.mark.parametrize("case", CASES)
 def test_case(case):
-    with Game(case["rules"]) as game:
+    # The rules may be a file, and $HERE is the folder of the cases.
+    with Game(case["rules"].replace("$HERE", str(TESTS / "cases"))) as game:
         for line, *expected in case["steps"]:
             if expected == ["refused"]:
                 game.refusal(line)

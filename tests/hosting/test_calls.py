@@ -110,6 +110,7 @@ def test_writes_that_wait_together_share_a_commit(server):
 def test_a_line_is_routed_by_its_verb():
     assert all(map(verb_writes, ["roll", "check", "undo", "invite", "scene"]))
     assert verb_writes("riposte")  # It may be a move in the campaign's own rules.
+    assert all(map(verb_writes, ["respond", "refill", "pass"]))
     assert not any(map(verb_writes, ["sheet", "odds", "log", "help", ""]))
 
 

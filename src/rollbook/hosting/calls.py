@@ -34,7 +34,10 @@ def verb_writes(verb: str) -> bool:
     if may_be_a_move(verb):
         return True
     catalogues = map(FEATURES.catalogue, installed())
-    return any(writes(each.verbs[verb]) for each in catalogues if verb in each.verbs)
+    kinds = [each.verbs[verb] for each in catalogues if verb in each.verbs]
+    if not kinds:  # Only a book that is made from a campaign's rules may have it.
+        return bool(verb)
+    return any(map(writes, kinds))
 
 
 class KeptAnswers(OrderedDict[str, object]):

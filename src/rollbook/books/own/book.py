@@ -22,6 +22,7 @@ from rollbook.books.own.play import (
 )
 from rollbook.books.own.play.following import follow_up
 from rollbook.books.own.records import House
+from rollbook.books.own.reserved import RESERVED_VERBS
 from rollbook.books.own.rules.checked import Rules
 from rollbook.books.own.rules.file import RulesFile
 from rollbook.books.own.rules.loading import load_rules
@@ -129,7 +130,7 @@ def _odds(game: Game) -> Mapping[type[Command], Handler]:
 
 
 def from_text(text: str) -> Book:
-    return book_from(load_rules(text))
+    return book_from(load_rules(text, RESERVED_VERBS))
 
 
 _PLAIN = load_rules(RulesFile("My own rules"))
