@@ -12,6 +12,7 @@ from tests.support.html_forms import Page, words_of
 
 _ALIKE = 2  # how many links are followed that differ only in their names and numbers
 _MOST_TRIES = 40  # at filling in one form
+_DICE_LINE = "Rolled 1d20 : 2, total 2"  # a pasted page with one is offered a form to teach it
 
 
 class Visitor:
@@ -232,6 +233,8 @@ class Offer:
         if not field.is_box:
             return [choice for choice in field.choices if choice != field.start]
         suggested = []
+        if field.tag.has_attr("data-longest-page"):
+            suggested.append(f"{field.tag['placeholder']}\n{_DICE_LINE}")
         if field.kind == "textarea" and "\n" in field.tag.get("placeholder", ""):
             suggested.append(field.tag["placeholder"])
         if field.tag.get("size"):
