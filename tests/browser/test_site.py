@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 from scripts.screenshots import post_as
 from tests.books.test_cases import CASES
 from tests.support.helpers import TESTS, Game, program
+from tests.support.own_rules import brawl
 from tests.support.serving import eventually
 from tests.support.static_site import SCRIPTS, build, hosting
 
@@ -340,6 +341,17 @@ def test_a_campaign_moves_to_a_server_and_back(gm, served, tmp_path):
     assert entries(gm.export()) == entries(back.read_bytes())
     gm.follow("Log")
     gm.sees("1d555")
+
+    with brawl() as game:
+        game.run(f"export {tmp_path / 'brawl.json'}")
+    gm.follow("Rollbook: all your tables")
+    gm.page.get_by_text("Restore an export").click()
+    gm.page.locator("[type=file]").set_input_files(tmp_path / "brawl.json")
+    gm.press("Restore it")
+    gm.follow("Opening scene")
+    gm.stop_the_worker()
+    gm.play("jab Ana target=Bo dice=15")
+    gm.sees("HP 7/10")
 
 
 def test_the_gms_file_is_kept_current_and_outlasts_the_browsers_storage(gm, host, tmp_path):

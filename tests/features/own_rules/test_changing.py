@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from rollbook.core.refusal import Refusal
+from rollbook.features.odds.advice import advice_job
 from rollbook.features.own_rules.changing import present_rules, preview
 from rollbook.features.own_rules.verbs import ChangeRules
 from rollbook.referee.seat import PUBLIC
@@ -244,3 +245,16 @@ def test_a_waiting_move_and_a_task_follow_a_rename_and_a_lost_move_is_called_off
         change(game.session(), asking)
         assert "called off" in game.text("show")
         assert game.run("status")["waiting_on"] == ["Bo"]
+
+
+def test_advice_that_was_kept_is_not_given_under_new_rules():
+    def key():
+        ctx = session.context()
+        (move,) = session.book.awaited(ctx, ctx.sheets(["Ana"]))
+        return advice_job(session, move).key
+
+    with brawl("fight Ana vs Bo") as game:
+        session = game.session()
+        before = key()
+        change(session, BRAWL.replace(">= 10", ">= 19"))
+        assert key() != before

@@ -37,7 +37,9 @@ def test_rules_and_their_past_travel_in_an_export_and_a_backup():
             assert copy.sheet("Bo")["pools"]["HP"] == 4
 
 
-@pytest.mark.parametrize("after", [{"text": "[["}, {"text": [1]}])
+@pytest.mark.parametrize(
+    "after", [{"text": BRAWL.replace("moves.jab", "moves.undo")}, {"text": "[["}, {"text": [1]}]
+)
 def test_an_exports_rules_pass_the_loader(after):
     with brawl() as game:
         game.run("export a.json")

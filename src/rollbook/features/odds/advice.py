@@ -33,7 +33,10 @@ def outlook_jobs(session: Session, board: Board, rounds: int) -> list[Job[Bar | 
     """A job for each of the latest rounds, which gives the first side's chance as it began."""
     name = board.names[0]
     jobs = []
+    rules_since = max(session.store.log.rule_changes(), default=0)
     for label, entry in board.rounds[-rounds:]:
+        if entry < rules_since:  # The present rules would misread the sheets of that round.
+            continue
         # Someone who has left since then still counts towards that round's chances.
         then = boards_after(session.context(), name, entry)
         names = [each for past in then for each in past.names]
@@ -45,8 +48,9 @@ def outlook_jobs(session: Session, board: Board, rounds: int) -> list[Job[Bar | 
 def _key(session: Session, names: list[str], state: object) -> str:
     """Seats that may see the same of these characters share one answer."""
     rules = session.store.log.get(key_of(HouseRules, ""))
+    rule_changes = session.store.log.rule_changes()[-1:]
     hidden = [session.secrecy.hides(name) for name in names]
-    return repr((session.campaign.slug, state, rules, hidden))
+    return repr((session.campaign.slug, state, rules, rule_changes, hidden))
 
 
 def _chance(session: Session, name: str, entry: int, label: str) -> Bar | None:

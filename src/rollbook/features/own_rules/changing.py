@@ -9,7 +9,6 @@ from rollbook.books.own.changing.converting import carried, reshapes_sheets
 from rollbook.books.own.changing.differences import differences
 from rollbook.books.own.changing.renames import Names, Successors
 from rollbook.books.own.records import Sheet
-from rollbook.books.own.reserved import RESERVED_VERBS
 from rollbook.books.own.rules.file import RulesFile
 from rollbook.books.own.rules.loading import load_rules
 from rollbook.books.own.rules.writing import to_toml
@@ -76,8 +75,7 @@ def taken_verbs(session: Session) -> set[str]:
 
 def _taken_verbs(ctx: SeatContext, sheet: type[Sheet]) -> set[str]:
     """A move that had its name before Rollbook had such a verb may keep it."""
-    verbs = ctx.catalogue.verbs.keys() | RESERVED_VERBS
-    return verbs - sheet.rules.file.moves.keys()
+    return ctx.catalogue.verbs.keys() - sheet.rules.file.moves.keys()
 
 
 def _sheet_class(book: Book) -> type[Sheet]:

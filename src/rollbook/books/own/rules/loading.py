@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from rollbook.books.own.reserved import RESERVED_VERBS
 from rollbook.books.own.rules.checked import Rules
 from rollbook.books.own.rules.checks.fights import check_events, check_fight
 from rollbook.books.own.rules.checks.follow_ups import check_follow_ups
@@ -41,7 +42,7 @@ _KINDS = (
 
 
 def load_rules(source: Written, reserved: Collection[str] = ()) -> Rules:
-    """Check the rules, or raise BadRules. No move may be named with a reserved word."""
+    """Check the rules, or raise BadRules. `reserved` has further names that no move may have."""
     if isinstance(source, str | bytes):
         file = shaped(read_toml(source))
     elif isinstance(source, RulesFile):
@@ -76,7 +77,7 @@ def _checked(file: RulesFile, reserved: Collection[str]) -> Rules:
     follow_ups = check_follow_ups(reader, sheet)
     moves = {}
     for verb in file.moves:
-        check_verb(verb, reserved, ("moves", verb), mistakes)
+        check_verb(verb, RESERVED_VERBS.union(reserved), ("moves", verb), mistakes)
         moves[verb] = check_move(reader, verb, sheet, follow_ups)
     events = check_events(reader, sheet, follow_ups)
     fight = check_fight(reader, sheet)
