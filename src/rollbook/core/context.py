@@ -91,6 +91,7 @@ class CommandContext:
 
         # What the referee says of the sender and of the occasion.
         self.by_gm = True
+        self.may_enter_dice: Callable[[], bool] = lambda: True  # even those of someone else
         self.forum_dice: Callable[[], bool] = lambda: False  # the group rolls on its forum
         self.preview = False  # nothing that the command would set off is played
         self.sealed_by_sender: Callable[[str], bool] = lambda name: False

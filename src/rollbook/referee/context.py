@@ -31,6 +31,7 @@ class SeatContext(CommandContext):
         self.now = viewpoint.now
         self.by_gm = self.seat.is_gm
         self.forum_dice = self._has_forum_dice
+        self.may_enter_dice = self._may_enter_dice
         self.hides = secrecy.hides
         self.keeps_secret = self._is_kept_from_seat
         self.saw = self._is_seen_by_seat
@@ -48,6 +49,9 @@ class SeatContext(CommandContext):
     def _has_forum_dice(self) -> bool:
         """No entry comes to rest on the setting, so a change to it can always be undone."""
         return settings_at(self.afresh()).forum_dice
+
+    def _may_enter_dice(self) -> bool:
+        return self.seat.is_gm or settings_at(self.afresh()).player_dice
 
     def _closed_scene(self, entry: int) -> str | None:
         """The title of an entry's scene, if that scene is closed."""

@@ -247,3 +247,16 @@ def test_the_lines_that_a_reply_teaches_can_be_pasted_back():
             pasting.play(session, 1, taught[-1].replace("?", str(face)))
         assert taught == ["Kira: power-strike Tam, rolled ?", "Tam: respond, rolled ?"]
         assert hp(game, "Tam") == 4
+
+
+def test_a_pasted_line_gives_a_targets_face_only_where_players_may_enter_dice():
+    with table(DUEL) as game:
+
+        def paste(faces):
+            (row,) = pasting.play(game.session(), 1, f"Kira: power-strike Tam, rolled {faces}").rows
+            return row.entry and [die.by_hand for die in game.log.entry(row.entry).dice]
+
+        assert paste("12") == [True, False]
+        assert not paste("13, 1")
+        game.run("table player-dice=yes")
+        assert paste("14, 1") == [True, True]

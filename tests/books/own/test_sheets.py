@@ -135,9 +135,9 @@ Hint = { full = 3 }
 [moves.go]
 options = { Bonus = { most = 3 }, Menu = {}, Free = {} }
 roll = "d6 + Bonus + Menu"
-outcomes = [{ name = "<b>Gone</b>", loses = { Dice = 1 } }]
+outcomes = [{ name = "[b]Gone[/b]", loses = { Dice = 1 } }]
 """
     with campaign(rules, "add Ana Dice=5 Hint=2 Label=b") as game:
         assert game.run("go Ana bonus=2 menu=yes dice=1")["roll"] == 4
-        assert "<b>Gone" not in game.text("show", "html")
+        assert "[b]Gone" not in game.text("show", "bbcode")
         assert game.run("adjust Ana Dice=-1")["pools"] == {"Dice": 3, "Hint": 2}

@@ -6,7 +6,6 @@ from math import prod
 
 import pytest
 
-from rollbook import Refusal
 from rollbook.books.own.rules.loading import load_rules
 from rollbook.books.own.rules.writing import to_toml
 from rollbook.core.names import quote
@@ -143,11 +142,7 @@ def test_the_odds_of_random_rules_are_those_of_every_face():
         with campaign(to_toml(rules.file), *lines) as game:
             for verb, move in rules.moves.items():
                 line = f"{verb} Ana {'target=Bo' if move.needs_target else ''}"
-                try:
-                    rolled = by_every_face(game, line)
-                except Refusal as refusal:
-                    assert "requires" in refusal.cause or "too little" in refusal.cause
-                    continue
+                rolled = by_every_face(game, line)
                 if rolled is not None:
                     compared += 1
                     odds = game.run(f"odds {line}")["outcomes"]

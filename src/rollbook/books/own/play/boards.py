@@ -29,7 +29,7 @@ def _board(game: Game, ctx: CommandContext, fight: Fight) -> Board:
 
     return Board(
         fight.began,
-        _round(bout),
+        _title(game, ctx, bout),
         [list(map(place, side)) for side in bout.sides],
         [(f"Round {number}", entry) for number, entry in fight.rounds],
         StartFight(*bout.sides),
@@ -44,9 +44,11 @@ def _awaited(bout: Bout, challenges: list[Challenge]) -> set[str]:
     return to_move.union(*(challenge.unanswered for challenge in challenges))
 
 
-def _round(bout: Bout) -> str:
-    limit = "" if bout.last_round is None else f" of {bout.last_round}"
-    return f"Round {bout.round}{limit}"
+def _title(game: Game, ctx: CommandContext, bout: Bout) -> str:
+    is_from_sheets = isinstance(game.rules.file.fight.rounds, str)
+    if bout.last_round is None or (is_from_sheets and any(map(ctx.hides, bout.names))):
+        return f"Round {bout.round}"
+    return f"Round {bout.round} of {bout.last_round}"
 
 
 def _note(bout: Bout, sheet: Sheet) -> str:
@@ -62,7 +64,7 @@ def _what_puts_out(file: RulesFile) -> str:
 
 
 def under_way(ctx: CommandContext) -> dict[int, str]:
-    lines = {fight.began: f"{fight}, {_round(fight.bout).lower()}" for fight in ctx.every(Fight)}
+    lines = {fight.began: f"{fight}, round {fight.bout.round}" for fight in ctx.every(Fight)}
     for challenge in ctx.every(Challenge):
         if challenge.fight is None:
             targets = listed(challenge.targets)

@@ -79,6 +79,8 @@ def respond(game: Game, ctx: CommandContext, command: Respond) -> None:
     challenge = meant[command.name]
     options = _options(game, challenge, command)
     responses = [Response(name, options, command.modifier) for name in meant]
+    if ctx.hides(challenge.actor) and not is_playable(game, ctx, challenge, responses):
+        raise Refusal("illegal", f"{command.name} cannot declare that against this move.")
     require_playable(game.rules, _play_of(ctx, challenge, responses))
     ctx.answers(asked(challenge, command.name))
     ctx.secret_from_sender = challenge.secret

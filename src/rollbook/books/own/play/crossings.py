@@ -6,19 +6,33 @@ must be kept back if that sheet is hidden. The formulas' text is searched, so an
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
+from rollbook.books.own.rules.checked import Rules
 from rollbook.books.own.rules.file import FollowUp, Formula, Move, RulesFile
 from rollbook.kit import fold
 
 _TARGET = re.compile(r"\btarget\s*\.")
 
 
-def reads_target(file: RulesFile, part: FollowUp, label: str) -> bool:
-    """`label` is "roll", "requires", or the name of a value or of what an effect changes."""
+@lru_cache(maxsize=256)
+def crosses(rules: Rules, kind: str, title: str, label: str) -> bool:
+    """Whether what has this label, in a move or a follow-up, tells of the other side's sheet.
+
+    `label` is "roll", "against", "requires", or the name of a value or of what an effect changes.
+    """
+    file = rules.file
+    part = file.moves[title] if kind == "move" else file.follow_ups[title]
+    if label == "against":
+        return _against_reads_actor(file, part)
+    return _reads_target(file, part, label) or _reads_target(file, part, _effect_label(label))
+
+
+def _reads_target(file: RulesFile, part: FollowUp, label: str) -> bool:
     return any(_TARGET.search(text) for text in _texts_behind(file, part, label))
 
 
-def against_reads_actor(file: RulesFile, part: FollowUp) -> bool:
+def _against_reads_actor(file: RulesFile, part: FollowUp) -> bool:
     names = [*file.stats, *file.choices, *file.pools, *file.conditions, *file.values]
     longest_first = sorted(map(fold, names), key=len, reverse=True)
     for text in _texts_behind(file, part, "against"):
@@ -60,6 +74,8 @@ def _formulas(file: RulesFile, part: FollowUp) -> Iterator[tuple[str, Formula | 
     yield "face", "roll"
     yield from part.values.items()
     if isinstance(part, Move):
+        for name, option in part.options.items():
+            yield from ((name, worth) for worth in option.choices.values())
         yield "requires", part.requires
         for formula in (*part.costs.values(), *part.target_costs.values()):
             yield "requires", formula
@@ -80,15 +96,8 @@ def _formulas(file: RulesFile, part: FollowUp) -> Iterator[tuple[str, Formula | 
 def _effects(effects: dict[str, Formula]) -> Iterator[tuple[str, Formula]]:
     """A formula that names a pool reads the pool and not its effect, so the label is marked."""
     for name, formula in effects.items():
-        yield effect_label(name), formula
+        yield _effect_label(name), formula
 
 
-def effect_label(name: str) -> str:
+def _effect_label(name: str) -> str:
     return f"={name}"
-
-
-def crosses(file: RulesFile, part: FollowUp, label: str) -> bool:
-    """Whether the total or the dice with this label tell of a sheet besides their roller's."""
-    if label == "against":
-        return against_reads_actor(file, part)
-    return reads_target(file, part, label) or reads_target(file, part, effect_label(label))

@@ -29,7 +29,7 @@ class MoveDice:
         self._verb = verb
         self._actor = parties[0]
         self._hidden = [sheet.name for sheet in parties if sheet.hidden]
-        self._is_blind = any(map(ctx.hides, self._hidden))
+        self._has_taken_over = False
 
     def __call__(self, sides: int, purpose: str, who: str, lowest: int) -> int:
         owner = self._owner(purpose, who)
@@ -38,7 +38,16 @@ class MoveDice:
         return self._ctx.dice.referee_rolls(sides, purpose, owner).face
 
     def _may_be_entered(self, owner: str) -> bool:
-        return not (self._is_blind and self._ctx.hides(owner))
+        """A player need not give another's faces, and the referee rolls on from where they stop."""
+        ctx = self._ctx
+        if not ctx.dice.by_hand or self._has_taken_over:
+            return False
+        if ctx.plays(owner) or ctx.by_gm:
+            return True
+        if owner in self._hidden:
+            return False
+        self._has_taken_over = not (ctx.dice.has_more and ctx.may_enter_dice())
+        return not self._has_taken_over
 
     def _owner(self, purpose: str, who: str) -> str:
         """A die is a hidden character's if its size, or its being rolled, may tell of them.
@@ -48,10 +57,9 @@ class MoveDice:
         others = [name for name in self._hidden if name != who]
         if not others or who in self._hidden:
             return who
-        file = self._actor.rules.file
-        move = file.moves[self._verb]
-        own = ("roll", "against", *move.values)
-        is_harmless = purpose in own and not crosses(file, move, purpose)
+        rules = self._actor.rules
+        own = ("roll", "against", *rules.file.moves[self._verb].values)
+        is_harmless = purpose in own and not crosses(rules, "move", self._verb, purpose)
         return who if is_harmless else others[0]
 
 
@@ -72,5 +80,4 @@ class AnsweredDice(MoveDice):
 
     def _may_be_entered(self, owner: str) -> bool:
         """Whoever answers need give only their own faces, and can give nobody else's."""
-        is_theirs = self._ctx.plays(owner) and not self._is_blind
-        return is_theirs and self._ctx.dice.has_more
+        return self._ctx.plays(owner) and self._ctx.dice.has_more

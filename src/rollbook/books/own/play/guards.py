@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rollbook.books.own.play.crossings import reads_target
+from rollbook.books.own.play.crossings import crosses
 from rollbook.books.own.play.plays import Attempt, fight_of
 from rollbook.books.own.records import Challenge, Sheet
 from rollbook.books.own.rules.requirements import require_playable, why_not
@@ -72,7 +72,7 @@ def is_possible(ctx: CommandContext, attempt: Attempt) -> bool:
         return True
     if cause := why_not(rules, play.actor.standing, play.verb):
         raise Refusal("illegal", cause)
-    if not reads_target(rules.file, rules.file.moves[play.verb], "requires"):
+    if not crosses(rules, "move", play.verb, "requires"):
         strangers = tuple(Party(Standing(each.name)) for each in attempt.targets)
         require_playable(rules, replace(play, targets=strangers))
     try:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rollbook.books.own.play.crossings import crosses
 from rollbook.books.own.records import Sheet
-from rollbook.books.own.rules.file import FollowUp, RulesFile
+from rollbook.books.own.rules.file import FollowUp
 from rollbook.books.own.rules.results import Change, Item, Step, Total
 from rollbook.kit import BY_HAND, EVERYONE, CommandContext, Die, Line, Roll, Term, counted
 
@@ -88,7 +88,8 @@ class _Telling:
         assert issubclass(ctx.book.sheet, Sheet)
         self._ctx = ctx
         self._step = step
-        self._file: RulesFile = ctx.book.sheet.rules.file
+        self._rules = ctx.book.sheet.rules
+        self._file = self._rules.file
         self._entered = [die for die in (*earlier, *ctx.dice.used) if die.by_hand]
         self._sheets = {sheet.name: sheet for sheet in ctx.in_hand(Sheet)}
 
@@ -123,10 +124,10 @@ class _Telling:
 
     def _is_open(self, total: Total) -> bool:
         """Whether anyone may know what it came to: it has dice, and reads one sheet alone."""
-        part = self._part
-        if part is None or not _has_dice(total):
+        step = self._step
+        if self._part is None or not _has_dice(total):
             return False
-        return self._step.target is None or not crosses(self._file, part, total.label)
+        return step.target is None or not crosses(self._rules, step.kind, step.title, total.label)
 
     def _was_entered(self, total: Total) -> bool:
         is_main = self._step.kind == "move"
