@@ -129,7 +129,7 @@ def rolls_in(shape: Shape, line: str) -> list[Rolled] | None:
 
 def _rolls(shape: Shape, text: str) -> list[Rolled] | None:
     lead = re.compile(" ?" + " ?".join(map(re.escape, shape.lead.replace(" ", ""))) + r" ?(?=\d)")
-    rolls = []
+    rolls: list[Rolled] = []
 
     while dice := _DICE.search(text):
         opening = lead.match(text, dice.end())

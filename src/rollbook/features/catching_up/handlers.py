@@ -18,6 +18,7 @@ from rollbook.features.catching_up.model import (
     Outcome,
     PlainPosts,
     Row,
+    Side,
     State,
 )
 from rollbook.features.catching_up.storage import Shapes
@@ -115,7 +116,7 @@ def dice_line(ctx: SeatContext, command: DiceLine) -> None:
     if command.forget:
         shapes.save(None)
     elif command.example:
-        side = "above" if command.side == "above" else "below"
+        side: Side = "above" if command.side == "above" else "below"
         shapes.save(shape_of(command.example, command.faces, side))
     shape = shapes.get()
     ctx.title = "The forum's dice lines"

@@ -108,7 +108,8 @@ class _Paste:
             for typed, count in corrections.plain_posts.items()
         }
         pauses = [post for who, total in totals.items() for post in tally.uncounted(who, total)]
-        for each in sorted([*steps, *pauses], key=_place):
+        events: list[Step | PlainPost] = [*steps, *pauses]
+        for each in sorted(events, key=lambda event: event.place):
             if isinstance(each, Step):
                 self._play(each, may_roll=each.row.key in corrections.rolled_here)
             else:
@@ -231,10 +232,6 @@ class _Paste:
         )
         examples = teaching.examples(self._session.book)
         return f'{notice}, as in "{name}: {examples[0][1]}".' if examples else f"{notice}."
-
-
-def _place(each: Step | PlainPost) -> int:
-    return each.place
 
 
 def _in_todays_names(session: Session) -> list[Sighting]:

@@ -290,9 +290,9 @@ class Recogniser:
         if marks.below in used and not (marks.above and line.is_in_own_post):
             return doubt
         for sighting in seen:
-            other = sighting.marks
-            is_told_apart = id(sighting) in self._accounted_for or marks.conflicts(other, "clock")
-            is_tied = marks.shares(other, "below") or marks.shares(other, "clock")
+            old = sighting.marks
+            is_told_apart = id(sighting) in self._accounted_for or marks.conflicts(old, "clock")
+            is_tied = marks.shares(old, "below") or marks.shares(old, "clock")
             if is_tied and not is_told_apart:
                 return doubt
         return _NEW
