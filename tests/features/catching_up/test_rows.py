@@ -120,6 +120,15 @@ def test_a_members_dice_are_rolled_only_when_the_gm_says_so():
         assert guild.states(page, rolled_here={1}) == ["entered"]
 
 
+def test_a_row_that_ends_a_round_does_not_roll_for_another_member_unasked():
+    with Guild("force", "set Kira attack=str defense=str auto=yes", FIGHT) as guild:
+        (row,) = guild.paste(VORN).rows
+        assert (row.state, row.why) == ("unsure", "It would have Rollbook roll a die for Kira.")
+    with Guild("force", FIGHT) as guild:
+        page = f"Kira: attack str, defense str\n{VORN}"
+        assert guild.states(page, rolled_here={1}) == ["entered", "entered"]
+
+
 def test_a_save_that_a_rest_sets_off_is_not_rolled_for_a_member():
     with Guild("force", "peril Tam chest dc=16 using=int") as guild:
         assert guild.states("Tam: rest") == ["unsure"]
@@ -187,7 +196,7 @@ def test_plain_posts_are_suggested_and_never_counted_twice():
         ("force", ["fight Kira vs Vorn,Tam"], {"TRAITS": "Strength", "NAME": "Tam"}),
         ("force", ["task Vault using=str dc=9", "call Kira task=Vault"], {}),
         ("force", [FIGHT, *A_HIT], None),
-        ("crusade", ["contest Vorn dex against=Kira"], {"TRAITS": "Dexterity"}),
+        ("crusade", ["contest Vorn dex against=Kira dice=7"], {"TRAITS": "Dexterity"}),
     ],
 )  # fmt: skip
 def test_a_taught_line_answers_its_move_once_it_is_filled_in(book, lines, blanks):
@@ -207,7 +216,7 @@ def test_a_taught_line_answers_its_move_once_it_is_filled_in(book, lines, blanks
 
 def test_a_book_with_no_plain_forms_teaches_its_typed_lines():
     book = replace(open_book("crusade"), action_lines=ActionLines())
-    with Guild("crusade", "contest Vorn dex against=Kira") as guild:
+    with Guild("crusade", "contest Vorn dex against=Kira dice=7") as guild:
         session = guild.session()
         (move,) = book.awaited(session.context(), [session.sheet("Kira")])
         line = teaching.action_line(book, move, None, faces=True)

@@ -10,10 +10,12 @@ from rollbook.core.dice import Source
 from rollbook.core.names import fold
 from rollbook.core.records import Character, key_of
 from rollbook.core.refusal import Refusal
+from rollbook.core.wording import listed
 from rollbook.features.catching_up.meanings import faces_of
 from rollbook.features.catching_up.model import Row
 from rollbook.features.catching_up.rows import Step
 from rollbook.features.catching_up.storage import Sightings
+from rollbook.features.seats.forum_dice import forum_rollers
 from rollbook.features.seats.storage import Seats
 from rollbook.referee.character_lookup import named_in
 from rollbook.referee.receiving import receive
@@ -35,7 +37,8 @@ class Table:
         self._is_preview = is_preview
         seats = gm.store.rows(Seats).taken()
         self._seats = {name: seat for seat in reversed(seats) for name in seat.plays}
-        self._uses_forum_dice = gm.settings().forum_dice
+        self._forum_rollers = forum_rollers(gm)
+        self._left_to_rollbook: set[str] = set()  # the GM said so of their latest row
         self._waiting: dict[str, Row] = {}  # by character, the first row that holds them back
         self._in_suspense: set[str] = set()  # in a preview, those whom earlier rows have touched
         self._previewed: set[int] = set()  # the entries that a preview has made
@@ -77,20 +80,23 @@ class Table:
         if not step.is_vouched_for and (typed := self._typed_already(row)):
             step.doubt(f"Entry {typed} has the same faces, so this may have been typed already.")
             return
-        needs_faces = self._uses_forum_dice and row.who in self._seats and not may_roll
-        if needs_faces and not row.faces and self._gm.book.action_lines.faces(command):
+        lacks_faces = not row.faces and self._gm.book.action_lines.faces(command) > 0
+        if lacks_faces and row.who in self._forum_rollers and not may_roll:
             _ask_for_faces(step, f"It gives no faces, and {row.who}'s dice are the forum's.")
             return
         with self._gm.database.rehearsal():
             trial = self._send(step, TrialDice(level=None, seed=row.key))
         if self._hold(step, self._depends_on(trial, row)):
             return
-        if needs_faces and self._rolls_for_member(trial, row.who):
-            _ask_for_faces(step, f"It takes a die of {row.who}'s for which it gives no face.")
+        if not may_roll and (members := self._rolled_for(trial, row.who)):
+            _ask_for_faces(step, f"It would have Rollbook roll a die for {listed(members)}.")
             return
         if step.sides and not self._has_right_dice(trial, step):
             step.doubt("Its dice line has other dice than the roll takes.")
             return
+        self._left_to_rollbook.discard(row.who)
+        if lacks_faces:
+            self._left_to_rollbook.add(row.who)
         if self._is_preview:
             entry = self._send(step, TrialDice(level=None, seed=row.key))
             self._previewed.add(entry.number)
@@ -170,9 +176,11 @@ class Table:
         book = self._gm.book
         return [name for sheet in ctx.sheets([who]) for name in book.opponents(ctx, sheet)]
 
-    def _rolls_for_member(self, trial: Entry, who: str) -> bool:
-        own = ("", *self._seats[who].plays)
-        return any(die.who in own and not die.by_hand for die in trial.dice)
+    def _rolled_for(self, trial: Entry, who: str) -> list[str]:
+        """The members for whom an entry rolls, as the end of a round may for any who are in it."""
+        rollers = dict.fromkeys(die.who or who for die in trial.dice if not die.by_hand)
+        allowed = self._left_to_rollbook - {who}
+        return [name for name in rollers if name in self._forum_rollers and name not in allowed]
 
     def _has_right_dice(self, trial: Entry, step: Step) -> bool:
         """Whether the forum rolled the dice that the rules take. A sealed entry has them too."""

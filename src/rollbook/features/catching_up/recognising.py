@@ -110,7 +110,9 @@ def _may_be_same_post(one: Marks, other: Marks, near: set[str]) -> bool:
     if one.conflicts(other, "clock"):
         return False
     has_its_prose = (other.above or other.below) in near
-    ends_alike = one.shares(other, "after") and not one.conflicts(other, "before")
+    # What follows may be only the page's footer, so something else must agree as well.
+    is_alike = one.shares(other, "words") or _has_same_prose(one, other)
+    ends_alike = is_alike and one.shares(other, "after") and not one.conflicts(other, "before")
     return has_its_prose or ends_alike or one.shares(other, "before") or one.shares(other, "above")
 
 
