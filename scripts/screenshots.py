@@ -41,7 +41,7 @@ def set_up(gm: Person) -> str:
     """Returns the player's link."""
     gm.fill(Name="The Ruins of Ossus")
     gm.pick("Rulebook", "Force d20")
-    use(gm, (640, 1120))
+    use(gm, (640, 1185))
     gm.page.evaluate("scrollTo(0, 0)")
     photograph(gm, IMAGES / "start.png")
     gm.press("Start it")
