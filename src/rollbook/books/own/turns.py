@@ -63,18 +63,46 @@ class Ended(Struct, frozen=True):
 Happening = Step | NewRound | LostTurn | Ended
 
 
+class Upkeep:
+    """All that the turns ask of the rules. Odds have their own, which remembers its answers."""
+
+    def __init__(self, rules: Rules, source: Source) -> None:
+        self.rules = rules
+        self.source = source
+
+    def is_out(self, standing: Standing) -> bool:
+        return is_out(self.rules, standing)
+
+    def start_fight(self, standings: Sequence[Standing]) -> Played:
+        return fights.start_fight(self.rules, standings, self.source)
+
+    def turn_order(self, standings: Sequence[Standing]) -> tuple[list[str], tuple[Total, ...]]:
+        return fights.turn_order(self.rules, standings, self.source)
+
+    def start_turn(self, standing: Standing) -> Played:
+        return fights.start_turn(self.rules, standing, self.source)
+
+    def end_turn(self, standing: Standing) -> Played:
+        return fights.end_turn(self.rules, standing, self.source)
+
+    def end_fight(
+        self, winners: Sequence[Standing], losers: Sequence[Standing], drawn: Sequence[Standing]
+    ) -> Played:
+        return fights.end_fight(self.rules, winners, losers, self.source, drawn)
+
+
 class Progress:
     """A fight as it moves on to the next turn that someone can take, or to its end."""
 
     def __init__(
-        self, rules: Rules, bout: Bout, standings: Mapping[str, Standing], source: Source
+        self, rules: Rules, bout: Bout, standings: Mapping[str, Standing], source: Source | Upkeep
     ) -> None:
         self.bout = bout
         self.standings = dict(standings)
         self.happenings: list[Happening] = []
         self.ending: Ended | None = None
+        self.upkeep = source if isinstance(source, Upkeep) else Upkeep(rules, source)
         self._rules = rules
-        self._source = source
 
     @property
     def is_over(self) -> bool:
@@ -85,20 +113,20 @@ class Progress:
         self.happenings.extend(played.steps)
 
     def is_up(self, name: str) -> bool:
-        return not is_out(self._rules, self.standings[name])
+        return not self.upkeep.is_out(self.standings[name])
 
     def start_turn(self, name: str) -> None:
-        self.take(fights.start_turn(self._rules, self.standings[name], self._source))
+        self.take(self.upkeep.start_turn(self.standings[name]))
 
     def end_turn(self, name: str) -> None:
-        self.take(fights.end_turn(self._rules, self.standings[name], self._source))
+        self.take(self.upkeep.end_turn(self.standings[name]))
 
-    def open_round(self, number: int, *, reorder: bool, source: Source) -> None:
+    def open_round(self, number: int, *, reorder: bool, upkeep: Upkeep) -> None:
         order = self.bout.order
         totals: tuple[Total, ...] = ()
         if reorder and self._rules.file.fight.turns:
             able = [self.standings[name] for name in self.bout.names if self.is_up(name)]
-            names, totals = fights.turn_order(self._rules, able, source)
+            names, totals = upkeep.turn_order(able)
             order = (*names, *(name for name in order if name not in names))
         self.bout = replace(self.bout, round=number, order=order, waiting=order, acting="")
         self.happenings.append(NewRound(number, tuple(filter(self.is_up, order)), totals))
@@ -126,11 +154,11 @@ class Progress:
         self.happenings.append(ending)
         first, second = self._sides()
         if ending.winner is None:
-            self.take(fights.end_fight(self._rules, [], [], self._source, first + second))
+            self.take(self.upkeep.end_fight([], [], first + second))
         elif ending.winner == 0:
-            self.take(fights.end_fight(self._rules, first, second, self._source))
+            self.take(self.upkeep.end_fight(first, second, []))
         else:
-            self.take(fights.end_fight(self._rules, second, first, self._source))
+            self.take(self.upkeep.end_fight(second, first, []))
 
     def _sides(self) -> list[list[Standing]]:
         return [[self.standings[name] for name in side] for side in self.bout.sides]
@@ -160,13 +188,13 @@ class Progress:
             self.end(Ended(fights.winner_on_points(self._rules, self._sides()), on_points=True))
         else:
             reorder = self._rules.file.fight.each_round
-            self.open_round(self.bout.round + 1, reorder=reorder, source=self._source)
+            self.open_round(self.bout.round + 1, reorder=reorder, upkeep=self.upkeep)
 
 
 def begin(
     rules: Rules,
     sides: Sequence[Sequence[Standing]],
-    source: Source,
+    source: Source | Upkeep,
     order_source: Source | None = None,
 ) -> Progress:
     """Start a fight. The dice for its first order may come from a source of their own."""
@@ -174,8 +202,9 @@ def begin(
     everyone = [standing for side in sides for standing in side]
     bout = Bout((first, second), first + second, last_round=fights.round_limit(rules, everyone))
     progress = Progress(rules, bout, {standing.name: standing for standing in everyone}, source)
-    progress.take(fights.start_fight(rules, everyone, source))
-    progress.open_round(1, reorder=True, source=order_source or source)
+    progress.take(progress.upkeep.start_fight(everyone))
+    ordering = Upkeep(rules, order_source) if order_source else progress.upkeep
+    progress.open_round(1, reorder=True, upkeep=ordering)
     if not rules.file.fight.turns:
         for name in filter(progress.is_up, bout.names):
             progress.start_turn(name)
@@ -184,7 +213,7 @@ def begin(
 
 
 def after_turn(
-    rules: Rules, bout: Bout, standings: Mapping[str, Standing], name: str, source: Source
+    rules: Rules, bout: Bout, standings: Mapping[str, Standing], name: str, source: Source | Upkeep
 ) -> Progress:
     """Go on from a move or a pass. Where there is no order, their next turn begins at once."""
     waiting = tuple(other for other in bout.waiting if other != name)
@@ -200,7 +229,7 @@ def after_turn(
 
 
 def settled(
-    rules: Rules, bout: Bout, standings: Mapping[str, Standing], source: Source
+    rules: Rules, bout: Bout, standings: Mapping[str, Standing], source: Source | Upkeep
 ) -> Progress:
     """Go on after something that was nobody's turn, such as the GM putting a fighter out."""
     if bout.acting and not rules.file.fight.turns:  # The rules have changed in mid-fight.

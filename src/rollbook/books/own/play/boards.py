@@ -34,7 +34,7 @@ def _board(game: Game, ctx: CommandContext, fight: Fight) -> Board:
         [(f"Round {number}", entry) for number, entry in fight.rounds],
         StartFight(*bout.sides),
         out=_what_puts_out(game.rules.file),
-        has_odds=False,
+        has_odds=not any(map(ctx.hides, bout.names)),
     )
 
 

@@ -29,6 +29,9 @@ def sides_of(ctx: CommandContext, command: StartFight) -> list[list[Sheet]]:
 
 
 def start(game: Game, ctx: CommandContext, command: StartFight) -> None:
+    if command.moves or command.enemy_moves:
+        cause = "Fighters choose their moves turn by turn. Moves are named here only for odds."
+        raise Refusal("malformed", cause)
     sides = sides_of(ctx, command)
     for side in sides:
         for sheet in side:

@@ -117,15 +117,20 @@ def _keep_up(stage: Stage, title: str, after: Standing) -> None:
         stage.steps.append(Step("upkeep", title, after.name, changes=tuple(changes)))
 
 
+def order_rolls(rules: Rules) -> list[Line]:
+    """What is rolled for the order, and then for each tie in a row."""
+    order = rules.fight.order
+    if order is None:
+        return []
+    tie_break = rules.fight.ties or order
+    tries = MOST_TIE_BREAKS if has_dice(tie_break) else int(tie_break is not order)
+    return [order, *[tie_break] * tries]
+
+
 def turn_order(
     rules: Rules, standings: Sequence[Standing], source: Source
 ) -> tuple[list[str], tuple[Total, ...]]:
     """The fighters' names, first to last, with what they rolled. Lasting ties stay as named."""
-    order = rules.fight.order
-    if order is None:
-        return [standing.name for standing in standings], ()
-    tie_break = rules.fight.ties or order
-    tries = MOST_TIE_BREAKS if has_dice(tie_break) else int(tie_break is not order)
     roller = Roller(source)
     totals: list[Total] = []
 
@@ -144,7 +149,7 @@ def turn_order(
             names += ranked(tied, lines[1:] if len(tied) > 1 else [])
         return names
 
-    return ranked(standings, [order, *[tie_break] * tries]), tuple(totals)
+    return ranked(standings, order_rolls(rules)), tuple(totals)
 
 
 def round_limit(rules: Rules, standings: Sequence[Standing]) -> int | None:

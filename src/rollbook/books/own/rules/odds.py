@@ -1,19 +1,24 @@
 """Exact odds, from playing the rules with a dealer that tries every way the dice can fall."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
+from itertools import groupby
 
 from msgspec import Struct
 
 from rollbook.books.own.formulas.branching import Branches, Tally, Work
-from rollbook.books.own.formulas.plans import Plan
+from rollbook.books.own.formulas.numbers import Exact
+from rollbook.books.own.formulas.plans import Line, Plan
 from rollbook.books.own.formulas.rolling import Dealer, Total
 from rollbook.books.own.formulas.scope import Rolled, Scope
 from rollbook.books.own.formulas.spreads import Known, plan_spread
 from rollbook.books.own.rules.checked import Rules
 from rollbook.books.own.rules.declaring import scopes_of
+from rollbook.books.own.rules.fights import order_rolls
 from rollbook.books.own.rules.moves import play_in
 from rollbook.books.own.rules.results import Played
+from rollbook.books.own.rules.sheet import View
 from rollbook.books.own.rules.stage import first_that_holds
 from rollbook.books.own.rules.standing import Play, Standing
 
@@ -48,9 +53,9 @@ def move_odds(rules: Rules, play: Play) -> list[Ending]:
     return odds_of(lambda dice: play_in(scopes_of(rules, play), rules, play, dice))
 
 
-def odds_of(happening: Callable[[Dealer], Played]) -> list[Ending]:
+def odds_of(happening: Callable[[Dealer], Played], work: Work | None = None) -> list[Ending]:
     """Every ending of something that is played with the dice that it is given."""
-    dealer = _EveryWay()
+    dealer = _EveryWay(work or Work())
     tally = Tally[tuple[tuple[str, ...], dict[str, Standing]]]()
     for _ in dealer.branches.runs():
         played = happening(dealer)
@@ -62,6 +67,30 @@ def odds_of(happening: Callable[[Dealer], Played]) -> list[Ending]:
         tally.add(key, (outcomes, played.standings), *dealer.branches.chance())
     spread = tally.spread()
     return [Ending(Fraction(ways, spread.total), *ending) for ending, ways in spread.ways]
+
+
+def chance_to_go_first(rules: Rules, one: Standing, other: Standing, work: Work) -> Fraction:
+    """The chance that one fighter goes before another, who was named after them."""
+    behind = Fraction(0)
+    level = Fraction(1)
+    for line, repeats in groupby(order_rolls(rules)):
+        ours, theirs = (_scores(rules, line, standing, work) for standing in (one, other))
+        work.spend(len(ours) * len(theirs))
+        total = ours.total() * theirs.total()
+        lower = sum(ours[a] * theirs[b] for a in ours for b in theirs if a < b)
+        equal = sum(ways * theirs[score] for score, ways in ours.items())
+        for _ in repeats:
+            behind += level * Fraction(lower, total)
+            level *= Fraction(equal, total)
+    return 1 - behind
+
+
+def _scores(rules: Rules, line: Line, standing: Standing, work: Work) -> Counter[Exact]:
+    scope = Scope(View(rules, standing))
+    scores = Counter[Exact]()
+    for known, ways in plan_spread(Plan([line], [line.result]), scope, work, merged=True).ways:
+        scores[known[line.name].value] += ways
+    return scores
 
 
 def never_happen(rules: Rules, plays: Sequence[Play]) -> list[str]:
@@ -84,9 +113,9 @@ def standing_key(standing: Standing) -> Hashable:
 
 
 class _EveryWay(Dealer):
-    def __init__(self) -> None:
+    def __init__(self, work: Work) -> None:
         self.branches = Branches[Known]()
-        self.work = Work()
+        self.work = work
 
     def spend(self, steps: int) -> None:
         self.work.spend(steps)

@@ -8,6 +8,7 @@ from rollbook.kit import (
     CHARACTER,
     CHARACTERS,
     NUMBER,
+    TEXT,
     Command,
     ListOf,
     Menu,
@@ -39,6 +40,20 @@ class StartFight(Command, frozen=True, tag="fight"):
         "faces rolled elsewhere for the turn order, in the order named",
         default=(),
         for_gm=True,
+        typed_only=True,
+    )
+    moves: tuple[str, ...] = option(
+        ListOf(TEXT, "MOVES"),
+        "for `odds` alone: the moves that fighters use, each if they cannot use the one before",
+        default=(),
+        key="move",
+        typed_only=True,
+    )
+    enemy_moves: tuple[str, ...] = option(
+        ListOf(TEXT, "MOVES"),
+        "the same for the second side, if theirs differ",
+        default=(),
+        key="enemy-move",
         typed_only=True,
     )
 
