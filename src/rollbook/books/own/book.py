@@ -27,6 +27,7 @@ from rollbook.books.own.rules.checked import Rules
 from rollbook.books.own.rules.file import RulesFile
 from rollbook.books.own.rules.loading import load_rules
 from rollbook.books.own.starting import starters
+from rollbook.books.own.verbs.balance import Balance, balance_verb
 from rollbook.books.own.verbs.fights import Join, Leave, Pass, StartFight, Stop
 from rollbook.books.own.verbs.moves import has_a_part_for_targets
 from rollbook.books.own.verbs.sheets import add_verb, adjust_verb, refill_verb, set_verb
@@ -113,6 +114,7 @@ def _for_play(game: Game) -> Handlers:
         Stop: challenges.stop,
         task_verb(game.rules.file): partial(tasks.set_task, game),
         Call: handle_call,
+        balance_verb(game.rules.file): partial(_balance, game),
     }
 
 
@@ -127,6 +129,12 @@ def _odds(game: Game) -> Mapping[type[Command], Handler]:
     from rollbook.books.own.odds.handlers import odds_handlers  # Few commands need them.
 
     return odds_handlers(game)
+
+
+def _balance(game: Game, ctx: CommandContext, command: Balance) -> None:
+    from rollbook.books.own.odds.balance import balance
+
+    balance(game, ctx, command)
 
 
 def from_text(text: str) -> Book:

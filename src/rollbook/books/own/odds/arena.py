@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rollbook.books.own import turns
 from rollbook.books.own.formulas.branching import Spread, Tally, Work
 from rollbook.books.own.formulas.rolling import Dealer
+from rollbook.books.own.formulas.tree import steps_of
 from rollbook.books.own.odds.model import Matchup
 from rollbook.books.own.odds.pools import InPlay, Pools
 from rollbook.books.own.rules import fights
@@ -52,8 +53,9 @@ class Arena(Upkeep):
         self.dice_rolled = 0
         self.is_cut_off = False
         in_play = InPlay(matchup)
+        work.spend(10 * in_play.steps + len(matchup.fighters) * self.rules.steps_of_a_sheet)
         self.pools = Pools(matchup, in_play)
-        self.size = in_play.size
+        self._steps_to_check = {verb: _steps_to_check(self.rules, verb) for verb in matchup.verbs}
         self._fighters = {fighter.name: fighter for fighter in matchup.fighters}
         self._kept: dict[Hashable, Standing] = {}
         self._is_out: dict[int, bool] = {}
@@ -129,12 +131,7 @@ class Arena(Upkeep):
     def every_result(
         self, happening: Happening, before: Sequence[Standing], work: Work
     ) -> Spread[Result]:
-        def counted(dealer: Dealer) -> Played:
-            played = happening(dealer)
-            work.spend(self.cost_of(played))
-            return played
-
-        endings = odds_of(counted, work)
+        endings = odds_of(happening, work)
         total = lcm(*(ending.chance.denominator for ending in endings))
         tally = Tally[Result]()
         for ending in endings:
@@ -146,28 +143,24 @@ class Arena(Upkeep):
         self.is_cut_off |= counted_ways < total
         return Spread(ways, counted_ways)
 
-    def cost_of(self, played: Played) -> int:
-        """Each step and each change may read the sheets afresh."""
-        readings = 1 + sum(1 + len(step.changes) for step in played.steps)
-        return readings * (40 + self.size // 4)
-
     def result_of(self, after: Standings, before: Sequence[Standing]) -> Result:
         standings = {}
         wounds = []
         for old in before:
             new = after.get(old.name, old)
-            if new is not old:
-                standings[old.name] = self._keep(self.pools.plain(new))
-                if taken := self.pools.wounds(old, new):
-                    wounds.append((old.name, taken))
-            else:
+            if new is old:
                 standings[old.name] = old
+                continue
+            self.work.spend(30 + 2 * len(new.stats))
+            standings[old.name] = self._keep(self.pools.plain(new))
+            if taken := self.pools.wounds(old, new):
+                wounds.append((old.name, taken))
         return Result(Played((), standings), tuple(wounds))
 
     def _keep(self, standing: Standing) -> Standing:
         key = (standing.name, standing_key(standing))
         if key not in self._kept:
-            self.work.spend(100 + self.size + 4 * len(standing.stats))
+            self.work.spend(60 + self.rules.steps_of_a_sheet)
             self._kept[key] = standing
             self._is_out[id(standing)] = is_out(self.rules, standing)
         return self._kept[key]
@@ -176,7 +169,7 @@ class Arena(Upkeep):
         """The first of the fighter's moves that the rules allow, with its usual options."""
         fighter = self._fighters[actor.name]
         for verb in fighter.verbs:
-            self.work.spend((100 + self.size) * len(enemies))
+            self.work.spend(self._steps_to_check[verb] * len(enemies))
             targets = tuple(
                 Party(target, modifiers=self._fighters[target.name].opposing[verb])
                 for target in _targets(self.rules, verb, actor, enemies)
@@ -186,13 +179,25 @@ class Arena(Upkeep):
                 require_playable(self.rules, play)
             except Refusal:
                 continue
-            return partial(play_move, self.rules, play)
+            return partial(self._play, play)
         return None
+
+    def _play(self, play: Play, dealer: Dealer) -> Played:
+        dealer.spend(self._steps_to_check[play.verb] * max(1, len(play.targets)))
+        return play_move(self.rules, play, dealer)
 
     def _roll(self, sides: int, purpose: str, who: str, lowest: int) -> int:
         self.dice_rolled += 1
-        self.work.spend(40)
+        self.work.spend(15)
         return 1 + int(self.random() * sides)
+
+
+def _steps_to_check(rules: Rules, verb: str) -> int:
+    """Roughly the work of finding that a move may be made."""
+    move = rules.moves[verb]
+    formulas = [move.requires, move.uses, *move.worths.values()]
+    formulas += [cost.amount for cost in move.costs]
+    return 50 + 2 * steps_of(*formulas) + (2 + len(move.costs)) * rules.steps_of_a_sheet
 
 
 def _targets(rules: Rules, verb: str, actor: Standing, enemies: list[Standing]) -> list[Standing]:

@@ -10,7 +10,7 @@ from math import ceil
 from msgspec.structs import replace
 
 from rollbook.books.own.formulas.numbers import plain
-from rollbook.books.own.formulas.tree import Full, Node, OnSheet, walk
+from rollbook.books.own.formulas.tree import Full, Node, OnSheet, steps_of, walk
 from rollbook.books.own.odds.model import Matchup
 from rollbook.books.own.rules.checked import CheckedOutcome, Effect, Rules
 from rollbook.books.own.rules.sheet import View, is_out
@@ -46,9 +46,8 @@ class InPlay:
             formulas += roll.lines.values()
         for outcome in self.outcomes + self.events:
             formulas += [outcome.when, *outcome.plan.lines]
-        nodes = list(walk(*formulas))
-        self.size = len(nodes)
-        named = (node for node in nodes if isinstance(node, OnSheet))
+        self.steps = steps_of(*formulas)
+        named = (node for node in walk(*formulas) if isinstance(node, OnSheet))
         self.read = {node.name for node in named if not isinstance(node, Full)}
         self.read |= {cost.name for cost in self.costs}
 

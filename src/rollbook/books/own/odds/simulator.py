@@ -8,7 +8,10 @@ from itertools import accumulate
 from math import sqrt
 
 from rollbook.books.own.formulas.branching import Work
+from rollbook.books.own.formulas.plans import Plan
 from rollbook.books.own.formulas.rolling import Roller, Source
+from rollbook.books.own.formulas.scope import Scope
+from rollbook.books.own.formulas.tree import steps_of
 from rollbook.books.own.odds.arena import Arena, Happening, Result
 from rollbook.books.own.odds.budget import TOO_MUCH, Allowance, OverspentError
 from rollbook.books.own.odds.model import DRAW, ENDLESS, ENDS, Forecast, Matchup
@@ -20,7 +23,7 @@ MOST_TRIALS = 10_000
 LEAST_TRIALS = 20
 MOST_ROUNDS = 500
 _WORTH_A_TABLE = (16, 256, 4096)  # times that something has been rolled
-_STEPS_OF_A_ROLL = 200
+_STEPS_OF_A_ROLL = 100
 _HUGE = 40_000  # steps for one group of dice
 
 
@@ -54,6 +57,8 @@ class _Simulation(Arena):
         super().__init__(matchup, work)
         self._tables: dict[Hashable, tuple[list[float], list[Result]]] = {}
         self._times_rolled = Counter[Hashable]()
+        order = steps_of(self.rules.fight.order, self.rules.fight.ties)
+        self._steps_of_an_order_roll = 40 + order + self.rules.steps_of_a_sheet
         self._has_huge_dice = False  # Then even to begin a table is slow.
 
     def trial(self) -> tuple[int, int]:
@@ -79,7 +84,7 @@ class _Simulation(Arena):
 
     def turn_order(self, standings: Sequence[Standing]) -> tuple[list[str], tuple[Total, ...]]:
         names, totals = super().turn_order(standings)
-        self.work.spend(len(totals) * (40 + self.size))
+        self.work.spend(len(totals) * self._steps_of_an_order_roll)
         return names, totals
 
     def draw(self, key: Hashable, happening: Happening, before: Sequence[Standing]) -> Result:
@@ -87,16 +92,16 @@ class _Simulation(Arena):
             limits, results = self._tables[key]
             return results[bisect_right(limits, self.random())]
         dice_before = self.dice_rolled
-        played = happening(_CountingRoller(self.source, self.work))
-        cost = _STEPS_OF_A_ROLL + self.cost_of(played)
-        self.work.spend(cost)
+        roller = _CountingRoller(self.source, self.work)
+        roller.spend(_STEPS_OF_A_ROLL)
+        played = happening(roller)
         result = self.result_of(played.standings, before)
         self._times_rolled[key] += 1
         if self.dice_rolled == dice_before:
             self._tables[key] = ([], [result])
         elif self._times_rolled[key] in _WORTH_A_TABLE and not self._has_huge_dice:
             # Making the table may cost about as much as the rolling has.
-            steps = 2 * cost * self._times_rolled[key]
+            steps = 2 * roller.spent * self._times_rolled[key]
             self._make_table(key, happening, before, Allowance(self.work, steps))
         return result
 
@@ -119,6 +124,12 @@ class _CountingRoller(Roller):
     def __init__(self, source: Source, work: Work) -> None:
         super().__init__(source)
         self._work = work
+        self.spent = 0
+
+    def settle(self, plan: Plan, scope: Scope) -> list[Total]:
+        self.spend(20 * len(plan.lines) + plan.size + plan.later_size)
+        return super().settle(plan, scope)
 
     def spend(self, steps: int) -> None:
+        self.spent += steps
         self._work.spend(steps)

@@ -117,11 +117,11 @@ class _Chain(Arena):
         rows = [self._between_moves(self.begin, bout.round if bout else 1)]
         while len(rows) <= len(self.positions):
             bout, standings, has_moved = self.positions[len(rows) - 1]
-            name = self.whose_turn(bout, standings) if not has_moved else bout.acting
             if has_moved:
-                step = partial(self.after_turn, bout, standings, name)
+                step = partial(self.after_turn, bout, standings, bout.acting)
                 rows.append(self._between_moves(step, bout.round))
             else:
+                name = self.whose_turn(bout, standings)
                 rows.append(self._of_a_move(replace(bout, acting=name), standings))
         return rows
 
