@@ -7,7 +7,6 @@ from math import prod, sqrt
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from rollbook.core.seats import Seat
 
 from rollbook.books.own import turns
 from rollbook.books.own.odds import balance, fights, simulator
@@ -19,6 +18,7 @@ from rollbook.books.own.rules.moves import play_move
 from rollbook.books.own.rules.odds import standing_key
 from rollbook.books.own.rules.sheet import is_out
 from rollbook.kit import Refusal
+from rollbook.referee.seat import Seat
 from tests.books.own.playing import ANA, BO, play_of, rules_of
 from tests.support.helpers import Game
 from tests.support.own_rules import rules_file

@@ -78,7 +78,7 @@ class Pools:
         if pool is None or before.pools.get(pool) == after.pools.get(pool):
             return 0
         lost = View(self._rules, before).number(pool) - View(self._rules, after).number(pool)
-        return ceil(2 * abs(lost))
+        return ceil(2 * max(lost, -lost))
 
     def felled(self, standing: Standing) -> Standing:
         """The standing of someone whom wounds have put out."""

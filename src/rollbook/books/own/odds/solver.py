@@ -92,7 +92,8 @@ class _Chain(Arena):
             return names, ()
 
         def orders() -> Spread[list[str]]:
-            first, total = chance_to_go_first(self.rules, *standings, self.work).as_integer_ratio()
+            one, other = standings
+            first, total = chance_to_go_first(self.rules, one, other, self.work).as_integer_ratio()
             ways = [(names, first), (names[::-1], total - first)]
             return Spread([(order, some) for order, some in ways if some], total)
 
