@@ -271,7 +271,7 @@ def test_nothing_is_told_of_a_hidden_sheet(table):
     ctx = player.context()
     assert [board.has_odds for board in player.book.boards(ctx, ctx.sheets(["Ana"]))] == [False]
     with pytest.raises(Refusal) as refused:
-        player.submit("odds fight Ana vs Bo")
+        player.submit(player.parse("odds fight Ana vs Bo"))
     assert refused.value.kind == "forbidden"
     assert game.run("odds fight Ana vs Bo")["method"] == "solved"
 
