@@ -4,6 +4,7 @@ PARTS = (
     "commands",
     "odds",
     "fights",
+    "own_rules",
     "replies",
     "threads",
     "serving",
