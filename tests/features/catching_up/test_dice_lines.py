@@ -73,3 +73,12 @@ def test_dice_may_come_in_the_next_post_and_are_used_once():
         later = f"pewpew99\n4:20 pm\nTam tries again.\n{CHECK}\n"
         assert guild.states(first + bot + later) == ["known", "unsure"]
         assert guild.run("dice-line forget=yes") == {"shape": None}
+
+
+def test_dice_above_a_post_are_its_authors_though_it_opens_with_a_quotation():
+    first = f"pewpew99\n4:10 pm\n{die(8)}\n{CHECK}\nTam kneels.\n"
+    quotation = f"pewpew99 wrote:\n{CHECK}\nTam kneels.\n"
+    second = f"starlit\n4:20 pm\n{die(15)}\n{quotation}Kira: check str vs 5\n"
+    with Guild("force", f"{PAIZO} side=above") as guild:
+        rows = guild.paste(first + second).rows
+        assert [row.faces for row in rows if row.state == "entered"] == [(8,), (15,)]

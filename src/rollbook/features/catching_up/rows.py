@@ -68,7 +68,8 @@ def steps_of(
         if row.command is None or player.book.action_lines.faces(row.command):
             rolling.add(step.place)
         steps.append(step)
-    taken = take_dice(lines, rolling, shape) if shape else {}
+    quoted = {step.place for step in steps if step.row.state == "quoted"}
+    taken = take_dice(lines, rolling, quoted, shape) if shape else {}
     for step in steps:
         if step.place in taken:
             _give_dice(step, taken[step.place])

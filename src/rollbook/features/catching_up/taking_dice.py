@@ -30,32 +30,41 @@ class _Claim(Struct):
     dice: list[int] = []
 
 
-def take_dice(lines: Sequence[Line], rolling: Collection[int], shape: Shape) -> dict[int, Taken]:
-    """The dice of each action line that has any. `rolling` has the places of those that roll.
+def take_dice(
+    lines: Sequence[Line], rolling: Collection[int], quoted: Collection[int], shape: Shape
+) -> dict[int, Taken]:
+    """The dice of each action line that has any. Both collections hold places of lines.
 
     A line takes the nearest dice on the forum's side of it, and never looks past another line
     that rolls. Those that were entered before count too, so that no dice are used twice.
     """
     places = range(len(lines))
     claims: dict[int, _Claim] = {}
-    claim = None
+    latest: _Claim | None = None
+    unquoted: _Claim | None = None  # the latest claim that is not in a quotation
     for place in places if shape.side == "below" else reversed(places):
         line = lines[place]
         if place in rolling:
-            rival = claim.action if claim and not claim.dice else None
-            claim = _Claim(line, rival)
-            claims[place] = claim
-        elif claim and line.kind == "dice" and _may_take(claim.action, line, shape):
-            is_nearest = not claim.dice or _adjoin(lines, claim.dice[-1], place)
-            if is_nearest:
+            rival = latest.action if latest and not latest.dice else None
+            latest = _Claim(line, rival)
+            claims[place] = latest
+            if place not in quoted or line.quoted == "no":
+                unquoted = latest
+        elif line.kind == "dice":
+            # Dice at the edge of a post are its author's, though a quotation stands between.
+            is_the_authors = unquoted and line.quoted == "no" and line.post is unquoted.action.post
+            claim = unquoted if is_the_authors else latest
+            if claim and _may_take(claim.action, line, shape) and _is_nearest(lines, claim, place):
                 claim.dice.append(place)
     page = _Page(lines, shape)
     return {place: page.taken(claim) for place, claim in claims.items() if claim.dice}
 
 
-def _adjoin(lines: Sequence[Line], one: int, other: int) -> bool:
-    """Whether two dice lines follow each other, but for a line that repeats the formula."""
-    first, last = sorted((one, other))
+def _is_nearest(lines: Sequence[Line], claim: _Claim, place: int) -> bool:
+    """Whether dice are the first, or follow those but for a line that repeats the formula."""
+    if not claim.dice:
+        return True
+    first, last = sorted((claim.dice[-1], place))
     return last - first == 1 or (last - first == 2 and lines[first + 1].kind == "dice")
 
 
