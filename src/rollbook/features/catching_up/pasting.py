@@ -226,12 +226,11 @@ class _Paste:
 
     def _what_a_line_looks_like(self) -> str:
         name = next(iter(self._players), "NAME")
-        notice = (
+        _, words = teaching.examples(self._session.book)[0]
+        return (
             "The page has no action line. One is a character's name, a colon, and what they do, "
-            "on a line of its own"
+            f'on a line of its own, as in "{name}: {words}".'
         )
-        examples = teaching.examples(self._session.book)
-        return f'{notice}, as in "{name}: {examples[0][1]}".' if examples else f"{notice}."
 
 
 def _in_todays_names(session: Session) -> list[Sighting]:

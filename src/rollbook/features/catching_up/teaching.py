@@ -6,6 +6,8 @@ from rollbook.core.names import quote
 from rollbook.core.records import Character
 from rollbook.language.words import split
 
+_FREE_ROLL = ("A roll", "roll 2d6, rolled 4, 1")  # for rules that have no move of their own
+
 
 def action_line(book: Book, move: Move, sheet: Character | None, *, faces: bool) -> str | None:
     """The line with which a member answers a move, or None if it is not theirs to answer.
@@ -30,7 +32,7 @@ def examples(book: Book) -> list[tuple[str, str]]:
         is_a_move = kind.logged and not (kind.gm_only or kind.bookkeeping)
         if is_a_move and kind.is_personal():
             found.append((kind.label(), _without_the_name(kind.examples[0])))
-    return found
+    return found or [_FREE_ROLL]
 
 
 def _without_the_name(line: str) -> str:
