@@ -79,8 +79,11 @@ def _has_all_of(ours: Session, kept: Session) -> bool:
 
 def _is_same_post(ours: Post, kept: Post) -> bool:
     """An edit or an erasure here is later than the prose that the file has."""
-    later = ours.edited and not (kept.edited and ours.prose)
-    return ours == (replace(kept, prose=ours.prose, edited=True, digest="") if later else kept)
+    later = ours.edited and not (kept.edited and ours.written)
+    if not later:
+        return ours == kept
+    edited = replace(kept, edited=True, whispers_edited=ours.whispers_edited, digest="")
+    return ours == replace(edited, prose=ours.prose, parts=ours.parts)
 
 
 def _rolled(session: Session, entry: int) -> object:
@@ -100,7 +103,7 @@ def _is_same_scene(ours: Scene, kept: Scene) -> bool:
 def _has_draft(ours: Session, kept: Draft, posts: int) -> bool:
     """As a draft still. Its prose may also be in one of the posts that have been sent since."""
     draft = Composer(ours).draft(kept.scene, kept.voice)
-    since = (ours.post(n).prose for n in range(posts + 1, ours.last_post()[0] + 1))
+    since = (ours.post(n).written for n in range(posts + 1, ours.last_post()[0] + 1))
     queued = kept.lines in draft.lines and kept.actions.keys() <= draft.actions.keys()
     written = any(kept.prose.strip() in prose for prose in (draft.prose, *since))
     return written and queued

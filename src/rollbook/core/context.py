@@ -14,7 +14,16 @@ from rollbook.core.dice import Dice, Die
 from rollbook.core.hints import Hint
 from rollbook.core.moves import Move
 from rollbook.core.names import exactly, fold
-from rollbook.core.records import Change, Character, Data, HouseRules, Record, RecordSource, key_of
+from rollbook.core.records import (
+    Change,
+    Character,
+    Data,
+    HouseRules,
+    PrivateNotes,
+    Record,
+    RecordSource,
+    key_of,
+)
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import EVERYONE, Block, Fact, Line, Roll, Term, Tone, itemised, total_of
 
@@ -84,6 +93,7 @@ class CommandContext:
         # Who may see it, and which earlier entries it belongs with.
         self.secret = False
         self.secret_from_sender = False  # someone other than the sender asked for secrecy
+        self.private_to = ""  # the character whose player shares the secret, and not its sender
         self.sealed = False  # the line itself must not be shown
         self.spares_hidden = False  # the result tells nothing of the sheets that `hides` names
         self.follows: set[int] = set()  # entries whose questions this one answers
@@ -98,6 +108,8 @@ class CommandContext:
         self.plays: Callable[[str], bool] = lambda name: True
         self.keeps_secret: Callable[[Move], bool] = lambda move: False  # from the sender
         self.saw: Callable[[int], bool] = lambda entry: True  # it is no secret from the sender
+        self.reads_scene_of: Callable[[int], bool] = lambda entry: True
+        self.reads_notes: Callable[[PrivateNotes], bool] = lambda notes: False
         self.hides: Callable[[str], bool] = lambda name: False
         # The title of an earlier entry's scene, if that scene is closed.
         self.closed_scene: Callable[[int], str | None] = lambda entry: None
@@ -114,6 +126,7 @@ class CommandContext:
         trial.forum_dice = self.forum_dice
         trial.keeps_secret = self.keeps_secret
         trial.saw = self.saw
+        trial.reads_scene_of = self.reads_scene_of
         trial.hides = self.hides
         return trial
 

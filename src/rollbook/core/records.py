@@ -109,6 +109,40 @@ class Notes(Record):
         return fold(self.name)
 
 
+class PrivateNotes(Record):
+    """Notes that not everyone may read. Being apart from `Notes`, they reach no copy or import."""
+
+    own_words = ("notes",)
+    privacy: ClassVar[str]  # as `note` takes it
+    mark: ClassVar[str]  # what follows the label of each
+
+    name: str
+    notes: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def id(self) -> str:
+        return fold(self.name)
+
+
+class PlayerNotes(PrivateNotes):
+    """Those for a character's player and the GMs."""
+
+    kind = "player-notes"
+    privacy = "yes"
+    mark = "private"
+
+
+class GmNotes(PrivateNotes):
+    """Those for the GMs alone."""
+
+    kind = "gm-notes"
+    privacy = "gm"
+    mark = "GM only"
+
+
+PRIVATE_NOTES: tuple[type[PrivateNotes], ...] = (PlayerNotes, GmNotes)
+
+
 class Called(Struct, frozen=True, order=True, array_like=True):
     """When a character was called to a task. These sort in the order of the calls."""
 

@@ -83,7 +83,7 @@ class Task(Record):
 
 def is_known(ctx: CommandContext, task: Task) -> bool:
     """Whether the sender may know of the task. A removed one is known to nobody."""
-    if task.removed:
+    if task.removed or not ctx.reads_scene_of(task.made):
         return False
     return ctx.by_gm or not task.hidden
 

@@ -39,11 +39,15 @@ MOST_PINGS = 20  # for one move
 
 def refill(lobby: Lobby, view: Session, channel: Channel) -> None:
     """Put what comes next in the outbox, if that is empty. `view` is a spectator's session."""
-    if channel.outbox and channel.told and view.post(channel.told).edited:
-        channel.outbox = list(map(_without_prose, channel.outbox))
+    if channel.outbox and channel.told:
+        told = view.readable_post(channel.told)
+        if told is None or told.edited:
+            channel.outbox = list(map(_without_prose, channel.outbox))
     latest, _ = view.last_post()
     while not channel.outbox and channel.told < latest:
-        _queue_post(lobby, view, channel, view.post(channel.told + 1))
+        if post := view.readable_post(channel.told + 1):
+            _queue_post(lobby, view, channel, post)
+        channel.told += 1
     revision = view.revision()
     if not channel.outbox and channel.revision != revision:
         _queue_reminders(view, channel)
@@ -93,7 +97,6 @@ def _queue_post(lobby: Lobby, view: Session, channel: Channel, post: Post) -> No
     if lines:
         lines.insert(0, _byline(view, channel, post))
     queue(view, channel, room, lines, post.last)
-    channel.told = post.number
 
 
 def queue(view: Session, channel: Channel, room: str, lines: list[str], entry: int) -> None:

@@ -27,7 +27,7 @@ class Place(Struct, frozen=True):
 def place_of(interaction: discord.Interaction) -> Place:
     here = interaction.channel
     room = str(interaction.channel_id)
-    # Everyone at a campaign can read every scene, so a private thread must not become one.
+    # A thread's scene is for everyone at the campaign, so a private thread must not become one.
     if isinstance(here, discord.Thread) and not here.is_private():
         in_forum = isinstance(here.parent, discord.ForumChannel)
         return Place(channel=str(here.parent_id), room=room, title=here.name, in_forum=in_forum)

@@ -134,7 +134,10 @@ class InteractionContext:
             scene = scene_titled(self.member.session, unused(self.place.title, taken))
             channel.scenes[self.place.room] = scene.number
             Channels(self.lobby).save(channel.id, campaign, channel)
-        return channel.scenes[self.place.room]
+        # If the room's scene has become private, those outside its cast play on elsewhere.
+        session = self.member.session
+        number = channel.scenes[self.place.room]
+        return number if session.reads_scene(number) else session.usual_scene()
 
 
 def _no_longer_open() -> Refusal:

@@ -68,5 +68,6 @@ class ProseSync:
             # The channel is unlinked, so old prose is deleted.
             return _Update(excerpt, changes, wanted=[], rooms=[])
         view = lobby.sit(link.campaign)
-        wanted = prose_of(view, link.channel, view.post(excerpt.post))
+        post = view.readable_post(excerpt.post)
+        wanted = prose_of(view, link.channel, post) if post else []
         return _Update(excerpt, changes, wanted, link.channel.rooms_from(excerpt.room))

@@ -33,6 +33,8 @@ class SeatContext(CommandContext):
         self.forum_dice = self._has_forum_dice
         self.may_enter_dice = self._may_enter_dice
         self.hides = secrecy.hides
+        self.reads_scene_of = secrecy.reads_scene_of
+        self.reads_notes = secrecy.reads_notes
         self.keeps_secret = self._is_kept_from_seat
         self.saw = self._is_seen_by_seat
         self.sealed_by_sender = self._sealed_by_seat
@@ -60,7 +62,9 @@ class SeatContext(CommandContext):
         if is_being_played:
             return None
         scene = self.store.scenes.numbered(self.scene_of(entry))
-        return scene.title if scene.closed else None
+        if not scene.closed:
+            return None
+        return self.secrecy.scene(scene.number).title if self.reads_scene_of(entry) else "a scene"
 
     def sheets(self, names: Iterable[str]) -> list[Character]:
         """The sheets of those who exist. As with `every`, no entry comes to rest on them."""

@@ -1,6 +1,7 @@
 """The moves that the rules await."""
 
 from rollbook.core.moves import Move
+from rollbook.core.names import fold
 from rollbook.core.records import Calls
 from rollbook.referee.context import SeatContext
 
@@ -10,7 +11,8 @@ def book_moves(ctx: SeatContext, scene: int | None = None) -> list[Move]:
     # An undo can bring back a call to someone who is not in its cast, and so not in the index.
     ids = [*ctx.store.log.awaited(), *(calls.id for calls in ctx.every(Calls))]
     if scene is not None:
-        there = ctx.store.scenes.cast(scene)
+        # The seat's own may be awaited in a scene that it cannot read, and be asked here instead.
+        there = {*ctx.store.scenes.cast(scene), *map(fold, ctx.seat.plays)}
         ids = [id for id in ids if id in there]
     sheets = [sheet for sheet in ctx.sheets(ids) if not sheet.retired]
     # Each move is filtered below. So the book gets a context of its own, and the hidden sheets that

@@ -52,7 +52,7 @@ def _could_leave_its_scene(session: Session, submission: Submission) -> bool:
     """What will be refused in any case is left for the referee to explain."""
     commands = submission.commands
     can_be_sent = 0 < len(commands) <= MOST_COMMANDS and all(each.logged for each in commands)
-    return can_be_sent and len(session.store.scenes.every()) > 1
+    return can_be_sent and len(session.scenes()) > 1
 
 
 def _scene_of(session: Session, played: Played) -> int | None:
@@ -61,4 +61,5 @@ def _scene_of(session: Session, played: Played) -> int | None:
         return None
     if not 0 < played.belongs_with <= session.last_entry():
         return None
-    return session.store.posts.holding(played.belongs_with).scene
+    post = session.post_holding(played.belongs_with)
+    return post.scene if post else None

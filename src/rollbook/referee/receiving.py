@@ -7,13 +7,16 @@ from msgspec.structs import replace
 
 from rollbook.core.dice import Source
 from rollbook.core.refusal import Refusal
+from rollbook.language.whisper_tags import has_tag
 from rollbook.referee import permissions
 from rollbook.referee.feature import Features
 from rollbook.referee.own_dice import require_faces
 from rollbook.referee.playing import CommandSequence, Played
 from rollbook.referee.seat import Seat
 from rollbook.referee.secrecy import SecrecyFilter
+from rollbook.referee.secrecy.outsiders import require_within_cast
 from rollbook.referee.secrecy.revealing import require_nobody_revealed
+from rollbook.referee.secrecy.whispers import open_prose
 from rollbook.referee.submission import MOST_COMMANDS, Submission
 from rollbook.referee.usual_scene import usual_scene
 from rollbook.referee.viewpoint import Viewpoint
@@ -45,27 +48,32 @@ def receive(
         return earlier
 
     campaigns.require_room(store.database, store.campaign)
-    prose = checked_prose(submission.prose)
+    written = checked_prose(submission.prose)
     _require_sendable(seat, submission)
+    parts = viewpoint.secrecy.addressing().parts_of(written) if written else ()
+    prose = open_prose(written, parts)
     voice = _voice(viewpoint.secrecy, submission)
-    speaker = voice if prose else ""
+    speaker = voice if written else ""
     here = _scene_for(viewpoint, submission)
     first = store.log.length() + 1
 
-    sequence = CommandSequence(viewpoint, features, submission, speaker)
+    # A whisper alone passes no time and shows no name, since everyone would see that.
+    open_speaker = speaker if prose else ""
+    sequence = CommandSequence(viewpoint, features, submission, open_speaker)
     if submission.own_dice:
         require_faces(store.database, sequence, submission.own_dice)
     played, refused = sequence.play(source)
 
     runs = _runs_by_scene(store, played, here.number)
     # Prose stays where it was written, even if what goes with it belongs to another scene.
-    if prose and all(run.scene != here.number for run in runs):
+    if written and all(run.scene != here.number for run in runs):
         runs.insert(0, _Run(here.number, []))
     runs_here = [run for run in runs if run.scene == here.number]
-    if here.closed and runs_here and (prose or _moves_the_story_on(played)):
+    if here.closed and runs_here and (written or _moves_the_story_on(played)):
         raise Refusal("illegal", f"The scene {here.title} is closed.")
-    if not submission.may_reveal:
-        require_nobody_revealed(store, speaker, [each.entry for each in played])
+    _require_within_casts(viewpoint, runs, played)
+    if not submission.may_reveal and not all(store.scenes.is_private(run.scene) for run in runs):
+        require_nobody_revealed(store, open_speaker, [each.entry for each in played])
 
     main_run = runs_here[0] if runs_here else runs[0]
     for run in runs:
@@ -75,7 +83,8 @@ def receive(
                 post,
                 speaker=speaker,
                 prose=prose,
-                ooc=submission.ooc and bool(prose),
+                parts=parts,
+                ooc=submission.ooc and bool(written),
                 request=request,
                 digest=submission.digest if request else "",
                 refused=refused,
@@ -88,8 +97,19 @@ def receive(
 
 def _scene_for(viewpoint: Viewpoint, submission: Submission) -> Scene:
     if submission.scene is None:
-        return usual_scene(viewpoint.store, viewpoint.seat)
-    return viewpoint.store.scenes.numbered(submission.scene)
+        return usual_scene(viewpoint)
+    return viewpoint.secrecy.scene(submission.scene)
+
+
+def _require_within_casts(viewpoint: Viewpoint, runs: list[_Run], played: list[Played]) -> None:
+    store = viewpoint.store
+    commands = {each.entry.number: each.command for each in played}
+    for run in runs:
+        if not store.scenes.is_private(run.scene):
+            continue
+        scene = store.scenes.numbered(run.scene)
+        for entry in run.entries:
+            require_within_cast(store, viewpoint.secrecy, scene, commands[entry.number], entry)
 
 
 def _moves_the_story_on(played: list[Played]) -> bool:
@@ -131,6 +151,12 @@ def _require_sendable(seat: Seat, submission: Submission) -> None:
         permissions.require_verb(seat, command)
         if not command.logged:
             raise Refusal("malformed", f"{command.verb()} is not part of a post. Send it alone.")
+        if not command.too_large_to_store and has_tag(str(command)):
+            raise Refusal(
+                "malformed",
+                "A whisper works only in a post's prose, so everyone would read that one. "
+                "A roll takes secret=yes, and a note takes private=yes.",
+            )
     if seat.role == "spectator":
         raise Refusal("forbidden", "Posting is for players and the GM.")
     if not (submission.commands or submission.prose.strip()):

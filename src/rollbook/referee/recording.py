@@ -2,19 +2,18 @@
 
 from secrets import token_hex
 
-from msgspec import convert, to_builtins
+from msgspec import to_builtins
 
-from rollbook.core.book import Book
 from rollbook.core.command import Command
 from rollbook.core.dice import Dice, Source
-from rollbook.core.records import Change, Character, Data, is_of
+from rollbook.core.records import Character
 from rollbook.referee import name_clashes, permissions
 from rollbook.referee.character_lookup import named_in
 from rollbook.referee.context import SeatContext
 from rollbook.referee.correction_verbs import Amend, Undo
 from rollbook.referee.feature import Features
 from rollbook.referee.judging import JudgingContext, judge
-from rollbook.store.entry import Entry
+from rollbook.store.entry import Entry, visibly_changed
 
 
 def judged_entry(
@@ -60,12 +59,13 @@ def _entry_of(ctx: JudgingContext, command: Command, *, stores_command: bool) ->
         report=ctx.report,
         cast=tuple(ctx.cast),
         hidden=_hidden_characters(ctx, command),
-        visibly_changed=_visibly_changed(ctx.book, changes) if secret else (),
+        visibly_changed=visibly_changed(ctx.book, changes) if secret else (),
         dice=tuple(ctx.dice.used),
         reads=tuple(sorted(ctx.rests_on)),
         changes=tuple(changes),
         secret=secret,
         secret_from_sender=ctx.secret_from_sender,
+        private_to=ctx.private_to,
         follows=follows,
         sealed=ctx.sealed,
         undoes=taken_back if isinstance(command, Undo) else None,
@@ -84,19 +84,3 @@ def _hidden_characters(ctx: JudgingContext, command: Command) -> tuple[str, ...]
     if ctx.taken_back:
         hidden.update(ctx.taken_back.hidden)
     return tuple(sorted(hidden))
-
-
-def _visibly_changed(book: Book, changes: list[Change]) -> tuple[str, ...]:
-    """Those whose sheets look different. A record can change with nothing to see on the sheet."""
-
-    def shown(stored: Data | None) -> Data:
-        return book.data(convert(stored, book.sheet)) if stored else {}
-
-    names = []
-    for change in changes:
-        if is_of(change.key, Character):
-            before = shown(change.before)
-            after = shown(change.after)
-            if before != after:
-                names.append((after or before)["name"])
-    return tuple(names)

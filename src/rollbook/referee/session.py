@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from rollbook.core.command import Command
 from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
@@ -104,7 +106,8 @@ class Session(Viewpoint):
 
     def send(self, submission: Submission) -> Post:
         with self.database.transaction(write=True):
-            return receive(self, self.runtime.features, submission, self.runtime.dice)
+            post = receive(self, self.runtime.features, submission, self.runtime.dice)
+            return self._as_sent(post)
 
     def require_possible(self, command: Command) -> None:
         needs_server = isinstance(command, Arrangement) and command.needs_server()
@@ -168,34 +171,51 @@ class Session(Viewpoint):
         return corrections.obstacle(self.context(), entry, verb)
 
     def last_post(self) -> tuple[int, int]:
-        """Its number, and that of its scene."""
-        return self.store.posts.latest()
+        """Its number, and the scene of the last post that the seat may know of."""
+        number, _ = self.store.posts.latest()
+        return number, self.store.posts.latest_scene(self.secrecy.scenes_kept_back())
 
     def post(self, number: int) -> Post:
-        return self.secrecy.own_part(self.store.posts.post(number))
+        return self.secrecy.post(number)
 
-    def post_holding(self, entry: int) -> Post:
+    def readable_post(self, number: int) -> Post | None:
+        """Like `post`, but it gives None for one that is kept from the seat."""
+        return self.secrecy.readable(self.store.posts.post(number))
+
+    def post_holding(self, entry: int) -> Post | None:
+        """None if the entry is in a scene that the seat may not read."""
         number = self.store.log.entry(entry).number
-        return self.secrecy.own_part(self.store.posts.holding(number))
+        return self.secrecy.readable(self.store.posts.holding(number))
 
     def post_made_by(self, request: str) -> Post | None:
         """The post that this seat has already made with that request id."""
-        return self.store.posts.requested(f"{self.seat.number}:{request}")
+        post = self.store.posts.requested(f"{self.seat.number}:{request}")
+        return self._as_sent(post) if post else None
+
+    def _as_sent(self, post: Post) -> Post:
+        """An answer may have gone to a scene that its sender cannot read, and must not learn of."""
+        if self.secrecy.reads_scene(post.scene):
+            return post
+        return replace(post, scene=self.usual_scene())
 
     def scenes(self) -> list[Scene]:
-        return [self.secrecy.known_part(scene) for scene in self.store.scenes.every()]
+        return self.secrecy.scenes()
 
     def scene(self, which: int | str) -> Scene:
-        scenes = self.store.scenes
-        scene = scenes.numbered(which) if isinstance(which, int) else scenes.titled(which)
-        return self.secrecy.known_part(scene)
+        return self.secrecy.scene(which)
+
+    def reads_scene(self, number: int) -> bool:
+        return self.secrecy.reads_scene(number)
+
+    def readers_of(self, scene: Scene) -> list[str]:
+        return self.secrecy.readers_of(scene)
 
     def chosen_scene(self) -> int | None:
         """The one that this seat last named with `scene`, while it is open."""
-        return chosen_scene(self.store, self.seat)
+        return chosen_scene(self)
 
     def usual_scene(self) -> int:
-        return usual_scene(self.store, self.seat).number
+        return usual_scene(self).number
 
     def characters(self, start: str = "", *, retired: bool = False) -> list[str]:
         return self.secrecy.characters.names(start, retired=retired)

@@ -121,7 +121,7 @@ def create(database: Database, name: str, book: str, group: str = "") -> Campaig
     sql = """INSERT INTO campaigns (id, key, name, book, slug, of_group, chosen)
         VALUES (?, ?, ?, ?, ?, ?, 0)"""
     database.run(sql, id, name_key(name, group), name, book, slug, group)
-    database.run("INSERT INTO scenes VALUES (?, 1, ?, NULL)", id, FIRST_SCENE)
+    database.run("INSERT INTO scenes VALUES (?, 1, ?, NULL, 0)", id, FIRST_SCENE)
     return Campaign(id, name, book, slug, group)
 
 

@@ -5,16 +5,26 @@ from datetime import datetime
 from enum import IntEnum
 from typing import ClassVar
 
-from msgspec import Struct, field
+from msgspec import Struct, convert, field
 
+from rollbook.core.book import Book
 from rollbook.core.dice import Die
 from rollbook.core.names import fold
-from rollbook.core.records import Calls, Change, Character, Data, Notes, is_of, key_of
+from rollbook.core.records import (
+    PRIVATE_NOTES,
+    Calls,
+    Change,
+    Character,
+    Data,
+    Notes,
+    is_of,
+    key_of,
+)
 from rollbook.core.renaming import texts_in
 from rollbook.core.report import Ask, Fact, Report, Roll
 
 REQUEST_KIND = "request"  # of the record that holds a command until the GM approves it
-_PERSONAL_KINDS = (Character.kind, Notes.kind, Calls.kind, REQUEST_KIND)
+_PERSONAL_KINDS = (REQUEST_KIND, *(each.kind for each in (Character, Notes, Calls, *PRIVATE_NOTES)))
 
 
 class Noticed(IntEnum):
@@ -28,6 +38,22 @@ class Noticed(IntEnum):
 def shared_among(changes: Iterable[Change]) -> list[Change]:
     """The changes to records that are no one character's own."""
     return [change for change in changes if change.key.partition(":")[0] not in _PERSONAL_KINDS]
+
+
+def visibly_changed(book: Book, changes: Iterable[Change]) -> tuple[str, ...]:
+    """Those whose sheets look different. A record can change with nothing to see on the sheet."""
+
+    def shown(stored: Data | None) -> Data:
+        return book.data(convert(stored, book.sheet)) if stored else {}
+
+    names = []
+    for change in changes:
+        if is_of(change.key, Character):
+            before = shown(change.before)
+            after = shown(change.after)
+            if before != after:
+                names.append((after or before)["name"])
+    return tuple(names)
 
 
 class Renaming(Struct, frozen=True, omit_defaults=True):
@@ -67,6 +93,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     changes: tuple[Change, ...] = ()
     secret: bool = False
     secret_from_sender: bool = field(default=False, name="in_confidence")  # but not from a GM
+    private_to: str = ""  # the character whose player shares the secret, in place of its sender
     follows: tuple[int, ...] = ()  # the secret entries whose questions it answers
     sealed: bool = False
     undoes: int | None = None

@@ -1,6 +1,6 @@
 """One campaign's rows: its present records and its log."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 
 from rollbook.core.names import fold, look_of
@@ -13,6 +13,9 @@ from rollbook.store.renames import Renames
 
 _PAST_THE_END = 2**62
 _RULES = " rules"  # the key under which changes to a campaign's own rules appear
+# Whether an appearance is outside the private scenes whose numbers are given as a JSON list.
+_OUTSIDE = """NOT EXISTS (SELECT 1 FROM private_entries p WHERE p.campaign = appearances.campaign
+    AND p.entry = appearances.entry AND p.scene IN (SELECT value FROM json_each(?)))"""
 # What has taken entry `e` back: an undo, or an amend that was not itself undone.
 _REVERSED_BY = """coalesce(
     (SELECT number FROM entries WHERE campaign = e.campaign AND undoes = e.number),
@@ -179,30 +182,37 @@ class LogStore(CampaignRows):
         """The ids of at least those characters from whom something is awaited."""
         return [who for (who,) in self._run("SELECT who FROM awaited WHERE campaign = ?")]
 
-    def last_noticed(self, name: str, least: Noticed = Noticed.GM) -> int:
+    def last_noticed(
+        self, name: str, least: Noticed = Noticed.GM, before: int = _PAST_THE_END
+    ) -> int:
         """The number of a character's last entry that was at least so noticeable, or else 0."""
         sql = """SELECT entry FROM appearances WHERE campaign = ? AND who = ? AND noticed >= ?
-            ORDER BY entry DESC LIMIT 1"""
-        return self._database.value(sql, self._campaign.id, fold(name), least) or 0
+            AND entry < ? ORDER BY entry DESC LIMIT 1"""
+        return self._database.value(sql, self._campaign.id, fold(name), least, before) or 0
 
-    def has_been_met(self, name: str, before: int = _PAST_THE_END) -> bool:
-        """Whether an entry has let everyone learn of the character."""
-        sql = """SELECT 1 FROM appearances
-            WHERE campaign = ? AND who = ? AND entry < ? AND overt LIMIT 1"""
-        return bool(self._database.value(sql, self._campaign.id, fold(name), before))
+    def has_been_met(
+        self, name: str, outside: Collection[int], before: int = _PAST_THE_END
+    ) -> bool:
+        """Whether an entry outside these private scenes has shown the character to its readers."""
+        sql = f"""SELECT 1 FROM appearances
+            WHERE campaign = ? AND who = ? AND entry < ? AND overt AND {_OUTSIDE} LIMIT 1"""
+        return self._run(sql, fold(name), before, dump(list(outside))).fetchone() is not None
 
-    def rolls_around(self, entry: Entry, name: str, reach: int) -> list[Entry]:
+    def rolls_around(
+        self, entry: Entry, name: str, reach: int, outside: Collection[int]
+    ) -> list[Entry]:
         """A character's open rolls on either side of an entry; for no character, that seat's.
 
         The seat's secret rolls are among them, whoever made them, or secrecy would be a way to
-        discard a roll.
+        discard a roll. The private scenes of these numbers are left out.
         """
-        sql = "SELECT entry FROM appearances WHERE campaign = ? AND who = ? AND rolled AND entry "
+        sql = f"""SELECT entry FROM appearances
+            WHERE campaign = ? AND who = ? AND rolled AND {_OUTSIDE} AND entry """
         numbers = {entry.number}
         name = self.renames.today(entry.number)(name)
         for side in ("< ? ORDER BY entry DESC LIMIT ?", "> ? ORDER BY entry LIMIT ?"):
             for who in (_filed_under(name, entry.seat), _secret_rolls_of(entry.seat)):
-                rows = self._run(sql + side, who, entry.number, reach)
+                rows = self._run(sql + side, who, dump(list(outside)), entry.number, reach)
                 numbers.update(number for (number,) in rows)
         return [self.entry(number) for number in sorted(numbers)]
 

@@ -196,6 +196,23 @@ _FORMAT_3 = (
         first_use INTEGER NOT NULL,  -- as in `renames`
         PRIMARY KEY (campaign, who, entry)
     ) WITHOUT ROWID""",
+    """CREATE TABLE private_entries (  -- those in a scene that is private today
+        campaign INTEGER NOT NULL REFERENCES campaigns,
+        entry INTEGER NOT NULL,
+        scene INTEGER NOT NULL,
+        PRIMARY KEY (campaign, entry)
+    ) WITHOUT ROWID""",
+    "ALTER TABLE scenes ADD COLUMN private INTEGER NOT NULL DEFAULT 0",
+    "CREATE INDEX by_private ON scenes (campaign, number) WHERE private",
+    "DROP TABLE last_posts",
+    """CREATE TABLE last_posts (  -- in which a character spoke or acted, in each scene
+        campaign INTEGER NOT NULL REFERENCES campaigns,
+        who TEXT NOT NULL,
+        post INTEGER NOT NULL,
+        scene INTEGER NOT NULL,
+        at TEXT NOT NULL,
+        PRIMARY KEY (campaign, who, scene)
+    ) WITHOUT ROWID""",
 )
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1, _FORMAT_2, _FORMAT_3)

@@ -7,6 +7,13 @@ from msgspec import Struct
 LONGEST_PROSE = 20_000
 
 
+class Audience(Struct, frozen=True, omit_defaults=True):
+    """Who may read a private thing, besides the GMs. What everyone may read has none."""
+
+    seats: tuple[int, ...] = ()
+    players_of: tuple[str, ...] = ()  # whoever plays these characters today
+
+
 class Copied(Struct, frozen=True):
     """The stretch of a scene's posts that a seat last copied for a forum."""
 
@@ -35,6 +42,13 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     edits: int = 0  # to its prose, counted so that open pages notice them
     latest_edits: tuple[Edit, ...] = ()
     copied: tuple[Copied, ...] = ()
+    private: bool = False
+    shares_title: bool = False  # with an earlier one, of which its starter did not know
+
+    @property
+    def audience(self) -> Audience | None:
+        """Only being named in a private scene lets a player read it. Acting there does not."""
+        return Audience(players_of=self.named) if self.private else None
 
     def copied_by(self, seat: int) -> Copied:
         """What the seat last copied, which is an empty stretch if it has copied nothing."""
@@ -44,6 +58,15 @@ class Scene(Struct, frozen=True, omit_defaults=True):
         return Copied(seat, first=1, last=0)
 
 
+class Part(Struct, frozen=True, omit_defaults=True):
+    """A stretch of a post's prose. One with an audience is a whisper."""
+
+    text: str
+    audience: Audience | None = None
+    to: tuple[str, ...] = ()  # the people in that audience, apart from the author
+    tags: tuple[str, str] = ("", "")  # on either side of the text, as they were typed
+
+
 class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
     number: int
     scene: int
@@ -51,14 +74,29 @@ class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
     by: str
     seat: int = 0
     speaker: str = ""
-    prose: str = ""
+    prose: str = ""  # without its whispers, so that only code which asks for them has them
+    parts: tuple[Part, ...] = ()  # all of the prose, if it has a whisper
     ooc: bool = False  # out of character
     edited: bool = False
+    whispers_edited: bool = False
     first: int  # its entries; there are none if `last` is the lower
     last: int
     request: str | None = None  # the sender's id for it, by which a repeat is known
     digest: str = ""  # of what was sent under that id
     refused: str = ""  # why its later commands were not played
+
+    @property
+    def written(self) -> str:
+        """The prose as its author would edit it, with its whispers in their tags."""
+        if not self.parts:
+            return self.prose
+        return "".join(part.text.join(part.tags) for part in self.parts)
+
+    @property
+    def is_only_whispered(self) -> bool:
+        """Whether it has never had any prose for everyone."""
+        has_whispered = bool(self.parts) or self.whispers_edited
+        return has_whispered and not (self.prose or self.edited)
 
 
 class LastPost(Struct, frozen=True):

@@ -1,7 +1,7 @@
 """Posts. Prose can be changed; the entries that a post carries cannot."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -33,12 +33,24 @@ def checked_prose(prose: str) -> str:
     return prose
 
 
+def no_such_post(number: int) -> Refusal:
+    return Refusal("unknown", f"There is no post {number}.")
+
+
 class PostStore(CampaignRows):
+    """These include the private ones. What a seat is shown comes from its secrecy filter."""
+
     def latest(self) -> tuple[int, int]:
         """The number of the last post, and of its scene."""
         sql = "SELECT number, scene FROM posts WHERE campaign = ? ORDER BY number DESC LIMIT 1"
         number, scene = self._run(sql).fetchone() or (0, 1)
         return number, scene
+
+    def latest_scene(self, outside: Collection[int]) -> int:
+        """The scene of the last post outside these scenes, or else the first scene."""
+        sql = """SELECT scene FROM posts WHERE campaign = ?
+            AND scene NOT IN (SELECT value FROM json_each(?)) ORDER BY number DESC LIMIT 1"""
+        return self._database.value(sql, self._campaign.id, dump(list(outside))) or 1
 
     def add(self, post: Post, entries: Iterable[Entry]) -> None:
         """Store a post whose entries are in the log already."""
@@ -46,8 +58,11 @@ class PostStore(CampaignRows):
         self._index(post, list(entries))
 
     def _index(self, post: Post, entries: Sequence[Entry]) -> None:
-        Scenes(self._database, self._campaign).note_cast(post, entries)
-        if post.speaker and not post.ooc:
+        scenes = Scenes(self._database, self._campaign)
+        scenes.note_cast(post, entries)
+        if scenes.is_private(post.scene):
+            scenes.note_private(post)
+        if post.speaker and not (post.ooc or post.is_only_whispered):
             self._note_last(post, [post.speaker])
         for entry in entries:
             if entry.renaming:
@@ -63,9 +78,11 @@ class PostStore(CampaignRows):
             row = (fold(name), post.number, post.scene, post.at.isoformat())
             self._run("REPLACE INTO last_posts VALUES (?, ?, ?, ?, ?)", *row)
 
-    def last_of_each(self) -> dict[str, LastPost]:
-        """Each character's last post, by the character's id."""
-        rows = self._run("SELECT who, post, scene, at FROM last_posts WHERE campaign = ?")
+    def last_of_each(self, outside: Collection[int]) -> dict[str, LastPost]:
+        """Each character's last post outside these scenes, by the character's id."""
+        sql = """SELECT who, max(post), scene, at FROM last_posts WHERE campaign = ?
+            AND scene NOT IN (SELECT value FROM json_each(?)) GROUP BY who"""
+        rows = self._run(sql, dump(list(outside)))
         return {
             who: LastPost(number, scene, datetime.fromisoformat(at))
             for who, number, scene, at in rows
@@ -73,14 +90,16 @@ class PostStore(CampaignRows):
 
     def change(self, post: Post) -> None:
         """Save changed prose, so that every page and channel that shows it follows."""
+        changes_open_prose = post.prose != self.post(post.number).prose
         self._save(post)
-        sql = "UPDATE excerpts SET changes = changes + 1 WHERE campaign = ? AND post = ?"
-        self._run(sql, post.number)
         scenes = Scenes(self._database, self._campaign)
         scene = scenes.numbered(post.scene)
-        edit = Edit(post.number, scene.edits + 1)
-        others = [each for each in scene.latest_edits if each.post != post.number]
-        scenes.save(replace(scene, edits=edit.count, latest_edits=(*others, edit)))
+        scene = replace(scene, edits=scene.edits + 1)
+        if changes_open_prose:
+            scenes.note_changed(post)
+            others = [each for each in scene.latest_edits if each.post != post.number]
+            scene = replace(scene, latest_edits=(*others, Edit(post.number, scene.edits)))
+        scenes.save(scene)
         log = LogStore(self._database, self._campaign)
         self._tell_features(post, list(log.between(post.first, post.last)))
 
@@ -105,7 +124,7 @@ class PostStore(CampaignRows):
     def post(self, number: int) -> Post:
         if post := self._one("number = ?", number):
             return post
-        raise Refusal("unknown", f"There is no post {number}.")
+        raise no_such_post(number)
 
     def requested(self, request: str) -> Post | None:
         """The post that was sent under this request id, if there is one."""

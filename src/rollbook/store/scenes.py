@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rollbook.core.names import fold, pick
+from rollbook.core.names import fold
 from rollbook.core.refusal import Refusal
 from rollbook.store.campaigns import CampaignRows
 from rollbook.store.codec import dump, load
@@ -11,23 +11,62 @@ from rollbook.store.model import Post, Scene
 from rollbook.store.renames import Renames
 
 
+def no_such_scene(number: int) -> Refusal:
+    return Refusal("unknown", f"There is no scene {number}.")
+
+
 class Scenes(CampaignRows):
+    """These include the private ones. What a seat is shown comes from its secrecy filter."""
+
     def every(self) -> list[Scene]:
         return self._scenes("ORDER BY number")
 
     def numbered(self, number: int) -> Scene:
         if found := self._scenes("AND number = ?", number):
             return found[0]
-        raise Refusal("unknown", f"There is no scene {number}.")
+        raise no_such_scene(number)
 
-    def titled(self, typed: str) -> Scene:
-        """The scene whose title is or starts with what was typed."""
-        by_title = {scene.title: scene for scene in self.every()}
-        return by_title[pick(typed, by_title, "There is no scene")]
+    def private(self) -> list[Scene]:
+        return self._scenes("AND private")
+
+    def is_private(self, number: int) -> bool:
+        sql = "SELECT 1 FROM scenes WHERE campaign = ? AND number = ? AND private"
+        return self._run(sql, number).fetchone() is not None
+
+    def privately_holding(self, entry: int) -> int | None:
+        """The number of an entry's scene, if that scene is private."""
+        sql = "SELECT scene FROM private_entries WHERE campaign = ? AND entry = ?"
+        scene: int | None = self._database.value(sql, self._campaign.id, entry)
+        return scene
 
     def save(self, scene: Scene) -> None:
-        self._run("REPLACE INTO scenes VALUES (?, ?, ?, ?)", scene.number, scene.title, dump(scene))
+        was_private = self.is_private(scene.number)
+        row = (scene.number, scene.title, dump(scene), scene.private)
+        self._run("REPLACE INTO scenes VALUES (?, ?, ?, ?, ?)", *row)
+        if scene.private != was_private:
+            self._change_audience(scene)
         self._touch()
+
+    def _change_audience(self, scene: Scene) -> None:
+        """A scene's past goes with it, and any channel that shows its prose must follow."""
+        if not scene.private:
+            self._run("DELETE FROM private_entries WHERE campaign = ? AND scene = ?", scene.number)
+            return
+        sql = "SELECT body FROM posts INDEXED BY by_scene WHERE campaign = ? AND scene = ?"
+        for (body,) in self._run(sql, scene.number).fetchall():
+            post: Post = load(body, Post)
+            self.note_private(post)
+            self.note_changed(post)
+
+    def note_private(self, post: Post) -> None:
+        """Note the entries of a post that is in a private scene."""
+        for entry in range(post.first, post.last + 1):
+            self._run("REPLACE INTO private_entries VALUES (?, ?, ?)", entry, post.scene)
+
+    def note_changed(self, post: Post) -> None:
+        """Have every channel that shows a post look at it again."""
+        sql = "UPDATE excerpts SET changes = changes + 1 WHERE campaign = ? AND post = ?"
+        self._run(sql, post.number)
 
     def cast(self, scene: int) -> dict[str, bool]:
         """The ids of those who have acted or posted there, in order, and whether anyone saw it."""
@@ -39,7 +78,7 @@ class Scenes(CampaignRows):
         """Add to a scene's cast whoever speaks or acts in a post. Upkeep adds nobody."""
         renames = Renames(self._database, self._campaign)
         if post.speaker:
-            self._note(post, post.speaker, openly=True)
+            self._note(post, post.speaker, openly=not post.is_only_whispered)
         for entry in entries:
             if entry.renaming:
                 renames.move("casts", entry.renaming.names)

@@ -15,8 +15,7 @@ from rollbook.render import FORMATS
 
 
 def forum_reply(ctx: SeatContext, command: ForumReply) -> Answer:
-    store = ctx.store
-    scene = store.scenes.titled(command.scene) if command.scene else usual_scene(store, ctx.seat)
+    scene = ctx.secrecy.scene(command.scene) if command.scene else usual_scene(ctx.viewpoint)
     compose = last_reply if command.again else new_reply
     reply = compose(_session(ctx), scene.number)
     transcript = reply.transcript

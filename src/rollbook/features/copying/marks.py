@@ -3,8 +3,17 @@
 from msgspec.structs import replace
 
 from rollbook.core.refusal import Refusal
+from rollbook.referee.seat import PUBLIC
 from rollbook.referee.viewpoint import Viewpoint
-from rollbook.store.model import Copied
+from rollbook.store.model import Copied, Scene
+
+
+def copyable(viewpoint: Viewpoint, number: int) -> Scene:
+    """A scene that may be copied for a forum, as a spectator finds it."""
+    scene = viewpoint.secrecy.scene(number)
+    if scene.private:
+        raise Refusal("illegal", f"{scene.title} is private, so nothing is copied from it.")
+    return viewpoint.of(PUBLIC).secrecy.scene(number)
 
 
 def note_copied(viewpoint: Viewpoint, number: int, through: int, edits: int) -> None:
@@ -13,9 +22,9 @@ def note_copied(viewpoint: Viewpoint, number: int, through: int, edits: int) -> 
     A repeat changes nothing.
     """
     store = viewpoint.store
-    scene = store.scenes.numbered(number)
+    scene = store.scenes.numbered(copyable(viewpoint, number).number)
     seat = viewpoint.seat.number
-    if store.posts.post(through).scene != scene.number:
+    if through not in store.posts.numbers(scene.number, before=through + 1, most=1):
         raise Refusal("malformed", f"Post {through} is in another scene.")
     before = scene.copied_by(seat)
     last = max(through, before.last)

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from rollbook.core.refusal import Refusal
 from rollbook.core.report import Block, Fact, Line, Prose, Transcript
 from rollbook.features.catching_up.differences import differences
 from rollbook.features.catching_up.statements import Statements
 from rollbook.features.copying.awaited import awaited_lines
 from rollbook.features.copying.defusing import defused
+from rollbook.features.copying.marks import copyable
 from rollbook.features.copying.status import status
 from rollbook.features.copying.working import Working
 from rollbook.features.reading.story_entries import is_story
@@ -35,7 +37,7 @@ class Reply(Struct, frozen=True):
 
 def new_reply(session: Session, scene: int, receipts: str = "") -> Reply:
     """What the seat has not copied. `receipts` is the address that a receipt's code is added to."""
-    stored = session.store.scenes.numbered(scene)
+    stored = copyable(session, scene)
     copied = stored.copied_by(session.seat.number)
     posts = session.store.posts.page(scene, copied.last + 1, MOST_POSTS + 1)
     edited = _edited(session, stored, copied.last, copied.edits)
@@ -47,7 +49,7 @@ def new_reply(session: Session, scene: int, receipts: str = "") -> Reply:
 
 def last_reply(session: Session, scene: int, receipts: str = "") -> Reply:
     """The stretch that the seat copied last, as it stands today."""
-    stored = session.store.scenes.numbered(scene)
+    stored = copyable(session, scene)
     copied = stored.copied_by(session.seat.number)
     page = session.store.posts.page(scene, copied.first, MOST_POSTS)
     posts = [post for post in page if post.number <= copied.last]
@@ -58,8 +60,10 @@ def last_reply(session: Session, scene: int, receipts: str = "") -> Reply:
 
 
 def one_post(session: Session, number: int, receipts: str = "") -> Transcript:
-    post = session.store.posts.post(number)
-    scene = session.store.scenes.numbered(post.scene)
+    scene = copyable(session, session.post(number).scene)
+    post = session.public.readable_post(number)
+    if post is None:
+        raise Refusal("illegal", "That post is all whispered, so nothing is copied from it.")
     return _Writer(session, scene, receipts).one_post(post)
 
 

@@ -9,6 +9,7 @@ from rollbook.features.drafts.model import Draft, Writing
 from rollbook.features.drafts.save_history import has_news, having_heard, starting_point
 from rollbook.features.drafts.storage import Drafts
 from rollbook.referee.seat import Seat
+from rollbook.referee.secrecy import SecrecyFilter
 from rollbook.store.campaign_store import CampaignStore
 from rollbook.store.model import Post
 
@@ -31,7 +32,7 @@ def with_writing(store: CampaignStore, seat: Seat, writing: Writing) -> Draft:
     if seat.role == "spectator":
         raise Refusal("forbidden", "Posting is for players and the GM.")
     require_short(writing.prose, writing.lines, writing.prose_was, writing.lines_was)
-    scene = store.scenes.numbered(writing.scene)
+    scene = SecrecyFilter(store, seat).scene(writing.scene)
     draft = store.rows(Drafts).get(seat.number, scene.number, writing.voice)
     if writing.id > draft.id:
         return _caught_up(draft, writing)
@@ -57,7 +58,7 @@ def is_a_correction(store: CampaignStore, draft: Draft, prose: str) -> bool:
     """Whether the draft corrects a post, and this prose is still a version of that post's."""
     if not draft.corrects:
         return False
-    return WORDS.carries_on(store.posts.post(draft.corrects).prose, prose)
+    return WORDS.carries_on(store.posts.post(draft.corrects).written, prose)
 
 
 def _merged(draft: Draft, was: str, now: str) -> Draft:
@@ -82,10 +83,10 @@ def _with_late_prose(draft: Draft, post: Post | None, was: str, now: str) -> Dra
         return _merged(draft, was, now)
     if not WORDS.corrects(was, now):
         return _merged(draft, "", WORDS.added(was, now))
-    if post is None or not post.prose or draft.corrects:
+    if post is None or not post.written or draft.corrects:
         return _merged(draft, "", now)
-    corrected = _merged(replace(draft, prose=WORDS.joined(post.prose, draft.prose)), was, now)
-    if corrected.prose.strip() == post.prose:
+    corrected = _merged(replace(draft, prose=WORDS.joined(post.written, draft.prose)), was, now)
+    if corrected.prose.strip() == post.written:
         return draft
     return replace(corrected, corrects=post.number)
 

@@ -44,7 +44,7 @@ def names_to_offer(ctx: SeatContext, scene: int | None) -> tuple[list[str], bool
     """
     if scene is None or not _is_large(ctx):
         return ctx.secrecy.characters.names(), False
-    cast = [sheet.name for sheet in ctx.secrecy.cast_of(ctx.store.scenes.numbered(scene))]
+    cast = [sheet.name for sheet in ctx.secrecy.cast_of(ctx.secrecy.scene(scene))]
     return list(dict.fromkeys([*cast, *ctx.secrecy.own_in_play()])), True
 
 

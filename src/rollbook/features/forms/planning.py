@@ -258,7 +258,7 @@ def _present_values(
     if not subject:
         return {}
     if kind is SetScene:
-        scene = ctx.secrecy.known_part(ctx.store.scenes.titled(subject))
+        scene = ctx.secrecy.scene(subject)
         return asdict(scene) | {"cast": scene.named}
     own_slots = slots(kind)
     if own_slots and own_slots[0].spec.value is CHARACTERS:

@@ -130,7 +130,7 @@ def _has_terms(ctx: SeatContext, entry: Entry, terms: list[str]) -> bool:
 def _in_scene(ctx: SeatContext, title: str, before: int, name: str | None) -> Iterator[Entry]:
     """A scene's entries, newest first. With a name, only those with that character in them."""
     log = ctx.store.log
-    scene = ctx.store.scenes.titled(title)
+    scene = ctx.secrecy.scene(title)
     for post in ctx.store.posts.latest_first(scene.number):
         last = min(post.last, before - 1)
         for number in reversed(range(post.first, last + 1)):
@@ -164,7 +164,7 @@ def _row(ctx: SeatContext, entry: Entry, reversed_by: Entry | None) -> Data:
         "line": entry.line if ctx.secrecy.sees_line_of(entry) else None,
         "dice": entry.dice if sees_all else None,
         "by_hand": any(roll.by_hand for roll in report.rolls),
-        "secret": entry.secret,
+        "secret": ctx.secrecy.as_known(entry).secret,
         "undone": reversed_by is not None,
         "reversed_by": reversed_by.number if reversed_by else None,
     }

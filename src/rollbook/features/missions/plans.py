@@ -26,8 +26,7 @@ LARGEST_PARTY = 6
 
 def list_tasks(ctx: SeatContext, command: ListTasks) -> None:
     ctx.title = "Tasks"
-    scenes = ctx.store.scenes
-    shown = [scenes.titled(command.scene)] if command.scene else scenes.every()
+    shown = [ctx.secrecy.scene(command.scene)] if command.scene else ctx.secrecy.scenes()
     called = _called(ctx)
     rows = []
     for scene in shown:
@@ -56,7 +55,7 @@ def plan_of(session: Session, scene: int, voice: str) -> MissionPlan | None:
     tasks = _tasks_in(ctx, scene)
     if not tasks:
         return MissionPlan(kind, [])
-    if ctx.store.scenes.numbered(scene).closed:
+    if ctx.secrecy.scene(scene).closed:
         return MissionPlan(kind, [PlannedTask(task, [], {}, None) for task in tasks], is_open=False)
     playing = voice if ctx.seat.acts_for(voice) else ""
     called = _called(ctx, scene)
@@ -106,7 +105,7 @@ def _called(ctx: SeatContext, scene: int | None = None) -> dict[int | None, list
 def _party(ctx: SeatContext, scene: int) -> list[Character]:
     """The players' characters. Only those in the scene, if it names a cast or they are many."""
     played = ctx.sheets(name for seat in ctx.store.rows(Seats).taken() for name in seat.plays)
-    whole = ctx.store.scenes.numbered(scene)
+    whole = ctx.secrecy.scene(scene)
     there = ctx.secrecy.cast_of(whole)
     if not played:  # the GM enters everyone's rolls
         played = public_sheets(there)

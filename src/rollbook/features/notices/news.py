@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache, partial
 from typing import NamedTuple
 
 from rollbook.core.refusal import Refusal
@@ -11,7 +12,8 @@ from rollbook.core.wording import lasting
 from rollbook.features.notices.model import Listener, Notice
 from rollbook.features.notices.storage import Listeners
 from rollbook.features.notices.verbs import Feed
-from rollbook.features.reading.storage import Bookmarks, StoryPosts
+from rollbook.features.reading.scene_story import SceneStory
+from rollbook.features.reading.storage import Bookmarks
 from rollbook.features.seats.storage import Seats
 from rollbook.features.waits.awaited import waits
 from rollbook.features.waits.model import Wait
@@ -21,6 +23,7 @@ from rollbook.store.model import Post
 from rollbook.store.tokens import digest, new_token
 
 MOST_NOTICES = 50
+_PRIVATE = "Open the table to read it."  # a notice passes through other hands and lock screens
 
 
 def listener_of(ctx: SeatContext) -> Listener:
@@ -46,6 +49,8 @@ def catch_up(ctx: SeatContext, listener: Listener) -> list[datetime]:
     if listener.wants_posts:
         for post in _new_posts(ctx, listener):
             text = f"{post.speaker or post.by} posted."
+            if post.parts and not post.prose:
+                text = _PRIVATE
             news.append(_News("", "A new post", text, post.scene, post.number))
     news += _of_moves(ctx, listener, own)
     for each in news:
@@ -71,8 +76,10 @@ def _concerns_seat(ctx: SeatContext, wait: Wait) -> bool:
 
 def _add_notice(ctx: SeatContext, listener: Listener, news: _News) -> None:
     number = listener.last_notice + 1
-    title = f"{news.title} in {ctx.store.scenes.numbered(news.scene).title}"
-    notice = Notice(number, ctx.now, news.key, title, news.text, news.scene, news.post)
+    scene = ctx.secrecy.scene(news.scene)
+    title = f"{news.title} in {'a private scene' if scene.private else scene.title}"
+    text = _PRIVATE if scene.private else news.text
+    notice = Notice(number, ctx.now, news.key, title, text, news.scene, news.post)
     listener.notices.append(notice)
 
 
@@ -84,12 +91,13 @@ def _of_moves(ctx: SeatContext, listener: Listener, own: list[Wait]) -> Iterator
             # The key leaves out the wording and the time, which a rename or a deadline changes.
             counts[move.since, move.verb] += 1
             key = f"{move.since} {move.verb} {counts[move.since, move.verb]}"
-            latest = max(ctx.store.rows(StoryPosts).latest(wait.scene, most=1), default=0)
+            latest = max(SceneStory(ctx.viewpoint, wait.scene).latest(most=1), default=0)
             telling_post = latest if latest > listener.last_post else 0
-            yield _News(key, "Your move", f"{move.what}.", wait.scene, telling_post)
+            what = move.what if wait.post else "A secret roll awaits your answer"
+            yield _News(key, "Your move", f"{what}.", wait.scene, telling_post)
             if wait.due and wait.urgency == "near":
                 left = lasting((wait.due - ctx.now).total_seconds())
-                text = f"{move.what}, within {left}."
+                text = f"{what}, within {left}."
                 yield _News(f"{key} near", "A deadline is near", text, wait.scene)
         elif wait.is_overdue and not move.overdue:  # or else the referee is about to play it
             key = f"{move.since} {move.verb} {move.who} overdue"
@@ -107,12 +115,11 @@ def is_news(ctx: SeatContext, listener: Listener, notice: Notice) -> bool:
 
 def _new_posts(ctx: SeatContext, listener: Listener) -> Iterator[Post]:
     """What others have posted in the seat's scenes since it was last looked at."""
-    follows: dict[int, bool] = {}  # by scene
-    for post in ctx.store.posts.since(listener.last_post):
-        if post.scene not in follows:
-            follows[post.scene] = _follows_scene(ctx, post.scene)
-        is_for_seat = follows[post.scene] and post.seat != listener.seat
-        if is_for_seat and ctx.store.rows(StoryPosts).has(post):
+    follows = cache(partial(_follows_scene, ctx))
+    story_of = cache(partial(SceneStory, ctx.viewpoint))
+    for post in ctx.secrecy.posts(ctx.store.posts.since(listener.last_post)):
+        is_for_seat = bool(post.parts) or follows(post.scene)
+        if is_for_seat and post.seat != listener.seat and story_of(post.scene).has(post):
             yield post
 
 
@@ -120,7 +127,7 @@ def _follows_scene(ctx: SeatContext, scene: int) -> bool:
     """A player follows the scenes where they have a character or have posted. Others follow all."""
     if ctx.seat.role != "player":
         return True
-    cast = ctx.secrecy.cast_of(ctx.store.scenes.numbered(scene))
+    cast = ctx.secrecy.cast_of(ctx.secrecy.scene(scene))
     has_a_character = any(sheet.name in ctx.seat.plays for sheet in cast)
     return has_a_character or ctx.store.posts.has_any(scene, ctx.seat.number)
 

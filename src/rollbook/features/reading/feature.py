@@ -10,9 +10,11 @@ from rollbook.store.log import LogStore
 
 def _note_if_story(stored: StoredPost) -> None:
     log = LogStore(stored.database, stored.campaign)
-    was_written = bool(stored.post.prose) or stored.post.edited
-    if was_written or any(is_story(entry, log, stored.catalogue) for entry in stored.entries):
-        StoryPosts(stored.database, stored.campaign).note(stored.post)
+    post = stored.post
+    was_written = bool(post.prose) or post.edited
+    is_open = was_written or any(is_story(each, log, stored.catalogue) for each in stored.entries)
+    if is_open or post.is_only_whispered:
+        StoryPosts(stored.database, stored.campaign).note(post, whispered=not is_open)
 
 
 FEATURE = Feature(

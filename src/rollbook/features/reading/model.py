@@ -27,7 +27,7 @@ class Passage(Struct, frozen=True):
 
     @property
     def is_empty(self) -> bool:
-        return not (self.post.prose or self.post.edited or self.post.refused or self.results)
+        return not (self.post.written or self.post.edited or self.post.refused or self.results)
 
 
 class Thread(Struct, frozen=True):

@@ -10,7 +10,7 @@ from rollbook.store.model import Post
 
 
 def passage_of(viewer: Viewpoint, post: Post, *, whole: bool = False) -> Passage:
-    """The post with the results that are story. If `whole`, it has all but the sealed ones."""
+    """A filtered post with the results that are story, or if `whole`, all but the sealed ones."""
     log = viewer.store.log
     told = []
     movers = set()
@@ -22,9 +22,9 @@ def passage_of(viewer: Viewpoint, post: Post, *, whole: bool = False) -> Passage
             result = result_of(viewer, entry)
             gist = gist_of(result.report, entry, viewer.store.book_after(entry.number))
             told.append(Told(result, gist, in_story))
-    has_no_voice = not (post.speaker or post.prose or post.ooc)
+    has_no_voice = not (post.speaker or post.written or post.ooc)
     mover = movers.pop() if has_no_voice and len(movers) == 1 else ""
-    return Passage(viewer.secrecy.own_part(post), told, mover=mover)
+    return Passage(post, told, mover=mover)
 
 
 def _mover(viewer: Viewpoint, entry: Entry) -> str:

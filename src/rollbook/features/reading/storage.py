@@ -4,8 +4,13 @@ from collections.abc import Iterable
 
 from rollbook.core.renaming import Names
 from rollbook.store.campaigns import CampaignRows
+from rollbook.store.codec import dump
 from rollbook.store.model import Post
 from rollbook.store.posts import END
+
+Numbers = list[int]
+
+_NOT_AMONG = "post NOT IN (SELECT value FROM json_each(?))"
 
 TABLES = (
     """CREATE TABLE story_posts (  -- those that a thread shows
@@ -13,8 +18,10 @@ TABLES = (
         scene INTEGER NOT NULL,
         post INTEGER NOT NULL,
         seat INTEGER NOT NULL,  -- that sent it
+        whispered INTEGER NOT NULL,  -- it is story only for those who read a whisper in it
         PRIMARY KEY (campaign, scene, post)
     ) WITHOUT ROWID""",
+    "CREATE INDEX by_whispered ON story_posts (campaign, scene, post) WHERE whispered",
     """CREATE TABLE read_ahead (  -- posts that were read beyond a seat's bookmark
         campaign INTEGER NOT NULL REFERENCES campaigns,
         seat INTEGER NOT NULL,
@@ -26,27 +33,31 @@ TABLES = (
 
 
 class StoryPosts(CampaignRows):
-    def note(self, post: Post) -> None:
-        sql = "INSERT OR IGNORE INTO story_posts VALUES (?, ?, ?, ?)"
-        self._run(sql, post.scene, post.number, post.seat)
+    """`without` are the numbers of the posts that the reader may not know of."""
 
-    def has(self, post: Post) -> bool:
-        return self.following(post.scene, post.number, most=1) == [post.number]
+    def note(self, post: Post, *, whispered: bool) -> None:
+        sql = "REPLACE INTO story_posts VALUES (?, ?, ?, ?, ?)"
+        self._run(sql, post.scene, post.number, post.seat, whispered)
 
-    def latest(self, scene: int, *, most: int, before: int = END) -> list[int]:
+    def has(self, post: Post, without: Numbers) -> bool:
+        return self.following(post.scene, post.number, without, most=1) == [post.number]
+
+    def whispered(self, scene: int) -> list[int]:
+        sql = """SELECT post FROM story_posts INDEXED BY by_whispered
+            WHERE campaign = ? AND scene = ? AND whispered"""
+        return [post for (post,) in self._run(sql, scene)]
+
+    def latest(self, scene: int, without: Numbers, *, most: int, before: int = END) -> list[int]:
         """The numbers of a scene's last few posts, the latest first."""
-        sql = """SELECT post FROM story_posts WHERE campaign = ? AND scene = ? AND post < ?
-            ORDER BY post DESC LIMIT ?"""
-        return [post for (post,) in self._run(sql, scene, before, most)]
+        sql = f"""SELECT post FROM story_posts WHERE campaign = ? AND scene = ? AND post < ?
+            AND {_NOT_AMONG} ORDER BY post DESC LIMIT ?"""
+        return [post for (post,) in self._run(sql, scene, before, dump(without), most)]
 
-    def following(self, scene: int, start: int, *, most: int) -> list[int]:
+    def following(self, scene: int, start: int, without: Numbers, *, most: int) -> list[int]:
         """The numbers of a scene's posts from `start` on."""
-        sql = """SELECT post FROM story_posts WHERE campaign = ? AND scene = ? AND post >= ?
-            ORDER BY post LIMIT ?"""
-        return [post for (post,) in self._run(sql, scene, start, most)]
-
-    def every(self, scene: int) -> list[int]:
-        return self.following(scene, 1, most=END)
+        sql = f"""SELECT post FROM story_posts WHERE campaign = ? AND scene = ? AND post >= ?
+            AND {_NOT_AMONG} ORDER BY post LIMIT ?"""
+        return [post for (post,) in self._run(sql, scene, start, dump(without), most)]
 
 
 class Bookmarks(CampaignRows):
@@ -69,28 +80,29 @@ class Bookmarks(CampaignRows):
             row = (self._campaign.id, seat, scene, read, voice)
             self._database.write("REPLACE INTO bookmarks VALUES (?, ?, ?, ?, ?)", *row)
 
-    def unread(self, seat: int, scene: int, most: int) -> list[int]:
+    def unread(self, seat: int, scene: int, without: Numbers, most: int) -> list[int]:
         """The numbers of the first few story posts by others that the seat has not read."""
         read, _ = self.get(seat, scene)
-        sql = """SELECT post FROM story_posts AS story
+        sql = f"""SELECT post FROM story_posts AS story
             WHERE campaign = ? AND scene = ? AND post > ? AND seat != ? AND NOT EXISTS (
                 SELECT 1 FROM read_ahead WHERE campaign = story.campaign AND seat = ?
                 AND scene = story.scene AND post = story.post
-            ) ORDER BY post LIMIT ?"""
-        return [post for (post,) in self._run(sql, scene, read, seat, seat, most)]
+            ) AND {_NOT_AMONG} ORDER BY post LIMIT ?"""
+        rows = self._run(sql, scene, read, seat, seat, dump(without), most)
+        return [post for (post,) in rows]
 
     def has_read(self, seat: int, scene: int, post: int) -> bool:
         read, _ = self.get(seat, scene)
         sql = "SELECT 1 FROM read_ahead WHERE campaign = ? AND seat = ? AND scene = ? AND post = ?"
         return post <= read or self._run(sql, seat, scene, post).fetchone() is not None
 
-    def note_seen(self, seat: int, scene: int, posts: Iterable[int]) -> None:
+    def note_seen(self, seat: int, scene: int, posts: Iterable[int], without: Numbers) -> None:
         """Note these posts as read. The bookmark moves up as far as the first unread one."""
         for post in posts:
             if not self.has_read(seat, scene, post):
                 row = (self._campaign.id, seat, scene, post)
                 self._database.write("INSERT INTO read_ahead VALUES (?, ?, ?, ?)", *row)
-        first_unread = min(self.unread(seat, scene, most=1), default=END)
+        first_unread = min(self.unread(seat, scene, without, most=1), default=END)
         sql = """SELECT max(post) FROM read_ahead
             WHERE campaign = ? AND seat = ? AND scene = ? AND post < ?"""
         (reached,) = self._run(sql, seat, scene, first_unread).fetchone()

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rollbook.features.reading.model import Passage
 from rollbook.features.reading.passages import passage_of
-from rollbook.features.reading.storage import StoryPosts
+from rollbook.features.reading.scene_story import SceneStory
 from rollbook.referee.jobs import Job
 from rollbook.referee.session import Session
 from rollbook.store.model import Scene
@@ -46,9 +46,10 @@ class Story:
         self._told = 0
         self._places: list[_Place] = []
         for number in sorted(set(telling.scenes)):
-            scene = self._reader.scene(number)
-            posts = session.store.rows(StoryPosts).every(number)
-            self._places += [_Place(scene, post) for post in posts]
+            if session.scene(number).private and telling.as_spectator:
+                continue
+            story = SceneStory(self._reader, number)
+            self._places += [_Place(story.scene, post) for post in story.following(1)]
 
     @property
     def pages(self) -> int:
@@ -91,12 +92,12 @@ class Story:
         """What the story tells of a post, if anything. Results taken back are left out."""
         post = self._reader.post(number)
         if post.ooc and not self._telling.with_asides:
-            post = replace(post, prose="")
+            post = replace(post, prose="", parts=())
         results = []
         if self._telling.with_results:
             told = passage_of(self._reader, post).results
             results = [each for each in told if each.result.standing]
-        return Passage(post, results) if post.prose or results else None
+        return Passage(post, results) if post.written or results else None
 
 
 def _as_html(session: Session, telling: Telling) -> bytes:

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from rollbook.features.reading import threads
 from rollbook.features.reading.model import Passage, SceneSummary, Thread
 from rollbook.features.reading.passages import passage_of
-from rollbook.features.reading.storage import Bookmarks, StoryPosts
+from rollbook.features.reading.scene_story import SceneStory
+from rollbook.features.reading.storage import Bookmarks
 from rollbook.referee.session import Session
 
 
@@ -20,20 +21,14 @@ class ReadingView:
         self._secrecy = session.secrecy
 
     def summaries(self) -> list[SceneSummary]:
-        found = []
-        for summary in threads.summaries(self._session.context()):
-            scene = self._secrecy.known_part(summary.scene)
-            latest = self._secrecy.own_part(summary.latest) if summary.latest else None
-            found.append(replace(summary, scene=scene, latest=latest))
-        return found
+        return threads.summaries(self._session.context())
 
     def thread(self, scene: int, start: int | None, size: int) -> Thread:
-        found = threads.thread(self._session.context(), scene, start, size)
-        return replace(found, posts=list(map(self._secrecy.own_part, found.posts)))
+        return threads.thread(self._session.context(), scene, start, size)
 
     def last_page(self, scene: int, size: int) -> int:
         """The post with which a page must start, to end with the scene's latest."""
-        return min(self._store.rows(StoryPosts).latest(scene, most=size), default=1)
+        return min(SceneStory(self._session, scene).latest(most=size), default=1)
 
     def passages(self, scene: int, thread: Thread, asked_for: int | None) -> list[Passage]:
         """The thread's posts with their results.
@@ -42,10 +37,9 @@ class ReadingView:
         story. That is how someone sees the secret roll or the edit that they have just sent.
         """
         posts = {post.number: post for post in thread.posts}
-        if asked_for and asked_for in self._store.posts.numbers(
-            scene, before=asked_for + 1, most=1
-        ):
-            posts[asked_for] = self._session.post(asked_for)
+        if asked_for:
+            found = self._secrecy.posts(self._store.posts.page(scene, asked_for, most=1))
+            posts |= {post.number: post for post in found if post.number == asked_for}
         return [
             passage_of(self._session, posts[number], whole=number == asked_for)
             for number in sorted(posts)
@@ -53,20 +47,21 @@ class ReadingView:
 
     def last_post(self, scene: int) -> int:
         """The number of a scene's latest post, whether or not it is story."""
-        return max(self._store.posts.numbers(scene, most=1), default=1)
+        stored = self._store.posts.latest_first(self._secrecy.scene(scene).number)
+        return next((post.number for post in self._secrecy.posts(stored)), 1)
 
     def version(self, scene: int | None, name: str = "") -> object:
         """A value that changes when a page of this scene or sheet would look different."""
         seat = self._session.seat
         shown: list[object] = [seat]
         characters = [name]
-        if scene is not None:
-            stored = self._store.scenes.numbered(scene)
+        if scene is not None and self._secrecy.reads_scene(scene):
+            stored = self._secrecy.scene(scene)
             characters = [*stored.named, *self._secrecy.seen_acting_in(scene), *seat.plays]
             shown.append(replace(stored, copied=()))
             shown.append(self.last_post(scene))
         for each in characters:
-            shown.append(self._store.log.last_noticed(each, self._secrecy.notices_as(each)))
+            shown.append(self._secrecy.last_noticed(each))
         return shown
 
     def mark_read(self, post: int) -> None:
@@ -79,4 +74,4 @@ class ReadingView:
         """Note that the seat has read these posts of a scene, and no others."""
         posts = [self._session.post(number) for number in numbers]
         in_scene = [post.number for post in posts if post.scene == scene]
-        self._store.rows(Bookmarks).note_seen(self._session.seat.number, scene, in_scene)
+        SceneStory(self._session, scene).note_seen(in_scene)

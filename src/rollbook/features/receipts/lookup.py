@@ -88,7 +88,7 @@ def _receipt(store: CampaignStore, entry: Entry) -> Receipt:
     for name in dict.fromkeys(roll.who for roll in _rolls_in(report)):
         rolls[name or entry.by] = [
             Neighbour(near.at, _only_rolls_of(today(name), public(near), log, near.number))
-            for near in log.rolls_around(entry, name, REACH)
+            for near in log.rolls_around(entry, name, REACH, secrecy.scenes_kept_back())
         ]
     amendment = _last_amendment(log, entry)
     amended = public(amendment) if amendment else None

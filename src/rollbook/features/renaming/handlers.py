@@ -38,7 +38,7 @@ def rename(ctx: JudgingContext, command: Rename) -> None:
 
 
 def _is_hidden_but_known(ctx: JudgingContext, name: str) -> bool:
-    return ctx.store.log.is_hidden(name) and ctx.store.log.has_been_met(name)
+    return ctx.store.log.is_hidden(name) and ctx.secrecy.has_met(name)
 
 
 def _is_makeshift(ctx: JudgingContext, name: str) -> bool:

@@ -6,53 +6,69 @@ from rollbook.core.names import exactly
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
 from rollbook.core.wording import listed
+from rollbook.features.scenes.privacy import with_privacy
 from rollbook.features.scenes.verbs import SetScene
 from rollbook.referee.context import SeatContext
 from rollbook.referee.moves import book_moves
-from rollbook.referee.seat import Seat
 from rollbook.referee.usual_scene import choose_scene
+from rollbook.referee.viewpoint import Viewpoint
 from rollbook.store import campaigns
-from rollbook.store.campaign_store import CampaignStore
 from rollbook.store.model import Scene
 
 MOST_SCENES = 2_000
 
 
-def open_scene(store: CampaignStore, seat: Seat, title: str) -> Scene:
-    """The scene of that title, which is made if it is new."""
-    if seat.role == "spectator":
+def open_scene(viewpoint: Viewpoint, title: str) -> Scene:
+    """The seat's scene of that title, which is made if it is new."""
+    store = viewpoint.store
+    if viewpoint.seat.role == "spectator":
         raise Refusal("forbidden", "Starting a scene is for players and the GM.")
-    by_title = {scene.title: scene for scene in store.scenes.every()}
+    by_title = {scene.title: scene for scene in viewpoint.secrecy.scenes()}
     if known := exactly(title, by_title):
         return by_title[known]
-    if len(by_title) >= MOST_SCENES:
+    # To refuse the title of a private scene would tell of it, so the two share that title.
+    titles = [scene.title for scene in store.scenes.every()]
+    if len(titles) >= MOST_SCENES:
         raise Refusal("limit", f"A campaign has at most {MOST_SCENES:,} scenes.")
-    scene = Scene(len(by_title) + 1, title, starter=seat.number)
-    store.scenes.save(scene)
-    return scene
+    number = len(titles) + 1
+    is_taken = exactly(title, titles) is not None
+    store.scenes.save(Scene(number, title, starter=viewpoint.seat.number, shares_title=is_taken))
+    return viewpoint.secrecy.scene(number)
 
 
 def set_scene(ctx: SeatContext, command: SetScene) -> None:
     store = ctx.store
-    scene = open_scene(store, ctx.seat, command.title)
+    before = open_scene(ctx.viewpoint, command.title)
     changes_something = command != SetScene(command.title)
     if changes_something:
-        if not (ctx.by_gm or scene.starter == ctx.seat.number):
+        if not (ctx.by_gm or before.starter == ctx.seat.number):
             raise Refusal("forbidden", "Only the GM, or whoever started a scene, can change it.")
-        scene = _changed(ctx, scene, command)
-        store.scenes.save(scene)
+        changed = _changed(ctx, store.scenes.numbered(before.number), command)
+        store.scenes.save(with_privacy(ctx, changed, command))
         campaigns.review_deadlines(store.database, store.campaign)
+    scene = ctx.secrecy.scene(before.number)
     if not scene.closed:
         choose_scene(store, ctx.seat, scene)
+    _tell_scene(ctx, scene)
+    if before.private and not scene.private:
+        ctx.say("Everyone can read it from here on, and its past posts too.")
+
+
+def _tell_scene(ctx: SeatContext, scene: Scene) -> None:
     cast = [sheet.name for sheet in ctx.secrecy.cast_of(scene)]
     rows = {"Cast": listed(cast), "Thread": scene.thread, "Closed": "yes" if scene.closed else ""}
+    if scene.private:
+        rows["Private to"] = listed(["the GM", *ctx.secrecy.readers_of(scene)])
     ctx.title = f"Scene: {scene.title}"
     ctx.tell(*(Fact(label, text) for label, text in rows.items() if text))
+    if scene.private:
+        ctx.say("Whoever joins the cast can read it from its start.", "aside")
     ctx.result = {
         "title": scene.title,
         "cast": cast,
         "thread": scene.thread,
         "closed": scene.closed,
+        "private": scene.private,
     }
 
 

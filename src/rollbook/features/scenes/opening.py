@@ -10,5 +10,4 @@ from rollbook.store.model import Scene
 def scene_titled(session: Session, title: str) -> Scene:
     """The scene of that title, which is made if it is new."""
     with session.database.transaction(write=True):
-        scene = open_scene(session.store, session.seat, NAME.read(tidy(title)))
-        return session.secrecy.known_part(scene)
+        return open_scene(session, NAME.read(tidy(title)))

@@ -11,12 +11,21 @@ ADDRESS = Address("URL")
 class SetScene(Arrangement, frozen=True, tag="scene"):
     """Start a scene or change one. Your later lines go there."""
 
-    examples = ('scene "The Docks" with=Kira,Tam', 'scene "The Docks" closed=yes')
-    menu = Menu("A scene", "Save the scene", ("with", "thread", "closed"))
+    examples = (
+        'scene "The Docks" with=Kira,Tam',
+        'scene "The Docks" closed=yes',
+        'scene "The Council" private=yes with=Kira',
+    )
+    menu = Menu("A scene", "Save the scene", ("with", "private", "thread", "closed"))
     gm_only = False
     title: str = word(SCENE, label="Title")
     cast: tuple[str, ...] | None = option(
         CHARACTERS_OR_NONE, "who is in it, besides those who act there", key="with", label="Cast"
+    )
+    private: bool | None = option(
+        SWITCH,
+        "only the GMs and the players of its cast can read it, and whoever joins the cast later "
+        "reads it from its start",
     )
     thread: str | None = option(ADDRESS, "where its prose is, or none", label="Its forum thread")
     closed: bool | None = option(SWITCH, "nothing more may be posted there")

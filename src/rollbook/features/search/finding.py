@@ -10,14 +10,20 @@ LONGEST_SEARCH = 200  # characters; any more are ignored
 
 
 def search_posts(session: Session, typed: str, before: int | None, most: int) -> list[Found]:
-    """The latest posts in which the seat can read every word and quoted phrase."""
+    """The latest posts in which the seat can read every word and quoted phrase.
+
+    Private scenes and whispers are not searched, even for those who may read them.
+    """
     terms = terms_of(typed[:LONGEST_SEARCH])
     if not terms:
         return []
     found = []
+    public = session.public
     with session.database.transaction(write=False):
         for number in session.store.rows(PostWords).candidates(terms, before):
-            post = session.post(number)
+            post = public.readable_post(number)
+            if post is None:
+                continue
             passages = passages_of(post, _reasons_shown(session, post))
             words = words_of(post, passages)
             if passages and all(term in words for term in terms):

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from rollbook.referee.seat import OWNER, VISITING_HOST, Seat
-from rollbook.store.campaigns import COLUMNS, Campaign, CampaignRows
+from rollbook.referee.seat_rows import SeatRows
+from rollbook.store.campaigns import COLUMNS, Campaign
 from rollbook.store.codec import dump, load
 from rollbook.store.database import Database
 from rollbook.store.tokens import digest
@@ -19,15 +20,7 @@ def holder_of(database: Database, token: str) -> tuple[Campaign, Seat] | None:
     return Campaign(*campaign), load(body, Seat)
 
 
-class Seats(CampaignRows):
-    def ever(self) -> list[Seat]:
-        """Every seat that an invitation or a chat has given, even those that were revoked."""
-        sql = "SELECT body FROM seats WHERE campaign = ? ORDER BY number"
-        return [load(body, Seat) for (body,) in self._run(sql)]
-
-    def taken(self) -> list[Seat]:
-        return [seat for seat in self.ever() if not seat.revoked]
-
+class Seats(SeatRows):
     def playing(self, character: str) -> Seat | None:
         """The seat of whoever plays a character, given by whole name. The GM's own have none."""
         for seat in self.taken():

@@ -14,7 +14,7 @@ def overview(ctx: SeatContext) -> Overview:
     for seat in ctx.store.rows(Seats).taken():
         for name in seat.plays:
             players.setdefault(name, []).append(seat.person)
-    last_posts = ctx.store.posts.last_of_each()
+    last_posts = ctx.secrecy.last_posts()
     rows = []
     for sheet in visible_sheets(ctx):
         cells: dict[str, Cell] = {

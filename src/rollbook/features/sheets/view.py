@@ -103,7 +103,8 @@ class SheetView:
     def boards(self, scene: int) -> list[Board]:
         """The board of each encounter that began in a scene."""
         ctx = self._session.context()
-        found = self._book.boards(ctx, ctx.sheets(self._store.scenes.cast(scene)))
+        there = self._store.scenes.cast(self._secrecy.scene(scene).number)
+        found = self._book.boards(ctx, ctx.sheets(there))
         return [self._secrecy.board(board) for board in found if ctx.scene_of(board.began) == scene]
 
     def _member(self, sheet: Character) -> CastMember:
@@ -122,7 +123,7 @@ class SheetView:
         )
 
     def _cast_of(self, scene: int) -> list[Character]:
-        return self._secrecy.cast_of(self._store.scenes.numbered(scene))
+        return self._secrecy.cast_of(self._secrecy.scene(scene))
 
     def overview(self) -> Overview:
         return overview(self._session.context())

@@ -18,7 +18,7 @@ def write(store: CampaignStore, public: Session, file: IO[bytes]) -> None:
     done = count(1)
 
     def posts_in(scene: Scene) -> Iterator[tuple[Post, list[Report]]]:
-        for post in store.posts.whole(scene.number):
+        for post in public.secrecy.posts(store.posts.whole(scene.number)):
             yield post, [result.report for result in public.results(post.first, post.last)]
             store.progress(next(done) / total)
 

@@ -14,16 +14,22 @@ from rollbook.referee.context import SeatContext
 from rollbook.referee.moves import book_moves
 from rollbook.referee.seat import Seat
 from rollbook.referee.session import Session
+from rollbook.referee.usual_scene import usual_scene
 from rollbook.store.model import Scene
 
 
 def waits(ctx: SeatContext, scene: int | None = None) -> list[Wait]:
     """All that this seat may know to be awaited, in one scene or in every one."""
-    scene_numbered = cache(ctx.store.scenes.numbered)
+    secrecy = ctx.secrecy
+    scene_numbered = cache(secrecy.scene)
     post_holding = cache(ctx.store.posts.holding)
 
     def scene_of(move: Move) -> Scene:
-        return scene_numbered(ctx.scene_of(move.encounter or move.since))
+        """Whoever must answer what a private scene asks is asked in one that they can read."""
+        number = ctx.scene_of(move.encounter or move.since)
+        if not secrecy.reads_scene(number):
+            return usual_scene(ctx.viewpoint)
+        return scene_numbered(number)
 
     moves = book_moves(ctx, scene)
     # A question that is no part of an encounter holds its character up everywhere, so it stays.
@@ -46,7 +52,7 @@ def waits(ctx: SeatContext, scene: int | None = None) -> list[Wait]:
             deadline=deadline,
             urgency=urgency_of(deadline, ctx.now),
             scene=scene_of(move).number,
-            post=post_holding(move.since).number,
+            post=post_holding(move.since).number if secrecy.reads_scene_of(move.since) else 0,
             players=_players(ctx, move, seats),
         )
         found.append(wait)

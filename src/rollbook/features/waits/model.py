@@ -23,7 +23,7 @@ class Wait(Struct, frozen=True):
     deadline: Deadline | None
     urgency: Urgency
     scene: int
-    post: int  # that asked for it
+    post: int  # that asked for it, or 0 if the seat may not read that
     players: list[Seat]  # who can answer it; if nobody, it is the GM's
 
     @property

@@ -11,13 +11,13 @@ from rollbook.referee.context import SeatContext
 
 
 def status(ctx: SeatContext, command: Status) -> Answer:
-    only_scene = ctx.store.scenes.titled(command.scene).number if command.scene else None
+    only_scene = ctx.secrecy.scene(command.scene).number if command.scene else None
     ctx.title = f"{ctx.store.campaign.name} ({ctx.book.title})"
     under_way = _under_way(ctx, only_scene)
     for text in under_way:
         ctx.say(text)
 
-    titles = {scene.number: scene.title for scene in ctx.store.scenes.every()}
+    titles = {scene.number: scene.title for scene in ctx.secrecy.scenes()}
     says_where = len(titles) > 1 and not only_scene
     awaited = []
     for wait in waits(ctx):

@@ -13,10 +13,13 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Ask, Line, Report
 from rollbook.referee.character_lookup import stored_sheets
 from rollbook.referee.seat import Seat
+from rollbook.referee.seat_rows import SeatRows
+from rollbook.referee.secrecy.audiences import is_among
 from rollbook.referee.secrecy.knowledge import Knowledge
 from rollbook.referee.secrecy.redaction import Redaction, merely_awaited
+from rollbook.referee.secrecy.whispers import Addressing
 from rollbook.store.entry import Entry
-from rollbook.store.model import Post, Scene
+from rollbook.store.model import LastPost, Scene
 
 
 class SecrecyFilter(Knowledge):
@@ -38,13 +41,23 @@ class SecrecyFilter(Knowledge):
         """The entry, old name and new name of each hidden character who lost theirs to a player."""
         return list(self._log.renames.displaced()) if self.seat.is_gm else []
 
-    def known_part(self, scene: Scene) -> Scene:
-        """A scene, without the characters of whom the seat does not know."""
-        return replace(scene, named=tuple(filter(self.knows, scene.named)))
+    def last_posts(self) -> dict[str, LastPost]:
+        """Each character's last post in a scene that the seat may read, by the character's id."""
+        return self._store.posts.last_of_each(self.scenes_kept_back())
+
+    def addressing(self) -> Addressing:
+        """What settles whom this seat's whispers are for."""
+        seats = self._store.rows(SeatRows).taken()
+        return Addressing(self.seat, list(map(self.other_seat, seats)), self.characters)
+
+    def readers_of(self, scene: Scene) -> list[str]:
+        """The players whom the seat knows to be able to read a private scene."""
+        seats = map(self.other_seat, self._store.rows(SeatRows).taken())
+        return [seat.person for seat in seats if not seat.is_gm and is_among(seat, scene.audience)]
 
     def seen_acting_in(self, scene: int) -> list[str]:
         """The ids of those whom the seat could have seen act or post in a scene."""
-        acted = self._store.scenes.cast(scene)
+        acted = self._store.scenes.cast(scene) if self.reads_scene(scene) else {}
         return [id for id, openly in acted.items() if openly or self.seat.is_gm]
 
     def cast_of(self, scene: Scene) -> list[Character]:
@@ -52,12 +65,6 @@ class SecrecyFilter(Knowledge):
         names = [*scene.named, *self.seen_acting_in(scene.number)]
         in_play = [sheet for sheet in stored_sheets(self._store, names) if not sheet.retired]
         return [sheet for sheet in in_play if not sheet.hidden or self.knows(sheet.name)]
-
-    def own_part(self, post: Post) -> Post:
-        """A post, without what only its sender may see."""
-        if post.seat == self.seat.number:
-            return post
-        return replace(post, request=None, digest="", refused="")
 
     def board(self, board: Board) -> Board:
         """An encounter's board. Who faces whom is left out if a secret round settled it."""
@@ -79,6 +86,8 @@ class SecrecyFilter(Knowledge):
         """An awaited move as the seat may see it, or None if it may not know of it."""
         if not self.may_know(move.ask):
             return None
+        if not (move.blocks or self.reads_scene_of(move.since)):
+            return None  # nothing waits for it, and it would name a task of that scene
         if not self.hides(move.who):
             return move
         what = merely_awaited(move.who)
@@ -97,6 +106,7 @@ class SecrecyFilter(Knowledge):
 
     def answer(self, entry: Entry, reversed_by: Entry | None = None) -> Answer:
         """An entry's report and result, as the seat may see them."""
+        entry = self.as_known(entry)
         if self.seat.is_gm:
             report = _with_displaced_names(entry)
             result = entry.result

@@ -1,6 +1,7 @@
 """What a seat may know, as questions about characters, entries and moves."""
 
 from msgspec import convert
+from msgspec.structs import replace
 
 from rollbook.core.names import fold
 from rollbook.core.records import Character, is_of, key_of
@@ -8,30 +9,23 @@ from rollbook.core.report import Ask
 from rollbook.core.tasks import Task
 from rollbook.referee.character_lookup import CharacterLookup
 from rollbook.referee.seat import Seat
+from rollbook.referee.secrecy.audiences import Reader
 from rollbook.store.campaign_store import CampaignStore
-from rollbook.store.entry import Entry, Noticed
+from rollbook.store.entry import Entry, Noticed, visibly_changed
+from rollbook.store.model import Audience
 
 
-class Knowledge:
+class Knowledge(Reader):
     """The questions on which the filter rests. Use it inside one transaction of the database."""
 
     def __init__(self, store: CampaignStore, seat: Seat) -> None:
-        self.seat = seat
+        super().__init__(store, seat)
         self.characters = CharacterLookup(store.log, self.knows, self._seems_up)
-        self._store = store
         self._log = store.log
-
-    def hides(self, name: str) -> bool:
-        """Whether this character's sheet is kept from the seat."""
-        return not self.seat.acts_for(name) and self._log.is_hidden(name)
 
     def hides_sheet(self, sheet: Character) -> bool:
         """The same as `hides`, but it spares a query for a sheet that is not hidden."""
         return sheet.hidden and self.hides(sheet.name)
-
-    def knows(self, name: str) -> bool:
-        """A hidden character's very name is unknown until they act in the open."""
-        return not self.hides(name) or self._log.has_been_met(name)
 
     def _seems_up(self, name: str) -> bool:
         """A hidden character always seems to be up, since only their sheet says otherwise."""
@@ -47,6 +41,24 @@ class Knowledge:
         if fold(name) in map(fold, self.seat.plays):
             return Noticed.PLAYER
         return Noticed.ANYONE
+
+    def last_noticed(self, name: str) -> int:
+        """The number of the last entry that the seat could notice on a character, or else 0."""
+        least = self.notices_as(name)
+        number = self._log.last_noticed(name, least)
+        while number and not self.reads_scene_of(number):
+            entry = self.as_known(self._log.entry(number))
+            if entry.noticed().get(self._name_in(entry, name), Noticed.GM) >= least:
+                break
+            number = self._log.last_noticed(name, least, before=number)
+        return number
+
+    def as_known(self, entry: Entry) -> Entry:
+        """To a seat that may not read its scene, an entry is a secret roll."""
+        if entry.secret or self.reads_scene_of(entry.number):
+            return entry
+        changed = visibly_changed(self._store.book_after(entry.number), entry.changes)
+        return replace(entry, secret=True, visibly_changed=changed)
 
     def sees_change_to(self, entry: Entry, today: Entry, name: str) -> bool:
         """Whether the seat could have learnt of an entry by looking at a sheet before and after.
@@ -69,13 +81,18 @@ class Knowledge:
 
     def is_in_on(self, entry: Entry) -> bool:
         """Whether the entry is either no secret, or a secret that this seat shares."""
+        if not self.reads_scene_of(entry.number):
+            return False
         return self.seat.is_gm or not entry.secret or self._is_party_to(entry)
 
     def _is_party_to(self, entry: Entry) -> bool:
         """Whoever sent a secret roll also sees what corrects or answers it."""
         if entry.secret_from_sender:
             return False
-        if self.is_sender_of(entry):
+        if entry.private_to:
+            name = self._log.renames.today(entry.number)(entry.private_to)
+            return self.is_among(Audience(players_of=(name,)))
+        if self.is_among(Audience(seats=(entry.seat,))):
             return True
         numbers = set(entry.follows)
         if corrected := entry.amends or entry.undoes:
@@ -105,6 +122,7 @@ class Knowledge:
 
         Whom a secret roll was for shows only in what it did to a sheet that is not hidden.
         """
+        entry = self.as_known(entry)
         name_then = self._name_in(entry, name)
         if name_then in self.hidden_in(entry):
             return name_then in entry.acted_openly()
@@ -142,6 +160,8 @@ class Knowledge:
 
     def tells_a_secret(self, ask: Ask) -> bool:
         """Whether the question comes of a secret roll that the seat does not share."""
+        if not self.reads_scene_of(ask.since):
+            return True
         return not ask.routine and not self.is_in_on(self._log.entry(ask.since))
 
 

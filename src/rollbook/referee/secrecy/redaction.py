@@ -62,8 +62,7 @@ class Redaction:
     def _without_unmet_names(self, blocks: tuple[Block, ...]) -> Report:
         """A report of these blocks that names no hidden character whom nobody has met."""
         report = self._entry.report
-        log = self._store.log
-        unmet = [name for name in self._hidden if not log.has_been_met(self._today(name))]
+        unmet = [name for name in self._hidden if not self._knowledge.has_met(self._today(name))]
         kept = tuple(block for block in blocks if not _mentions(block, unmet))
         brief = tuple(
             line for line in report.brief if self._seen(line) and not _mentions(line, unmet)

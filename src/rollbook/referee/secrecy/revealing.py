@@ -33,7 +33,8 @@ def is_unknown(store: CampaignStore, name: str) -> bool:
 
 def _is_published(store: CampaignStore, name: str, before: int) -> bool:
     """Whether the character has already acted openly, or spoken in a post."""
-    if store.log.has_been_met(name, before):
+    private = [scene.number for scene in store.scenes.private()]
+    if store.log.has_been_met(name, private, before):
         return True
-    last = store.posts.last_of_each().get(fold(name))
+    last = store.posts.last_of_each(private).get(fold(name))
     return last is not None and store.posts.post(last.number).speaker == name

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from rollbook.core.report import Block, Fact, Line, Link, Report
 from rollbook.core.wording import listed
 from rollbook.features.copying.choices import copy_choice
+from rollbook.features.copying.marks import copyable
 from rollbook.features.waits.awaited import waits_of
 from rollbook.features.waits.model import Wait
 from rollbook.referee.results import Result
@@ -47,7 +48,7 @@ def nudge(visit: PageRequest, scene: int) -> Report:
         moves.setdefault(people, []).append(_with_deadline(wait))
     rows: list[Block] = [Fact(people, "; ".join(own) + ".") for people, own in moves.items()]
     rows = rows or [Line("Nobody is awaited.")]
-    title = f"Whose move it is in {public.scene(scene).title}"
+    title = f"Whose move it is in {copyable(visit.session, scene).title}"
     return Report(title, (*rows, *_link(visit, "The scene", visit.scene_url(scene))))
 
 

@@ -63,7 +63,7 @@ def corrections(visit: PageRequest) -> Page:
 @page("/c/{slug:str}/posts/{post:str}")
 def edit(visit: PageRequest) -> Page:
     post = visit.session.post(visit.number("post") or 0)
-    return visit.show("posts/edit.html", post=post, prose=post.prose)
+    return visit.show("posts/edit.html", post=post, prose=post.written)
 
 
 @page("/c/{slug:str}/posts/{post:str}", method=HttpMethod.POST, largest=LARGEST_DRAFT)
@@ -78,7 +78,7 @@ def rewrite(visit: PageRequest) -> Page:
         is_untouched = prose.strip() == visit.lines("was")
         if is_untouched:
             return visit.go_to(post)
-        was_changed_elsewhere = post.prose not in ("", visit.lines("was"), prose.strip())
+        was_changed_elsewhere = post.written not in ("", visit.lines("was"), prose.strip())
         if was_changed_elsewhere:
             raise Refusal(
                 "stale", "This post was changed on another page. Saving again replaces that."
