@@ -11,12 +11,13 @@ from rollbook.core.book import Book
 from rollbook.core.dice import Die
 from rollbook.core.names import fold
 from rollbook.core.records import (
-    PRIVATE_NOTES,
     Calls,
     Change,
     Character,
     Data,
+    GmNotes,
     Notes,
+    PlayerNotes,
     is_of,
     key_of,
 )
@@ -24,7 +25,14 @@ from rollbook.core.renaming import texts_in
 from rollbook.core.report import Ask, Fact, Report, Roll
 
 REQUEST_KIND = "request"  # of the record that holds a command until the GM approves it
-_PERSONAL_KINDS = (REQUEST_KIND, *(each.kind for each in (Character, Notes, Calls, *PRIVATE_NOTES)))
+_PERSONAL_KINDS = (
+    Character.kind,
+    Notes.kind,
+    PlayerNotes.kind,
+    GmNotes.kind,
+    Calls.kind,
+    REQUEST_KIND,
+)
 
 
 class Noticed(IntEnum):
