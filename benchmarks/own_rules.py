@@ -69,7 +69,8 @@ CPU = time.process_time
 
 
 def measure(folder):
-    yield from moves()
+    for verb, peer in PEERS.items():
+        yield a_moves_odds(verb, peer)
     path = folder / "bench-rules.toml"
     path.write_text(RULES, "utf-8")
     with Rollbook(folder / "own.db") as own, Rollbook(folder / "force.db") as force:
@@ -108,27 +109,30 @@ PEERS = {
     ),
     "best": lambda: die(6).highest(4, 3).map(lambda total: "High" if total >= 13 else "Low"),
 }
-ROUNDS = 101
 
 
-def moves():
-    """Our side has rules that were loaded afresh for each round, and never asked for odds."""
-    for verb, peer in PEERS.items():
-        unused = [load_rules(RULES) for _ in range(ROUNDS + 1)]
-        move = unused[0].moves[verb]
-        targets = (Party(Standing("Bo")),) if move.needs_target else ()
-        play = Play(verb, Party(Standing("Ana")), targets)
+def a_moves_odds(verb, peer):
+    """The rules are loaded afresh for each round, off the clock, so nothing is remembered."""
+    move = load_rules(RULES).moves[verb]
+    targets = (Party(Standing("Bo")),) if move.needs_target else ()
+    play = Play(verb, Party(Standing("Ana")), targets)
+    loaded = []
 
-        def ours(unused=unused, play=play):
-            return outcome_odds(unused.pop(), play)
+    def load():
+        loaded[:] = [load_rules(RULES)]
 
-        def theirs(peer=peer):
-            outcomes = peer()
-            return dict(zip(outcomes.outcomes(), outcomes.probabilities(), strict=True))
+    def ours():
+        return outcome_odds(loaded[0], play)
 
-        assert ours() == theirs(), verb
-        what = f"Odds of {move.written.roll} ({verb}) against icepool"
-        yield ratio(what, *medians(ours, theirs, rounds=ROUNDS, clock=CPU), at_most=1)
+    def theirs():
+        outcomes = peer()
+        return dict(zip(outcomes.outcomes(), outcomes.probabilities(), strict=True))
+
+    load()
+    assert ours() == theirs(), verb
+    # Each side follows a load, which leaves the processor's own caches equally cold for both.
+    _, mine, _, icepools = medians(load, ours, load, theirs, rounds=101, clock=CPU)
+    return ratio(f"Odds of {move.written.roll} ({verb}) against icepool", mine, icepools, at_most=1)
 
 
 def sure_hits(trials, chance):

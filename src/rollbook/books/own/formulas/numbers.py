@@ -40,3 +40,8 @@ def rounded_down(value: Exact, halves: bool) -> Exact:
     if halves:
         return bounded(Fraction(floor(2 * value), 2))
     return floor(value)
+
+
+def are_plain(values: list[Exact]) -> bool:
+    """Whether they are all whole and within bounds, so that nothing would round or limit them."""
+    return set(map(type, values)) == {int} and max(map(abs, values)) <= LARGEST

@@ -73,10 +73,14 @@ class Uses(Struct, frozen=True):
 
 
 def uses_of(formulas: Iterable[Node | None]) -> Uses:
+    return _uses_among(walk(*formulas))
+
+
+def _uses_among(walked: Iterable[Node]) -> Uses:
     totals = {}
     readings = {}
     is_subject = False
-    for node in walk(*formulas):
+    for node in walked:
         if isinstance(node, Named) and not is_subject:
             totals[node.name] = True
         # A reading's subject is the next part in the walk.
@@ -127,15 +131,16 @@ class Plan:
             if line.name not in needed.names:
                 continue
             earlier = {each.name for each in lines[:place]}
-            takes = uses_of([line]).among(earlier)
+            nodes = list(walk(line))
+            takes = _uses_among(nodes).among(earlier)
             watchers = tuple(reading for name, reading in needed.readings if name == line.name)
             stage = Stage(
                 line,
-                size=steps_of(line),
+                size=sum(node.steps() for node in nodes),
                 takes=takes,
                 watchers=watchers,
                 totals_matter=line.name in needed.totals or not only_adds_dice(line.formula),
-                rolls=has_dice(line),
+                rolls=any(node.rolls() for node in nodes),
                 kept=needed.among({*earlier, line.name}),
             )
             stages.append(stage)

@@ -8,7 +8,7 @@ from math import lcm
 
 from rollbook.books.own.formulas.branching import Branches, Spread, Tally, Work
 from rollbook.books.own.formulas.dice import Dice, is_one_group
-from rollbook.books.own.formulas.numbers import Exact
+from rollbook.books.own.formulas.numbers import Exact, are_plain
 from rollbook.books.own.formulas.plans import Line, Plan, Stage, Uses
 from rollbook.books.own.formulas.scope import Rolled, Scope, Thrown
 from rollbook.books.own.formulas.throws import throws
@@ -84,19 +84,25 @@ def _spread_of_stage(stage: Stage, scope: Scope, work: Work) -> Spread[Rolled]:
 
 def _spread(formula: Node, scope: Scope, work: Work) -> Spread[Rolled]:
     if isinstance(formula, Line):
-        inner = _spread(formula.formula, scope, work)
-        finished = [
-            (Rolled(formula.finish(rolled.value, scope), rolled.faces, rolled.natural), ways)
-            for rolled, ways in inner.ways
-        ]
-        return Spread(finished, inner.total)
-    if not has_dice(formula):
-        return Spread([(Rolled(formula.value(scope)), 1)], 1)
+        return _finished(formula, _spread(formula.formula, scope, work), scope)
     if isinstance(formula, Sum):
         return _sum(formula, scope, work)
     if isinstance(formula, Dice) and is_one_group(formula):
         return _group(formula.pool(scope), scope, work)
+    if not has_dice(formula):
+        return Spread([(Rolled(formula.value(scope)), 1)], 1)
     return _every_branch(formula, scope, work)
+
+
+def _finished(line: Line, spread: Spread[Rolled], scope: Scope) -> Spread[Rolled]:
+    values = [rolled.value for rolled, _ in spread.ways]
+    if not scope.modifiers.get(line.name) and are_plain(values):
+        return spread
+    finished = [
+        (Rolled(line.finish(rolled.value, scope), rolled.faces, rolled.natural), ways)
+        for rolled, ways in spread.ways
+    ]
+    return Spread(finished, spread.total)
 
 
 def _group(pool: DicePool | None, scope: Scope, work: Work) -> Spread[Rolled]:
@@ -115,8 +121,20 @@ def _sum(formula: Sum, scope: Scope, work: Work) -> Spread[Rolled]:
     if terms[0].sign == 1:
         spread = _spread(terms.pop(0).formula, scope, work)
     for term in terms:
-        spread = add(spread, term.sign, _spread(term.formula, scope, work), scope, work)
+        other = _spread(term.formula, scope, work)
+        first, _ = other.ways[0]
+        is_a_number = other.total == 1 and first == Rolled(first.value)
+        if is_a_number:
+            spread = _shifted(spread, term.sign * first.value, work)
+        else:
+            spread = add(spread, term.sign, other, scope, work)
     return spread
+
+
+def _shifted(spread: Spread[Rolled], by: Exact, work: Work) -> Spread[Rolled]:
+    work.spend(len(spread.ways) * (2 if isinstance(by, int) else 15))
+    ways = [(Rolled(each.value + by, each.faces, each.natural), n) for each, n in spread.ways]
+    return Spread(ways, spread.total)
 
 
 def _add_totals(

@@ -33,7 +33,7 @@ def walk(*formulas: Node | None) -> Iterator[Node]:
     while waiting:
         node = waiting.pop()
         yield node
-        waiting.extend(reversed(node.parts()))
+        waiting += node.parts()[::-1]
 
 
 def has_dice(formula: Node | None) -> bool:

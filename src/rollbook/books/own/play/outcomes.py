@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rollbook.books.own.play.telling import include, label_of, say, tell_steps
 from rollbook.books.own.records import Sheet
 from rollbook.books.own.rules.results import Played, Step
+from rollbook.books.own.rules.sheet import is_out
 from rollbook.books.own.standings import store
 from rollbook.kit import EVERYONE, CommandContext, Data, Die, Line, listed
 
@@ -19,15 +20,19 @@ def title_of(actor: str, verb: str, targets: Sequence[str]) -> str:
 def land(ctx: CommandContext, played: Played, earlier: Sequence[Die] = ()) -> None:
     """`earlier` are the move's dice that other entries rolled."""
     sheets = [sheet for sheet in ctx.in_hand(Sheet) if sheet.name in played.standings]
-    were_up = [sheet for sheet in sheets if sheet.is_up]
+    fallen = []
     for sheet in sheets:
-        store(sheet, played.standings[sheet.name])
+        before = sheet.standing
+        after = played.standings[sheet.name]
+        if after != before:
+            store(sheet, after)
+            if is_out(sheet.rules, after) and not is_out(sheet.rules, before):
+                fallen.append(sheet.name)
         if not sheet.fight and sheet.name != played.moves[0].actor:
             sheet.fresh = ()  # Their next move is a whole turn.
     tell_steps(ctx, played.steps, earlier)
-    for sheet in were_up:
-        if not sheet.is_up:
-            say(ctx, Line(f"{sheet.name} is out.", "bad", EVERYONE))
+    for name in fallen:
+        say(ctx, Line(f"{name} is out.", "bad", EVERYONE))
     include(ctx, played.standings)
     ctx.result = _result(played)
 
