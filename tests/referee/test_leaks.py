@@ -3,17 +3,22 @@
 import html
 import os
 import re
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 
 import pytest
 
 from rollbook import Refusal
-from rollbook.core.report import Roll
+from rollbook.chat.news import news_of
+from rollbook.core.report import Answer, Report, Roll
+from rollbook.discord import announcements
+from rollbook.discord.channels import Channel
 from rollbook.features.seats.storage import holder_of
 from rollbook.features.sheets.view import SheetView
 from rollbook.features.waits.awaited import waits_of
 from rollbook.referee import recording
+from rollbook.referee.lobby import Lobby
+from rollbook.referee.submission import Submission
 from rollbook.render import data
 from tests.support.helpers import OWN, Game, seeded
 from tests.support.random_play import attempt
@@ -40,6 +45,9 @@ LINES = [line.format(name) for line in ABOUT_EACH for name in NAMES] + [
     'add "Shade Azure"', 'rename Kira "Shade Azure"', 'add "Mook 3"', "add GoneAzure",
     "tasks", "check Kira task=Trap", "check Kira task=Tra",
     "odds check Kira task=Trap", "check Kira task=Trip", "resist Kira 0 against=Tam",
+    "scene CouncilAzure", "status scene=Council", "tasks scene=Counsil", "log scene=C",
+    "check Kira task=TrapAzure", "note Kira NAzure none", "note Kira NAzure mine new=yes",
+    "roster columns=NAzure", "forum-guide",
     "log words=Azure", "log words=Strength", "log words=1",
     "attack Kira target=Wraith bonus=+99", "attack Kira target=Wraith bonus=-99",
     "odds attack Kira target=Wraith", "heal Kira target=Wraith", "respond Kira to=Tam",
@@ -59,6 +67,8 @@ PAGES += [
     "/overview?sort=Last post",
     "/overview.csv",
 ]
+PAGES += ["/s/2", "/s/2/copy", "/s/2/nudge", "/story", "/story/read?scene=2&view=mine"]
+PAGES += ["/search?words=Azure", "/do/scene?who=Council", "/history?name=Kira", "/roster"]
 PAGES += ["/s/1?do=check&v.task=Trap", "/s/1?do=call"]
 PAGES += ["/do/set?who=Wraith", "/do/amend?entry=7", "/do/add?entry=7", "/s/1?as=Wraith"]
 
@@ -79,7 +89,12 @@ class Telling:
 
     def play(self, line, step):
         self.roll = seeded(step)
-        return attempt(self.game, line)
+        if not line.startswith("write "):
+            return attempt(self.game, line)
+        speaker, _, prose = line.removeprefix("write ").partition(": ")
+        with suppress(Refusal):
+            self.game.session().send(Submission(prose=prose, speaker=speaker))
+            return Answer(Report("Prose"), {})
 
     @contextmanager
     def trying(self):
@@ -91,17 +106,22 @@ class Telling:
         with self.trying():
             if (answer := self.play(line, step)) is None:
                 return None
-            secret = {
-                entry.number for entry in self.game.log.between(1, answer.entry) if entry.secret
-            }
+            scenes = self.game.session().store.scenes
+            entries = list(self.game.log.between(1, self.game.log.length()))
+            private = {each.number for each in entries if scenes.privately_holding(each.number)}
+            secret = private | {each.number for each in entries if each.secret}
             moves = [
                 (move.who, move.verb)
                 for move in (wait.move for wait in waits_of(self.game.session()))
                 if (move.verb == "declare" or move.since not in secret)
+                and move.since not in private
                 and (move.who, move.verb) != ("Wraith", "tempt")
             ]
             cast = (each.name for each in SheetView(self.game.session()).cast() if not each.hidden)
             sheets = [self.game.sheet(name) for name in cast]
+            for sheet in sheets:  # the only notes in these stories are private
+                del sheet["notes"]
+                sheet.pop("notes_by_privacy", None)
             rolled = [] if answer.entry in secret else answer.report.blocks
             rolls = [b.total if b.who == "Wraith" else b for b in rolled if is_open_roll(b)]
             # Anyone present sees how a move of a group's own rules comes out.
@@ -124,13 +144,28 @@ class Telling:
         unseals = answer.entry and {"round", "sides", "secret"} & set(answer.result)
         return "It unseals what was sealed." if unseals else [data.render(answer), *after]
 
+    def told_to_a_channel(self):
+        """What the bots would say of the latest post, on Discord and on a MUSH."""
+        with self.trying():
+            lobby = Lobby(self.game.database, self.game.runtime)
+            view = lobby.sit(self.game.campaign)
+            told = view.last_post()[0] - 1
+            channel = Channel(id="1", opened_by=0, token=None, home="1", scenes={}, told=told)
+            announcements.refill(lobby, view, channel)
+            texts = [each.message.text for each in channel.outbox if each.message]
+            post = view.readable_post(told + 1)
+            prose = announcements.prose_of(view, channel, post) if post else []
+            return texts, prose, news_of(view.result(view.last_entry()))
+
     def all_that_ana_gets(self, step):
         self.ana = ana = self.ana or self.served.guest("Ana role=player plays=Kira")
         latest = self.game.state()[1]
+        post, _ = self.game.session().last_post()
         verbs = [kind.verb() for kind in self.game.session().book.handlers if not kind.gm_only]
         pages = [
             *PAGES,
             f"/log/{latest}",
+            *(path.format(post) for path in ("/p/{}", "/p/{}/copy", "/posts/{}")),
             "/s/1/nudge",
             "/s/1/copy",
             *(f"/do/{verb}?who=Kira" for verb in verbs),
@@ -156,6 +191,7 @@ class Telling:
         slug = ana.table.rpartition("/")[2]
         noise = rf'{re.escape(self.served.url)}|{slug}|csrf(_token" value)?="\w+|0{{16}}\w*'
         pages = {key: (r.status_code, re.sub(noise, "", r.text)) for key, r in replies.items()}
+        pages["chat"] = self.told_to_a_channel()
         return pages | {line: self.answer(line) for line in LINES[share]}
 
 

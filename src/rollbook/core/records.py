@@ -96,6 +96,7 @@ class Notes(Record):
 
     kind = "papers"  # as format 1 calls them
     own_words = ("notes", "files", "corrections", "blocks", "imported")
+    privacy: ClassVar[str] = "no"  # as `note` takes it
 
     name: str
     notes: dict[str, str] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from rollbook.core.context import CommandContext
 from rollbook.core.hints import Hint
 from rollbook.core.names import quote, tidy
-from rollbook.core.records import Character, Data, Notes
+from rollbook.core.records import PRIVATE_NOTES, Character, Data, Notes, PrivateNotes
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Block, Fact, Heading
 
@@ -114,25 +114,37 @@ def _shown(value: object) -> str:
     return "yes" if value is True else str(value)
 
 
-def notes_of(ctx: CommandContext, sheet: Character, prefix: str = "") -> list[Fact]:
-    """Return a row for each of a character's notes."""
-    return [Fact(prefix + label, tidy(text)) for label, text in _notes(ctx, sheet).items()]
+def note_rows(record: Notes | PrivateNotes, prefix: str = "") -> list[Fact]:
+    """Return a row for each note in a record. A private one says so."""
+    mark = f" ({record.mark})" if isinstance(record, PrivateNotes) else ""
+    return [Fact(prefix + label + mark, tidy(text)) for label, text in record.notes.items()]
 
 
 def rows_and_notes(ctx: CommandContext, sheet: Character) -> list[Fact]:
-    return [*ctx.book.rows(ctx, sheet), *notes_of(ctx, sheet, "Note: ")]
+    """Return a sheet's rows, and the notes that everyone may read."""
+    return [*ctx.book.rows(ctx, sheet), *note_rows(_open_notes(ctx, sheet), "Note: ")]
 
 
 def show_sheet(ctx: CommandContext, sheet: Character, *more: Fact) -> None:
     """Report a whole sheet. The rows in `more` go after the book's, and before the notes."""
+    records: list[Notes | PrivateNotes] = [_open_notes(ctx, sheet), *_private_notes(ctx, sheet)]
+    notes = {label: text for record in records for label, text in record.notes.items()}
     ctx.title = sheet.name
-    ctx.result = ctx.book.data(sheet) | {"notes": _notes(ctx, sheet), "retired": sheet.retired}
+    ctx.result = ctx.book.data(sheet) | {"notes": notes, "retired": sheet.retired}
+    if len(records) > 1:
+        ctx.result["notes_by_privacy"] = {record.privacy: record.notes for record in records}
     ctx.tell(*ctx.book.rows(ctx, sheet), *more)
     if sheet.retired:
         ctx.tell(Fact("Retired", "yes"))
-    ctx.tell(*notes_of(ctx, sheet))
+    for record in records:
+        ctx.tell(*note_rows(record))
 
 
-def _notes(ctx: CommandContext, sheet: Character) -> dict[str, str]:
-    record = ctx.find(Notes, sheet.id)
-    return record.notes if record else {}
+def _open_notes(ctx: CommandContext, sheet: Character) -> Notes:
+    return ctx.find(Notes, sheet.id) or Notes(sheet.name)
+
+
+def _private_notes(ctx: CommandContext, sheet: Character) -> list[PrivateNotes]:
+    """Return those of a character's private records that the sender may read, if not empty."""
+    found = (ctx.find(kind, sheet.id) for kind in PRIVATE_NOTES)
+    return [record for record in found if record and record.notes and ctx.reads_notes(record)]

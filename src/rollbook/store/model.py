@@ -4,6 +4,8 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from rollbook.core.wording import listed
+
 LONGEST_PROSE = 20_000
 
 
@@ -91,6 +93,11 @@ class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
         if not self.parts:
             return self.prose
         return "".join(part.text.join(part.tags) for part in self.parts)
+
+    def readers_of(self, whisper: Part) -> str:
+        """Who can read one of its whispers, in words."""
+        author = [] if self.by == "GM" else [self.by]
+        return listed([*author, *whisper.to, "the GM"], most=len(whisper.to) + 2)
 
     @property
     def is_only_whispered(self) -> bool:

@@ -16,6 +16,6 @@ def differences(session: Session, first: int, last: int) -> dict[int, list[Diffe
         who = log.renames.today(sighting.at)(sighting.who)
         was_hidden = sighting.who in entry.hidden and not session.seat.acts_for(who)
         is_kept_back = was_hidden or session.secrecy.hides(who)
-        if not is_kept_back and (session.seat.is_gm or not entry.secret):
+        if not is_kept_back and (session.seat.is_gm or not session.secrecy.as_known(entry).secret):
             found[entry.number] = list(sighting.differs)
     return found

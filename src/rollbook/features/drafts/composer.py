@@ -29,7 +29,7 @@ from rollbook.language.scripts import commands_in
 from rollbook.referee.other_scenes import require_agreed
 from rollbook.referee.session import Session
 from rollbook.referee.submission import Submission
-from rollbook.store.model import Post
+from rollbook.store.model import Part, Post
 
 
 def _action_id(place: int, command: Command) -> str:
@@ -204,6 +204,15 @@ class Composer:
             self._drafts.save(self._seat.number, rest)
             forget_pages_if_full(self._store, self._seat.number, rest)
         return post
+
+    def parts_of(self, written: str) -> tuple[Part, ...]:
+        """The parts that this prose would have if it were posted, or none without a whisper."""
+        return self._session.secrecy.addressing().parts_of(written)
+
+    def whisper_to(self, scene: int) -> list[str]:
+        """The other people who can read a scene, apart from the GMs, who read every whisper."""
+        people = self._session.readers_of(self._session.scene(scene))
+        return [person for person in people if person != self._seat.person]
 
     def _send(
         self,

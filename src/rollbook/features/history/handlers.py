@@ -7,9 +7,19 @@ from msgspec import Struct, convert
 from msgspec.structs import asdict, replace
 
 from rollbook.core.differences import Difference, narrowed
-from rollbook.core.names import fold, tidy
-from rollbook.core.records import Change, Character, Data, Notes, key_of
+from rollbook.core.names import fold
+from rollbook.core.records import (
+    PRIVATE_NOTES,
+    Change,
+    Character,
+    Data,
+    Notes,
+    PrivateNotes,
+    Record,
+    key_of,
+)
 from rollbook.core.report import Answer, Fact, Heading
+from rollbook.core.sheets import note_rows
 from rollbook.features.approval.verbs import Approve, Decline
 from rollbook.features.history.verbs import History
 from rollbook.referee.context import SeatContext
@@ -66,7 +76,7 @@ def _steps(ctx: SeatContext, name: str, before: int) -> Iterator[Step]:
             return
 
 
-def _change(entry: Entry, kind: type[Character | Notes], name: str) -> Change:
+def _change(entry: Entry, kind: type[Record], name: str) -> Change:
     """What an entry did to one of a character's records. Both sides are None if it did nothing."""
     key = key_of(kind, fold(name))
     for change in entry.changes:
@@ -82,11 +92,13 @@ def _changed(ctx: SeatContext, today: Entry, name: str) -> Iterator[Difference]:
     new_rows = _rows(ctx, sheet.after, today.number)
     for label in new_rows | old_rows:
         yield narrowed(label, old_rows.get(label, ""), new_rows.get(label, ""))
-    notes = _change(today, Notes, name)
-    old_notes = _notes(notes.before)
-    new_notes = _notes(notes.after)
-    for label in new_notes | old_notes:
-        yield Difference(f"Note: {label}", old_notes.get(label), new_notes.get(label))
+    readable = [kind for kind in PRIVATE_NOTES if ctx.reads_notes(kind(name))]
+    for kind in (Notes, *readable):
+        notes = _change(today, kind, name)
+        old_notes = _notes(notes.before, kind)
+        new_notes = _notes(notes.after, kind)
+        for label in new_notes | old_notes:
+            yield Difference(label, old_notes.get(label), new_notes.get(label))
 
 
 def _renamed(ctx: SeatContext, entry: Entry, name: str) -> Iterator[Difference]:
@@ -105,9 +117,9 @@ def _rows(ctx: SeatContext, stored: Data | None, entry: int) -> dict[str, str]:
     return {row.label: row.text for row in rows}
 
 
-def _notes(stored: Data | None) -> dict[str, str]:
-    notes = convert(stored, Notes).notes if stored else {}
-    return {label: tidy(text) for label, text in notes.items()}
+def _notes(stored: Data | None, kind: type[Notes | PrivateNotes]) -> dict[str, str]:
+    rows = note_rows(convert(stored, kind), "Note: ") if stored else []
+    return {row.label: row.text for row in rows}
 
 
 def _row(ctx: SeatContext, step: Step) -> Data:

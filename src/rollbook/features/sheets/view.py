@@ -9,6 +9,7 @@ from rollbook.core.command import Command
 from rollbook.core.names import fold
 from rollbook.core.records import Character, key_of
 from rollbook.core.refusal import Refusal
+from rollbook.core.report import Report
 from rollbook.features.sheets.handlers import visible_sheets
 from rollbook.features.sheets.model import CastMember, Choices, Overview
 from rollbook.features.sheets.overview import overview
@@ -44,6 +45,14 @@ class SheetView:
 
     def character(self, typed: str) -> CastMember:
         return self._member(self._session.sheet(typed))
+
+    def without_private_notes(self, show: Command) -> Report:
+        """The report of a `sheet` command, as the seat may copy it."""
+        ctx = self._session.context()
+        ctx.reads_notes = lambda notes: False
+        ctx.catalogue.handlers[type(show)](ctx, show)
+        self._secrecy.require_open(ctx)
+        return self._secrecy.worked_out(ctx.report)
 
     def choices(self, name: str, scene: int) -> Choices:
         """What a character could do in a scene, as they now stand."""

@@ -1,6 +1,4 @@
-"""Notes, supplies and conditions, which every book's sheets have."""
-
-from typing import TypeVar
+"""Supplies and conditions, which every book's sheets have."""
 
 from msgspec.structs import replace
 
@@ -8,46 +6,21 @@ from rollbook.core.conditions import spelt_in_full
 from rollbook.core.context import CommandContext
 from rollbook.core.hints import Blank, Hint
 from rollbook.core.list_commands import for_each
-from rollbook.core.names import exactly, fitting, fold, pick, unknown
-from rollbook.core.records import LONGEST_NOTES, MOST_VALUES, Character, Condition, Notes, Supply
+from rollbook.core.names import fitting, pick, unknown
+from rollbook.core.records import Character, Condition, Supply
 from rollbook.core.refusal import Refusal
-from rollbook.core.sheets import changed_rows, editing, notes_of
+from rollbook.core.sheets import editing
 from rollbook.core.tasks import traits_asked_of
 from rollbook.core.value_kinds import Signed
+from rollbook.features.upkeep.labels import has_removable, make_place, remove
 from rollbook.features.upkeep.verbs import (
     NO_MAXIMUM,
     WHOLE_SUPPLY,
     Gain,
     SetCondition,
-    SetNote,
     SetSupply,
     Spend,
 )
-
-T = TypeVar("T")
-
-_PLURALS = {"note": "notes", "supply": "supplies", "condition": "conditions"}
-
-
-def note(ctx: CommandContext, command: SetNote) -> None:
-    sheet = ctx.character(ctx.book.sheet, command.name)
-    record = ctx.find(Notes, sheet.id) or Notes(sheet.name)
-    before = notes_of(ctx, sheet, "Note: ")
-    notes = record.notes
-    if command.text is None:
-        _remove(command, notes)
-    elif fold(command.item) == "hidden":  # an import would take it for the sheet's own row
-        raise Refusal("illegal", "Hidden says who may see a sheet. Choose another label.")
-    else:
-        notes[_make_place(command, notes)] = command.text
-        if sum(len(label) + len(text) for label, text in notes.items()) > LONGEST_NOTES:
-            raise Refusal("limit", f"A sheet's notes have at most {LONGEST_NOTES:,} characters.")
-    ctx.put(record)
-    ctx.title = f"{sheet.name}'s notes change"
-    ctx.result = ctx.book.data(sheet) | {"notes": notes}
-    ctx.tell(*changed_rows(before, notes_of(ctx, sheet, "Note: ")))
-    if not ctx.blocks:
-        ctx.say("Nothing changes: that is so already.", "aside")
 
 
 @for_each("Sheets change")
@@ -57,9 +30,9 @@ def supply(ctx: CommandContext, command: SetSupply) -> None:
         raise Refusal("malformed", WHOLE_SUPPLY, *_meant_by_signs(sheet, command))
     with editing(ctx, sheet):
         if command.amount is None:
-            _remove(command, sheet.supplies)
+            remove(command, sheet.supplies)
             return
-        label = _make_place(command, sheet.supplies)
+        label = make_place(command, sheet.supplies)
         most = sheet.supplies.get(label, Supply(0)).most
         if command.most is not None:
             most = None if command.most == NO_MAXIMUM else command.most
@@ -136,7 +109,7 @@ def condition(ctx: CommandContext, command: SetCondition) -> None:
         holders = [
             name
             for name in command.actors
-            if _has_removable(command, ctx.character(ctx.book.sheet, name).conditions)
+            if has_removable(command, ctx.character(ctx.book.sheet, name).conditions)
         ]
         command = command.for_all(holders or command.actors)
     _set_condition(ctx, command)
@@ -148,10 +121,10 @@ def _set_condition(ctx: CommandContext, command: SetCondition) -> None:
     held = sheet.conditions
     with editing(ctx, sheet):
         if command.modifier is None:
-            _remove(command, held)
+            remove(command, held)
         else:
             on = spelt_in_full(command.on, sheet, traits_asked_of(ctx, sheet))
-            held[_make_place(command, held)] = Condition(command.modifier, on)
+            held[make_place(command, held)] = Condition(command.modifier, on)
 
 
 def _held(ctx: CommandContext, command: Spend | Gain) -> tuple[Character, str, Supply]:
@@ -165,55 +138,3 @@ def _held(ctx: CommandContext, command: Spend | Gain) -> tuple[Character, str, S
     label = pick(command.item, sheet.supplies, missing)
     ctx.plain_title = f"{sheet.name}'s sheet changes"
     return sheet, label, sheet.supplies[label]
-
-
-def _has_removable(command: SetNote | SetSupply | SetCondition, held: dict[str, T]) -> bool:
-    """A typed label may be shortened. `was` is whole, since its thing may be gone by now."""
-    if command.was:
-        return exactly(command.was, held) is not None
-    return bool(fitting(command.item, held))
-
-
-def _remove(command: SetNote | SetSupply | SetCondition, held: dict[str, T]) -> None:
-    thing = command.verb()
-    if command.new:
-        raise Refusal("malformed", f"A new {thing} cannot be “none”, which removes one.")
-    label = command.was or command.item
-    missing = f"{command.name} has no {thing}"
-    if not _has_removable(command, held):
-        raise unknown(label, held, missing)
-    del held[pick(label, held, missing)]
-
-
-def _make_place(command: SetNote | SetSupply | SetCondition, held: dict[str, T]) -> str:
-    """Return the label to write under. What is being relabelled is moved there first.
-
-    A label may be any word, so one that is written to is never taken as short for another.
-    """
-    thing = command.verb()
-    known = exactly(command.item, held)
-    old = exactly(command.was, held) if command.was else None
-    is_relabelling = command.was is not None and not exactly(command.was, [command.item])
-    if command.was is not None and old is None:
-        raise unknown(command.was, held, f"{command.name} has no {thing}")
-    if known and (command.new or is_relabelling):
-        raise Refusal(
-            "illegal",
-            f"{command.name} already has a {thing} called {known}. "
-            "Choose another label, or change that one.",
-        )
-    if old:
-        _relabel(held, old, command.item)
-        return command.item
-    if known:
-        return known
-    if len(held) >= MOST_VALUES:
-        raise Refusal("limit", f"A sheet has at most {MOST_VALUES} {_PLURALS[thing]}.")
-    return command.item
-
-
-def _relabel(held: dict[str, T], old: str, new: str) -> None:
-    """Change a label, and keep its place among the others."""
-    relabelled = {new if label == old else label: value for label, value in held.items()}
-    held.clear()
-    held.update(relabelled)

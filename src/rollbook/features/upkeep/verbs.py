@@ -15,6 +15,7 @@ from rollbook.core.value_kinds import (
     NAME,
     NUMBER,
     TEXT,
+    Choice,
     ListOf,
     Name,
     Number,
@@ -62,6 +63,15 @@ class _RollsAndTraits(ListOf[str]):
         return [Pick(name, name) for name in (*sheet.rolls, *sheet.traits)]
 
 
+class _Privacy(Choice):
+    def picks(self, sheet: Any) -> list[Pick]:
+        return [
+            Pick("no", "Everyone"),
+            Pick("yes", "The player and the GM"),
+            Pick("gm", "Only the GM"),
+        ]
+
+
 Label = Annotated[str, Word(Name("LABEL"), "what the sheet calls it", key="label")]
 HowMany = Annotated[int, Word(_Count(least=1), label="How many", start=1)]
 
@@ -82,11 +92,26 @@ class Labelled(Upkeep, frozen=True, kw_only=True):
 class SetNote(Labelled, frozen=True, tag="note"):
     """Write a note on a sheet, or remove it with none."""
 
-    examples = ('note Kira Ship "The Gull, a light freighter"', "note Kira Ship none")
-    menu = Menu("A note", "Save the note")
+    examples = (
+        'note Kira Ship "The Gull, a light freighter"',
+        'note Kira Loyalty "A spy for the Council" private=yes',
+        "note Kira Ship none",
+    )
+    menu = Menu("A note", "Save the note", ("private",))
     name: Who
     item: Label
     text: str | None = word(OrNone(TEXT))
+    private: str | None = option(
+        _Privacy("no", "yes", "gm"),
+        "yes for the character's player and the GMs, or gm for the GMs alone",
+        label="Who can read it",
+        blank="as it is, or everyone if it is new",
+    )
+    among: str | None = option(
+        Choice("no", "yes", "gm"),
+        "how private it is at present, if two notes have that label",
+        typed_only=True,
+    )
 
 
 class SetSupply(Labelled, frozen=True, tag="supply"):

@@ -51,7 +51,7 @@ class SecrecyFilter(Knowledge):
         return Addressing(self.seat, list(map(self.other_seat, seats)), self.characters)
 
     def readers_of(self, scene: Scene) -> list[str]:
-        """The players whom the seat knows to be able to read a private scene."""
+        """The people, apart from the GMs, whom the seat knows to be able to read a scene."""
         seats = map(self.other_seat, self._store.rows(SeatRows).taken())
         return [seat.person for seat in seats if not seat.is_gm and is_among(seat, scene.audience)]
 

@@ -2,10 +2,11 @@
 
 import re
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from rollbook.core.hints import with_hints
-from rollbook.core.records import Data
+from rollbook.core.records import Character, Data, is_of
 from rollbook.core.report import (
     BY_HAND,
     Ask,
@@ -51,6 +52,8 @@ class Redaction:
         entry = self._entry
         shown = set(entry.visibly_changed) - self._hidden
         states = [b for b in entry.report.blocks if isinstance(b, State) and b.who in shown]
+        if entry.edits_sheets:  # it reports rows in place of states
+            states += self._states_left(shown - {state.who for state in states})
         if entry.undoes:
             title = f"Undo #{entry.undoes}"
         elif entry.is_about_a_request:
@@ -58,6 +61,13 @@ class Redaction:
         else:
             title = "A secret roll"
         return Report(title, tuple(states))
+
+    def _states_left(self, names: set[str]) -> list[State]:
+        """How the entry left these characters."""
+        book = self._store.book_after(self._entry.number)
+        stored = (each.after for each in self._entry.changes if is_of(each.key, Character))
+        sheets = (convert(each, book.sheet) for each in stored if each and each["name"] in names)
+        return [State(sheet.name, book.condition(sheet)) for sheet in sheets]
 
     def _without_unmet_names(self, blocks: tuple[Block, ...]) -> Report:
         """A report of these blocks that names no hidden character whom nobody has met."""

@@ -6,6 +6,7 @@ import { watchOdds } from "./odds.js";
 import { giveUpRoom, keepingPlace } from "./place.js";
 import { update } from "./regions.js";
 import { withThread } from "./thread.js";
+import { offerWhispers } from "./whisper.js";
 
 function draftOn(page, suffix) {
   const value = (name) => page.getElementById("compose").elements[`draft.${name}`].value;
@@ -145,5 +146,6 @@ export function compose(main, refresh) {
     for (const [key, value] of new URL(form.getAttribute("action"), location).searchParams) url.searchParams.set(key, value);
     history.replaceState(null, "", url);
   });
+  offerWhispers(form);
   openPanel();
 }

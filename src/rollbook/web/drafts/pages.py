@@ -21,10 +21,10 @@ from rollbook.language.verbs import Odds
 from rollbook.referee.jobs import Job
 from rollbook.referee.other_scenes import require_agreed
 from rollbook.referee.submission import MOST_COMMANDS, Submission
-from rollbook.render.html import prose
 from rollbook.web.common.job_pages import PageCalls, page_with_jobs
 from rollbook.web.common.page_requests import Page, PageRequest, page, rendered
 from rollbook.web.common.sending import own_dice, send_alone
+from rollbook.web.drafts.preview import preview
 from rollbook.web.forms.form import Form
 from rollbook.web.scenes.composer_context import agreed_scenes, character_of, draft_of, panel_of
 from rollbook.web.scenes.pages import show_scene
@@ -293,7 +293,7 @@ def _kept(press: _Press) -> Draft:
 @page("/c/{slug:str}/s/{scene:str}/draft", method=HttpMethod.POST, largest=LARGEST_DRAFT)
 def save_draft(visit: PageRequest) -> Page:
     draft = Composer(visit.session).write(_writing(visit))
-    html = prose(draft.prose) if visit.value("preview") else None
+    html = preview(visit.session, draft.prose) if visit.value("preview") else None
     return Response(
         {
             "voice": draft.voice,

@@ -9,6 +9,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Report
 from rollbook.features.forms.opening import open_form
 from rollbook.features.house_rules.verbs import Rule
+from rollbook.features.scenes.privacy import require_kept_private
 from rollbook.features.scenes.verbs import SetScene
 from rollbook.features.seats.verbs import Invite
 from rollbook.features.settings.verbs import Configure
@@ -82,6 +83,8 @@ def _submit(visit: PageRequest) -> Page | _SlowForm:
         command = form.command()
         if command.logged:
             return send_alone(visit, command, visit.count("_scene") or None)
+        if isinstance(command, SetScene) and not visit.is_confirmed:
+            require_kept_private(visit.session, command)
         if isinstance(command, Invite):
             answer: Answer | Job[Answer] = invite_newcomer(visit, command)
         else:

@@ -69,6 +69,8 @@ def show_scene(
         refusal,
         answer=answer,
         scene=scene,
+        readers=session.readers_of(scene) if scene.private else [],
+        listeners=Composer(session).whisper_to(scene.number),
         thread=thread,
         unread=visit.count("unread") if visit.query("unread") else thread.unread,
         passages=ReadingView(session).passages(scene.number, thread, asked_for),

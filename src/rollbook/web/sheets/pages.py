@@ -46,16 +46,19 @@ def sheet(visit: PageRequest) -> Page:
     show = session.verbs["sheet"](name=found.name)
     answer = session.submit(show)
     # A spectator has no view of a hidden sheet, which is copied for its reader's own use.
-    fit_to_post = answer if found.hidden else session.submit(show, public=True)
+    if found.hidden:
+        fit_to_post = SheetView(session).without_private_notes(show)
+    else:
+        fit_to_post = session.submit(show, public=True).report
     return visit.show(
         "sheets/sheet.html",
         sheet=found,
         report=answer.report,
         stem=re.sub(r" \d+$", "", found.name),
         back=Retire((found.name,), back=True) if answer.result["retired"] else None,
-        notes=answer.result.get("notes", {}),
+        notes=answer.result.get("notes_by_privacy", {"no": answer.result.get("notes", {})}),
         replies=latest_replies(session, found.name),
-        copies=copies_of(fit_to_post.report),
+        copies=copies_of(fit_to_post),
         done=session.result(done).report if done else None,
     )
 
