@@ -95,9 +95,11 @@ def test_its_entries_are_secret_rolls_until_it_is_opened(council):
 
 def test_the_audience_follows_the_cast_and_its_players(council):
     council.run("rename Vorn Rook", "scene Council with=Rook,Kira")
-    assert council.reads("Ana", council.plot) and council.reads("Ben", council.plot)
+    assert council.reads("Ana", council.plot)
+    assert council.reads("Ben", council.plot)
     council.run("seat Ben plays=Guard", "seat Cy plays=Tam,Rook")
-    assert council.reads("Cy", council.plot) and not council.reads("Ben", council.plot)
+    assert council.reads("Cy", council.plot)
+    assert not council.reads("Ben", council.plot)
 
 
 def test_taking_an_undone_characters_name_gives_no_way_in(council):
@@ -179,7 +181,8 @@ def test_a_private_scenes_tasks_are_unknown_outside(council):
         ("Hi [ PRIVATE = ben ]psst[/Private]", "Hi [private]psst[/private]", "Hi"),
         ("> `a [private]psst[/private]`", "> `a `", "> `a `"),
         ("A\n\n[private=GM]psst[/private]\n\nB", "A\n\nB", "A\n\nB"),
-        ('[private="Ben"]x[/private] [private=Cy]y[/private]', "[private]x[/private] ", " [private]y[/private]"),
+        ('[private="Ben"]x[/private] [private=Cy]y[/private]',
+         "[private]x[/private] ", " [private]y[/private]"),
         ("[private=Ben,Guard]psst[/private]", "[private]psst[/private]", None),
     ],
 )  # fmt: skip

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from rollbook.core.boards import Board, Place
 from rollbook.core.context import CommandContext
 from rollbook.core.dice import Die
 from rollbook.core.moves import Move
-from rollbook.core.records import Character
+from rollbook.core.records import Character, Record
 from rollbook.core.refusal import Refusal
+from rollbook.core.renaming import texts_in
 from rollbook.core.report import Answer, Ask, Line, Report
+from rollbook.core.tasks import Task
 from rollbook.referee.character_lookup import stored_sheets
 from rollbook.referee.seat import Seat
 from rollbook.referee.seat_rows import SeatRows
@@ -18,7 +21,7 @@ from rollbook.referee.secrecy.audiences import is_among
 from rollbook.referee.secrecy.knowledge import Knowledge
 from rollbook.referee.secrecy.redaction import Redaction, merely_awaited
 from rollbook.referee.secrecy.whispers import Addressing
-from rollbook.store.entry import Entry
+from rollbook.store.entry import REQUEST_KIND, Entry
 from rollbook.store.model import LastPost, Scene
 
 
@@ -124,11 +127,33 @@ class SecrecyFilter(Knowledge):
         if ctx.secret_from_sender or any(self.hides(sheet.name) for sheet in sheets_read):
             cause = "That would tell of a hidden sheet or a secret roll."
             raise Refusal("forbidden", cause) from None
+        self.require_outside_private_play(ctx)
+
+    def require_outside_private_play(self, ctx: CommandContext) -> None:
+        """Refuse whatever looked into an encounter of a private scene that the seat is not in."""
+        if self.seat.is_gm:
+            return
+        for record in ctx.in_hand(Record):
+            began = _began(record)
+            if not began or self.reads_scene_of(began):
+                continue
+            texts = set(texts_in(to_builtins(record, enc_hook=int), keys=True))
+            if texts.isdisjoint(self.seat.plays):
+                raise Refusal("forbidden", "That has to do with a secret roll.") from None
 
     def worked_out(self, report: Report) -> Report:
         """The report of a query that passed `require_open`, without any secret question."""
         blocks = (b for b in report.blocks if not isinstance(b, Ask) or self.may_know(b))
         return replace(report, blocks=tuple(blocks))
+
+
+def _began(record: Record) -> int:
+    """The entry that began an encounter, with which its id starts, or 0 for any other record."""
+    is_own = record.kind == REQUEST_KIND or "name" in record.__struct_fields__
+    number, _, _ = record.id.partition(".")
+    if is_own or isinstance(record, Task) or not number.isdecimal():
+        return 0
+    return int(number)
 
 
 def public_sheets(sheets: Iterable[Character]) -> list[Character]:

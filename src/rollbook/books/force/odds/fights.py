@@ -15,7 +15,7 @@ def imagined(ctx: CommandContext, command: StartFight) -> Fight:
     """A fight between these sides, with the targets and open round of any that they are in."""
     fight = new_fight(command, ctx.entry)
     for sheet in guards.fighters(ctx, fight):
-        if sheet.fight is not None:
+        if sheet.fight is not None and ctx.reads_scene_of(sheet.fight):
             real = guards.fight_of(ctx, sheet)
             fight.targets |= real.targets
             fight.declarations |= {name: d for name, d in real.declarations.items() if d.shown}
