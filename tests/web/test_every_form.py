@@ -25,7 +25,7 @@ from tests.support.serving import serving
 
 # The ends of the routes that scripts post to by themselves, and no form does.
 FOR_SCRIPTS = ("/draft", "/odds", "/notices/devices")
-FOR_PROGRAMS = "/api/commands"  # it takes JSON
+FOR_PROGRAMS = ("/api/commands", "/api/rules", "/api/rules/preview")  # they take JSON
 # What only a book with rounds has.
 WHOLE_ROUND = "/whole"
 BOOKS_WITH_ROUNDS = ["force"]
@@ -123,7 +123,7 @@ def verbs_with_forms(table):
 
 def routes_missed(book, visitors):
     reached = {path for visitor in visitors for path in visitor.posted_to}
-    formless = (*FOR_SCRIPTS, FOR_PROGRAMS)
+    formless = (*FOR_SCRIPTS, *FOR_PROGRAMS)
     if book not in BOOKS_WITH_ROUNDS:
         formless += (WHOLE_ROUND,)
     for route in routes_for_everywhere() + routes_for_a_server():

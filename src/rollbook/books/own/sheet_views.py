@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from itertools import cycle
 
+from rollbook.books.own.formulas.numbers import plain
 from rollbook.books.own.records import Sheet
 from rollbook.books.own.rules.file import Number, RulesFile
-from rollbook.books.own.rules.sheet import filled_in, full_of, is_out, value_of
+from rollbook.books.own.rules.sheet import View, filled_in, full_of, is_out, value_of
 from rollbook.books.own.rules.standing import Standing
 from rollbook.books.own.verbs.classes import key_for
 from rollbook.kit import (
@@ -31,11 +32,12 @@ def _standing(sheet: Sheet) -> Standing:
     return filled_in(sheet.rules, sheet.standing)
 
 
-def _pool_texts(sheet: Sheet, standing: Standing) -> dict[str, str]:
+def _pool_texts(sheet: Sheet, view: View) -> dict[str, str]:
     texts = {}
-    for name, value in standing.pools.items():
-        limit = full_of(sheet.rules, standing, name)
-        texts[name] = str(value) if limit is None else f"{value}/{limit}"
+    for name in sheet.rules.file.pools:
+        value = plain(view.number(name))
+        full = view.full(name)
+        texts[name] = str(value) if full is None else f"{value}/{plain(full)}"
     return texts
 
 
@@ -58,10 +60,10 @@ def _cooling(sheet: Sheet) -> list[str]:
 
 
 def condition(sheet: Sheet) -> str:
-    standing = _standing(sheet)
-    parts = [f"{name} {text}" for name, text in _pool_texts(sheet, standing).items()]
+    view = View(sheet.rules, sheet.standing)
+    parts = [f"{name} {text}" for name, text in _pool_texts(sheet, view).items()]
     parts += _lasting(sheet)
-    if is_out(sheet.rules, standing):
+    if view.is_out():
         parts.insert(0, "out")
     return ", ".join(parts) or "ready"
 
@@ -77,7 +79,9 @@ def facts(sheet: Sheet) -> list[Fact]:
     whole = {name: value for name, value in sheet.traits.items() if name not in halves}
     rows = [Fact("Traits", rated(whole)), Fact(HALF_POINTS, rated(halves))]
     rows += [Fact(name, word) for name, word in standing.choices.items()]
-    rows += [Fact(name, text) for name, text in _pool_texts(sheet, standing).items()]
+    rows += [
+        Fact(name, text) for name, text in _pool_texts(sheet, View(sheet.rules, standing)).items()
+    ]
     rows += [
         Fact(OWN_FULL, rated(standing.fulls)),
         Fact("Worked out", rated({n: value_of(rules, standing, n) for n in rules.file.values})),
@@ -121,7 +125,7 @@ def as_written(keys: Mapping[str, str], sheet: Sheet) -> Data:
 
 def card(sheet: Sheet) -> Card:
     standing = _standing(sheet)
-    texts = _pool_texts(sheet, standing)
+    texts = _pool_texts(sheet, View(sheet.rules, standing))
     gauges = []
     tags = [Tag("out", "bad")] if is_out(sheet.rules, standing) else []
     for (name, value), colour in zip(standing.pools.items(), cycle(_COLOURS)):

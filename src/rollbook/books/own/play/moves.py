@@ -74,10 +74,10 @@ def _may_ask(ctx: CommandContext, command: MakeMove, attempt: Attempt) -> bool:
     verb = command.verb()
     if not attempt.targets or not has_a_part_for_targets(attempt.rules, verb):
         return False
-    if command.declared_for_targets or not any(target.is_up for target in attempt.targets):
-        return False
     move = attempt.rules.file.moves[verb]
-    return move.ask or bool(move.target_options) or ctx.forum_dice()
+    if command.declared_for_targets or not (move.ask or move.target_options or ctx.forum_dice()):
+        return False
+    return any(target.is_up for target in attempt.targets)
 
 
 def _end_task(ctx: CommandContext, attempt: Attempt, played: Played) -> None:

@@ -62,7 +62,7 @@ def _writing_verb(base: type[W], purpose: str, file: RulesFile) -> type[W]:
             ListOf(TEXT), "stats with half points, as a sheet lists them", typed_only=True
         )
         fields["halves"] = (tuple[str, ...] | None, halves)
-    usual = kit.Add.menu if base is Add else kit.Set.menu
+    usual: Menu = kit.Add.menu if base is Add else kit.Set.menu
     up_front = (*map(key_for, keys), *usual.up_front)
     settings = {
         "keys": keys,
