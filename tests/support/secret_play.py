@@ -83,9 +83,9 @@ class Secrets:
             ],
             [f"check Wraith T{word}+U{word}+9{' dc=9' * (self.book == 'force')} dice=12"],
         ]
-        if self.book == OWN:  # Its tasks and checks take other words.
-            plain = [lines for lines in shared[1:] if not any("check" in line for line in lines)]
-            return plain + self._own(blank)
+        if self.book == OWN:  # To be quick, it has only those that go through its own sheets.
+            openers = ("set", "add Mook", "import", "condition")
+            return [lines for lines in shared if lines[0].startswith(openers)] + self._own(blank)
         return shared + (self._force(blank) if self.book == "force" else self._crusade(blank))
 
     def _own(self, blank):
