@@ -24,6 +24,8 @@ def part_of(actual, expected, key=""):
     """The actual result, cut down to the keys that are expected of it."""
     if isinstance(expected, list) and isinstance(actual, list) and len(actual) == len(expected):
         return list(map(part_of, actual, expected))
+    if isinstance(expected, float) and actual == pytest.approx(expected, abs=1e-12):
+        return expected  # A sum of chances may differ in its last digit.
     if not (isinstance(expected, dict) and isinstance(actual, dict)) or key == "options":
         return actual
     return {name: part_of(actual.get(name), value, name) for name, value in expected.items()}

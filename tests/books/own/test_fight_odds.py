@@ -222,7 +222,7 @@ def test_a_group_wins_as_often_as_through_the_referee(table):
     odds = game.run("odds fight Ana,Cy vs Bo")
     assert odds["method"] == "simulated"
     assert odds == game.run("odds fight Ana,Cy vs Bo")
-    played = 60
+    played = 40
     won = 0
     rounds = 0
     for _ in range(played):

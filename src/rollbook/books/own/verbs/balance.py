@@ -45,7 +45,7 @@ def balance_verb(file: RulesFile) -> type[Balance]:
     choices = adjustable(file)
     by = option(
         Words(choices),
-        "a pool, a stat, or `count` for how many of the enemy there are",
+        "a pool, a stat, or the count of such enemies",
         label="What to change",
         blank=choices[0],
     )
