@@ -44,4 +44,4 @@ def rounded_down(value: Exact, halves: bool) -> Exact:
 
 def are_plain(values: list[Exact]) -> bool:
     """Whether they are all whole and within bounds, so that nothing would round or limit them."""
-    return set(map(type, values)) == {int} and max(map(abs, values)) <= LARGEST
+    return set(map(type, values)) == {int} and min(values) >= -LARGEST and max(values) <= LARGEST

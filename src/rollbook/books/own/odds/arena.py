@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from math import lcm
-from random import Random
 from typing import NamedTuple
 
 from rollbook.books.own import turns
@@ -24,7 +23,6 @@ from rollbook.books.own.turns import Bout, Progress, Upkeep
 from rollbook.books.own.verbs.moves import may_be_own_target
 from rollbook.kit import Refusal
 
-SEED = 1
 Happening = Callable[[Dealer], Played]
 Standings = dict[str, Standing]
 
@@ -46,11 +44,9 @@ class Arena(Upkeep):
     """
 
     def __init__(self, matchup: Matchup, work: Work) -> None:
-        super().__init__(matchup.rules, self._roll)
+        super().__init__(matchup.rules, self.roll)
         self.matchup = matchup
         self.work = work
-        self.random = Random(SEED).random
-        self.dice_rolled = 0
         self.is_cut_off = False
         in_play = InPlay(matchup)
         work.spend(10 * in_play.steps + len(matchup.fighters) * self.rules.steps_of_a_sheet)
@@ -67,6 +63,10 @@ class Arena(Upkeep):
 
     def draw(self, key: Hashable, happening: Happening, before: Sequence[Standing]) -> Result:
         """One result of something that happens to these standings, and is known by this key."""
+        raise NotImplementedError
+
+    def roll(self, sides: int, purpose: str, who: str, lowest: int) -> int:
+        """One die, for an arena that rolls them."""
         raise NotImplementedError
 
     def begin(self) -> Progress:
@@ -185,11 +185,6 @@ class Arena(Upkeep):
     def _play(self, play: Play, dealer: Dealer) -> Played:
         dealer.spend(self._steps_to_check[play.verb] * max(1, len(play.targets)))
         return play_move(self.rules, play, dealer)
-
-    def _roll(self, sides: int, purpose: str, who: str, lowest: int) -> int:
-        self.dice_rolled += 1
-        self.work.spend(15)
-        return 1 + int(self.random() * sides)
 
 
 def _steps_to_check(rules: Rules, verb: str) -> int:

@@ -1,14 +1,10 @@
 """Bounding the work on a fight's odds. It is counted in steps, so that answers can be repeated."""
 
 from collections.abc import Callable
-from time import monotonic
 
 from rollbook.books.own.formulas.branching import MOST_STEPS, Work
-from rollbook.kit import Refusal
 
 A_SECOND = MOST_STEPS
-MOST_SECONDS = 120  # for rules whose steps are far slower than most
-TOO_MUCH = "This fight takes too much work for its odds. It can still be played."
 _BETWEEN_REPORTS = A_SECOND // 50
 
 
@@ -27,7 +23,6 @@ class Meter(Work):
         self._report = report
         self._expected = expected
         self._next_report = _BETWEEN_REPORTS
-        self._deadline = monotonic() + MOST_SECONDS
 
     def spend(self, steps: int) -> None:
         self.spent += steps
@@ -35,8 +30,6 @@ class Meter(Work):
             return
         self._next_report = self.spent + _BETWEEN_REPORTS
         self._report(min(1.0, self.spent / self._expected))
-        if monotonic() > self._deadline:
-            raise Refusal("limit", TOO_MUCH)
 
 
 class Allowance(Work):

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from rollbook.books.own.game import Game
 from rollbook.books.own.odds.budget import A_SECOND, Meter
 from rollbook.books.own.odds.forecast import forecast, matchup_of
-from rollbook.books.own.odds.model import DRAW, ENDLESS, Fighter, Forecast, Matchup
-from rollbook.books.own.odds.simulator import MOST_ROUNDS
+from rollbook.books.own.odds.model import DRAW, ENDLESS, MOST_ROUNDS, Fighter, Forecast, Matchup
 from rollbook.books.own.play.guards import challenges_of
 from rollbook.books.own.standings import sheet_of
 from rollbook.books.own.verbs.fights import StartFight

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from rollbook.books.own.odds.budget import Allowance, Meter, OverspentError
 from rollbook.books.own.odds.model import Fighter, Forecast, Matchup
-from rollbook.books.own.odds.simulator import simulate
 from rollbook.books.own.odds.solver import solve
 from rollbook.books.own.play.fights import sides_of
 from rollbook.books.own.play.plays import actor_party, fight_of, target_party
@@ -24,6 +23,8 @@ def forecast(matchup: Matchup, meter: Meter, to_solve: int, to_simulate: int) ->
         # Dice that have no exact odds are refused, but they can still be rolled.
         with suppress(OverspentError, Refusal):
             return solve(matchup, Allowance(meter, to_solve))
+    from rollbook.books.own.odds.simulator import simulate  # numpy is slow to import.
+
     return simulate(matchup, meter, to_simulate)
 
 

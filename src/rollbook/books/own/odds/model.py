@@ -15,6 +15,8 @@ DRAW = 2
 ENDLESS = 3
 ENDS = 4
 
+MOST_ROUNDS = 500  # A simulated fight that lasts longer counts as endless.
+
 
 class Fighter(Struct, frozen=True):
     standing: Standing

@@ -7,21 +7,23 @@ from contextlib import suppress
 from itertools import accumulate
 from math import sqrt
 
+import numpy as np
+
 from rollbook.books.own.formulas.branching import Work
 from rollbook.books.own.formulas.plans import Plan
 from rollbook.books.own.formulas.rolling import Roller, Source
 from rollbook.books.own.formulas.scope import Scope
 from rollbook.books.own.formulas.tree import steps_of
 from rollbook.books.own.odds.arena import Arena, Happening, Result
-from rollbook.books.own.odds.budget import TOO_MUCH, Allowance, OverspentError
-from rollbook.books.own.odds.model import DRAW, ENDLESS, ENDS, Forecast, Matchup
+from rollbook.books.own.odds.budget import Allowance, OverspentError
+from rollbook.books.own.odds.model import DRAW, ENDLESS, ENDS, MOST_ROUNDS, Forecast, Matchup
 from rollbook.books.own.rules.results import Total
 from rollbook.books.own.rules.standing import Standing
 from rollbook.kit import Refusal
 
 MOST_TRIALS = 10_000
 LEAST_TRIALS = 20
-MOST_ROUNDS = 500
+_SEED = 1
 _WORTH_A_TABLE = (16, 256, 4096)  # times that something has been rolled
 _STEPS_OF_A_ROLL = 100
 _HUGE = 40_000  # steps for one group of dice
@@ -42,7 +44,8 @@ def simulate(matchup: Matchup, work: Work, steps: int) -> Forecast:
             rounds += length
             trials += 1
     if trials < LEAST_TRIALS:
-        raise Refusal("limit", TOO_MUCH)
+        cause = "This fight takes too much work for its odds. It can still be played."
+        raise Refusal("limit", cause)
     # Agresti and Coull's interval does not shrink to nothing at 0 and 1.
     near = [(count + 2) / (trials + 4) for count in counts]
     error = 1.96 * sqrt(max(chance * (1 - chance) for chance in near) / trials)
@@ -55,6 +58,8 @@ class _Simulation(Arena):
 
     def __init__(self, matchup: Matchup, work: Work) -> None:
         super().__init__(matchup, work)
+        self._random = np.random.default_rng(_SEED).random
+        self._dice_rolled = 0
         self._tables: dict[Hashable, tuple[list[float], list[Result]]] = {}
         self._times_rolled = Counter[Hashable]()
         order = steps_of(self.rules.fight.order, self.rules.fight.ties)
@@ -82,6 +87,11 @@ class _Simulation(Arena):
         winner = progress.ending.winner
         return DRAW if winner is None else winner, progress.bout.round - first_round + 1
 
+    def roll(self, sides: int, purpose: str, who: str, lowest: int) -> int:
+        self._dice_rolled += 1
+        self.work.spend(15)
+        return 1 + int(self._random() * sides)
+
     def turn_order(self, standings: Sequence[Standing]) -> tuple[list[str], tuple[Total, ...]]:
         names, totals = super().turn_order(standings)
         self.work.spend(len(totals) * self._steps_of_an_order_roll)
@@ -90,14 +100,14 @@ class _Simulation(Arena):
     def draw(self, key: Hashable, happening: Happening, before: Sequence[Standing]) -> Result:
         if key in self._tables:
             limits, results = self._tables[key]
-            return results[bisect_right(limits, self.random())]
-        dice_before = self.dice_rolled
+            return results[bisect_right(limits, self._random())]
+        dice_before = self._dice_rolled
         roller = _CountingRoller(self.source, self.work)
         roller.spend(_STEPS_OF_A_ROLL)
         played = happening(roller)
         result = self.result_of(played.standings, before)
         self._times_rolled[key] += 1
-        if self.dice_rolled == dice_before:
+        if self._dice_rolled == dice_before:
             self._tables[key] = ([], [result])
         elif self._times_rolled[key] in _WORTH_A_TABLE and not self._has_huge_dice:
             # Making the table may cost about as much as the rolling has.
