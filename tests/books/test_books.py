@@ -37,6 +37,8 @@ def test_no_word_of_a_book_is_outside_its_folder(book):
         for file in SOURCE.rglob("*.*")
         if file.suffix not in (".pyc", ".png") and SOURCE / "books" not in file.parent.parents
     ]
+    # The editor of a campaign's own rules speaks for that book, which has fights of its own.
+    outside = [file for file in outside if SOURCE / "web" / "own_rules" not in file.parents]
     assert len(outside) > 100
     assert {
         f.name: found for f in outside if (found := pattern.findall(f.read_text("utf-8")))

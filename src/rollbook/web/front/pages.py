@@ -7,12 +7,14 @@ from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.value_kinds import NAME
 from rollbook.features.campaigns.samples import open_sample
+from rollbook.features.own_rules.model import BOOK_ID as OWN_BOOK
 from rollbook.features.settings.verbs import Configure
 from rollbook.referee.seat import OWNER, Seat
 from rollbook.store.campaigns import Campaign
 from rollbook.web.common import host_keys
 from rollbook.web.common.keyring import slugs_in
 from rollbook.web.common.page_requests import Page, PageRequest, page
+from rollbook.web.own_rules.beginning import start_with_own_rules, starter_files
 
 
 def show_front(visit: PageRequest, refusal: Refusal | None = None) -> Page:
@@ -22,6 +24,7 @@ def show_front(visit: PageRequest, refusal: Refusal | None = None) -> Page:
         refusal,
         places=_places(visit, groups),
         books=installed(),
+        starters=starter_files(),
         group=groups[0] if groups else None,
         groups=groups,
         chosen=visit.value("group"),
@@ -94,6 +97,13 @@ def _set_up(visit: PageRequest, campaign: Campaign) -> None:
         visit.lobby.sit(campaign, OWNER).submit(settings)
 
 
+def _start(visit: PageRequest, group: str) -> Campaign:
+    name = NAME.read(tidy(visit.value("name")))
+    if visit.value("book") == OWN_BOOK:
+        return start_with_own_rules(visit, name, group)
+    return visit.lobby.create(name, visit.value("book"), group)
+
+
 @page("/new", method=HttpMethod.POST)
 def new(visit: PageRequest) -> Page:
     group = _group_to_start_for(visit)
@@ -101,11 +111,12 @@ def new(visit: PageRequest) -> Page:
         if sample := visit.value("sample"):
             campaign = open_sample(visit.lobby, sample, group)
         else:
-            name = NAME.read(tidy(visit.value("name")))
-            campaign = visit.lobby.create(name, visit.value("book"), group)
+            campaign = _start(visit, group)
             _set_up(visit, campaign)
     except Refusal as refusal:
         return show_front(visit, refusal)
+    if visit.value("book") == OWN_BOOK:
+        return visit.go(visit.at(f"/c/{campaign.slug}/rulebook/edit"))
     if visit.value("forum"):
         return visit.go(visit.at(f"/c/{campaign.slug}/s/1/catch-up"))
     return visit.go(way_in(visit, campaign))

@@ -1,0 +1,1 @@
+"""The rules in sentences, for players to read."""

@@ -1,0 +1,85 @@
+"""All of a campaign's rules in sentences, with a section for each of their parts."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from rollbook.books.own.rules.checked import Rules
+from rollbook.books.own.rules.file import Fight
+from rollbook.books.own.sentences.formulas import Wording
+from rollbook.books.own.sentences.moves import (
+    event_sentence,
+    move_sentences,
+    roll_sentences,
+    value_sentences,
+    worths,
+)
+from rollbook.books.own.sentences.sheets import (
+    condition_sentence,
+    pool_sentences,
+    stat_sentences,
+    table_sentences,
+)
+
+
+class Section(Struct, frozen=True):
+    part: str  # its key in the file
+    name: str  # of the move, the pool or the like, if the part has several
+    heading: str
+    sentences: tuple[str, ...]
+
+
+def sections_of(rules: Rules) -> list[Section]:
+    """A part of which the rules say nothing has no section."""
+    wording = Wording(rules)
+    file = rules.file
+    sections = []
+
+    def add(part: str, name: str, heading: str, sentences: Iterable[str]) -> None:
+        if said := tuple(filter(None, sentences)):
+            sections.append(Section(part, name, heading, said))
+
+    add("about", "", "", [file.about, "Half points count." if file.halves else ""])
+    add("stats", "", "Stats", stat_sentences(file.stats))
+    for name, words in file.choices.items():
+        add("choices", name, name, [f"Your {name} is {worths(words)}."])
+    add("values", "", "Worked-out numbers", value_sentences(wording, file.values, ()))
+    for name, pool in file.pools.items():
+        add("pools", name, name, [" ".join(pool_sentences(wording, name, pool))])
+    for name, move in file.moves.items():
+        sentences = move_sentences(wording, move, ("moves", name))
+        add("moves", name, f"The move “{name}”", [move.about, *sentences])
+    for name, follow_up in file.follow_ups.items():
+        sentences = roll_sentences(wording, follow_up, ("follow_ups", name))
+        add("follow_ups", name, f"The follow-up “{name}”", [follow_up.about, *sentences])
+    for name, table in file.tables.items():
+        sentences = table_sentences(wording, table, ("tables", name))
+        add("tables", name, f"The table “{name}”", [*sentences] or ["It is always 0."])
+    conditions = [condition_sentence(name, each) for name, each in file.conditions.items()]
+    add("conditions", "", "Conditions", conditions)
+    events = [event_sentence(wording, each, ("events", n)) for n, each in enumerate(file.events)]
+    add("events", "", "Events", events)
+    has_fights = any(move.harms for move in rules.moves.values()) or file.fight != Fight()
+    add("fight", "", "Fights", _fight_sentences(wording) if has_fights else [])
+    return sections
+
+
+def _fight_sentences(wording: Wording) -> Iterator[str]:
+    fight = wording.file.fight
+    if not fight.turns:
+        yield "There are no turns, so anyone acts when they like."
+    elif fight.order is None:
+        yield "Everyone takes turns, in the order in which they were named."
+    else:
+        yield f"The highest {wording.part(fight.order, ('fight', 'order'))} goes first."
+    if fight.ties is not None:
+        yield f"The highest {wording.part(fight.ties, ('fight', 'ties'))} wins a tie for that."
+    if fight.each_round:
+        yield "The order is found afresh in every round."
+    if fight.rounds is not None:
+        yield f"A fight ends after round {wording.part(fight.rounds, ('fight', 'rounds'))}."
+    if fight.winner is not None:
+        points = wording.part(fight.winner, ("fight", "winner"))
+        yield f"Then the side with the highest total of {points} wins."
+    elif fight.rounds is not None:
+        yield "If no side has won by then, it is a draw."

@@ -1,0 +1,1 @@
+"""A campaign's own rules: reading them, and the forms that edit them."""

@@ -1,0 +1,112 @@
+"""The chances of a move that is still being typed. Odds can be slow, so this is a job."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from msgspec import Struct, field
+
+from rollbook.books.own.formulas.tree import Named, walk
+from rollbook.books.own.rules.checked import Rules
+from rollbook.books.own.rules.impossible import impossible_outcomes
+from rollbook.books.own.rules.loading import load_rules
+from rollbook.books.own.rules.mistakes import BadRules
+from rollbook.books.own.rules.odds import outcome_odds
+from rollbook.books.own.rules.standing import Play
+from rollbook.books.own.rules.writing import to_data
+from rollbook.core.chances import exact, percent
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Line
+from rollbook.features.own_rules.changing import present_rules
+from rollbook.referee.session import Session
+from rollbook.web.own_rules.boxes import Boxes
+from rollbook.web.own_rules.explaining import explain
+from rollbook.web.own_rules.parts import PARTS
+from rollbook.web.own_rules.samples import SampleBox, sample_boxes, sample_play
+from rollbook.web.own_rules.trying import tried
+from rollbook.web.own_rules.typed import Typed
+
+FACES = "_faces"
+
+_VERB = "the-move-being-typed"  # so that it has chances before it has a name
+_LONGEST_FRACTION = 24  # characters
+
+
+class Chance(Struct, frozen=True):
+    outcome: str
+    share: float
+    percent: str
+    fraction: str  # empty if it is too long to read
+
+
+class Chart(Struct):
+    chances: list[Chance] = field(default_factory=list)
+    obstacle: str = ""  # why there are none
+    warnings: list[str] = field(default_factory=list)
+    samples: list[SampleBox] = field(default_factory=list)
+    tried: list[Line] = field(default_factory=list)
+
+
+def chart_of(session: Session, typed: Typed, sent: Mapping[str, str]) -> Chart:
+    """`sent` has the sample sheets and the faces. A follow-up is charted as if it were a move."""
+    chart = Chart()
+    try:
+        rules = _rules_with(session, typed)
+        chart.samples = sample_boxes(rules, _VERB)
+        play = sample_play(rules, _VERB, chart.samples, sent)
+        if faces := sent.get(FACES, "").strip():
+            chart.tried = tried(rules, play, faces)
+        _add_chances(chart, rules, play)
+    except Refusal as refusal:
+        chart.obstacle = refusal.cause
+    return chart
+
+
+def _rules_with(session: Session, typed: Typed) -> Rules:
+    file = to_data(load_rules(present_rules(session).text).file)
+    file.pop("moves", None)
+    boxes = Boxes(typed)
+    file = PARTS["moves"].put(file, boxes, _VERB)
+    for number, outcome in enumerate(file["moves"][_VERB]["outcomes"], 1):
+        outcome["name"] = outcome["name"] or f"Outcome {number}"
+    causes = []
+    if not boxes.faults:
+        try:
+            return load_rules(file)
+        except BadRules as refusal:
+            causes = explain(refusal.mistakes, boxes)
+    causes += [f"{_where(box)}{cause}" for box, cause in boxes.faults.items()]
+    raise Refusal("malformed", causes[0])
+
+
+def _where(box: str) -> str:
+    key, *rest = box.split(".")
+    if key == "outcomes" and rest:
+        return f"Outcome {int(rest[0]) + 1}: "
+    return f"{key.capitalize()}: " if key in ("roll", "against") else ""
+
+
+def _add_chances(chart: Chart, rules: Rules, play: Play) -> None:
+    impossible = impossible_outcomes(rules, _VERB)
+    for name in impossible:
+        chart.warnings.append(
+            f"“{name}” can never happen. The dice cannot reach it, or an outcome above it "
+            "always comes first."
+        )
+    if _ignores_against(rules):
+        chart.warnings.append("No outcome looks at what the roll is against.")
+    for name, chance in outcome_odds(rules, play).items():
+        chart.chances.append(_chance(name, chance))
+        if not chance and name not in impossible:
+            chart.warnings.append(f"“{name}” cannot happen with these sample sheets.")
+
+
+def _ignores_against(rules: Rules) -> bool:
+    formulas = [each.formula for place, each in rules.parsed.items() if _VERB in place]
+    is_used = any(node in (Named("against"), Named("margin")) for node in walk(*formulas))
+    return rules.file.moves[_VERB].against is not None and not is_used
+
+
+def _chance(outcome: str, chance: Fraction) -> Chance:
+    fraction = exact(chance)
+    is_readable = "/" in fraction and len(fraction) <= _LONGEST_FRACTION
+    return Chance(outcome, float(chance), percent(chance), fraction if is_readable else "")
