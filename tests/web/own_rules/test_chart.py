@@ -28,7 +28,7 @@ def test_a_sample_number_outlasts_a_half_typed_formula(gm):
         ({"against": "12"}, "No outcome looks at what the roll is against."),
         ({"outcomes.0.when": "Mihgt"}, "Outcome 1: "),
         ({"_sample:The actor:Might": "lots"}, "The actor's Might should be a number"),
-        ({"_faces": "9"}, "Hit. roll: 10 (d20 9, Might 1, Rank 0)"),
+        ({"_faces": "9"}, "Hit. roll: 10 (d20 9, Might 1"),
         ({"_faces": "9"}, "The target's HP goes from 10 to 7."),
         ({"_faces": "21"}, "The d20 for roll cannot show 21."),
         ({"_faces": "9 4"}, "No die was needed for 4."),

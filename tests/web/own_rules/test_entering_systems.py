@@ -5,14 +5,17 @@ import re
 import pytest
 from msgspec.structs import replace
 
+from rollbook.books.own.rules import file as parts_of_a_file
 from rollbook.books.own.rules.loading import load_rules
-from rollbook.books.own.rules.writing import to_data
+from rollbook.books.own.rules.writing import to_data, to_toml
+from rollbook.books.own.sentences.sections import sections_of
 from rollbook.books.own.starting import starters
 from rollbook.web.own_rules.boxes import Boxes
 from rollbook.web.own_rules.parts import PARTS
 from rollbook.web.own_rules.simple_formulas import ANY_FORMULA
 from rollbook.web.own_rules.typed import packed, unpacked
 from tests.books.own.house_systems import SYSTEMS, system
+from tests.support.random_rules import random_rules
 from tests.web.own_rules.editing import Editor
 
 # Every setting of the file, none at its default.
@@ -29,7 +32,14 @@ values = { Bonus = "Level // 2" }
 tables.Wounds = { "1-5" = 0, "6+" = "d4" }
 tables.Edge = { Fire = { Water = 0.5, else = 1 }, else = 2 }
 events = [{ name = "Rest", on = "win", when = "Stress", says = "Ah.", sets = { Stress = 0 } }]
-fight = { order = "d6 + Level", ties = "Level", each_round = true, rounds = 3, winner = "HP" }
+
+[fight]
+turns = true
+order = "d6 + Level"
+ties = "Level"
+each_round = true
+rounds = 3
+winner = "HP"
 
 [follow_ups.Injury]
 about = "Ouch."
@@ -49,7 +59,7 @@ target_costs = { HP = "target.Dodge" }
 uses = 2
 cooldown = 1
 options.Power = { least = 1, most = 3, default = 2 }
-options.Aim = { choices = { body = 0, head = -4 } }
+options.Aim = { choices = { body = "Level", head = -4 } }
 target_options.Dodge = {}
 targets = 3
 ask = true
@@ -82,16 +92,34 @@ def pages_of(file):
             yield part, name
 
 
+def test_no_setting_is_missing_from_everything():
+    """So a setting that is added to the file fails these tests until a form has it."""
+    kinds = [kind for kind in vars(parts_of_a_file).values() if isinstance(kind, type)]
+    settings = {name for kind in kinds for name in getattr(kind, "__struct_fields__", ())}
+    assert [name for name in settings if not re.search(rf"\b{name}\b", EVERYTHING)] == []
+
+
 @pytest.mark.parametrize("name", TEXTS | STARTERS)
 def test_the_boxes_alone_give_the_same_rules(name):
     original = load_rules((TEXTS | STARTERS)[name]).file
+    assert to_toml(through_boxes(original)) == to_toml(original)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_rules_mean_the_same_after_the_boxes(seed):
+    """A number that was in quotes loses them."""
+    original = load_rules(random_rules(seed))
+    assert sections_of(load_rules(through_boxes(original.file))) == sections_of(original)
+
+
+def through_boxes(original):
     file = to_data(original)
     rebuilt = {}
     for part, page in pages_of(file):
         boxes = Boxes(unpacked(packed(part.show(file, page))))
         rebuilt = part.put(rebuilt, boxes, page)
         assert boxes.faults == {}
-    assert repr(load_rules(rebuilt).file) == repr(original)
+    return load_rules(rebuilt).file
 
 
 @pytest.mark.sweep
@@ -128,27 +156,40 @@ def test_counter_duel_needs_no_formula(in_memory):
     page = page.row("outcomes.3", name="Dodge").press("Work it out")
     assert "Critical 9/80 11.2% Hit 29/80 36.2% Counter 9/80 11.2% Dodge 33/80" in page.words
     page.save()
+    gm.open("fight").fill(order="d20").save()
     assert_is(gm, "counter-duel")
-    gm.play("add Ana", "add Bo", "fight Ana vs Bo")
+    gm.play("add Ana", "add Bo", "fight Ana vs Bo dice=20,1")
     assert gm.play("attack Ana target=Bo dice=19,2")["outcome"] == "Critical"
 
 
-def test_rank_bands_needs_no_formula(in_memory):
+def test_rank_bands(in_memory):
     gm = Editor(in_memory)
     gm.open("stats").row("stats.0", name="Injury").save()
     page = gm.open("choices").fill(name="Rank")
     for number, word in enumerate(["Novice", "Member", "Warden"]):
         page.row(f"words.{number}", name=word, value=str(2 * number))
     page.save()
-    page = gm.open("moves").fill(name="act", roll_plus="Rank")
-    page = page.press("Add an outcome").press("Add an outcome").press("Add an outcome")
     bands = {"Backfire": "2", "Weak": "6", "As planned": "14", "Boosted": "18"}
-    for number, (name, top) in enumerate(bands.items()):
-        page.row(f"outcomes.{number}", name=name, test="the roll is at most…", when=top)
-    page.row("outcomes.4", name="Critical").save()
+    moves = {"act": {"roll": "d20 + Rank - Injury"}, "decide": {"unmodified": True}}
+    for verb, boxes in moves.items():
+        page = gm.open("moves").fill(boxes, name=verb)
+        page = page.press("Add an outcome").press("Add an outcome").press("Add an outcome")
+        for number, (name, top) in enumerate(bands.items()):
+            page.row(f"outcomes.{number}", name=name, test="the roll is at most…", when=top)
+        page.row("outcomes.4", name="Critical").save()
     assert_is(gm, "rank-bands")
-    again = gm.open("moves", "act")
-    assert (again["roll"], again["roll_plus"], again["outcomes.2.when"]) == ("d20", "Rank", "14")
+
+
+def test_what_was_entered_simply_opens_simply(in_memory):
+    gm = Editor(in_memory, starter="hit-and-damage")
+    page = gm.open("moves").fill(name="trip", roll="2d6", roll_plus="Speed", against="d6")
+    page.fill(against_plus="the target's Speed")
+    page.row("outcomes.0", test="the roll loses by at least…", when="3").save()
+    again = gm.open("moves", "trip")
+    assert {key: again.form.fields[key].start for key in page.changes} == page.changes
+    move = gm.file.moves["trip"]
+    assert (move.roll, move.against) == ("2d6 + Speed", "d6 + target.Speed")
+    assert move.outcomes[0].when == "margin <= -3"
 
 
 def test_stat_gap(in_memory):
@@ -161,7 +202,7 @@ def test_stat_gap(in_memory):
     gaps = {"strike": "Attack - target.Defence", "spell": "Magic - target.Magic Defence"}
     for verb, gap in gaps.items():
         page = gm.open("moves").fill(name=verb, roll="d6", against="d6")
-        page.row("outcomes.0", name="Hit", test="the roll beats what it is against")
+        page.row("outcomes.0", name="Hit", test="the roll beats “Against”")
         page.row("outcomes.0.effects.0", amount=f"max(1, {gap})", name="HP")
         page.row("outcomes.1", name="Dodged").save()
     page = gm.open("moves").fill(name="mend", against="10").press("Add an outcome")
@@ -170,6 +211,7 @@ def test_stat_gap(in_memory):
     page.row("outcomes.1", name="Mended", test="the roll wins by at least…", when="0")
     page.row("outcomes.1.effects.0", kind="the actor gains", amount="d4 + Level", name="HP")
     page.row("outcomes.2", name="No better").save()
+    gm.open("fight").fill(order="d6").save()
     assert_is(gm, "stat-gap")
 
 

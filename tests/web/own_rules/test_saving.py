@@ -49,6 +49,12 @@ def test_a_mistake_stands_beside_its_box_and_keeps_the_text(gm, part, name, box,
     assert gm.text == BRAWL
 
 
+def test_a_new_pool_puts_nobody_out_by_accident(gm):
+    assert gm.open("pools")["out"] == ""
+    page = gm.open("pools").fill(name="Stress", out="0", counts_up=True).press("Save")
+    assert "everyone would be out" in page.fault("out")
+
+
 def test_every_rewording_is_of_something_that_the_loader_says():
     source = "".join(file.read_text("utf-8") for file in Path(rules.__file__).parent.rglob("*.py"))
     assert [words for words in FOR_A_FORM if words not in source] == []
@@ -108,7 +114,7 @@ def test_words_tables_values_and_follow_ups_are_renamed_where_they_are_used(in_m
     assert hit.when == "margin >= 0 and Element == 'Hot ash'"
     assert (hit.then, hit.target_then) == ("Wound", "Wound")
     assert "Wheel(Element" in hit.values["extra"]
-    assert list(gm.file.tables["Wheel"]) == ["Hot ash", "else"]
+    assert gm.file.tables["Wheel"].keys() == {"Hot ash", "else"}
     assert gm.file.values == {"Half": "Level // 2", "Twice": "2 * Half"}
 
 

@@ -1,6 +1,8 @@
 """The editor's pages, each with the fields that it has and the part of the file that they fill."""
 
-from msgspec import Struct, field
+from collections.abc import Callable
+
+from msgspec import Struct
 
 from rollbook.books.own.rules.mistakes import Place
 from rollbook.core.refusal import Refusal
@@ -31,12 +33,24 @@ EFFECTS = {
 }
 COSTS = {"costs": "the actor pays", "target_costs": "the target pays"}
 
+
+class _PoolFields(Group):
+    def read(self, boxes: Boxes, place: Place) -> Data:
+        pool = super().read(boxes, place)
+        if pool["counts_up"] and pool["out"] == 0 and pool["start"] is None:
+            boxes.refuse(
+                "out", "It starts at 0, so everyone would be out. Raise this, or empty it."
+            )
+        return pool
+
+
 _STATS = Under("stats", NamedValues("stats", Number("value")))
 _WORDS = NamedValues("words", Number("value"), numbered=True)
 _VALUES = Under("values", NamedValues("values", Formula("value")))
 _CONDITION = Group(Number("modifier"), Switch("loses_turn"), Text("lasts", "turns"))
-_OPTION = Group(Under("choices", _WORDS), Number("least"), Number("most"), Number("default"))
-_POOL = Group(
+_OPTION_WORDS = Under("choices", NamedValues("words", Formula("value"), numbered=True))
+_OPTION = Group(_OPTION_WORDS, Number("least"), Number("most"), Number("default"))
+_POOL = _PoolFields(
     Formula("full"),
     Formula("out"),
     Formula("start"),
@@ -81,10 +95,16 @@ _FIGHT = Group(
     Formula("rounds"),
     Formula("winner"),
 )
-_NEW_ROLL = {
-    "roll": "d20",
-    "outcomes": [{"name": "Success", "when": "roll >= 11"}, {"name": "Failure"}],
-}
+
+
+def _new_roll(file: Data) -> Data:
+    outcomes = [{"name": "Success", "when": "roll >= 11"}, {"name": "Failure"}]
+    return {"roll": "d20", "outcomes": outcomes}
+
+
+def _new_pool(file: Data) -> Data:
+    """The first is most likely health. Running out of mana or coins puts nobody out."""
+    return {} if file.get("pools") else {"full": 20, "out": 0}
 
 
 class Part(Struct, frozen=True):
@@ -92,7 +112,7 @@ class Part(Struct, frozen=True):
     title: str
     fields: Field
     noun: str = ""  # for one of them, if each has a name and a page of its own
-    new: Data = field(default_factory=dict)  # what a new one starts as
+    new: Callable[[Data], Data] = lambda file: {}  # what a new one starts as, in this file
 
     @property
     def has_chart(self) -> bool:
@@ -106,7 +126,7 @@ class Part(Struct, frozen=True):
         names = addable_names(file)
         if not self.noun:
             return self.fields.show(file, names)
-        data = file[self.key][name] if name else self.new
+        data = file[self.key][name] if name else self.new(file)
         return Typed.of(name=name) | self.fields.show(data, names)
 
     def name_in(self, typed: Typed) -> str:
@@ -129,13 +149,13 @@ PARTS = {
     for part in (
         Part("about", "Title", Group(Name("title"), Text("about"), Switch("halves"))),
         Part("stats", "Stats", _STATS),
-        Part("pools", "Pools", _POOL, "pool", {"full": 20, "out": 0}),
-        Part("moves", "Moves", _MOVE, "move", _NEW_ROLL),
+        Part("pools", "Pools", _POOL, "pool", _new_pool),
+        Part("moves", "Moves", _MOVE, "move", _new_roll),
         Part("fight", "Fights", Under("fight", _FIGHT)),
         Part("choices", "Choices", _WORDS, "choice"),
         Part("values", "Worked-out numbers", _VALUES),
         Part("tables", "Tables", TableRows(), "table"),
-        Part("follow_ups", "Follow-ups", _ROLL, "follow-up", _NEW_ROLL),
+        Part("follow_ups", "Follow-ups", _ROLL, "follow-up", _new_roll),
         Part(
             "conditions", "Conditions", Under("conditions", NamedGroups("conditions", _CONDITION))
         ),

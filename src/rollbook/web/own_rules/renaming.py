@@ -90,10 +90,14 @@ def _reworded(parsed: Parsed, choice: str, new_words: dict[str, str]) -> str:
 
 
 def _words_elsewhere(rules: Rules, choice: str) -> set[str]:
-    lists = [words for name, words in rules.file.choices.items() if name != choice]
+    words: list[str] = []
+    for name, its_words in rules.file.choices.items():
+        if name != choice:
+            words += its_words
     for move in rules.file.moves.values():
-        lists += [each.choices for each in (*move.options.values(), *move.target_options.values())]
-    return {key_of(word) for words in lists for word in words}
+        for option in (*move.options.values(), *move.target_options.values()):
+            words += option.choices
+    return set(map(key_of, words))
 
 
 def _rekeyed(table: Data, new_words: dict[str, str], shared: set[str]) -> Data:

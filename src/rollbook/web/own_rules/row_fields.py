@@ -46,8 +46,10 @@ class NamedValues(Struct, frozen=True):
             value = self.value.read(row, (*place, name)).get("value")
             if value is not None:
                 data[name] = value
+            elif self.numbered:
+                data[name] = len(data) + 1
             elif isinstance(self.value, Number):
-                data[name] = len(data) + 1 if self.numbered else 0
+                data[name] = 0
             else:
                 row.refuse("value", "Give this a number or a formula.")
         return data

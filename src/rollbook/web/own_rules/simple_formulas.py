@@ -58,11 +58,11 @@ class Test(NamedTuple):
 ANY_FORMULA = "formula"
 # The first that fits a formula is the one that shows it.
 TESTS = {
-    "meets": Test("the roll meets or beats what it is against", "roll >= against"),
-    "beats": Test("the roll beats what it is against", "roll > against"),
-    "ties": Test("the roll ties with what it is against", "roll == against"),
-    "at-or-under": Test("the roll is at or under what it is against", "roll <= against"),
-    "under": Test("the roll is under what it is against", "roll < against"),
+    "meets": Test("the roll meets or beats “Against”", "roll >= against"),
+    "beats": Test("the roll beats “Against”", "roll > against"),
+    "ties": Test("the roll ties with “Against”", "roll == against"),
+    "at-or-under": Test("the roll is at or under “Against”", "roll <= against"),
+    "under": Test("the roll is under “Against”", "roll < against"),
     "at-least": Test("the roll is at least…", "roll >= {}"),
     "at-most": Test("the roll is at most…", "roll <= {}"),
     "exactly": Test("the roll is exactly…", "roll == {}"),

@@ -1,5 +1,7 @@
 """A formula in words."""
 
+from collections.abc import Mapping
+
 from rollbook.books.own.formulas.dice import Dice
 from rollbook.books.own.formulas.numbers import plain
 from rollbook.books.own.formulas.readings import (
@@ -27,12 +29,15 @@ from rollbook.books.own.formulas.tree import (
     Product,
     Sum,
     Term,
+    has_dice,
 )
 from rollbook.books.own.rules.checked import Rules
-from rollbook.books.own.rules.file import Formula
+from rollbook.books.own.rules.file import FollowUp, Formula
 from rollbook.books.own.rules.mistakes import Place
 
-_NAMED = {"roll": "the roll", "against": "the opposing number", "margin": "the margin"}
+_OPPOSING = "the opposing number"
+_NAMED = {"roll": "the roll", "against": _OPPOSING, "margin": "the margin"}
+_OF_A_PLAY = {"targets": "the number of targets", "nth": "the target's place among them"}
 _TESTS = {
     "==": "{}",
     "!=": "not {}",
@@ -42,12 +47,12 @@ _TESTS = {
     ">=": "at least {}",
 }
 _CONTESTS = {
-    "==": "the roll ties",
-    "!=": "the roll does not tie",
-    "<": "the roll is under that",
-    "<=": "the roll is at or under that",
-    ">": "the roll beats that",
-    ">=": "the roll meets or beats that",
+    "==": "ties with",
+    "!=": "does not tie with",
+    "<": "is under",
+    "<=": "is at or under",
+    ">": "beats",
+    ">=": "meets or beats",
 }
 _PRODUCTS = {
     "*": "{} × {}",
@@ -99,7 +104,23 @@ class Wording:
     def test(self, written: Formula, place: Place) -> str:
         if place not in self._parsed:
             return f"{written} is not 0"
-        return self._test(self._parsed[place].formula)
+        words = self._test(self._parsed[place].formula)
+        return words.replace(_OPPOSING, self._opposing(place))
+
+    def _opposing(self, place: Place) -> str:
+        """What the move at this place is against, if that can be said in a few words."""
+        rolls: dict[str, Mapping[str, FollowUp]] = {
+            "moves": self.file.moves,
+            "follow_ups": self.file.follow_ups,
+        }
+        if place[0] not in rolls:
+            return _OPPOSING
+        parsed = self._parsed.get((*place[:2], "against"))
+        if parsed is None:
+            return str(rolls[str(place[0])][str(place[1])].against)
+        if has_dice(parsed.formula):
+            return "the other roll"
+        return self._number(parsed.formula) if isinstance(parsed.formula, OnSheet) else _OPPOSING
 
     def _number(self, node: Node) -> str:
         match node:
@@ -202,6 +223,10 @@ class Wording:
                 return f"{_on_sheet(choice)} is {word}"
             case Logic("not", (IsWord(choice, word),)):
                 return f"{_on_sheet(choice)} is not {word}"
+            case OnSheet("self"):
+                return "you are the target"
+            case Logic("not", (OnSheet("self"),)):
+                return "the target is someone else"
             case Logic("not", (test,)):
                 return f"it is not so that {self._clause(test)}"
             case Logic(word, tests):
@@ -220,11 +245,11 @@ class Wording:
     def _comparison(self, comparison: Comparison) -> str:
         match comparison.first, comparison.tests:
             case Named("margin"), ((test, Constant(0)),):
-                return _CONTESTS[test]
+                return f"the roll {_CONTESTS[test]} {_OPPOSING}"
             case Named("margin"), ((">=", Constant(gap)),) if gap > 0:
-                return f"the roll beats that by {plain(gap)} or more"
+                return f"the roll beats {_OPPOSING} by {plain(gap)} or more"
             case Named("margin"), (("<=", Sum((Term(-1, Constant(gap)),))),):
-                return f"the roll falls short of that by {plain(gap)} or more"
+                return f"the roll falls short of {_OPPOSING} by {plain(gap)} or more"
             case Product("%", number, Constant(2)), (("==", Constant(0 | 1 as left)),):
                 return f"{self._part(number)} is {'odd' if left else 'even'}"
             case low, (("<=", middle), ("<=", high)):
@@ -244,6 +269,6 @@ class Wording:
 
 def _on_sheet(node: OnSheet) -> str:
     name = f"full {node.name}" if isinstance(node, Full) else node.name
-    if name == "targets":
-        return "the number of targets"
+    if name in _OF_A_PLAY:
+        return _OF_A_PLAY[name]
     return f"the target's {name}" if node.of_target else name

@@ -1,7 +1,7 @@
 """Moves, follow-ups and events in sentences."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rollbook.books.own.rules.file import Amounts, Event, FollowUp, Formula, Move, Option, Outcome
 from rollbook.books.own.rules.mistakes import Place
@@ -90,7 +90,7 @@ def value_sentences(wording: Wording, values: dict[str, Formula], place: Place) 
         yield f"“{name}” is {wording.amount(formula, (*place, 'values', name))}."
 
 
-def worths(words: dict[str, int | float]) -> str:
+def worths(words: Mapping[str, Formula]) -> str:
     return listed([f"{word} ({worth})" for word, worth in words.items()], "or", most=len(words))
 
 
@@ -100,7 +100,7 @@ def _declarations(opening: str, options: dict[str, Option]) -> Iterator[str]:
             yield f"{opening} {name}, which is {worths(option.choices)}."
         else:
             usual = option.least if option.default is None else option.default
-            yield f"{opening} {name}, from {option.least} to {option.most}, or it is {usual}."
+            yield f"{opening} {name}, from {option.least} to {option.most}. Left unsaid, it is {usual}."
 
 
 def _results(wording: Wording, outcome: Outcome, place: Place) -> Iterator[str]:

@@ -71,7 +71,8 @@ def _fight_sentences(wording: Wording) -> Iterator[str]:
     elif fight.order is None:
         yield "Everyone takes turns, in the order in which they were named."
     else:
-        yield f"The highest {wording.part(fight.order, ('fight', 'order'))} goes first."
+        order = wording.amount(fight.order, ("fight", "order"))
+        yield f"Turns go by {order}, with the highest first."
     if fight.ties is not None:
         yield f"The highest {wording.part(fight.ties, ('fight', 'ties'))} wins a tie for that."
     if fight.each_round:
