@@ -1,4 +1,4 @@
-"""Plays docs/first-game.md in Chromium, and saves the manual's pictures: `make screenshots`.
+"""Plays the manual's illustrated pages in Chromium, and saves their pictures: `make screenshots`.
 
 It presses the buttons that the page names, so it fails if one of them is renamed.
 """
@@ -113,11 +113,31 @@ def fight(gm: Person, ana: Person, served: Served) -> None:
     photograph(ana, IMAGES / "table.png")
 
 
+def write_own_rules(gm: Person, served: Served) -> None:
+    """Follows docs/own-rules.md."""
+    gm.page.goto(served.url)
+    gm.fill(Name="The Marsh Watch")
+    gm.pick("Rulebook", "My own rules")
+    gm.pick("Begin with", "Hit and damage")
+    use(gm, NARROW)
+    photograph(gm, IMAGES / "own-start.png", ".own-beginning")
+    gm.press("Start it")
+    use(gm, (640, 800))
+    photograph(gm, IMAGES / "own-overview.png")
+    gm.follow("attack")
+    gm.fill(Try_some_faces="17, 4")
+    gm.sees("goes from 20 to 16")
+    use(gm, (1000, 1120))
+    gm.page.evaluate("scrollTo(0, 0)")
+    photograph(gm, IMAGES / "own-move.png")
+
+
 def play(arrive: Callable[[str], Person], served: Served) -> None:
     gm = arrive(served.host_link)
     ana = arrive(set_up(gm))
     make_a_check(gm, ana, served)
     fight(gm, ana, served)
+    write_own_rules(gm, served)
 
 
 def main() -> None:

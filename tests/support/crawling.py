@@ -125,13 +125,15 @@ class Offer:
         path = _shape_of(urlsplit(self.form.address(self.button)).path)
         move = self.form.fields.get(("move", 0))
         value = self.button.get("value", "")
+        # A page of the rules' editor is one form, however many rows it has.
+        fields_vary = self.verb or ("_opened", 0) in self.form.fields
         return (
             path,
             self.verb,
             _shape_of_line(move.start) if move else "",
             self.button.get("name", ""),
             _shape_of_value(value),
-            frozenset() if self.verb else frozenset(field.name for field in self.fields),
+            frozenset() if fields_vary else frozenset(field.name for field in self.fields),
         )
 
     @property
@@ -228,6 +230,8 @@ class Offer:
 
     def values_for(self, field):
         """What a person might put in a field, starting with what the page itself suggests."""
+        if field.kind == "file" and ".toml" in field.tag.get("accept", ""):
+            return [b'title = "Other rules"']
         if field.kind == "file":
             return [self.visitor.client.get(f"{self.visitor.table.url}/export").content]
         if not field.is_box:

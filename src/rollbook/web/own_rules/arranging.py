@@ -4,7 +4,7 @@ import re
 
 from rollbook.web.own_rules.typed import Typed
 
-_PRESS = re.compile(r"(add|remove|up|down):(?:(\w+)\.([0-9]{1,5})\.)?(\w+)(?:\.([0-9]{1,5}))?")
+_PRESS = re.compile(r"(add|drop|up|down):(?:(\w+)\.([0-9]{1,5})\.)?(\w+)(?:\.([0-9]{1,5}))?")
 _ADDED_AT_ONCE = {"stats": 3, "words": 3, "rows": 5}
 
 
@@ -36,7 +36,7 @@ def _shift(rows: list[Typed], action: str, place: int) -> int:
     if place >= len(rows):
         return 0
     row = rows.pop(place)
-    if action == "remove":
+    if action == "drop":
         return max(place - 1, 0)
     place = max(place - 1, 0) if action == "up" else min(place + 1, len(rows))
     rows.insert(place, row)

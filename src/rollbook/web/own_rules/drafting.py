@@ -81,7 +81,7 @@ def for_saving(session: Session, draft: Draft) -> Draft:
 
 def for_removing(session: Session, draft: Draft) -> Draft:
     file = to_data(_present(session, draft).file)
-    if draft.name in file.get(draft.key, {}) and draft.part.noun and not _catch_up(draft, file):
+    if draft.name in draft.part.names(file) and not _catch_up(draft, file):
         del file[draft.key][draft.name]
         _check(session, draft, file, Boxes(draft.typed))
     return draft
@@ -96,7 +96,7 @@ def _present(session: Session, draft: Draft) -> Rules:
 def _is_saved(draft: Draft, file: Data) -> bool:
     part = draft.part
     name = part.name_in(draft.typed)
-    old_name_remains = draft.name != name and draft.name in file.get(part.key, {})
+    old_name_remains = draft.name != name and draft.name in part.names(file)
     if not part.has(file, name) or old_name_remains:
         return False
     boxes = Boxes(draft.typed)
@@ -109,20 +109,19 @@ def _is_saved(draft: Draft, file: Data) -> bool:
 def _catch_up(draft: Draft, file: Data) -> bool:
     """Take in what was saved since the page was opened, and say whether anything was."""
     saved = draft.part.show(file, draft.name)
-    if is_same(saved, draft.opened):
-        return False
-    draft.typed = merged(draft.opened, draft.typed, saved)
+    if not is_same(saved, draft.opened):
+        draft.typed = merged(draft.opened, draft.typed, saved)
+        draft.stale = _CHANGED_MEANWHILE
     draft.opened = saved
-    draft.stale = _CHANGED_MEANWHILE
-    return True
+    return bool(draft.stale)
 
 
 def _edited(draft: Draft, rules: Rules, boxes: Boxes) -> Data:
     part = draft.part
     name = part.name_in(draft.typed)
     file = to_data(rules.file)
-    others = {key_of(other) for other in file.get(part.key, {}) if other != draft.name}
-    if part.noun and key_of(name) in others:
+    others = {key_of(other) for other in part.names(file) if other != draft.name}
+    if key_of(name) in others:
         boxes.refuse("name", f"Another {part.noun} has this name already.")
     elif part.noun and not name:
         boxes.refuse("name", f"Give the {part.noun} a name.")

@@ -118,8 +118,11 @@ class Part(Struct, frozen=True):
     def has_chart(self) -> bool:
         return self.key in ("moves", "follow_ups")
 
+    def names(self, file: Data) -> list[str]:
+        return names_in(file, self.key) if self.noun else []
+
     def has(self, file: Data, name: str) -> bool:
-        return not self.noun or name in file.get(self.key, {})
+        return not self.noun or name in self.names(file)
 
     def show(self, file: Data, name: str) -> Typed:
         """The page's boxes as the file has them. Without a name, they are those of a new one."""

@@ -100,7 +100,8 @@ def _declarations(opening: str, options: dict[str, Option]) -> Iterator[str]:
             yield f"{opening} {name}, which is {worths(option.choices)}."
         else:
             usual = option.least if option.default is None else option.default
-            yield f"{opening} {name}, from {option.least} to {option.most}. Left unsaid, it is {usual}."
+            span = f"from {option.least} to {option.most}"
+            yield f"{opening} {name}, {span}. Left unsaid, it is {usual}."
 
 
 def _results(wording: Wording, outcome: Outcome, place: Place) -> Iterator[str]:
