@@ -1,6 +1,8 @@
 """A server's site that keeps its file in memory, so that a test can go back to any moment."""
 
 import re
+import sqlite3
+from contextlib import closing
 from threading import RLock
 
 from rollbook.features.registry import FEATURES
@@ -65,8 +67,10 @@ class _HostingInMemory(ServerHosting):
             return self._connection.serialize()
 
     def rewind(self, moment):
-        with self._lock:
-            self._connection.deserialize(moment)
+        # SQLite can crash in json_each on a connection that was itself deserialized into.
+        with self._lock, closing(sqlite3.connect(":memory:")) as earlier:
+            earlier.deserialize(moment)
+            earlier.backup(self._connection)
             self._roll = seeded(0)
             self.dice_rolled = 0
 
