@@ -1,5 +1,6 @@
 """What every form is held to, with scripts off. Each check yields the faults that it finds."""
 
+import re
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -244,7 +245,8 @@ def _plain(value):
 
 
 def _one_of_each(fields):
+    """The same box in each row of a list, such as outcomes.2.name, counts once."""
     first = {}
     for field in fields:
-        first.setdefault(field.name, field)
+        first.setdefault(re.sub(r"\.\d+\.", ".", field.name), field)
     return list(first.values())

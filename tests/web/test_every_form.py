@@ -29,6 +29,8 @@ FOR_PROGRAMS = ("/api/commands", "/api/rules", "/api/rules/preview")  # they tak
 # What only a book with rounds has.
 WHOLE_ROUND = "/whole"
 BOOKS_WITH_ROUNDS = ["force"]
+# What only a campaign with its own rules has.
+RULES_EDITOR = ("/rulebook/edit/{part:str}", "/rulebook/load")
 
 
 @pytest.fixture
@@ -126,6 +128,8 @@ def routes_missed(book, visitors):
     formless = (*FOR_SCRIPTS, *FOR_PROGRAMS)
     if book not in BOOKS_WITH_ROUNDS:
         formless += (WHOLE_ROUND,)
+    if book != OWN:
+        formless += RULES_EDITOR
     for route in routes_for_everywhere() + routes_for_a_server():
         if "POST" not in getattr(route, "http_methods", ()):
             continue

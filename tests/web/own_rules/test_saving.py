@@ -61,11 +61,12 @@ def test_every_rewording_is_of_something_that_the_loader_says():
 
 
 def test_what_a_move_still_needs_is_not_removed(gm):
-    page = gm.open("pools", "HP").press("Yes, remove it")
-    assert "In the move “jab”: No pool, stat or condition is called" in page.words
-    page = gm.open("stats").press("Remove stat 1").press("Save")
-    assert "In the move “jab”" in page.words
-    assert gm.text == BRAWL
+    assert "cannot be removed while it is used in the move “jab”" in gm.open("pools", "HP").words
+    assert "In the move “jab”" in gm.open("stats").press("Remove stat 1").press("Save").words
+    old_page = gm.open("pools", "Luck")
+    gm.open("moves", "jab").row("outcomes.1.effects.0", amount="1", name="Luck").save()
+    assert "In the move “jab”: No pool" in old_page.press("Yes, remove it").words
+    assert (list(gm.file.pools), list(gm.file.stats)) == (["HP", "Luck"], ["Might"])
 
 
 def test_a_change_to_sheets_is_told_first(gm):

@@ -1,7 +1,7 @@
 """Who may see and edit a campaign's own rules."""
 
+from rollbook.books.own.records import Sheet
 from rollbook.books.own.rules.checked import Rules
-from rollbook.books.own.rules.loading import load_rules
 from rollbook.core.refusal import Refusal
 from rollbook.features.own_rules.changing import present_rules
 from rollbook.web.common.page_requests import PageRequest
@@ -11,10 +11,13 @@ LARGEST_FORM = 3_000_000  # bytes
 
 
 def rules_to_read(visit: PageRequest) -> Rules:
-    return load_rules(present_rules(visit.session).text)
+    present_rules(visit.session)  # It refuses a campaign that plays another book.
+    sheet = visit.session.book.sheet
+    assert issubclass(sheet, Sheet)
+    return sheet.rules
 
 
 def require_editor(visit: PageRequest) -> None:
     if not visit.seat.is_gm:
         raise Refusal("forbidden", "Only a GM can change the rules.")
-    present_rules(visit.session)  # It refuses a campaign that plays another book.
+    rules_to_read(visit)

@@ -31,15 +31,15 @@ def explain(mistakes: Sequence[Mistake], boxes: Boxes) -> list[str]:
         if box := boxes.box_for(mistake.place):
             boxes.faults.setdefault(box, cause)
         else:
-            elsewhere.append(f"{_where(mistake.place)}: {cause}")
+            elsewhere.append(f"In {part_at(mistake.place)}: {cause}")
     # A mistake on this page may be the only cause of the others.
     return [] if boxes.faults else list(dict.fromkeys(elsewhere))
 
 
-def _where(place: Place) -> str:
+def part_at(place: Place) -> str:
     part = PARTS.get(str(place[0])) if place else None
     if part is None:
-        return "In the rules"
+        return "the rules"
     if part.noun and len(place) > 1:
-        return f"In the {part.noun} “{place[1]}”"
-    return f"Under “{part.title}”"
+        return f"the {part.noun} “{place[1]}”"
+    return f"“{part.title}”"

@@ -5,6 +5,7 @@ from litestar import HttpMethod
 from rollbook.books.own.rules.writing import to_data
 from rollbook.books.own.sentences.moves import MOMENTS
 from rollbook.core.refusal import Refusal
+from rollbook.core.wording import listed
 from rollbook.features.own_rules.changing import preview
 from rollbook.features.own_rules.model import Preview
 from rollbook.features.own_rules.verbs import ChangeRules
@@ -20,6 +21,7 @@ from rollbook.web.own_rules.option_lists import name_options, stat_options
 from rollbook.web.own_rules.parts import COSTS, EFFECTS, addable_names, names_in, part_called
 from rollbook.web.own_rules.simple_formulas import TESTS
 from rollbook.web.own_rules.typed import Typed, from_form, packed, unpacked
+from rollbook.web.own_rules.uses import users_of
 
 _PATH = "/c/{slug:str}/rulebook/edit/{part:str}"
 _DRAFTERS = {"save": for_saving, "remove": for_removing}
@@ -124,7 +126,8 @@ async def _show(
     chart = await _chart(calls, draft.typed) if draft.part.has_chart else None
 
     def show(visit: PageRequest) -> Page:
-        file = to_data(rules_to_read(visit).file)
+        rules = rules_to_read(visit)
+        file = to_data(rules.file)
         return visit.show(
             f"own_rules/forms/{draft.key}.html",
             refusal,
@@ -138,6 +141,7 @@ async def _show(
             chart=chart,
             sent=_for_the_chart(visit),
             file=file,
+            users=listed(users_of(rules, draft.key, draft.name)) if draft.name else "",
             addable=addable_names(file),
             changeable=names_in(file, "pools", "stats", "conditions"),
             name_options=name_options,

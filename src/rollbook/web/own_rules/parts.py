@@ -44,6 +44,12 @@ class _PoolFields(Group):
         return pool
 
 
+class _FightFields(Group):
+    def read(self, boxes: Boxes, place: Place) -> Data:
+        """With no turns, the other fields mean nothing, and the page hides them."""
+        return super().read(boxes, place) if boxes.text("turns") else {"turns": False}
+
+
 _STATS = Under("stats", NamedValues("stats", Number("value")))
 _WORDS = NamedValues("words", Number("value"), numbered=True)
 _VALUES = Under("values", NamedValues("values", Formula("value")))
@@ -87,7 +93,7 @@ _MOVE = Group(
     Switch("ask"),
     Switch("unmodified"),
 )
-_FIGHT = Group(
+_FIGHT = _FightFields(
     Switch("turns", default=True),
     DiceAndStat("order"),
     DiceAndStat("ties"),
