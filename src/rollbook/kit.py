@@ -29,6 +29,7 @@ from rollbook.core.names import (
 from rollbook.core.records import Character, Data, HouseRules, Record
 from rollbook.core.refusal import Refusal, RefusedPart
 from rollbook.core.report import BY_HAND, EVERYONE, Fact, Line, Roll, Term, modifier, total_of
+from rollbook.core.sheet_copies import SheetCopies
 from rollbook.core.sheet_verbs import (
     COUNT,
     LIKE,
@@ -179,6 +180,7 @@ __all__ = [
     "Sample",
     "Set",
     "SheetCommand",
+    "SheetCopies",
     "ShowSheet",
     "Side",
     "SignDoubt",

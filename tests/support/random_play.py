@@ -198,6 +198,27 @@ MAKERS = {
 }
 
 
+def scene_lines(rng):
+    """Going to and from two scenes apart, or ending what is under way in one and closing it."""
+    scene = rng.choice(["Garden", "Dream"])
+    going = [f"scene {scene} apart=yes closed=no"]
+    carry = rng.choice(["progress", "all", "all", "none"])
+    stops = [f"stop {name}" for name in NAMES]
+    closing = [*going, *stops, f"scene {scene} closed=yes carry={carry}"]
+    return rng.choice([going, going, ["scene Hall"], closing])
+
+
+def script_with_scenes_apart(book, seed, length, corrections=0.0):
+    rng = random.Random(seed)
+    lines = script(book, seed, length, corrections)
+    mixed = lines[: len(NAMES)]
+    for line in lines[len(NAMES) :]:
+        if rng.random() < 0.15:
+            mixed += scene_lines(rng)
+        mixed.append(line)
+    return mixed
+
+
 def script(book, seed, length, corrections=0.0):
     rng = random.Random(seed)
     cast, line = MAKERS[book]

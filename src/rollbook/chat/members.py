@@ -98,11 +98,16 @@ class MemberSession:
         return f"{fold(move)} {quote(character or self.character())} {options}"
 
     def play(
-        self, command: Command, scene: Callable[[], int], request: str | None = None
+        self,
+        command: Command,
+        scene: Callable[[], int],
+        request: str | None = None,
+        asked_in: int | None = None,
     ) -> Reply | Job[Answer]:
         """Play a command. A slow question gives the job that answers it, for its sender alone.
 
-        `scene` may open a new scene, so it is called only for a command that is logged.
+        `scene` may open a new scene, so it is called only for a command that is logged. A question
+        is about the scene `asked_in`, or by default about the member's chosen one.
         """
         if isinstance(command, Log) and command.last == LONGEST_PAGE:
             command = replace(command, last=LOG_PAGE)
@@ -110,7 +115,7 @@ class MemberSession:
             self.sit()
         session = self.session
         is_in_a_scene = command.logged and self.seat.may_use(type(command))
-        number = scene() if is_in_a_scene else None
+        number = scene() if is_in_a_scene else asked_in
         answer = session.submit_unless_slow(command, request=request, scene=number)
         if isinstance(answer, Job):
             return answer

@@ -15,6 +15,7 @@ from rollbook.core.hints import Hint
 from rollbook.core.moves import Move
 from rollbook.core.records import Character, Data, HouseRules
 from rollbook.core.report import Fact
+from rollbook.core.sheet_copies import SheetCopies
 from rollbook.core.sheets import UPKEEP_LABELS, field_label, plain_facts, upkeep_data, upkeep_rows
 from rollbook.core.tasks import Task
 from rollbook.core.value_kinds import Value
@@ -93,6 +94,9 @@ class Book(Struct, frozen=True, kw_only=True, eq=False):
 
     follow_up: Callable[[CommandContext], None] = lambda ctx: None
     """Applies whatever a command has set off, such as the end of a round."""
+
+    copies: SheetCopies = SheetCopies()
+    """Which of a sheet's values are wounds, for the copies in a scene apart."""
 
     pacing: Pacing = Pacing()
     awaited: Callable[[CommandContext, list[Any]], list[Move]] = lambda ctx, sheets: []

@@ -81,6 +81,7 @@ class Command(
     cannot_amend: ClassVar[str] = ""  # why, if it cannot; {entry} stands for the entry's number
     sets_house_rules: ClassVar[bool] = False  # its options are the fields of the book's rules
     takes_retired: ClassVar[bool] = False  # it may name those who are out of play
+    ignores_apart: ClassVar[bool] = False  # even in a scene apart, it is about the real sheets
     set_by_task: ClassVar[tuple[str, ...]] = ()  # options that a roll at a task leaves out
     inherits: ClassVar[tuple[str, ...]] = ()  # options set by the command that this one answers
 

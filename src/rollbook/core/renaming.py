@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from msgspec import Struct, convert, to_builtins
 from msgspec.structs import asdict, replace
 
+from rollbook.core.apart_keys import split_key
 from rollbook.core.command import Command, renamed
 from rollbook.core.names import fold
 from rollbook.core.records import Character, Data, HouseRules, Record, key_of
@@ -49,11 +50,12 @@ def swapped_record(sheet: type[Character], key: str, data: Data, names: Names) -
     """Return a stored record's key and data with the new names. `sheet` tells the book."""
     if names.keys().isdisjoint(texts_in(data, keys=True)):
         return key, data
-    kind = _kind_of(sheet, key)
+    prefix, usual = split_key(key)
+    kind = _kind_of(sheet, usual)
     if kind is None:
         return key, data
     record = swapped(convert(data, kind), names)
-    return key_of(kind, record.id), to_builtins(record, enc_hook=int)
+    return prefix + key_of(kind, record.id), to_builtins(record, enc_hook=int)
 
 
 def swapped_key(sheet: type[Character], key: str, names: Names) -> str:
@@ -61,13 +63,14 @@ def swapped_key(sheet: type[Character], key: str, names: Names) -> str:
 
     Only a record that has a `name` is one character's own, and is kept under that name.
     """
-    record_id = key.partition(":")[2]
+    prefix, usual = split_key(key)
+    record_id = usual.partition(":")[2]
     for old, new in names.items():
         if record_id != fold(old):
             continue
-        kind = _kind_of(sheet, key)
+        kind = _kind_of(sheet, usual)
         if kind and "name" in kind.__struct_fields__:
-            return key_of(kind, fold(new))
+            return prefix + key_of(kind, fold(new))
     return key
 
 

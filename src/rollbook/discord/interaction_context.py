@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from rollbook.chat.members import MemberSession
 from rollbook.core.command import Command
-from rollbook.core.moves import Move
 from rollbook.core.names import unused
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Line, Report
@@ -20,6 +19,7 @@ from rollbook.features.channels.storage import Channels
 from rollbook.features.scenes.opening import scene_titled
 from rollbook.features.seats.model import Account
 from rollbook.features.waits.awaited import waits_of
+from rollbook.features.waits.model import Wait
 from rollbook.features.waits.verbs import Status
 from rollbook.referee.jobs import Job
 from rollbook.referee.lobby import Lobby
@@ -68,13 +68,17 @@ class InteractionContext:
     def member(self) -> MemberSession:
         return MemberSession(self.lobby, self.link.campaign, self.account)
 
-    def play(self, command: Command, *, share: bool = False) -> Outcome:
-        """Play a command. With `share`, the room is shown a spectator's answer to it."""
+    def play(self, command: Command, *, share: bool = False, wait: Wait | None = None) -> Outcome:
+        """Play a command. With `share`, the room is shown a spectator's answer to it.
+
+        The answer to a `wait` is played on the sheets that it is for, in whatever room it is sent.
+        """
+        here = self._known_scene()
         if share:
-            report = self.member.session.submit(command, public=True).report
+            report = self.member.session.submit(command, scene=here, public=True).report
             shared = split([byline(self.account.person), *lines_of(report)])
             return Response([Message("Shown to the channel.")], shared)
-        reply = self.member.play(command, self._scene, self._request)
+        reply = self.member.play(command, lambda: self._scene_for(wait), self._request, here)
         if isinstance(reply, Job):
             return reply
         own = messages_of(reply.own)
@@ -90,27 +94,28 @@ class InteractionContext:
         for wait in waits_of(self.member.session):
             for button in wait.move.buttons:
                 if buttons.answer_id(self.link.campaign, wait.move, button) == id:
-                    return self.play(button.command)
+                    return self.play(button.command, wait=wait)
         raise _no_longer_open()
 
     def form(self, id: str) -> discord.ui.Modal:
-        move = self._move_of_form(id)
+        move = self._wait_of_form(id).move
         return forms.modal(id, move, self.member.session.words_of(move.who))
 
     def submit(self, id: str, fields: Mapping[str, str]) -> Outcome:
         """Play the answer that was filled in on a form."""
-        move = self._move_of_form(id)
+        wait = self._wait_of_form(id)
+        move = wait.move
         character_slot = slots(self.member.session.verbs[move.verb])[0]
         all_fields = {**move.given, **fields, character_slot.key: move.who}
-        return self.play(self.member.build(move.verb, all_fields))
+        return self.play(self.member.build(move.verb, all_fields), wait=wait)
 
-    def _move_of_form(self, id: str) -> Move:
+    def _wait_of_form(self, id: str) -> Wait:
         seat = self.member.seat
         for wait in waits_of(self.member.session):
             if buttons.form_id(self.link.campaign, wait.move) == id:
                 if not (seat.is_gm or wait.falls_to(seat)):
                     raise Refusal("forbidden", "That move is someone else's.")
-                return wait.move
+                return wait
         raise _no_longer_open()
 
     def _own_moves(self) -> list[Message]:
@@ -124,6 +129,20 @@ class InteractionContext:
             report = Report(move.ask.what, tuple(Line(detail, "aside") for detail in details))
             messages += split(lines_of(report), rows)
         return messages
+
+    def _known_scene(self) -> int:
+        """The room's scene, or 0 if it has none that the member can read."""
+        _, channel = self.link
+        scene = channel.scenes.get(self.place.room, 0)
+        return scene if scene and self.member.session.reads_scene(scene) else 0
+
+    def _scene_for(self, wait: Wait | None) -> int:
+        session = self.member.session
+        here = self._known_scene()
+        is_here_apart = bool(here) and session.scene(here).apart
+        if wait and (is_here_apart or session.scene(wait.scene).apart):
+            return wait.scene
+        return self._scene()
 
     def _scene(self) -> int:
         """Give the room's scene. A new thread joins the scene of its title, unless another has."""

@@ -21,6 +21,7 @@ from rollbook.features.reading import feature as reading
 from rollbook.features.renaming import feature as renaming
 from rollbook.features.retiring import feature as retiring
 from rollbook.features.scenes import feature as scenes
+from rollbook.features.scenes_apart import feature as scenes_apart
 from rollbook.features.search import feature as search
 from rollbook.features.seats import feature as seats
 from rollbook.features.settings import feature as settings
@@ -39,6 +40,7 @@ FEATURES = Features(
     sheets.FEATURE,
     waits.FEATURE,
     scenes.FEATURE,
+    scenes_apart.FEATURE,
     reading.FEATURE,
     catching_up.FEATURE,
     copying.FEATURE,

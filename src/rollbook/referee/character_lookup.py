@@ -134,5 +134,5 @@ def named_in(command: Command) -> Iterator[tuple[Slot, str]]:
 def stored_sheets(store: CampaignStore, names: Iterable[str]) -> list[Character]:
     """The sheets of those of these characters who exist, each once, whether hidden or not."""
     ids = dict.fromkeys(map(fold, names))
-    stored = (store.log.get(key_of(Character, id)) for id in ids)
+    stored = (store.records.get(key_of(Character, id)) for id in ids)
     return [convert(data, store.book.sheet) for data in stored if data]

@@ -22,7 +22,7 @@ class SeatContext(CommandContext):
         store = viewpoint.store
         secrecy = viewpoint.secrecy
         number = store.log.length() + 1
-        super().__init__(store.book, store.log, Dice(no_dice), number, store.progress)
+        super().__init__(store.book, store.records, Dice(no_dice), number, store.progress)
         self.viewpoint = viewpoint
         self.store = store
         self.secrecy = secrecy
@@ -41,6 +41,14 @@ class SeatContext(CommandContext):
         self.closed_scene = self._closed_scene
         self._scenes: dict[int, int] = {}
         self._seen: dict[int, bool] = {}
+
+    def in_time(self, apart: int) -> "SeatContext":
+        """A context with the records of that scene apart, or for 0 the real ones."""
+        return self if apart == self.store.apart else SeatContext(self.viewpoint.in_time(apart))
+
+    def in_every_time(self) -> list["SeatContext"]:
+        """A context for the real records, and one for each scene apart that is in play."""
+        return [self.in_time(apart) for apart in (0, *self.store.scenes_apart())]
 
     def scene_of(self, entry: int) -> int:
         """The number of the scene that an entry is in."""
@@ -85,7 +93,8 @@ class SeatContext(CommandContext):
         """Whether this seat sent the character's latest sealed line that still stands."""
         log = self.store.log
         for entry in log.earlier(self.entry, name):
-            if entry.sealed and not log.reversed_by(entry.number):
+            is_sealed_here = entry.sealed and entry.apart == self.store.apart
+            if is_sealed_here and not log.reversed_by(entry.number):
                 return self.secrecy.is_sender_of(entry)
         return False
 

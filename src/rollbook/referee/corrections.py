@@ -6,12 +6,13 @@ from functools import partial
 from msgspec import convert
 from msgspec.structs import replace
 
+from rollbook.core.apart_keys import is_origin
 from rollbook.core.command import Command, Enrolling, Rolling, renamed
 from rollbook.core.context import OPENER
 from rollbook.core.doubtful_signs import Typed, require_clear_signs, require_whole_sum
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold
-from rollbook.core.records import Character, key_of
+from rollbook.core.records import RULES_TEXT, Character, is_of, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.renaming import swapped
 from rollbook.core.sheets import changed_rows, under
@@ -24,12 +25,13 @@ from rollbook.referee.context import SeatContext
 from rollbook.referee.correction_verbs import Amend, Undo
 from rollbook.referee.feature import Feature
 from rollbook.referee.judging import JudgingContext, judge, sum_up
-from rollbook.store.entry import Entry
+from rollbook.store.entry import Entry, from_origins
 from rollbook.store.log import LogStore
 
 
 def undo(ctx: JudgingContext, command: Undo) -> None:
     entry = undoable(ctx.store.log, command.entry)
+    ctx.move_to(entry.apart)
     names = name_clashes.names_given_back(ctx, entry)
     if names and not entry.made:
         ctx.rename(names)
@@ -56,7 +58,7 @@ def undo(ctx: JudgingContext, command: Undo) -> None:
 
 def _tell_restored_rows(ctx: JudgingContext, restored: Character) -> None:
     book = ctx.book
-    present = convert(ctx.store.log.get(key_of(Character, restored.id)), book.sheet)
+    present = convert(ctx.store.records.get(key_of(Character, restored.id)), book.sheet)
     rows = changed_rows(book.rows(ctx, present), book.rows(ctx, restored))
     if rows:
         ctx.tell(*under(restored.name, restored.name, rows))
@@ -66,6 +68,7 @@ def amend(ctx: JudgingContext, command: Amend) -> None:
     if not command.changes:
         raise Refusal("malformed", "Say what changes.", Hint("amend", "using=SUM", "For instance"))
     chain = amendable(ctx, command.entry)
+    ctx.move_to(chain[0].apart)
     ctx.rewind(chain)
     ctx.closed_scene = lambda entry: None  # the past can be put right in any scene
     ctx.dice.keep([die for version in chain for die in version.dice if not die.kept])
@@ -84,7 +87,10 @@ def amend(ctx: JudgingContext, command: Amend) -> None:
 def undoable(log: LogStore, number: int | None) -> Entry:
     """The entry to undo, in today's names. It refuses if play has gone on from it."""
     entry = log.renames.applied(undo_rules.standing(log, number, "undo"))
-    undo_rules.require_clear(log, [entry], "undo", undo_rules.undone_keys(log, entry))
+    # Copies that come back would be misread if the rules have changed since they went.
+    restores_copies = any(is_origin(each.key) and not each.after for each in entry.changes)
+    reads = {RULES_TEXT} if restores_copies else set()
+    undo_rules.require_clear(log, [entry], "undo", undo_rules.undone_keys(log, entry), reads)
     return entry
 
 
@@ -99,11 +105,23 @@ def amendable(ctx: SeatContext, number: int | None) -> list[Entry]:
         raise Refusal("illegal", kind.cannot_amend.format(entry=chain[0].number))
     if chain[0].is_about_a_request:
         raise Refusal("illegal", f"#{chain[0].number} cannot be amended, but it can be undone.")
-    chain = list(map(log.renames.applied, chain))
+    chain = [_from_its_copies(log.renames.applied(version)) for version in chain]
     writes = {key for version in chain for key in version.writes}
     reads = {key for version in chain for key in version.reads}
     undo_rules.require_clear(log, chain, "amend", writes, reads)
     return chain
+
+
+def _from_its_copies(entry: Entry) -> Entry:
+    """An entry in a scene apart, as if the copies that it took had been there before it.
+
+    So it is judged again on the same sheets, whatever has happened to the real ones since.
+    """
+    if not entry.apart:
+        return entry
+    written = entry.writes
+    reads = tuple(key for key in entry.reads if key in written or not is_of(key, Character))
+    return replace(entry, reads=reads, changes=from_origins(entry.changes))
 
 
 def command_of(ctx: SeatContext, entry: Entry) -> Command:

@@ -3,7 +3,7 @@
 from rollbook.books import book_made_from
 from rollbook.core.command import Command, Rolling
 from rollbook.core.names import fold
-from rollbook.core.records import RULES_TEXT, Change, Character, RulesText
+from rollbook.core.records import RULES_TEXT, Change, Character, RulesText, key_of
 from rollbook.core.renaming import Names, swapped_record, texts_in
 from rollbook.core.report import Fact, Roll, State, waiting_on
 from rollbook.referee.adding_copies import add_copies, is_copying
@@ -12,8 +12,8 @@ from rollbook.referee.pending_records import Overlay
 from rollbook.referee.seat import Seat
 from rollbook.referee.undo_rules import Rewound
 from rollbook.referee.viewpoint import Viewpoint
+from rollbook.store.apart_records import ApartRecords, StoredRecords
 from rollbook.store.entry import Entry, Renaming, shared_among
-from rollbook.store.log import LogStore
 
 
 class JudgingContext(SeatContext):
@@ -23,17 +23,34 @@ class JudgingContext(SeatContext):
     renaming: Renaming | None = None
     player: Seat | None = None  # who is to play the characters that it makes
     rests_on: set[str]  # the keys of the records that the outcome depends on
-    _source: LogStore | Overlay
 
     def __init__(self, viewpoint: Viewpoint) -> None:
         super().__init__(viewpoint)
         self.only_shown: set[str] = set()  # the keys of records that were read only to be shown
         self.made_as: Names = {}  # for an amended `add`, today's names for those whom it made
+        self.acting: set[str] = set()  # the keys of the sheets that a scene apart must copy
+        self.elsewhere: list[Change] = []  # what it changes in other times, by the stored keys
+        self.read_elsewhere: set[str] = set()
+        self._read_stored(self.store.log)
+
+    def move_to(self, apart: int) -> None:
+        """Go on in that scene apart, or for 0 outside. Call it before any sheet is taken."""
+        self.viewpoint = self.viewpoint.in_time(apart)
+        self.store = self.viewpoint.store
+        self.secrecy = self.viewpoint.secrecy
+        self._read_stored(self._underlying)
+
+    def _read_stored(self, stored: StoredRecords) -> None:
+        self._underlying = stored
+        self._apart = None
+        if self.store.apart:
+            self._apart = ApartRecords(stored, self.store.apart, lambda: self.book)
+        self.read_from(self._apart or stored)
 
     def rewind(self, versions: list[Entry]) -> None:
         """Go on from the records as they would be without an entry and its amendments."""
         self.taken_back = versions[-1]
-        self._source = Rewound(self._source, versions)
+        self._read_stored(Rewound(self._underlying, versions))
         if any(RULES_TEXT in version.writes for version in versions):
             rules = self.afresh().find(RulesText, "") or RulesText()
             self.play_under(rules.text)
@@ -49,13 +66,13 @@ class JudgingContext(SeatContext):
         names = {**earlier.names, **names}
         changes = self._renamed(self.store.log, names)
         self.renaming = Renaming(names, changes, earlier.displaced + displaced)
-        self._source = Overlay(self.store.log, {change.key: change.after for change in changes})
+        self._read_stored(Overlay(self.store.log, {each.key: each.after for each in changes}))
 
     def rename_last(self, names: Names) -> None:
         """Change these names once the entry's own changes are made."""
-        self.renaming = Renaming(dict(names), self._renamed(self._source, names), last=True)
+        self.renaming = Renaming(dict(names), self._renamed(self._underlying, names), last=True)
 
-    def _renamed(self, records: LogStore | Overlay, names: Names) -> tuple[Change, ...]:
+    def _renamed(self, records: StoredRecords, names: Names) -> tuple[Change, ...]:
         """The changes to every record that these new names come to."""
         before = dict(records.keyed(""))
         after = dict(swapped_record(self.book.sheet, *each, names) for each in before.items())
@@ -63,8 +80,19 @@ class JudgingContext(SeatContext):
         return tuple(change for change in changes if change.before != change.after)
 
     def changes(self) -> list[Change]:
+        """Its changes, by the keys under which they are stored."""
         own = super().changes()
-        return self._source.net(own) if isinstance(self._source, Rewound) else own
+        if self._apart:
+            own = self._apart.stored_changes(own, self.acting)
+        own += self.elsewhere
+        return self._underlying.net(own) if isinstance(self._underlying, Rewound) else own
+
+    def reads(self) -> set[str]:
+        """What it has read, by the keys under which that is stored."""
+        keys = super().reads()
+        if self._apart:
+            keys = self._apart.stored_keys(keys) | {change.key for change in self.changes()}
+        return keys | self.read_elsewhere | {change.key for change in self.elsewhere}
 
 
 def judge(ctx: JudgingContext, command: Command) -> None:
@@ -80,6 +108,8 @@ def judge(ctx: JudgingContext, command: Command) -> None:
     if not ctx.preview:
         ctx.book.follow_up(ctx)
     ctx.dice.refuse_leftovers()
+    if ctx.store.apart and not command.bookkeeping:
+        ctx.acting = {key_of(Character, sheet.id) for sheet in ctx.in_hand(Character)}
     # What is read only to be shown is no obstacle to an undo.
     ctx.rests_on = ctx.reads() - ctx.only_shown
     if ctx.rests_on and ctx.store.keeps_rules:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from rollbook.core.names import look_of
 from rollbook.core.records import Data
-from rollbook.store.log import LogStore
+from rollbook.store.apart_records import StoredRecords
 
 
 class Overlay:
-    def __init__(self, under: "LogStore | Overlay", changed: Mapping[str, Data | None]) -> None:
+    def __init__(self, under: StoredRecords, changed: Mapping[str, Data | None]) -> None:
         self._under = under
         self._changed = changed  # by key; None for a record that is gone
 

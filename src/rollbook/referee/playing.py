@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
+from rollbook.core.apart_keys import usual_key
 from rollbook.core.command import Command
 from rollbook.core.dice import Source
 from rollbook.core.records import Character, HouseRules, RulesText, is_of
@@ -15,6 +16,7 @@ from rollbook.referee.judging import JudgingContext
 from rollbook.referee.recording import judged_entry, record
 from rollbook.referee.submission import Submission
 from rollbook.referee.trial_dice import TrialDice, trial_dice
+from rollbook.referee.usual_scene import time_of
 from rollbook.referee.viewpoint import Viewpoint
 from rollbook.store.entry import Entry
 
@@ -37,6 +39,8 @@ class Played(NamedTuple):
 
     def _encounter_began(self) -> int:
         """A shared record, such as an encounter, has for its id the entry that began it."""
+        if self.command.ignores_apart:  # It may touch those of many scenes, and belongs to none.
+            return 0
         for change in self.entry.shared:
             _, _, id = change.key.partition(":")
             if change.before and id.isdecimal():
@@ -55,6 +59,7 @@ class CommandSequence:
     def __init__(
         self, viewpoint: Viewpoint, features: Features, submission: Submission, speaker: str
     ) -> None:
+        viewpoint = viewpoint.in_time(time_of(viewpoint, submission.scene))
         store = viewpoint.store
         self._viewpoint = viewpoint
         self._features = features
@@ -131,9 +136,8 @@ class CommandSequence:
                 played = self._play_one(planned, done, source)
                 done.append(played)
                 # Past an encounter, a refusal could tell what others have sealed.
-                if not all(
-                    is_of(key, Character, HouseRules, RulesText) for key in played.entry.reads
-                ):
+                reads = map(usual_key, played.entry.reads)
+                if not all(is_of(key, Character, HouseRules, RulesText) for key in reads):
                     return
 
     def _play_one(self, planned: Command, done: list[Played], source: Source) -> Played:
@@ -143,6 +147,8 @@ class CommandSequence:
         spelt_out = self._secrecy.characters.spelt_out(current)
         command = self._pacing.following(spelt_out, earlier)
         ctx = self._context()
+        if command.ignores_apart:
+            ctx.move_to(0)
         entry = judged_entry(ctx, command, source, self._features)
         record(ctx, entry, self._features)
         return Played(command, entry, ctx.answered)
@@ -174,6 +180,7 @@ class CommandSequence:
             self._secrecy.sees_part_of(entry, name)
             or name in self._store.log.renames.applied(entry).asked
             for entry in self._store.log.of_character(name, after=seen)
+            if entry.apart == self._store.apart
         )
 
 

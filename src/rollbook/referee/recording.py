@@ -13,7 +13,7 @@ from rollbook.referee.context import SeatContext
 from rollbook.referee.correction_verbs import Amend, Undo
 from rollbook.referee.feature import Features
 from rollbook.referee.judging import JudgingContext, judge
-from rollbook.store.entry import Entry, visibly_changed
+from rollbook.store.entry import Entry, as_played, visibly_changed
 
 
 def judged_entry(
@@ -44,6 +44,7 @@ def record(ctx: JudgingContext, entry: Entry, features: Features) -> None:
 
 def _entry_of(ctx: JudgingContext, command: Command, *, stores_command: bool) -> Entry:
     changes = ctx.changes()
+    played = as_played(changes, ctx.store.apart)
     taken_back = ctx.taken_back.number if ctx.taken_back else None
     follows = tuple(n for n in sorted(ctx.follows) if ctx.store.log.entry(n).secret)
     secret = ctx.secret or ctx.secret_from_sender or bool(follows)
@@ -59,7 +60,7 @@ def _entry_of(ctx: JudgingContext, command: Command, *, stores_command: bool) ->
         report=ctx.report,
         cast=tuple(ctx.cast),
         hidden=_hidden_characters(ctx, command),
-        visibly_changed=visibly_changed(ctx.book, changes) if secret else (),
+        visibly_changed=visibly_changed(ctx.book, played) if secret else (),
         dice=tuple(ctx.dice.used),
         reads=tuple(sorted(ctx.rests_on)),
         changes=tuple(changes),
@@ -71,6 +72,7 @@ def _entry_of(ctx: JudgingContext, command: Command, *, stores_command: bool) ->
         undoes=taken_back if isinstance(command, Undo) else None,
         amends=taken_back if isinstance(command, Amend) else None,
         renaming=name_clashes.renaming_to_store(ctx, changes),
+        apart=ctx.store.apart,
     )
 
 

@@ -21,7 +21,7 @@ from rollbook.referee.runtime import Runtime
 from rollbook.referee.seat import PUBLIC, Seat
 from rollbook.referee.settings import Settings, settings_at
 from rollbook.referee.submission import Submission
-from rollbook.referee.usual_scene import chosen_scene, usual_scene
+from rollbook.referee.usual_scene import chosen_scene, time_of, usual_scene
 from rollbook.referee.viewpoint import Viewpoint
 from rollbook.store import campaigns
 from rollbook.store.campaign_store import CampaignStore
@@ -56,7 +56,13 @@ class Session(Viewpoint):
     @property
     def public(self) -> "Session":
         """What a spectator sees, which is what is fit to post."""
-        return Session(self.database, self.campaign, PUBLIC, self.runtime)
+        public = Session(self.database, self.campaign, PUBLIC, self.runtime)
+        apart = self.store.apart
+        return public.in_time(apart if apart and public.reads_scene(apart) else 0)
+
+    def in_scene(self, scene: int | None) -> "Session":
+        """The same seat, with the sheets that a line finds in this scene, or in the chosen one."""
+        return self.in_time(time_of(self, scene))
 
     def context(self) -> SeatContext:
         return SeatContext(self)
@@ -81,17 +87,19 @@ class Session(Viewpoint):
         """One command, answered as this seat may see it, or else as is fit to post."""
         permissions.require_verb(self.seat, command)
         self.require_possible(command)
-        audience = self.public if public else self
         if command.logged:
             submission = Submission([command], scene=scene, request=request, seen=seen)
             with self.database.transaction(write=True):
                 post = receive(self, self.runtime.features, submission, self.runtime.dice)
+                audience = self.public if public else self
                 return audience.secrecy.answer(self.store.log.entry(post.first))
         if isinstance(command, Arrangement):
             with self.database.transaction(write=True):
                 return self.answer(command)
-        reader = self if command.gm_only else audience
         with self.database.transaction(write=False):
+            reader = self.in_scene(scene)
+            if public and not command.gm_only:
+                reader = reader.public
             return reader.answer(command)
 
     def submit_unless_slow(
@@ -102,7 +110,7 @@ class Session(Viewpoint):
             return self.submit(command, request=request, scene=scene)
         permissions.require_verb(self.seat, command)
         self.require_possible(command)
-        return self.job(Session.answer, command)
+        return self.in_scene(scene).job(Session.answer, command)
 
     def send(self, submission: Submission) -> Post:
         with self.database.transaction(write=True):
@@ -136,6 +144,10 @@ class Session(Viewpoint):
         if whole:
             return whole
         ctx.secrecy.require_open(ctx)
+        if self.store.apart and ctx.in_hand(Character):
+            title = self.scene(self.store.apart).title
+            ctx.say(f"This is from the copy in {title}, which is a scene apart.", "aside")
+            ctx.result["apart"] = title
         return Answer(self.secrecy.worked_out(ctx.report), ctx.result)
 
     def job(
@@ -148,7 +160,7 @@ class Session(Viewpoint):
     ) -> Job[T]:
         """Describe slow work for this seat. `work` is given a session, and then the arguments."""
         owner = (self.campaign.id, self.seat.number)
-        given = (self.campaign, self.seat, work, arguments)
+        given = (self.campaign, self.seat, self.store.apart, work, arguments)
         return Job(_in_session, given, owner, key, bulky, writes)
 
     def revision(self) -> int:
@@ -239,9 +251,10 @@ def _in_session(
     runtime: Runtime,
     campaign: Campaign,
     seat: Seat,
+    apart: int,
     work: Callable[..., T],
     arguments: tuple[object, ...],
 ) -> T:
     session = Session(database, campaign, seat, runtime)
     session.require_seated()
-    return work(session, *arguments)
+    return work(session.in_scene(apart), *arguments)

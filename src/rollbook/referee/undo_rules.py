@@ -9,6 +9,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.wording import listed
 from rollbook.referee.correction_verbs import Undo
 from rollbook.referee.pending_records import Overlay
+from rollbook.store.apart_records import StoredRecords
 from rollbook.store.entry import Entry
 from rollbook.store.log import LogStore
 
@@ -87,7 +88,7 @@ def _renamed_in(log: LogStore, entry: Entry) -> set[str]:
 class Rewound(Overlay):
     """The records as they would be without some entries."""
 
-    def __init__(self, under: LogStore | Overlay, entries: list[Entry]) -> None:
+    def __init__(self, under: StoredRecords, entries: list[Entry]) -> None:
         changes = (change for entry in reversed(entries) for change in entry.changes)
         super().__init__(under, {change.key: change.before for change in changes})
 

@@ -12,6 +12,22 @@ def choose_scene(store: CampaignStore, seat: Seat, scene: Scene) -> None:
     campaigns.remember(store.database, _key(store, seat), str(scene.number))
 
 
+def leave_scene(store: CampaignStore, seat: Seat, scene: Scene) -> None:
+    """Send none of the seat's later lines to this scene, even if it opens again."""
+    key = _key(store, seat)
+    if campaigns.recall(store.database, key) == str(scene.number):
+        campaigns.remember(store.database, key, "")
+
+
+def time_of(viewpoint: Viewpoint, scene: int | None) -> int:
+    """The scene apart whose records a line uses, or else 0. Scene 0 is outside them all."""
+    if scene is None:
+        if viewpoint.is_placed:
+            return viewpoint.store.apart
+        scene = chosen_scene(viewpoint)
+    return viewpoint.secrecy.scene(scene).time if scene else 0
+
+
 def chosen_scene(viewpoint: Viewpoint) -> int | None:
     """The number of the scene that the seat last chose, while the seat can still post there."""
     store = viewpoint.store
@@ -22,16 +38,23 @@ def chosen_scene(viewpoint: Viewpoint) -> int | None:
 
 
 def usual_scene(viewpoint: Viewpoint) -> Scene:
-    """The seat's own choice; or else the scene of the latest post, or the newest that is open."""
+    """The seat's own choice; or else the scene of the latest post, or the newest that is open.
+
+    A line goes to a scene apart only on purpose.
+    """
     secrecy = viewpoint.secrecy
+    if viewpoint.store.apart:
+        return secrecy.scene(viewpoint.store.apart)
     number = chosen_scene(viewpoint)
+    may_be_apart = number is not None and not viewpoint.is_placed
     if not number:
         number = viewpoint.store.posts.latest_scene(outside=secrecy.scenes_kept_back())
     if secrecy.reads_scene(number):
         scene = secrecy.scene(number)
-        if not scene.closed:
+        if not scene.closed and (may_be_apart or not scene.apart):
             return scene
-    every = secrecy.scenes()
+    known = secrecy.scenes()
+    every = [each for each in known if not each.apart] or known
     still_open = [each for each in every if not each.closed]
     return still_open[-1] if still_open else every[-1]
 

@@ -1,7 +1,9 @@
 """One campaign, as one seat finds it at one moment."""
 
 from collections.abc import Callable
+from copy import copy
 from datetime import datetime
+from typing import Self
 
 from rollbook.core.book import Book
 from rollbook.language.catalogue import Catalogue
@@ -25,6 +27,21 @@ class Viewpoint:
         self.seat = seat
         self.now = now
         self.secrecy = SecrecyFilter(store, seat)
+        self.is_placed = False  # until it is, a line goes to the scene that the seat chose
+
+    @property
+    def apart(self) -> int:
+        """The scene apart whose records it has, or 0 if they are the real ones."""
+        return self.store.apart
+
+    def in_time(self, apart: int) -> Self:
+        """The same, with the records of that scene apart, or for 0 the real ones."""
+        placed = copy(self)
+        placed.is_placed = True
+        if apart != self.store.apart:
+            placed.store = self.store.reading(apart)
+            placed.secrecy = SecrecyFilter(placed.store, self.seat)
+        return placed
 
     @property
     def book(self) -> Book:

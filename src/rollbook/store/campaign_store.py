@@ -1,12 +1,14 @@
 """One campaign's log, posts and scenes."""
 
+from copy import copy
 from functools import lru_cache
 from typing import TypeVar
 
 from rollbook.books import MOST_MADE_BOOKS, book_made_from, open_book
 from rollbook.core.book import Book
 from rollbook.core.context import Progress, unwatched
-from rollbook.core.records import RULES_TEXT, RulesText
+from rollbook.core.records import RULES_TEXT, Character, RulesText, key_of
+from rollbook.store.apart_records import ApartRecords, StoredRecords
 from rollbook.store.campaigns import Campaign, CampaignRows
 from rollbook.store.codec import dump, load
 from rollbook.store.database import Database
@@ -38,6 +40,33 @@ class CampaignStore:
         self.log = LogStore(database, campaign)
         self.posts = PostStore(database, campaign)
         self.scenes = Scenes(database, campaign)
+        self.apart = 0  # the scene apart whose records are read, or 0 for the real ones
+
+    def reading(self, apart: int) -> "CampaignStore":
+        """The same store, with the `records` of that scene apart, or for 0 the real ones."""
+        store = copy(self)
+        store.apart = apart
+        return store
+
+    @property
+    def records(self) -> StoredRecords:
+        """The present records, by the keys that commands use."""
+        return self.records_apart(self.apart) if self.apart else self.log
+
+    def records_apart(self, scene: int) -> ApartRecords:
+        return ApartRecords(self.log, scene, lambda: self.book)
+
+    def perhaps_awaited(self) -> list[str]:
+        """The ids of at least those characters from whom these records await something."""
+        if not self.apart:
+            return self.log.awaited()
+        start = key_of(Character, "")
+        copies = self.records_apart(self.apart).own_records(start)
+        return [key.removeprefix(start) for key, _ in copies]
+
+    def scenes_apart(self) -> list[int]:
+        """The open scenes apart in which something has been played."""
+        return [each for each in self.log.scenes_with_records() if self.scenes.numbered(each).time]
 
     @property
     def book(self) -> Book:

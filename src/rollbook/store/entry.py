@@ -1,12 +1,13 @@
 """An entry in the log."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from enum import IntEnum
 from typing import ClassVar
 
 from msgspec import Struct, convert, field
 
+from rollbook.core.apart_keys import is_origin, key_in, scene_of_key, usual_key
 from rollbook.core.book import Book
 from rollbook.core.dice import Die
 from rollbook.core.names import fold
@@ -25,14 +26,8 @@ from rollbook.core.renaming import texts_in
 from rollbook.core.report import Ask, Fact, Report, Roll
 
 REQUEST_KIND = "request"  # of the record that holds a command until the GM approves it
-_PERSONAL_KINDS = (
-    Character.kind,
-    Notes.kind,
-    PlayerNotes.kind,
-    GmNotes.kind,
-    Calls.kind,
-    REQUEST_KIND,
-)
+NOTE_KINDS = (Notes.kind, PlayerNotes.kind, GmNotes.kind)
+_PERSONAL_KINDS = (Character.kind, *NOTE_KINDS, Calls.kind, REQUEST_KIND)
 
 
 class Noticed(IntEnum):
@@ -45,7 +40,37 @@ class Noticed(IntEnum):
 
 def shared_among(changes: Iterable[Change]) -> list[Change]:
     """The changes to records that are no one character's own."""
-    return [change for change in changes if change.key.partition(":")[0] not in _PERSONAL_KINDS]
+    kinds = ((change, usual_key(change.key).partition(":")[0]) for change in changes)
+    return [change for change, kind in kinds if kind not in _PERSONAL_KINDS]
+
+
+def from_origins(changes: Sequence[Change]) -> tuple[Change, ...]:
+    """These changes as if each copy that they take or give up were there, as it began."""
+    origins = {
+        key_in(scene_of_key(change.key), usual_key(change.key)): change
+        for change in changes
+        if is_origin(change.key)
+    }
+    found = []
+    for change in changes:
+        if origin := origins.get(change.key):
+            before = change.before or origin.after
+            found.append(Change(change.key, before, change.after or origin.before))
+        elif not is_origin(change.key):
+            found.append(change)
+    return tuple(found)
+
+
+def as_played(changes: Sequence[Change], apart: int) -> Sequence[Change]:
+    """The changes that a scene apart's commands would find, by the usual keys. 0 is no scene."""
+    if not apart:
+        return changes
+    found = {change.key: change for change in changes if not scene_of_key(change.key)}
+    for change in from_origins(changes):
+        if scene_of_key(change.key) == apart:
+            key = usual_key(change.key)
+            found[key] = Change(key, change.before, change.after)
+    return list(found.values())
 
 
 def visibly_changed(book: Book, changes: Iterable[Change]) -> tuple[str, ...]:
@@ -107,6 +132,12 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     undoes: int | None = None
     amends: int | None = None
     renaming: Renaming | None = None
+    apart: int = 0  # the scene apart on whose records it was played
+
+    @property
+    def played_changes(self) -> Sequence[Change]:
+        """Its changes as its handler made them, to the real sheets or to a scene's copies."""
+        return as_played(self.changes, self.apart)
 
     @property
     def all_changes(self) -> tuple[Change, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from datetime import datetime
 
+from rollbook.core.apart_keys import APART, key_in, scene_of_key
 from rollbook.core.names import fold, look_of
 from rollbook.core.records import RULES_TEXT, Character, Data, key_of
 from rollbook.core.refusal import Refusal
@@ -76,6 +77,17 @@ class LogStore(CampaignRows):
         rows = self._run(sql, start, start + "\U0010ffff")
         return (load(body)["name"] for (body,) in rows)
 
+    def scenes_with_records(self) -> Iterator[int]:
+        """The scenes apart that keep any records. Each takes one look in the index."""
+        sql = "SELECT min(key) FROM records WHERE campaign = ? AND key > ? AND key < ?"
+        last = "\U0010ffff"
+        after = APART
+        while key := self._database.value(sql, self._campaign.id, after, APART + last):
+            scene = scene_of_key(key)
+            if scene:
+                yield scene
+            after = max(key, key_in(scene, last))
+
     def records(self) -> Iterator[tuple[str, Data]]:
         sql = "SELECT key, body FROM records WHERE campaign = ? ORDER BY key"
         return ((key, load(body)) for key, body in self._run(sql))
@@ -127,6 +139,9 @@ class LogStore(CampaignRows):
             self._run(sql, _secret_rolls_of(entry.seat), entry.number, True, False, Noticed.GM)
 
     def _index_waits(self, entry: Entry) -> None:
+        if entry.apart:  # Those who have copies there are few, and need no index.
+            self._run("UPDATE campaigns SET due = 0 WHERE id = ?")
+            return
         # Entries of formats 1 and 2 can leave out someone who is awaited in an encounter.
         awaited = {ask.who for ask in entry.asks} | entry.in_encounters()
         for name in set(entry.cast) - awaited:

@@ -39,6 +39,7 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     named: tuple[str, ...] = ()  # in its cast, whether or not they have acted there
     thread: str = ""  # its address on a forum
     closed: bool = False
+    apart: bool = False  # it is played on copies of the sheets
     reopened: datetime | None = None  # its deadlines count from then
     starter: int = 0  # a seat
     edits: int = 0  # to its prose, counted so that open pages notice them
@@ -51,6 +52,11 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     def audience(self) -> Audience | None:
         """Only being named in a private scene lets a player read it. Acting there does not."""
         return Audience(players_of=self.named) if self.private else None
+
+    @property
+    def time(self) -> int:
+        """Whose records its lines use: its own number while it is apart and open, or else 0."""
+        return self.number if self.apart and not self.closed else 0
 
     def copied_by(self, seat: int) -> Copied:
         """What the seat last copied, which is an empty stretch if it has copied nothing."""

@@ -14,6 +14,7 @@ from rollbook.books.crusade import (
 )
 from rollbook.books.crusade.house import House
 from rollbook.books.crusade.records import Sheet
+from rollbook.books.crusade.sheet_copies import CrusadeCopies
 from rollbook.books.crusade.task import Task
 from rollbook.books.crusade.vocabulary import VOCABULARY
 from rollbook.kit import (
@@ -109,6 +110,7 @@ BOOK = Book(
     facts=lambda ctx, sheet: sheets.facts(sheet),
     vocabulary=VOCABULARY,
     condition=sheets.condition,
+    copies=CrusadeCopies(),
     task=Task,
     awaited=_awaited,
     allows=offers.allows,

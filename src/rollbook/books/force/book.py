@@ -20,6 +20,7 @@ from rollbook.books.force.play import (
     waiting,
 )
 from rollbook.books.force.sheet import Sheet
+from rollbook.books.force.sheet_copies import ForceCopies
 from rollbook.books.force.task import Task
 from rollbook.books.force.vocabulary import VOCABULARY
 from rollbook.kit import (
@@ -87,6 +88,7 @@ BOOK = Book(
         commands.Balance: _balance,
     },
     follow_up=waiting.follow_up,
+    copies=ForceCopies(),
     pacing=pacing.Posts(),
     describe=reports.data,
     facts=reports.facts,

@@ -26,6 +26,7 @@ from rollbook.books.own.reserved import RESERVED_VERBS
 from rollbook.books.own.rules.checked import Rules
 from rollbook.books.own.rules.file import RulesFile
 from rollbook.books.own.rules.loading import load_rules
+from rollbook.books.own.sheet_copies import OwnCopies
 from rollbook.books.own.starting import starters
 from rollbook.books.own.verbs.balance import Balance, balance_verb
 from rollbook.books.own.verbs.fights import Join, Leave, Pass, StartFight, Stop
@@ -78,6 +79,7 @@ def book_from(rules: Rules) -> Book:
         awaited=partial(waiting.awaited, game),
         under_way=boards.under_way,
         boards=partial(boards.boards, game),
+        copies=OwnCopies(),
         opponents=fights.opponents,
         task=game.task if game.moves else None,
         allows=partial(offers.allows, game),

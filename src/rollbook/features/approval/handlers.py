@@ -72,6 +72,7 @@ def approve(ctx: JudgingContext, command: Approve) -> None:
             f"What request {request.number} would change is no longer what you were shown, so "
             "nothing was approved. Look at it again.",
         )
+    ctx.move_to(standing.time)
     make_way(ctx, asked, ctx.viewpoint.of(seat).secrecy)
     _settle(ctx, standing, parts)
     ctx.player = seat

@@ -54,7 +54,10 @@ class Standing:
 
     def __init__(self, ctx: SeatContext, request: Request) -> None:
         self.request = request
-        self._ctx = ctx
+        asked_in = ctx.store.log.entry(request.number).apart
+        self.time = ctx.store.scenes.numbered(asked_in).time if asked_in else 0
+        self._has_lost_its_copy = asked_in != self.time
+        self._ctx = ctx.in_time(self.time)
         self._seat = ctx.store.rows(Seats).in_force(request.seat, None)
         self._command = self._stored_command()
         self.waiting = [n for n in part_numbers(self._command) if n not in request.answered]
@@ -77,6 +80,8 @@ class Standing:
             raise Refusal("illegal", f"{person} is no longer a player.")
         theirs = self._ctx.viewpoint.of(seat)
         command = theirs.secrecy.characters.spelt_out(with_only(self._command, parts))
+        if self._has_lost_its_copy and not command.claims:
+            raise Refusal("illegal", "It was for the copy in a scene apart, which has closed.")
         try:
             permissions.require_reach(SeatContext(theirs), command)
         except Refusal as refusal:

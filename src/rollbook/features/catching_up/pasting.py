@@ -85,6 +85,7 @@ class _Paste:
     def __init__(
         self, session: Session, scene: int, text: str, *, request: str, is_preview: bool
     ) -> None:
+        session = session.in_scene(scene)
         self._session = session
         self._scene = session.store.scenes.numbered(scene)
         if self._scene.closed:

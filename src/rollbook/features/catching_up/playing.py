@@ -5,6 +5,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from rollbook.core.apart_keys import usual_key
 from rollbook.core.command import Command
 from rollbook.core.dice import Source
 from rollbook.core.names import fold
@@ -32,7 +33,7 @@ class Table:
     """The GM's scene, at which members are seated for as long as their rows take."""
 
     def __init__(self, gm: Session, scene: int, *, is_preview: bool) -> None:
-        self._gm = gm
+        self._gm = gm.in_scene(scene)
         self._scene = scene
         self._is_preview = is_preview
         seats = gm.store.rows(Seats).taken()
@@ -53,10 +54,10 @@ class Table:
         gm = self._gm
         seat = self._seats.get(who)
         if seat is None:
-            return Session(gm.database, gm.campaign, gm.seat, gm.runtime)
+            return Session(gm.database, gm.campaign, gm.seat, gm.runtime).in_time(gm.store.apart)
         person = f"{seat.person} (pasted by {gm.seat.person})"
         pasted = replace(seat, person=person, is_pasted=True)
-        return Session(gm.database, gm.campaign, pasted, gm.runtime)
+        return Session(gm.database, gm.campaign, pasted, gm.runtime).in_time(gm.store.apart)
 
     def play(self, step: Step, *, may_roll: bool) -> None:
         """Play a row if it is ready and nothing holds it back, and note on it what happened."""
@@ -146,7 +147,8 @@ class Table:
         A move that is awaited may look at the others, as in a round that all answer at once.
         """
         involved = [name for name in self._waiting if name in trial.cast]
-        read = [name for name in self._waiting if key_of(Character, fold(name)) in trial.reads]
+        reads = set(map(usual_key, trial.reads))
+        read = [name for name in self._waiting if key_of(Character, fold(name)) in reads]
         if involved or (read and self._is_awaited(row)):
             return involved
         return read
@@ -195,6 +197,8 @@ class Table:
         log = self._gm.store.log
         sightings = self._gm.store.rows(Sightings)
         for entry in islice(log.earlier(log.length() + 1, row.who), _RECENT):
+            if entry.apart != self._gm.apart:
+                continue
             stored = entry.command or {}
             is_own = stored.get("name") == row.who
             number = entry.number

@@ -9,7 +9,7 @@ from rollbook.core.moves import Move
 from rollbook.core.refusal import Refusal
 from rollbook.features.drafts.composer import Composer
 from rollbook.features.drafts.model import Draft
-from rollbook.features.waits.awaited import waits_of
+from rollbook.features.waits.awaited import waits_in_time
 from rollbook.language.scripts import commands_in
 from rollbook.referee.session import Session
 from rollbook.referee.submission import MOST_COMMANDS
@@ -28,7 +28,8 @@ def queued_commands(session: Session) -> list[Queued]:
     composer = Composer(session)
     found = []
     for draft in composer.unsent():
-        if session.scene(draft.scene).closed:
+        scene = session.scene(draft.scene)
+        if scene.closed or scene.time != session.store.apart:
             continue
         actions = composer.actions(draft)
         found += [Queued(draft, id, _spelt_out(session, each)) for id, each in actions.items()]
@@ -45,7 +46,7 @@ def require_no_queued_answer(session: Session, command: Command) -> None:
     queued = queued_commands(session)
     if not queued:
         return
-    for wait in waits_of(session):
+    for wait in waits_in_time(session):
         answers = answers_to(wait.move, queued)
         if answers and wait.move.is_answered_by(command):
             scene = session.scene(answers[0].draft.scene)

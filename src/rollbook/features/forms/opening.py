@@ -15,7 +15,9 @@ def open_form(session: Session, kind: type[Command], opening: Opening) -> FormPl
     if not (kind is Rule or session.seat.may_use(kind)):
         raise Refusal("forbidden", "That is not open to your seat.")
     if kind is Amend:
-        return plan_amendment(session.context(), opening.entry or 1, opening.subject)
+        entry = session.store.log.entry(opening.entry or 1)
+        ctx = session.in_time(entry.apart).context()
+        return plan_amendment(ctx, entry.number, opening.subject)
     if kind.is_personal() and not opening.subject:
         raise Refusal("malformed", "Choose a character first.")
     sheet = session.sheet(opening.subject) if kind.is_personal() else None

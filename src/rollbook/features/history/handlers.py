@@ -6,10 +6,12 @@ from itertools import islice
 from msgspec import Struct, convert
 from msgspec.structs import asdict, replace
 
+from rollbook.core.apart_keys import origin_in
 from rollbook.core.differences import Difference, narrowed
 from rollbook.core.names import fold
 from rollbook.core.records import (
     PRIVATE_NOTES,
+    RULES_TEXT,
     Change,
     Character,
     Data,
@@ -23,7 +25,7 @@ from rollbook.core.sheets import note_rows
 from rollbook.features.approval.verbs import Approve, Decline
 from rollbook.features.history.verbs import History
 from rollbook.referee.context import SeatContext
-from rollbook.store.entry import Entry
+from rollbook.store.entry import Entry, as_played
 
 
 class Step(Struct, frozen=True):
@@ -59,20 +61,29 @@ def history(ctx: SeatContext, command: History) -> None:
 
 
 def _steps(ctx: SeatContext, name: str, before: int) -> Iterator[Step]:
-    """The changes to a character's sheet, newest first, back to their making.
+    """The changes to a character's sheet, newest first, back to their making or its copying.
 
     Any entries before that are of another character who had the name.
     """
     log = ctx.store.log
     numbers = {*log.numbers_of_character(name), *log.rule_changes()}
+    apart = ctx.store.apart
+    origin = origin_in(apart, key_of(Character, fold(name)))
+    if apart and log.get(origin) is None:
+        return
     for entry in map(log.entry, sorted(numbers, reverse=True)):
         today = log.renames.applied(entry)
+        takes_the_copy = entry.apart == apart and origin in today.writes and not entry.undoes
+        if apart:
+            if entry.apart != apart and not (entry.renaming or RULES_TEXT in entry.writes):
+                continue
+            today = replace(today, changes=tuple(as_played(today.changes, apart)))
         if entry.number < before and ctx.secrecy.sees_change_to(entry, today, name):
             differences = [*_renamed(ctx, entry, name), *_changed(ctx, today, name)]
             differences = [each for each in differences if each.before != each.after]
             if differences or entry.verb == Decline.verb():
                 yield Step(entry, differences)
-        if name in today.made:
+        if takes_the_copy or name in today.made:
             return
 
 
@@ -93,7 +104,8 @@ def _changed(ctx: SeatContext, today: Entry, name: str) -> Iterator[Difference]:
     for label in new_rows | old_rows:
         yield narrowed(label, old_rows.get(label, ""), new_rows.get(label, ""))
     readable = [kind for kind in PRIVATE_NOTES if ctx.reads_notes(kind(name))]
-    for kind in (Notes, *readable):
+    kinds: list[type[Notes] | type[PrivateNotes]] = [Notes, *readable]
+    for kind in kinds:
         notes = _change(today, kind, name)
         old_notes = _notes(notes.before, kind)
         new_notes = _notes(notes.after, kind)

@@ -13,6 +13,7 @@ class Import(OwnerCommand, frozen=True):
 
     examples = ("import kira.txt preview=yes", 'import "My Roster.xlsx" take=all')
     bookkeeping = True
+    ignores_apart = True
     cannot_amend = "An import cannot be amended. Mend the file, and import it again."
     file: File
     name: str | None = option(Name("NAME", spaced=True), "the name, for a sheet that lacks one")

@@ -27,6 +27,8 @@ LARGEST_PARTY = 6
 def list_tasks(ctx: SeatContext, command: ListTasks) -> None:
     ctx.title = "Tasks"
     shown = [ctx.secrecy.scene(command.scene)] if command.scene else ctx.secrecy.scenes()
+    if command.scene:
+        ctx = ctx.in_time(shown[0].time)
     called = _called(ctx)
     rows = []
     for scene in shown:
@@ -141,6 +143,6 @@ def _try_out(ctx: SeatContext, task: Task, roll: Command) -> None:
     trial.plays = ctx.seat.acts_for
     trial.dice = Dice(lambda sides: (sides + 1) // 2)
     # The task is in hand, so it need not be read from the file again.
-    trial.read_from(Overlay(ctx.store.log, {key_of(Task, task.id): to_builtins(task)}))
+    trial.read_from(Overlay(ctx.store.records, {key_of(Task, task.id): to_builtins(task)}))
     trial.find(type(task), task.id)
     ctx.book.handlers[type(roll)](trial, ctx.secrecy.characters.spelt_out(roll))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rollbook.core.apart_keys import usual_key
 from rollbook.core.records import key_of
 from rollbook.core.tasks import Task
 from rollbook.store.campaigns import CampaignRows
@@ -19,7 +20,7 @@ TABLE = """CREATE TABLE scene_tasks (
 class SceneTasks(CampaignRows):
     def note(self, post: Post, entries: Sequence[Entry]) -> None:
         for entry in entries:
-            if key_of(Task, str(entry.number)) in entry.writes:
+            if key_of(Task, str(entry.number)) in map(usual_key, entry.writes):
                 self._run("REPLACE INTO scene_tasks VALUES (?, ?, ?)", post.scene, entry.number)
 
     def ids(self, scene: int) -> list[str]:

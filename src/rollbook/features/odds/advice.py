@@ -50,7 +50,7 @@ def _key(session: Session, names: list[str], state: object) -> str:
     rules = session.store.log.get(key_of(HouseRules, ""))
     rule_changes = session.store.log.rule_changes()[-1:]
     hidden = [session.secrecy.hides(name) for name in names]
-    return repr((session.campaign.slug, state, rules, rule_changes, hidden))
+    return repr((session.campaign.slug, session.store.apart, state, rules, rule_changes, hidden))
 
 
 def _chance(session: Session, name: str, entry: int, label: str) -> Bar | None:

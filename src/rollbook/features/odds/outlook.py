@@ -8,17 +8,18 @@ from rollbook.core.names import fold
 from rollbook.core.records import Character, Data, is_of
 from rollbook.core.report import Bar
 from rollbook.referee.context import SeatContext
-from rollbook.store.entry import Entry
-from rollbook.store.log import LogStore
+from rollbook.store.campaign_store import CampaignStore
+from rollbook.store.entry import Entry, as_played
 
 
 class Past:
     """The records as an entry left them: the sheets, and whatever that entry changed."""
 
-    def __init__(self, log: LogStore, number: int) -> None:
-        self._log = log
+    def __init__(self, store: CampaignStore, number: int) -> None:
+        self._store = store
+        self._log = store.log
         self._number = number
-        self.starting = log.starting
+        self.starting = store.records.starting
 
     def get(self, key: str) -> Data | None:
         entries: Iterable[Entry] = [self._log.entry(self._number)]
@@ -26,15 +27,18 @@ class Past:
             _, _, id = key.partition(":")
             entries = chain(entries, self._log.earlier(self._number, id))
         for entry in entries:
-            for change in self._log.renames.applied(entry).changes:
+            changes = self._log.renames.applied(entry).changes
+            if self._store.apart and entry.apart != self._store.apart:
+                continue
+            for change in as_played(changes, self._store.apart):
                 if change.key == key:
                     return change.after
-        return self._log.get(key)
+        return self._store.records.get(key)
 
 
 def boards_after(ctx: SeatContext, name: str, entry: int) -> list[Board]:
     """The encounter that this character was in after that entry. The context stays in the past."""
-    ctx.read_from(Past(ctx.store.log, entry))
+    ctx.read_from(Past(ctx.store, entry))
     sheet = ctx.find(ctx.book.sheet, fold(name))
     return list(ctx.book.boards(ctx, [sheet] if sheet else []))
 

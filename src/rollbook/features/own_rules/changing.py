@@ -1,8 +1,8 @@
 """A campaign's present rules, and the plan for changing them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from msgspec import Struct
+from msgspec import Struct, convert
 
 from rollbook.books import book_made_from, open_book
 from rollbook.books.own.changing.converting import carried, reshapes_sheets
@@ -13,7 +13,7 @@ from rollbook.books.own.rules.file import RulesFile
 from rollbook.books.own.rules.loading import load_rules
 from rollbook.books.own.rules.writing import to_toml
 from rollbook.core.book import Book
-from rollbook.core.records import RulesText
+from rollbook.core.records import Data, RulesText
 from rollbook.core.refusal import Refusal
 from rollbook.features.own_rules.model import BOOK_ID, PresentRules, Preview, digest_of
 from rollbook.referee.context import SeatContext
@@ -26,6 +26,7 @@ class Plan(Struct, frozen=True):
     preview: Preview
     moves: Names  # the new name of each that is kept
     sheets: list[Sheet]  # every one as it will be, or none if the change has no bearing on sheets
+    carry: Callable[[Data], Sheet]  # what it makes of any other stored sheet
 
 
 def present_rules(session: Session) -> PresentRules:
@@ -65,7 +66,11 @@ def planned(ctx: SeatContext, text: str, renames: Mapping[str, str]) -> Plan:
     digest = digest_of(repr((present.version, text, changes, effects)))
     if not reshapes_sheets(old, new, successors):
         sheets = []
-    return Plan(Preview(changes, effects, digest), successors.moves, sheets)
+
+    def carry(stored: Data) -> Sheet:
+        return carried(convert(stored, old), new, successors)[0]
+
+    return Plan(Preview(changes, effects, digest), successors.moves, sheets, carry)
 
 
 def taken_verbs(session: Session) -> set[str]:

@@ -9,7 +9,8 @@ from msgspec.structs import asdict, replace
 from rollbook.books.own.changing.effects import SheetEffect
 from rollbook.books.own.changing.encounters import take_encounters
 from rollbook.books.own.changing.renames import read_renames
-from rollbook.core.records import Character, RulesText
+from rollbook.core.apart_keys import origin_in
+from rollbook.core.records import Change, Character, RulesText, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import EVERYONE, Answer, Block, Line, Report, Roll
 from rollbook.features.campaigns.owner import FileOwner
@@ -87,8 +88,34 @@ def change(ctx: JudgingContext, command: ChangeRules) -> None:
         "effects": to_builtins(effects),
     }
     cast = _move_play_on(ctx, plan)
+    for apart in ctx.store.scenes_apart():
+        for name in _change_apart(ctx, apart, plan, command.text):
+            if all(sheet.name != name for sheet in cast):
+                cast.append(ctx.character(ctx.book.sheet, name))
     ctx.rests_on = ctx.reads()
     sum_up(ctx, cast)
+
+
+def _change_apart(ctx: JudgingContext, apart: int, plan: Plan, text: str) -> list[str]:
+    """Do the same to a scene apart's copies, and return those whom the entry then tells of."""
+    there = JudgingContext(ctx.viewpoint.in_time(apart))
+    there.dice = ctx.dice
+    there.play_under(text)
+    records = ctx.store.records_apart(apart)
+    for key, copy in records.own_records(key_of(Character, "")):
+        origin = records.origin(key)
+        assert origin is not None
+        if plan.sheets:
+            there.put(plan.carry(records.get(key) or copy))
+            after = to_builtins(plan.carry(origin))
+            ctx.elsewhere.append(Change(origin_in(apart, key), origin, after))
+    touched = _move_play_on(there, plan)
+    ctx.elsewhere += there.changes()
+    ctx.read_elsewhere |= there.reads()
+    if ctx.store.scenes.is_private(apart):
+        return []
+    ctx.tell(*there.blocks)
+    return [sheet.name for sheet in touched]
 
 
 def _agreed(ctx: JudgingContext, command: ChangeRules) -> Plan:

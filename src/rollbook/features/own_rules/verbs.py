@@ -44,6 +44,7 @@ class ChangeRules(Command, frozen=True, tag="load-rules"):
 
     typed = False
     gm_only = True
+    ignores_apart = True
     judges_another = True  # its handler sums up, so that the entry names no hidden character
     too_large_to_store = True  # the entry holds the text once already, as its change
     text: str

@@ -63,7 +63,9 @@ def _unmarked(line: Line) -> Line:
 
 
 def _edits_a_sheet(entry: Entry) -> bool:
-    return any(is_of(each.key, Character) and each.before and each.after for each in entry.changes)
+    return any(
+        is_of(each.key, Character) and each.before and each.after for each in entry.played_changes
+    )
 
 
 def _changed_rows(report: Report) -> list[Line]:
@@ -100,7 +102,7 @@ def _totals(rolls: list[Roll]) -> str:
 def _has_changed(name: str, entry: Entry, book: Book) -> bool:
     """Whether the character stands otherwise than before the entry."""
     key = key_of(Character, fold(name))
-    for change in entry.changes:
+    for change in entry.played_changes:
         if change.key == key and change.before and change.after:
             before = book.condition(convert(change.before, book.sheet))
             after = book.condition(convert(change.after, book.sheet))

@@ -42,7 +42,7 @@ def _has_open_roll(entry: Entry) -> bool:
 
 def _has_news(entry: Entry) -> bool:
     """Whether it openly tells of something good or bad that befell a character, such as a fall."""
-    if not any(is_of(change.key, Character) for change in entry.changes):
+    if not any(is_of(change.key, Character) for change in entry.played_changes):
         return False
     # In a sheet edit, or an entry with a hidden sheet, only what is announced to all is news.
     only_announcements = bool(entry.hidden) or entry.edits_sheets

@@ -12,6 +12,7 @@ class Rename(Command, frozen=True):
     menu = Menu("Rename", "Rename")
     cannot_amend = "#{entry} cannot be amended, but it can be undone."
     bookkeeping = True
+    ignores_apart = True
     needs_approval = True
     takes_retired = True
     name: Who

@@ -11,6 +11,7 @@ class Retire(Command, frozen=True):
     examples = ("retire Kira,Tam", "retire Trooper*", "retire Kira back=yes")
     menu = Menu("Retire characters", "Retire them")
     bookkeeping = True
+    ignores_apart = True
     gm_only = True
     takes_retired = True
     cast: tuple[str, ...] = word(CHARACTERS, label="Who")

@@ -4,10 +4,11 @@ from msgspec.structs import replace
 
 from rollbook.core.names import exactly
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Fact
+from rollbook.core.report import Answer, Fact
 from rollbook.core.wording import listed
 from rollbook.features.scenes.privacy import with_privacy
 from rollbook.features.scenes.verbs import SetScene
+from rollbook.features.scenes_apart.options import close_apart, require_carry_fits, set_apart
 from rollbook.referee.context import SeatContext
 from rollbook.referee.moves import book_moves
 from rollbook.referee.usual_scene import choose_scene
@@ -36,8 +37,9 @@ def open_scene(viewpoint: Viewpoint, title: str) -> Scene:
     return viewpoint.secrecy.scene(number)
 
 
-def set_scene(ctx: SeatContext, command: SetScene) -> None:
+def set_scene(ctx: SeatContext, command: SetScene) -> Answer:
     store = ctx.store
+    closing = None
     before = open_scene(ctx.viewpoint, command.title)
     changes_something = command != SetScene(command.title)
     if changes_something:
@@ -45,6 +47,8 @@ def set_scene(ctx: SeatContext, command: SetScene) -> None:
             raise Refusal("forbidden", "Only the GM, or whoever started a scene, can change it.")
         changed = _changed(ctx, store.scenes.numbered(before.number), command)
         store.scenes.save(with_privacy(ctx, changed, command))
+        if command.closed and changed.time:
+            closing = close_apart(ctx, store.scenes.numbered(before.number), command.carry)
         campaigns.review_deadlines(store.database, store.campaign)
     scene = ctx.secrecy.scene(before.number)
     if not scene.closed:
@@ -52,6 +56,10 @@ def set_scene(ctx: SeatContext, command: SetScene) -> None:
     _tell_scene(ctx, scene)
     if before.private and not scene.private:
         ctx.say("Everyone can read it from here on, and its past posts too.")
+    if closing is None:
+        return Answer(ctx.report, ctx.result)
+    ctx.tell(*closing.report.blocks)
+    return Answer(replace(ctx.report, entry=closing.entry), ctx.result, closing.entry)
 
 
 def _tell_scene(ctx: SeatContext, scene: Scene) -> None:
@@ -63,11 +71,14 @@ def _tell_scene(ctx: SeatContext, scene: Scene) -> None:
     ctx.tell(*(Fact(label, text) for label, text in rows.items() if text))
     if scene.private:
         ctx.say("Whoever joins the cast can read it from its start.", "aside")
+    if scene.time:
+        ctx.say("It is a scene apart, and so is played on copies of the sheets.", "aside")
     ctx.result = {
         "title": scene.title,
         "cast": cast,
         "thread": scene.thread,
         "closed": scene.closed,
+        "apart": scene.apart,
         "private": scene.private,
     }
 
@@ -79,7 +90,9 @@ def _changed(ctx: SeatContext, scene: Scene, command: SetScene) -> Scene:
         scene = replace(scene, named=(*command.cast, *unknown))
     if command.thread is not None:
         scene = replace(scene, thread=command.thread)
-    if command.closed and not scene.closed:
+    scene = set_apart(ctx, scene, command.apart)
+    require_carry_fits(scene, command.closed, command.carry)
+    if command.closed and not (scene.closed or scene.apart):
         _require_at_rest(ctx, scene)
         scene = replace(scene, closed=True)
     elif command.closed is False and scene.closed:

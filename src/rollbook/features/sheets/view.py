@@ -15,6 +15,7 @@ from rollbook.features.sheets.model import CastMember, Choices, Overview
 from rollbook.features.sheets.overview import overview
 from rollbook.referee.secrecy.revealing import is_unknown
 from rollbook.referee.session import Session
+from rollbook.store.model import Scene
 
 
 class SheetView:
@@ -53,6 +54,12 @@ class SheetView:
         ctx.catalogue.handlers[type(show)](ctx, show)
         self._secrecy.require_open(ctx)
         return self._secrecy.worked_out(ctx.report)
+
+    def copied_in(self, name: str) -> list[Scene]:
+        """The scenes apart in whose cast the seat finds this character."""
+        readable = filter(self._secrecy.reads_scene, self._store.scenes_apart())
+        there = [each for each in readable if fold(name) in self._secrecy.seen_acting_in(each)]
+        return [self._session.scene(number) for number in there]
 
     def choices(self, name: str, scene: int) -> Choices:
         """What a character could do in a scene, as they now stand."""

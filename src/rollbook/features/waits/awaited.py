@@ -28,7 +28,7 @@ def waits(ctx: SeatContext, scene: int | None = None) -> list[Wait]:
         """Whoever must answer what a private scene asks is asked in one that they can read."""
         number = ctx.scene_of(move.encounter or move.since)
         if not secrecy.reads_scene(number):
-            return usual_scene(ctx.viewpoint)
+            return usual_scene(ctx.viewpoint.in_time(0))
         return scene_numbered(number)
 
     moves = book_moves(ctx, scene)
@@ -89,3 +89,9 @@ def _players(ctx: SeatContext, move: Move, seats: list[Seat]) -> list[Seat]:
 
 def waits_of(session: Session, scene: int | None = None) -> list[Wait]:
     return waits(session.context(), scene)
+
+
+def waits_in_time(session: Session) -> list[Wait]:
+    """Those that a line could answer, since they are for the sheets that this session reads."""
+    scene = cache(session.store.scenes.numbered)
+    return [wait for wait in waits_of(session) if scene(wait.scene).time == session.store.apart]

@@ -35,12 +35,12 @@ def _play_for_the_overdue(session: Session) -> None:
     # One command plays a whole round, so it waits until everyone in that round has had their time.
     in_time = {wait.move.encounter for wait in automatic if not wait.is_overdue} - {None}
     held = in_time | _awaiting_the_forum(session)
-    playable = {
-        wait.move.overdue.command: wait.scene
+    playable = dict.fromkeys(
+        (wait.move.overdue.command, wait.scene)
         for wait in automatic
         if wait.move.overdue and wait.is_overdue and wait.move.encounter not in held
-    }
-    for command, scene in playable.items():
+    )
+    for command, scene in playable:
         submission = Submission([command], scene=scene, seen=seen, own_dice=forum_rollers(session))
         # An earlier one of these may have moved play on, or this one may need a member's faces.
         with suppress(Refusal):

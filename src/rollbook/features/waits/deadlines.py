@@ -40,7 +40,7 @@ class Deadlines:
     def of(self, move: Move, scene: Scene) -> Deadline | None:
         if not self._length or move.optional or move.for_gm:
             return None
-        start = self._start(self._open_since(move))
+        start = self._start(self._open_since(move, scene))
         # Nobody could have answered before a restore, or while the scene was closed.
         for restart in (self._clock_started, scene.reopened):
             if restart and start < restart <= self._ctx.now + SLACK:
@@ -52,14 +52,15 @@ class Deadlines:
     def _clock_started(self) -> datetime | None:
         return campaigns.clock_started(self._ctx.store.database, self._ctx.store.campaign)
 
-    def _open_since(self, move: Move) -> int:
+    def _open_since(self, move: Move, scene: Scene) -> int:
         """The entry since which the move could be made.
 
         It is later than the one that asked for someone who joins late, a sleeper who wakes, or a
         move that an undo brings back.
         """
         since = move.since
-        later = list(self._log.of_character(move.who, after=since))
+        entries = self._log.of_character(move.who, after=since)
+        later = [entry for entry in entries if entry.apart == scene.time]
         was_open = not later or self._is_open_after(self._log.entry(since), move)
         for entry in later:
             is_open = self._is_open_after(entry, move)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rollbook.core.report import Answer, waiting_on
-from rollbook.core.wording import ago, lasting
+from rollbook.core.wording import ago, lasting, listed
 from rollbook.features.waits.awaited import waits
 from rollbook.features.waits.model import Wait
 from rollbook.features.waits.verbs import Status
@@ -12,6 +12,8 @@ from rollbook.referee.context import SeatContext
 
 def status(ctx: SeatContext, command: Status) -> Answer:
     only_scene = ctx.secrecy.scene(command.scene).number if command.scene else None
+    if only_scene:
+        ctx = ctx.in_time(ctx.secrecy.scene(only_scene).time)
     ctx.title = f"{ctx.store.campaign.name} ({ctx.book.title})"
     under_way = _under_way(ctx, only_scene)
     for text in under_way:
@@ -19,11 +21,16 @@ def status(ctx: SeatContext, command: Status) -> Answer:
 
     titles = {scene.number: scene.title for scene in ctx.secrecy.scenes()}
     says_where = len(titles) > 1 and not only_scene
+    times = {scene.number: scene.time for scene in ctx.secrecy.scenes()}
+    elsewhere: dict[int, list[str]] = {}  # who is awaited on other sheets, by scene
     awaited = []
     for wait in waits(ctx):
         if only_scene and wait.scene != only_scene:
             continue
         ask = wait.move.ask
+        if times[wait.scene] != ctx.store.apart:
+            elsewhere.setdefault(wait.scene, []).extend(waiting_on([ask]))
+            continue
         since = f"since #{ask.since}, {ago((ctx.now - wait.since).total_seconds())}"
         if says_where:
             since = f"in {titles[wait.scene]}, {since}"
@@ -40,7 +47,10 @@ def status(ctx: SeatContext, command: Status) -> Answer:
             }
         )
     if not ctx.blocks:
-        ctx.say("Nobody is awaited.")
+        ctx.say("Nobody is awaited here." if elsewhere else "Nobody is awaited.")
+    for scene, names in elsewhere.items():
+        if names:
+            ctx.say(f"{titles[scene]} waits for {listed(dict.fromkeys(names))}.", "aside")
     result = {"waiting_on": waiting_on(ctx.blocks), "awaited": awaited, "under_way": under_way}
     return Answer(ctx.report, result)
 

@@ -31,7 +31,7 @@ class Knowledge(Reader):
         """A hidden character always seems to be up, since only their sheet says otherwise."""
         if self.hides(name):
             return True
-        stored = self._log.get(key_of(Character, fold(name)))
+        stored = self._store.records.get(key_of(Character, fold(name)))
         return convert(stored, self._store.book.sheet).is_up
 
     def notices_as(self, name: str) -> Noticed:
@@ -55,7 +55,9 @@ class Knowledge(Reader):
 
     def as_known(self, entry: Entry) -> Entry:
         """To a seat that may not read its scene, an entry is a secret roll."""
-        if entry.secret or self.reads_scene_of(entry.number):
+        # A copy in such a scene is out of sight too.
+        is_known_so = entry.secret and not entry.apart
+        if is_known_so or self.reads_scene_of(entry.number):
             return entry
         changed = visibly_changed(self._store.book_after(entry.number), entry.changes)
         return replace(entry, secret=True, visibly_changed=changed)
@@ -166,5 +168,5 @@ class Knowledge(Reader):
 
 
 def _changes_a_hidden_task(entry: Entry) -> bool:
-    tasks = (change.before for change in entry.changes if is_of(change.key, Task))
+    tasks = (change.before for change in entry.played_changes if is_of(change.key, Task))
     return any(task and task.get("hidden") for task in tasks)

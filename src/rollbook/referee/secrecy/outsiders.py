@@ -19,7 +19,7 @@ def require_within_cast(
 ) -> None:
     """Refuse a command that would join an outsider's play to a private scene's.
 
-    Someone who is caught up in it already, as when the cast changes in a fight, can play on.
+    Someone who is caught up in it already, as when the cast changes mid-encounter, can play on.
     """
     involved = set(texts_in([change.before for change in entry.shared], keys=True))
     if not secrecy.is_among(scene.audience):
@@ -41,7 +41,7 @@ def require_within_cast(
 
 def _draws_in(entry: Entry) -> bool:
     """Whether it has to do with an encounter, a task or a call, which need a scene to follow."""
-    return bool(entry.shared) or any(is_of(key, Calls) for key in entry.writes)
+    return bool(entry.shared) or any(is_of(each.key, Calls) for each in entry.played_changes)
 
 
 def _is_played_from_outside(name: str, seats: list[Seat], scene: Scene) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
@@ -19,7 +20,7 @@ from rollbook.referee.own_dice import FacesWanted
 from rollbook.referee.seat import Seat
 from rollbook.referee.session import Session
 from rollbook.render.html import environment
-from rollbook.store.model import Post
+from rollbook.store.model import Post, Scene
 from rollbook.web.common.host_keys import Badge
 from rollbook.web.common.keyring import Key, Keyring, seat_cookie, slugs_in
 from rollbook.web.site import Site
@@ -175,7 +176,23 @@ class PageRequest(SentValues):
 
     @cached_property
     def session(self) -> Session:
-        return self.lobby.sit(self.key.campaign, self.key.seat)
+        """It has the copies of a scene apart only if the request is about that scene."""
+        session = self.lobby.sit(self.key.campaign, self.key.seat)
+        key = "scene" if "scene" in self.request.path_params else "_scene"
+        # The page itself refuses a scene that is not there, and needs a session to say so.
+        with suppress(Refusal):
+            return session.in_scene(self.count(key))
+        return session.in_scene(0)
+
+    @property
+    def apart(self) -> Scene | None:
+        """The scene apart whose copies the page shows, if there is one."""
+        apart = self.session.apart
+        return self.session.scene(apart) if apart else None
+
+    def sheet_url(self, name: str) -> str:
+        """The address of the sheet, or the copy, that this page is about."""
+        return self.url("/sheet", name=name, _scene=self.session.apart)
 
     @property
     def seat(self) -> Seat:

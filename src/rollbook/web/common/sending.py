@@ -55,7 +55,9 @@ def send_alone(visit: PageRequest, command: Command, scene: int | None = None) -
     )
     post = visit.session.send(submission)
     if visit.query("back") == "sheet":
-        return visit.go(visit.url("/sheet", name=command.actor, done=post.last))
+        return visit.go(
+            visit.url("/sheet", name=command.actor, done=post.last, _scene=visit.session.apart)
+        )
     if address := way_back(visit):
         separator = "&" if "?" in address else "?"
         return visit.go(f"{address}{separator}done={post.last}")

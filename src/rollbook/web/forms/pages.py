@@ -4,7 +4,9 @@ from functools import partial
 from typing import NamedTuple
 
 from litestar import HttpMethod
+from msgspec.structs import replace
 
+from rollbook.core.names import exactly
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Report
 from rollbook.features.forms.opening import open_form
@@ -81,6 +83,9 @@ def _submit(visit: PageRequest) -> Page | _SlowForm:
             form.add_rows()
             return _show(visit, form)
         command = form.command()
+        if isinstance(command, SetScene) and (scene := _closed_with_ticks(visit, command)):
+            visit.session.submit(replace(command, closed=None))
+            return visit.go(visit.url(f"/s/{scene}/close"))
         if command.logged:
             return send_alone(visit, command, visit.count("_scene") or None)
         if isinstance(command, SetScene) and not visit.is_confirmed:
@@ -98,6 +103,15 @@ def _submit(visit: PageRequest) -> Page | _SlowForm:
     if verb_writes(command.verb()):
         form = _form(visit)  # drawn afresh, from what is now true
     return _show(visit, form, answer=answer.report)
+
+
+def _closed_with_ticks(visit: PageRequest, command: SetScene) -> int | None:
+    """The scene apart that this would close without saying what to carry, if there is one."""
+    if not (command.closed and command.carry is None and visit.seat.is_gm):
+        return None
+    numbers = {scene.title: scene.number for scene in visit.session.scenes() if scene.time}
+    title = exactly(command.title, numbers)
+    return numbers[title] if title else None
 
 
 ROUTES = [blank, filled]

@@ -5,7 +5,7 @@ from functools import cached_property
 from rollbook.core.moves import Move
 from rollbook.features.drafts.answers import Queued, answers_to, queued_commands
 from rollbook.features.drafts.model import Draft
-from rollbook.features.waits.awaited import waits_of
+from rollbook.features.waits.awaited import waits_in_time
 from rollbook.features.waits.model import Wait
 from rollbook.referee.session import Session
 from rollbook.web.forms.form import Form
@@ -60,4 +60,4 @@ class PendingAnswers:
 
     @cached_property
     def _answered_in_panel(self) -> list[Wait]:
-        return [wait for wait in waits_of(self._session) if self.is_open(wait.move)]
+        return [wait for wait in waits_in_time(self._session) if self.is_open(wait.move)]

@@ -53,6 +53,7 @@ def sheet(visit: PageRequest) -> Page:
     return visit.show(
         "sheets/sheet.html",
         sheet=found,
+        copied_in=SheetView(session).copied_in(found.name),
         report=answer.report,
         stem=re.sub(r" \d+$", "", found.name),
         back=Retire((found.name,), back=True) if answer.result["retired"] else None,

@@ -27,3 +27,22 @@ def train(trained: int, half_posts: int) -> tuple[int, int]:
         half_posts -= 2 * posts_for_next_point(trained)
         trained += 1
     return trained, half_posts
+
+
+_CHEAP_POINTS = 2  # Every later point has one price.
+
+
+def half_posts_for(trained: int) -> int:
+    """The half posts of training that so many points take in all."""
+    cheap = min(trained, _CHEAP_POINTS)
+    posts = sum(map(posts_for_next_point, range(cheap)))
+    return 2 * (posts + (trained - cheap) * posts_for_next_point(_CHEAP_POINTS))
+
+
+def bought_with(half_posts: int) -> tuple[int, int]:
+    """The same as `train` from no points, but quick for any number of posts."""
+    beyond = half_posts - half_posts_for(_CHEAP_POINTS)
+    if beyond < 0:
+        return train(0, half_posts)
+    points, left = divmod(beyond, 2 * posts_for_next_point(_CHEAP_POINTS))
+    return _CHEAP_POINTS + points, left

@@ -1,0 +1,99 @@
+"""What has changed on the copies in a scene apart."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from hashlib import sha256
+from typing import NamedTuple
+
+from msgspec import convert
+
+from rollbook.core.records import Character, key_of
+from rollbook.core.refusal import Refusal
+from rollbook.core.report import Fact
+from rollbook.core.sheet_copies import SheetPart, with_parts
+from rollbook.core.sheets import changed_rows
+from rollbook.referee.context import SeatContext
+from rollbook.referee.session import Session
+from rollbook.store.model import Scene
+
+
+class CopyChange(NamedTuple):
+    """One part of a sheet that differs between a copy and that copy as it began."""
+
+    origin: Character
+    copy: Character
+    part: SheetPart
+
+
+class Offer(NamedTuple):
+    """A change as the GM is shown it, with what it alone would do to the real sheet."""
+
+    place: int
+    character: str
+    rows: list[Fact]
+    is_progress: bool
+
+
+class Closing(NamedTuple):
+    offers: list[Offer]
+    mark: str
+    obstacle: str
+
+
+def copy_changes(ctx: SeatContext, scene: int) -> list[CopyChange]:
+    records = ctx.store.records_apart(scene)
+    changes = []
+    for key, data in records.own_records(key_of(Character, "")):
+        origin = convert(records.origin(key), ctx.book.sheet)
+        copy = convert(data, ctx.book.sheet)
+        parts = ctx.book.copies.changed_parts(origin, copy)
+        changes += [CopyChange(origin, copy, part) for part in parts]
+    return changes
+
+
+def mark_of(changes: list[CopyChange]) -> str:
+    """A short text that is different whenever the copies are."""
+    return sha256(repr(changes).encode(errors="replace")).hexdigest()[:8]
+
+
+def add_changes(ctx: SeatContext, sheet: Character, changes: Sequence[CopyChange]) -> list[Fact]:
+    """Add some of a copy's changes to the real sheet, and return the rows that then differ."""
+    origin, copy, _ = changes[0]
+    before = ctx.book.rows(ctx, sheet)
+    partly = with_parts(origin, copy, [change.part for change in changes])
+    ctx.book.copies.add(ctx, sheet, origin, partly)
+    return changed_rows(before, ctx.book.rows(ctx, sheet))
+
+
+def obstacle_to_closing(ctx: SeatContext, scene: Scene) -> str:
+    there = ctx.in_time(scene.number)
+    for encounter in there.book.under_way(there).values():
+        return f"{scene.title} cannot close until this has ended: {encounter}."
+    return ""
+
+
+def closing_of(session: Session, number: int) -> Closing:
+    """What the GM chooses from, in closing a scene apart."""
+    scene = session.scene(number)
+    if not session.seat.is_gm:
+        raise Refusal("forbidden", "Only the GM closes a scene apart.")
+    if not scene.time:
+        raise Refusal("illegal", f"{scene.title} is not an open scene apart.")
+    ctx = session.in_time(0).context()
+    changes = copy_changes(ctx, number)
+    return Closing(list(_offers(ctx, changes)), mark_of(changes), obstacle_to_closing(ctx, scene))
+
+
+def _offers(ctx: SeatContext, changes: list[CopyChange]) -> Iterator[Offer]:
+    for place, change in enumerate(changes):
+        sheet = deepcopy(ctx.character(ctx.book.sheet, change.copy.name))
+        try:
+            rows = add_changes(ctx, sheet, [change])
+        except Refusal:  # It may need another of the changes, and closing will say so.
+            rows = []
+        if not rows:
+            partly = with_parts(change.origin, change.copy, [change.part])
+            on_copy = changed_rows(ctx.book.rows(ctx, change.origin), ctx.book.rows(ctx, partly))
+            rows = [Fact(f"{row.label}, on the copy", row.text) for row in on_copy]
+        if rows:
+            yield Offer(place, sheet.name, rows, ctx.book.copies.is_progress(change.part))

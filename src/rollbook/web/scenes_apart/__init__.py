@@ -1,0 +1,1 @@
+"""Closing a scene apart."""

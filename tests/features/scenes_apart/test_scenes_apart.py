@@ -1,0 +1,135 @@
+"""Scenes apart with seats, secrets, waits and changing rules."""
+
+import pytest
+
+from rollbook.books.force.rules import meditation
+from rollbook.core.records import Character
+from rollbook.core.refusal import Refusal
+from rollbook.core.sheet_copies import SheetCopies
+from rollbook.features.copying.replies import new_reply
+from rollbook.features.waits.awaited import waits_of
+from rollbook.render import FORMATS
+from tests.support.helpers import Game
+from tests.support.own_rules import BRAWL, brawl, change
+from tests.support.seating import seat, send, table_of
+
+HALL, GARDEN = 2, 3
+SCENES = ("scene Hall", "scene Garden apart=yes")
+
+
+def test_a_player_is_awaited_in_both_fights():
+    fights = ("scene Hall", "fight Kira vs Vorn", "scene Garden apart=yes", "fight Kira vs Tam")
+    with table_of("force", *fights) as game:
+        own = game.sit(seat(game, "own"))
+        assert [each.scene for each in waits_of(own) if each.move.who == "Kira"] == [HALL, GARDEN]
+        send(game, "own", "declare Kira", scene=GARDEN)
+        required = [each for each in waits_of(own) if not each.move.optional]
+        assert [each.scene for each in required if each.move.who == "Kira"] == [HALL]
+
+
+def test_a_line_reaches_a_copy_only_on_purpose():
+    with table_of("force", *SCENES, "adjust Kira light=+1") as game:
+        send(game, "own", "train Kira Ataru")
+        assert game.sheet("Kira")["practice"] == {}
+        assert send(game, "own", "sheet Kira").result["practice"] == {"Ataru": 1}
+
+
+def test_a_player_can_start_one_but_not_close_it_or_pass_by_approval():
+    with table_of("force", "table approval=yes") as game:
+        send(game, "own", "scene Dream apart=yes")
+        first = send(game, "own", "set Kira light=50").entry
+        second = send(game, "own", "set Kira dark=50").entry
+        for line in ("scene Dream closed=yes", "scene Dream closed=yes carry=none"):
+            with pytest.raises(Refusal, match="GM"):
+                send(game, "own", line)
+        game.run(f"approve {first}")
+        assert send(game, "own", "sheet Kira").result["light"] == 50
+        assert game.sheet("Kira")["light"] == 9
+        game.run("scene Dream closed=yes carry=none")
+        assert "which has closed" in game.refusal(f"approve {second}").cause
+
+
+@pytest.mark.parametrize("where", ["Hall", "Garden"])
+def test_hiding_holds_for_the_sheet_and_its_copy(where):
+    with table_of("force", *SCENES, "adjust Vorn light=+70", f"scene {where}") as game:
+        game.run("set Vorn hidden=yes")
+        for scene in (HALL, GARDEN):
+            with pytest.raises(Refusal, match="hidden"):
+                send(game, "own", "sheet Vorn", scene=scene)
+        closing = game.play("scene Garden closed=yes").entry
+        assert "79" in game.text(f"show {closing}")
+        assert "79" not in repr(send(game, "own", f"show {closing}"))
+
+
+def test_a_private_scene_apart_shows_an_outsider_nothing_until_it_is_carried():
+    start = "scene Council apart=yes private=yes with=Kira"
+    with table_of("force", start, "fight Kira vs Vorn") as game:
+        roll = game.play("check Kira 1 dc=25 lifting=yes secret=yes dice=1").entry
+        game.run("adjust Kira light=+70")
+        for line in ("status", "log", "sheet Kira", "history Kira", f"show {roll}"):
+            shown = repr(send(game, "other", line))
+            assert "Council" not in shown
+            assert "light 79" not in shown
+        assert "Kira" not in repr(send(game, "other", f"show {roll}"))
+        assert waits_of(game.sit(seat(game, "other"))) == []
+        with pytest.raises(Refusal, match="no scene"):
+            send(game, "other", "sheet Kira", scene=2)
+        assert game.play("sheet Kira", public=True).result["light"] == 9
+        game.run("stop Kira", "scene Council closed=yes")
+        assert send(game, "other", "sheet Kira").result["light"] == 79
+        assert "Council" not in repr(send(game, "other", "log"))
+
+
+def test_history_and_the_reply_follow_the_sheet_that_was_played_on():
+    with table_of("force", *SCENES, "adjust Kira stamina=-2", "adjust Kira light=+1") as game:
+        assert [row["entry"] for row in game.run("history Kira")["entries"]] == [4, 5]
+        reply = FORMATS["text"](new_reply(game.session(), GARDEN).transcript)
+        assert "Status of Kira" in reply
+        game.run("scene Garden closed=yes")
+        assert [row["entry"] for row in game.run("history Kira")["entries"]] == [1, 6]
+
+
+def test_new_rules_reach_the_copies_and_are_undone_with_them():
+    with brawl("scene Spar apart=yes", "fight Ana vs Bo", "adjust Bo HP=-2") as game:
+        before = game.records()
+        hurt = game.sheet("Bo")["pools"]["HP"]
+        renamed = BRAWL.replace("HP", "Life")
+        change(game.session(), renamed, HP="Life")
+        assert game.sheet("Bo")["pools"]["Life"] == hurt
+        game.run("undo")
+        assert game.records() == before
+        game.run("stop Ana")
+        closing = game.play("scene Spar closed=yes carry=none").entry
+        change(game.session(), renamed, HP="Life")
+        assert "The rules changed" in game.refusal(f"undo {closing}").cause
+        game.run("verify")
+
+
+def test_an_export_brings_the_copies(tmp_path):
+    with table_of("force", *SCENES, "adjust Kira light=+1") as game:
+        game.run(f"export {tmp_path / 'a.json'}")
+    with Game() as game:
+        game.run(f"restore {tmp_path / 'a.json'}", "scene Garden closed=yes", "verify")
+        assert game.sheet("Kira")["light"] == 10
+
+
+def test_a_book_that_lists_no_wounds_has_only_the_shared_values_as_progress():
+    class Sheet(Character):
+        hp: int = 0
+
+    origin = Sheet("Mo", {"wits": 1}, hp=5)
+    copies = SheetCopies()
+    copies.make_fresh(origin)
+    parts = copies.changed_parts(origin, Sheet("Mo", {"wits": 2}, hp=1))
+    assert origin.hp == 5
+    assert {part.fields: copies.is_progress(part) for part in parts} == {
+        ("traits",): True,
+        ("hp",): False,
+    }
+
+
+def test_training_comes_to_the_same_points_however_it_is_counted():
+    for halves in range(80):
+        points, left = meditation.train(0, halves)
+        assert meditation.bought_with(halves) == (points, left)
+        assert meditation.half_posts_for(points) + left == halves
