@@ -1,18 +1,49 @@
 """HTML for pages. Jinja escapes every value; a post's Markdown is the only source of markup."""
 
+import re
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markdown_it.token import Token
 from markupsafe import Markup
 
 from rollbook.render.layout import printable
 from rollbook.render.prose_syntax import MARKDOWN, parse
+from rollbook.render.prose_tags import PICTURE_ID, in_words
 
 STYLES = Path(__file__).with_name("static")
 
 _MOST_GROWTH = 8  # characters of HTML for each character of a post
 _ALLOWANCE = 2_000  # characters of HTML for any post, however short
+# Users' text is escaped, so it cannot match.
+_PICTURE = re.compile(
+    rf'<span class="picture" data-picture="({PICTURE_ID})" title="([^"]*)">[^<]*</span>'
+)
+
+
+def _own_markup(_: object, tokens: Sequence[Token], place: int, *unused: object) -> str:
+    """The HTML of a token that Markdown does not have. Markdown would escape a `Markup` again."""
+    token = tokens[place]
+    match token.type:
+        case "picture":
+            shape = Markup('<span class="picture" data-picture="{}" title="{}">{}</span>')
+            return str(shape.format(token.info, token.content, in_words(token.content)))
+        case "spoiler_open":
+            shape = Markup('<details class="spoiler"><summary>Spoiler{}</summary>\n')
+            return str(shape.format(f": {token.info}" if token.info else ""))
+        case "spoiler_close":
+            return "</details>\n"
+        case "quote_open" if token.info:
+            return str(Markup("<blockquote><cite>{} wrote:</cite>\n").format(token.info))
+        case "quote_open":
+            return "<blockquote>\n"
+    return "</blockquote>\n"
+
+
+for _type in ("picture", "spoiler_open", "spoiler_close", "quote_open", "quote_close"):
+    MARKDOWN.add_render_rule(_type, _own_markup)
 
 
 # A post that is nothing but marks takes ten times as long as prose, and is shown again and again.
@@ -34,6 +65,19 @@ def prose(text: str) -> Markup:
     return Markup("<p>{}</p>\n").format(Markup("<br>\n").join(text.split("\n")))
 
 
+def pictured(html: Markup, address_of: Callable[[str], str]) -> Markup:
+    """Put the pictures into rendered prose. One whose id has no address stays as its words."""
+
+    def shown(found: re.Match[str]) -> str:
+        address = address_of(found[1])
+        if not address:
+            return found[0]
+        shape = Markup('<img class="picture" src="{}" alt="{}" loading="lazy" />')
+        return shape.format(address, Markup(found[2]))
+
+    return Markup(_PICTURE.sub(shown, html))
+
+
 @cache
 def environment(*packages: str) -> Environment:
     """The templates anywhere in these packages, and the shared ones for results and sheets."""
@@ -47,6 +91,6 @@ def environment(*packages: str) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters |= {"prose": prose, "printable": printable}
+    templates.filters |= {"prose": prose, "pictured": pictured, "printable": printable}
     templates.filters["shape"] = lambda block: type(block).__name__.lower()
     return templates

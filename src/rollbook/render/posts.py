@@ -1,5 +1,6 @@
 """Prose and results, to paste elsewhere. Quote boxes hold results, and never prose."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from textwrap import indent
@@ -9,8 +10,9 @@ from rollbook.core.report import Block, Line, Prose, Report
 from rollbook.render import bbcode, markdown, mush
 from rollbook.render.layout import printable
 from rollbook.render.prose import Run, as_markdown, lines
+from rollbook.render.prose_colours import ON_A_FORUM
 
-_TAGS = {"em": "i", "strong": "b", "s": "s"}
+_TAGS = {"em": "i", "strong": "b", "s": "s", "u": "u"}
 
 
 def render(format: str, blocks: Sequence[Block]) -> str:
@@ -32,7 +34,20 @@ def _under_byline(byline: str, prose: list[list[Run]]) -> list[list[Run]]:
 
 
 def _in_bbcode(byline: str, prose: list[list[Run]]) -> str:
-    return "\n".join("".join(map(_tagged, line)) for line in _under_byline(byline, prose))
+    texts = (
+        _joined(line, _tagged, "[spoiler]{}[/spoiler]") for line in _under_byline(byline, prose)
+    )
+    # A forum draws a box for each spoiler, so lines that follow each other share one.
+    return re.sub(r"\[/spoiler\](\n+)\[spoiler\]", r"\1", "\n".join(texts))
+
+
+def _joined(line: list[Run], write: Callable[[Run], str], spoiler: str) -> str:
+    """A line's runs, with each stretch of them that is a spoiler put into that shape."""
+    texts = []
+    for is_spoiler, runs in groupby(line, lambda run: "spoiler" in run.marks):
+        text = "".join(map(write, runs))
+        texts.append(spoiler.format(text) if is_spoiler else text)
+    return "".join(texts)
 
 
 def _tagged(run: Run) -> str:
@@ -40,7 +55,9 @@ def _tagged(run: Run) -> str:
     address = quote(run.address, safe="%/:?#@&=+,;!$()*")
     if address:
         text = f"[url={address}]{text}[/url]" if text else f"[url]{address}[/url]"
-    for tag in map(_TAGS.get, run.marks):
+    if run.colour:
+        text = f"[color={ON_A_FORUM[run.colour]}]{text}[/color]"
+    for tag in filter(None, map(_TAGS.get, run.marks)):
         text = f"[{tag}]{text}[/{tag}]"
     return text
 
@@ -51,7 +68,7 @@ def _in_markdown(byline: str, prose: list[list[Run]]) -> str:
 
 
 def _in_mush(byline: str, prose: list[list[Run]]) -> str:
-    texts = ("".join(map(_plain, line)) for line in prose)
+    texts = (_joined(line, _plain, "(Spoiler: {})") for line in prose)  # a MUSH can hide nothing
     return mush.render(Report(byline, tuple(map(Line, texts))))
 
 

@@ -7,6 +7,9 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, link
 from markdown_it.token import Token
 
+from rollbook.render.prose_colours import PLAIN
+from rollbook.render.prose_tags import BOXES, Tag, pieces_of
+
 _ADDRESS = re.compile(r"https?://|mailto:|/c/", re.IGNORECASE)
 # Marks that are writing, though Markdown would take them for its own.
 _NOT_MARKUP = re.compile(
@@ -33,6 +36,11 @@ _LINK_START = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 
+# A tag's number holds its place while Markdown is read. No entity can spell this non-character.
+_RESERVED = "\ufdd0"
+_PLACEHOLDER = re.compile(rf"\{{{_RESERVED}(\d+)\}}")
+_ELEMENTS = {"b": "strong", "i": "em", "u": "u", "s": "s", "color": "span"}
+
 
 class _Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:  # noqa: N802
@@ -58,6 +66,78 @@ MARKDOWN.inline.ruler.at("link", _link_if_likely)
 
 
 def parse(prose: str) -> list[Token]:
+    """Markdown's tokens, and also `picture`, `quote_open`, `spoiler_open` and their closers."""
+    tokens = []
+    styles = _Styles()
+    text = ""
+    for piece in pieces_of(prose.replace(_RESERVED, "\ufffd")):
+        if isinstance(piece, str):
+            text += piece
+        elif piece.name in BOXES:
+            tokens += styles.applied(_parse_markdown(text))
+            tokens.append(_edge_of_box(piece))
+            text = ""
+        else:
+            text += styles.placeholder(piece)
+    return tokens + styles.applied(_parse_markdown(text))
+
+
+def _edge_of_box(tag: Tag) -> Token:
+    if tag.nesting == 1:
+        return Token(f"{tag.name}_open", "", 1, info=tag.value, block=True)
+    return Token(f"{tag.name}_close", "", -1, block=True)
+
+
+class _Styles:
+    """Styles each stretch of words by itself, so tags may overlap each other and Markdown's."""
+
+    def __init__(self) -> None:
+        self._tags: list[Tag] = []
+        self._open: dict[str, list[str]] = {name: [] for name in _ELEMENTS}
+
+    def placeholder(self, tag: Tag) -> str:
+        self._tags.append(tag)
+        return f"{{{_RESERVED}{len(self._tags) - 1}}}"
+
+    def applied(self, tokens: list[Token]) -> list[Token]:
+        for token in tokens:
+            if token.children and self._tags:
+                token.children = [new for old in token.children for new in self._split(old)]
+        return tokens
+
+    def _split(self, token: Token) -> Iterator[Token]:
+        if token.type != "text":
+            yield token
+            return
+        for place, part in enumerate(_PLACEHOLDER.split(token.content)):
+            is_words = place % 2 == 0
+            if not is_words:
+                yield from self._follow(self._tags[int(part)])
+            elif part:
+                yield from self._styled(part)
+
+    def _follow(self, tag: Tag) -> Iterator[Token]:
+        if tag.picture:
+            yield Token("picture", "", 0, content=tag.value, info=tag.picture)
+        elif tag.nesting == 1:
+            self._open[tag.name].append(tag.value)
+        else:
+            del self._open[tag.name][-1:]
+
+    def _styled(self, words: str) -> list[Token]:
+        tokens = [_text(words)]
+        for name, values in self._open.items():
+            if not values or values[-1] == PLAIN:
+                continue
+            element = _ELEMENTS[name]
+            opening = Token(f"{element}_open", element, 1, info=values[-1])
+            if name == "color":
+                opening.attrSet("class", f"ink-{values[-1]}")
+            tokens = [opening, *tokens, Token(f"{element}_close", element, -1)]
+        return tokens
+
+
+def _parse_markdown(prose: str) -> list[Token]:
     tokens = MARKDOWN.parse(_NOT_MARKUP.sub(_escaped, prose))
     # The parser drops whatever is nested past its limit.
     if any(token.level >= MARKDOWN.options["maxNesting"] - 1 for token in _containers(tokens)):

@@ -1,5 +1,6 @@
 """Keeping what users wrote from being read as an action, when a reply comes back in a paste."""
 
+import re
 from unicodedata import normalize
 
 from msgspec.structs import replace
@@ -7,14 +8,16 @@ from msgspec.structs import replace
 from rollbook.core.report import Block, Fact, Heading, Line, Prose
 from rollbook.features.catching_up.statements import Statements
 from rollbook.render import markdown, prose
+from rollbook.render.prose_tags import TAG
+
+_COLON = re.compile(r"(?<!http)(?<!https):|:(?!//)|&(?:colon|#\w+);")  # or what could spell one
 
 
 def defused(block: Block, statements: Statements) -> Block:
     """The block, with a dash for each colon in any line that would pass for an action line."""
     match block:
         case Prose(byline, text):
-            lines = [_prose_line(line, statements) for line in text.split("\n")]
-            return Prose(_line(byline, statements), "\n".join(lines))
+            return Prose(_line(byline, statements), _prose(text, statements))
         case Fact(label, text) if statements.would_act(f"{label}: {text}"):
             return replace(block, text=_with_dashes(text))
         case Line(text) | Heading(text):
@@ -26,12 +29,31 @@ def _line(text: str, statements: Statements) -> str:
     return _with_dashes(text) if statements.would_act(text) else text
 
 
+def _prose(typed: str, statements: Statements) -> str:
+    """Tags pair across lines and make new ones, so the prose is also judged whole."""
+    text = "\n".join(_prose_line(line, statements) for line in typed.split("\n"))
+    if any(map(statements.would_act, _shown(text))):
+        return _with_tags_kept(text)
+    return text
+
+
+def _shown(typed: str) -> list[str]:
+    return ["".join(run.text or run.address for run in runs) for runs in prose.lines(typed)]
+
+
 def _prose_line(typed: str, statements: Statements) -> str:
     """A line of Markdown is judged by the words that a forum would show."""
-    shown = ["".join(run.text or run.address for run in runs) for runs in prose.lines(typed)]
+    shown = _shown(typed)
     if not any(map(statements.would_act, [typed, *shown])):
         return typed
+    if TAG.search(typed) or "||" in typed:
+        return _with_tags_kept(typed)
     return markdown.escape(_with_dashes(" ".join(shown)))
+
+
+def _with_tags_kept(typed: str) -> str:
+    """Escaping the text would open its spoilers."""
+    return _COLON.sub(" –", normalize("NFKC", typed))
 
 
 def _with_dashes(text: str) -> str:

@@ -8,6 +8,7 @@ shorter than three letters, as most Chinese words are.
 from collections.abc import Iterator, Sequence
 
 from rollbook.features.search.words import searchable
+from rollbook.render.prose_tags import without_spoilers
 from rollbook.store.campaigns import CampaignRows
 from rollbook.store.entry import Entry
 from rollbook.store.model import Post
@@ -23,7 +24,8 @@ TABLE = """CREATE TABLE post_words (
 
 def passages_of(post: Post, reasons: Sequence[str]) -> list[str]:
     """The post's prose and its rolls' reasons, without any that are empty."""
-    return [passage for passage in (post.prose, *reasons) if passage]
+    prose = without_spoilers(post.prose)
+    return [passage for passage in (prose, *reasons) if passage]
 
 
 def words_of(post: Post, passages: Sequence[str]) -> str:
