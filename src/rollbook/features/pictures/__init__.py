@@ -1,0 +1,1 @@
+"""Portraits of characters, and pictures in posts."""

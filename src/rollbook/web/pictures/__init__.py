@@ -1,0 +1,1 @@
+"""Adding pictures and portraits, showing them on pages, and serving them."""
