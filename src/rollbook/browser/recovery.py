@@ -11,6 +11,7 @@ from rollbook.core.names import LONGEST_NAME, exactly, unused
 from rollbook.core.refusal import Refusal
 from rollbook.features.drafts.composer import Composer
 from rollbook.features.drafts.model import Draft
+from rollbook.features.pictures.view import PictureView
 from rollbook.features.seats.view import SeatView
 from rollbook.features.transfer.exporting import export_campaign, restore_campaign
 from rollbook.hosting.terminal import Rollbook
@@ -72,6 +73,7 @@ def _has_all_of(ours: Session, kept: Session) -> bool:
         and all(_is_same_post(ours.post(n), kept.post(n)) for n in range(1, posts + 1))
         and all(_rolled(ours, n) == _rolled(kept, n) for n in range(1, entries + 1))
         and _has_scenes(ours.scenes(), kept.scenes())
+        and set(PictureView(kept).portraits()) <= set(PictureView(ours).portraits())
         and set(SeatView(kept).seats()) <= set(SeatView(ours).seats())
         and all(_has_draft(ours, draft, posts) for draft in Composer(kept).unsent())
     )

@@ -34,7 +34,7 @@ _FAULTS: dict[int, tuple[Kind, str]] = {
     404: ("unknown", "There is no such page."),
     413: (
         "limit",
-        "That is too large: the most is 5 MB for sheets, 25 MB for an export, "
+        "That is too large: the most is 5 MB for sheets, 10 MB for a picture, 25 MB for an export, "
         f"{LONGEST_PAGE:,} characters for a forum's page, else 500 kB.",
     ),
     429: ("limit", ""),
@@ -71,7 +71,10 @@ def assemble(
 async def _add_headers(message: Message, scope: Scope) -> None:
     if message["type"] == "http.response.start":
         caching = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
-        message["headers"] = [*message["headers"], *_RAW_HEADERS, (b"cache-control", caching)]
+        headers = [*message["headers"], *_RAW_HEADERS]
+        if all(name != b"cache-control" for name, _ in headers):
+            headers.append((b"cache-control", caching))
+        message["headers"] = headers
 
 
 def explain(request: AnyRequest, error: Exception) -> Page:

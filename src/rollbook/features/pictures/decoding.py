@@ -39,7 +39,7 @@ def shrunk(content: bytes, *, is_portrait: bool) -> bytes:
 
 
 def decoded(content: bytes, side: int) -> Image.Image:
-    """Upright, and on white. A large JPEG is decoded at a smaller scale, though not below `side`."""
+    """Upright, and on white. A large JPEG is decoded at a smaller scale, down to `side`."""
     if content.startswith(jpeg.START):
         jpeg.segments_of(content)  # which refuses one that would be slow to decode
     try:

@@ -1,6 +1,6 @@
 """Chosen scenes, to be read straight through or kept as one page."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from math import ceil
 
@@ -15,6 +15,9 @@ from rollbook.referee.session import Session
 from rollbook.store.model import Scene
 
 MOST_AT_ONCE = 100  # posts; a page has no more, and a download of more is a job
+
+Embedder = Callable[[Session], Callable[[str], str]]
+"""For a reader, it gives the function from a picture's id to an address that holds it."""
 
 
 class Telling(Struct, frozen=True):
@@ -59,18 +62,19 @@ class Story:
         start = (number - 1) * MOST_AT_ONCE
         return self._chapters(self._places[start : start + MOST_AT_ONCE])
 
-    def download(self) -> bytes | Job[bytes]:
+    def download(self, embedder: Embedder) -> bytes | Job[bytes]:
         """The whole story as one page of HTML, or the job that makes it, if it is long."""
         if self.pages <= 1:
-            return self.as_html()
-        return self._session.job(_as_html, self._telling, bulky=True)
+            return self.as_html(embedder)
+        return self._session.job(_as_html, self._telling, embedder, bulky=True)
 
-    def as_html(self) -> bytes:
+    def as_html(self, embedder: Embedder) -> bytes:
         from rollbook.render.html import STYLES, environment  # Jinja is slow to import
 
         page = environment().get_template("story_file.html")
         parts = page.generate(
             view=self._reader,
+            embedded=embedder(self._reader),
             scenes=list(dict.fromkeys(place.scene for place in self._places)),
             chapters=self._chapters(self._places),
             styles=(STYLES / "results.css").read_text("utf-8"),
@@ -100,5 +104,5 @@ class Story:
         return Passage(post, results) if post.written or results else None
 
 
-def _as_html(session: Session, telling: Telling) -> bytes:
-    return Story(session, telling).as_html()
+def _as_html(session: Session, telling: Telling, embedder: Embedder) -> bytes:
+    return Story(session, telling).as_html(embedder)

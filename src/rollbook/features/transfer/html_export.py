@@ -5,6 +5,7 @@ from itertools import count
 from typing import IO
 
 from rollbook.core.report import Report
+from rollbook.features.pictures.view import embedder
 from rollbook.features.sheets.view import SheetView
 from rollbook.referee.session import Session
 from rollbook.store.campaign_store import CampaignStore
@@ -25,6 +26,10 @@ def write(store: CampaignStore, public: Session, file: IO[bytes]) -> None:
     styles = (STYLES / "results.css").read_text("utf-8")
     page = environment().get_template("record.html")
     parts = page.generate(
-        view=public, cast=SheetView(public).cast(), styles=styles, posts_in=posts_in
+        view=public,
+        cast=SheetView(public).cast(),
+        styles=styles,
+        posts_in=posts_in,
+        embedded=embedder(public),
     )
     file.writelines(part.encode() for part in parts)

@@ -10,6 +10,8 @@ import msgspec
 from rollbook.core.records import Data
 from rollbook.features.catching_up.storage import Shapes, Sightings
 from rollbook.features.drafts.storage import Drafts
+from rollbook.features.pictures.storage import Pictures
+from rollbook.features.pictures.transfer import exported_pictures
 from rollbook.features.seats.members import Members
 from rollbook.features.seats.storage import Seats
 from rollbook.referee.seat import Seat
@@ -73,6 +75,8 @@ def write(store: CampaignStore, file: IO[bytes], exporter: Seat) -> None:
         "members": store.rows(Members).uninvited(),
         "scenes": store.scenes.every(),
         "entries": store.log.between(1, length),
+        "pictures": exported_pictures(store, exporter),
+        "portraits": store.rows(Pictures).portraits(),
         "posts": store.posts.since(0),
         "records": (Stored(key, data) for key, data in store.log.records()),
         "sightings": store.rows(Sightings).every(),

@@ -24,6 +24,8 @@ from rollbook.features.catching_up.storage import Shapes, Sighting, Sightings
 from rollbook.features.drafts.limits import MOST_DRAFTS
 from rollbook.features.drafts.model import Draft
 from rollbook.features.drafts.storage import Drafts
+from rollbook.features.pictures.storage import Picture, Portrait
+from rollbook.features.pictures.transfer import restore_picture, restore_portrait
 from rollbook.features.reading.storage import Bookmarks
 from rollbook.features.seats.members import Member, Members
 from rollbook.features.seats.storage import Seats
@@ -105,7 +107,7 @@ def _mark_all_read(store: CampaignStore) -> None:
 
 
 class _Restorer:
-    _PASSES = 10  # over the file: one for each section, and the checksum
+    _PASSES = 12  # over the file: one for each section, and the checksum
 
     def __init__(
         self, features: Features, file: IO[bytes], source: str, progress: Progress
@@ -134,6 +136,7 @@ class _Restorer:
             tally.add(entry)
             store.log.append(entry)
         self._require_playable_rules(store)
+        self._pictures(store)
         for post in self._section("posts", Post):
             store.posts.add(post, store.log.between(post.first, post.last))
             last_posted = post.last
@@ -155,6 +158,23 @@ class _Restorer:
         except Refusal as refusal:
             cause = refusal.cause.rstrip(".")
             raise self._damaged(f"its rules cannot be played. {cause}") from None
+
+    def _pictures(self, store: CampaignStore) -> None:
+        """Pictures in an export are anyone's input, as an upload is."""
+        for picture in self._section("pictures", Picture):
+            with self._unfit("picture"):
+                restore_picture(store, picture)
+        for portrait in self._section("portraits", Portrait):
+            with self._unfit("portrait"):
+                restore_portrait(store, portrait)
+
+    @contextmanager
+    def _unfit(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            cause = refusal.cause.rstrip(".")
+            raise self._damaged(f"a {what} in it cannot be used. {cause}") from None
 
     def _pasted_pages(self, store: CampaignStore, last_posted: int) -> None:
         """Restore what keeps a forum's page from being played again."""

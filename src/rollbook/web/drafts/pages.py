@@ -182,6 +182,12 @@ class _Press:
         self.composer.remove(self.write(), id)
         return self.save("") if self.visit.query("do") else self._back()
 
+    def pictures(self, _: str) -> Page:
+        """Pictures have a page of their own, so that no upload can cost what was written."""
+        draft = self.write()
+        query = urlencode({"as": draft.voice})
+        return self.visit.go(f"{self.visit.scene_url(draft.scene)}/pictures?{query}")
+
     def take(self, voice: str) -> Page:
         """Move the draft that is in another voice into this one."""
         self.composer.take_over(self.write(), voice)
@@ -247,7 +253,7 @@ _BUTTONS: dict[str, Callable[[_Press, str], Page | _SlowQuestion]] = {
     press.__name__: press
     for press in (
         _Press.post, _Press.add, _Press.alone, _Press.run, _Press.open, _Press.close,
-        _Press.remove, _Press.take, _Press.speak, _Press.switch,
+        _Press.remove, _Press.take, _Press.speak, _Press.switch, _Press.pictures,
     )
 }  # fmt: skip
 
@@ -293,7 +299,7 @@ def _kept(press: _Press) -> Draft:
 @page("/c/{slug:str}/s/{scene:str}/draft", method=HttpMethod.POST, largest=LARGEST_DRAFT)
 def save_draft(visit: PageRequest) -> Page:
     draft = Composer(visit.session).write(_writing(visit))
-    html = preview(visit.session, draft.prose) if visit.value("preview") else None
+    html = preview(visit, draft.prose) if visit.value("preview") else None
     return Response(
         {
             "voice": draft.voice,

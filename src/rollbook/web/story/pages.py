@@ -6,6 +6,7 @@ from litestar import MediaType, Response
 
 from rollbook.core.refusal import Refusal
 from rollbook.core.value_kinds import ENTRY
+from rollbook.features.pictures.view import embedder
 from rollbook.features.reading.stories import Story, Telling
 from rollbook.referee.jobs import Job
 from rollbook.web.common.job_pages import PageCalls, page_with_jobs
@@ -60,7 +61,9 @@ def read(visit: PageRequest) -> Page:
 async def download(calls: PageCalls) -> Page:
     if not calls.query("scene"):
         return await calls.read(_none_chosen)
-    content = await calls.read(lambda visit: Story(visit.session, _telling(visit)).download())
+    content = await calls.read(
+        lambda visit: Story(visit.session, _telling(visit)).download(embedder)
+    )
     if isinstance(content, Job):
         content = await calls.job(content)
     headers = {"Content-Disposition": 'attachment; filename="story.html"'}
