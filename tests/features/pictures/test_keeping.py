@@ -112,7 +112,7 @@ def test_a_portrait_follows_renames_and_stays_beside_old_posts(game):
 
 def test_an_undone_characters_portrait_goes_with_them(game):
     game.run("add Spy hidden=yes")
-    assert seers(game, portrayed(game.session(), "Spy")) == []
+    assert seers(game, portrayed(game.session(), "Spy")) == ["gm"]
     game.run("undo", "add Spy")
     assert PictureView(game.session()).portrait("Spy") is None
     assert kept(game) == 0

@@ -66,8 +66,7 @@ class Unshown(Struct, frozen=True):
 
 class Pictures(CampaignRows):
     def add(self, picture: Picture, added: int) -> None:
-        sql = """INSERT INTO pictures VALUES (?, ?, ?, ?, ?)
-            ON CONFLICT DO UPDATE SET added = excluded.added"""
+        sql = "INSERT INTO pictures VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
         self._run(sql, picture.id, picture.seat, added, picture.content)
 
     def get(self, id: str) -> Picture:
