@@ -8,6 +8,7 @@ PARTS = (
     "replies",
     "threads",
     "serving",
+    "pictures",
     "guild",
     "hosting",
     "files",

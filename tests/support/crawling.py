@@ -232,6 +232,8 @@ class Offer:
         """What a person might put in a field, starting with what the page itself suggests."""
         if field.kind == "file" and ".toml" in field.tag.get("accept", ""):
             return [b'title = "Other rules"']
+        if field.kind == "file" and "image/" in field.tag.get("accept", ""):
+            return [plain()]
         if field.kind == "file":
             return [self.visitor.client.get(f"{self.visitor.table.url}/export").content]
         if not field.is_box:
