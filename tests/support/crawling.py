@@ -9,6 +9,7 @@ import httpx
 
 from rollbook.web.common.form_links import GIVEN
 from tests.support.html_forms import Page, words_of
+from tests.support.pictures import plain
 
 _ALIKE = 2  # how many links are followed that differ only in their names and numbers
 _MOST_TRIES = 40  # at filling in one form
