@@ -17,6 +17,7 @@ from rollbook.features.missions import feature as missions
 from rollbook.features.notices import feature as notices
 from rollbook.features.odds import feature as odds
 from rollbook.features.own_rules import feature as own_rules
+from rollbook.features.pictures import feature as pictures
 from rollbook.features.reading import feature as reading
 from rollbook.features.renaming import feature as renaming
 from rollbook.features.retiring import feature as retiring
@@ -66,4 +67,5 @@ FEATURES = Features(
     approval.FEATURE,
     help.FEATURE,
     drafts.FEATURE,
+    pictures.FEATURE,
 )

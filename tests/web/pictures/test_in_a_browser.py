@@ -17,7 +17,8 @@ def choose(person, content):
 def test_a_portrait_and_a_map(served, arrive):
     served.terminal("new Ash rules=force", "add Kira attack=1 defense=1")
     served.terminal("add Vorn attack=1 defense=1", "fight Kira vs Vorn")
-    ana = arrive(f"{served.url}/join/{served.terminal('invite Ana plays=Kira')['token']}")
+    token = served.terminal("invite Ana role=player plays=Kira")["token"]
+    ana = arrive(f"{served.url}/join/{token}")
     page = ana.page
     ana.follow("Cast", "Kira", "Portrait")
     choose(ana, photograph())
