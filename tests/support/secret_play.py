@@ -3,6 +3,7 @@
 import random
 from pathlib import Path
 
+from rollbook.store.campaigns import FIRST_SCENE
 from tests.support import random_play
 from tests.support.helpers import OWN
 
@@ -41,6 +42,46 @@ class Secrets:
         name = f"roster-{self.word}.csv"
         Path(name).write_text(f"Name,Str,Hidden\nExtra,1,no\nSpy {self.word},{self.n},yes")
         return f"import {name}"
+
+    def in_private(self, *lines):
+        """Lines in a scene that Ana may not read, whose very title is a secret."""
+        title = f"Council{self.word}"
+        return [f"scene {title} private=yes with=Vorn,Tam", *lines, f'scene "{FIRST_SCENE}"']
+
+    def private_episodes(self):
+        """A line that starts with `write` is a post, with its speaker before the colon."""
+        word, n, stranger = self.word, self.n, f'"{self.stranger}"'
+        speaker = self.either("Vorn", self.stranger)
+        opposed = {"force": "fight Vorn vs {}", "crusade": "contest Vorn dex against={}"}
+        opposed = opposed.get(self.book, "grapple Vorn target={} dice=3")
+        task = {"force": f"using=str dc={n}", "crusade": f"using=str needs={n}"}
+        return [
+            self.in_private(
+                f"write {speaker}: We are {word}.",
+                f"roll {n}d6+str as={self.either('Tam', stranger)} for={word}",
+                f"task Trap{word} {task.get(self.book, 'success=Success')}",
+                f"call {self.either('Vorn', 'Tam')} task=Trap{word}",
+            ),
+            [
+                *(f"stop {name}" for name in ("Vorn", "Tam")),
+                *self.in_private(
+                    opposed.format(self.either("Tam", "Ash") if self.book != "force" else "Tam"),
+                    f"note Vorn Plan {word} private=yes",
+                    "stop Vorn",
+                ),
+            ],
+            [
+                f"write : All {self.either('', f'[private]{word}[/private] ')}is well. [private=Tam]{word}[/private]",
+                f"write {speaker}: [PRIVATE=Vorn]{word * n}[/private]",
+                f"write : [private=Ana]Psst.[/private] [private={speaker}]{word}[/private] Go.",
+            ],
+            [
+                f"note {self.either('Kira', 'Tam')} N{word} {word} private=gm",
+                f"note Vorn N{word} {word} private={self.either('yes', 'gm')}",
+                f"amend text={word}{n}",
+                "undo",
+            ],
+        ]
 
     def episodes(self):
         """Each is a few lines that a GM might send one after another."""
@@ -191,7 +232,7 @@ def story(book, seed, telling):
     """Every episode once, in a random order, with open play between them."""
     rng, secrets = random.Random(seed), Secrets(book, telling)
     cast, line = random_play.MAKERS[book]
-    episodes = secrets.episodes()
+    episodes = secrets.episodes() + secrets.private_episodes()
     rng.shuffle(episodes)
     lines = cast(rng) + secrets.cast()
     for episode in episodes:
