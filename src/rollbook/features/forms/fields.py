@@ -84,7 +84,8 @@ def _picks(
         return [Pick(title, title) for title in prefill.only[slot.key]]
     if value.from_sheet and not sheet:
         return []
-    return value.picks(sheet)
+    barred = prefill.barred.get(slot.key, ())
+    return [pick for pick in value.picks(sheet) if pick.value not in barred]
 
 
 def _names_in(start: object) -> list[str]:

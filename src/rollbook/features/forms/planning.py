@@ -8,7 +8,7 @@ from rollbook.core.book import Prefill
 from rollbook.core.command import Command, Rolling, SheetCommand
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold
-from rollbook.core.records import Character, Data
+from rollbook.core.records import Character, Data, GmNotes
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Pairs, Slot, slots
 from rollbook.core.task_verbs import Call, TaskCommand, open_traits
@@ -22,7 +22,7 @@ from rollbook.features.seats.storage import Seats
 from rollbook.features.seats.verbs import Reseat
 from rollbook.features.settings.verbs import Configure
 from rollbook.features.upkeep.form_values import fixed_by_form, held_values
-from rollbook.features.upkeep.verbs import Labelled
+from rollbook.features.upkeep.verbs import Labelled, SetNote
 from rollbook.referee.context import SeatContext
 from rollbook.referee.settings import settings_at
 
@@ -49,6 +49,8 @@ def plan_form(
     prefill = books_prefill(ctx, sheet) if books_prefill and sheet else Prefill()
     starts = _starts(ctx, kind, model, opening.subject)
     prefill = replace(prefill, starts={**starts, **held, **prefill.starts})
+    if kind is SetNote and not ctx.by_gm:
+        prefill = replace(prefill, barred={"private": {GmNotes.privacy}})
 
     if issubclass(kind, TaskCommand):
         sheet = _sheet_of_open_traits(ctx)

@@ -103,9 +103,9 @@ class SetNote(Labelled, frozen=True, tag="note"):
     text: str | None = word(OrNone(TEXT))
     private: str | None = option(
         _Privacy("no", "yes", "gm"),
-        "yes for the character's player and the GMs, or gm for the GMs alone",
+        "a private note is for the character's player and the GMs, or for the GMs alone",
         label="Who can read it",
-        blank="as it is, or everyone if it is new",
+        blank="As it is (everyone, if new)",
     )
     among: str | None = option(
         Choice("no", "yes", "gm"),

@@ -33,6 +33,8 @@ def _stream_for(visit: PageRequest) -> Stream:
         scene=visit.number("scene"),
         name=name,
     )
+    if subject.scene:
+        visit.session.scene(subject.scene)  # which refuses one that the seat may not read
     return Stream(subject, subject.version(visit.lobby), visit.session.revision())
 
 
