@@ -10,6 +10,7 @@ import pytest
 
 from rollbook import Refusal
 from rollbook.chat.news import news_of
+from rollbook.core.names import quote
 from rollbook.core.report import Answer, Report, Roll
 from rollbook.discord import announcements
 from rollbook.discord.channels import Channel
@@ -20,7 +21,7 @@ from rollbook.referee import recording
 from rollbook.referee.lobby import Lobby
 from rollbook.referee.submission import Submission
 from rollbook.render import data
-from tests.support.helpers import OWN, Game, seeded
+from tests.support.helpers import OWN, OWN_RULES, Game, seeded
 from tests.support.random_play import attempt
 from tests.support.secret_play import story
 from tests.support.serving import serving
@@ -83,8 +84,9 @@ class Telling:
     def __init__(self, book, path, stack):
         self.book, self.served = book, stack.enter_context(serving(path))
         self.served.now = datetime(2030, 1, 1, tzinfo=UTC)
-        self.game = stack.enter_context(Game(book, path, dice=lambda sides: self.roll(sides)))
+        self.game = stack.enter_context(Game(path=path, dice=lambda sides: self.roll(sides)))
         self.game.runtime.clock = self.served.clock
+        self.game.play(f"new Test rules={quote(str(OWN_RULES if book == OWN else book))}")
         self.ana = self.feed = None
 
     def play(self, line, step):

@@ -52,18 +52,20 @@ class Secrets:
         """A line that starts with `write` is a post, with its speaker before the colon."""
         word, n, stranger = self.word, self.n, f'"{self.stranger}"'
         speaker = self.either("Vorn", self.stranger)
+        aside = self.either("", f"[private]{word}[/private] ")
         opposed = {"force": "fight Vorn vs {}", "crusade": "contest Vorn dex against={}"}
         opposed = opposed.get(self.book, "grapple Vorn target={} dice=3")
         task = {"force": f"using=str dc={n}", "crusade": f"using=str needs={n}"}
         return [
             self.in_private(
                 f"write {speaker}: We are {word}.",
-                f"roll {n}d6+str as={self.either('Tam', stranger)} for={word}",
+                f"roll {n}d6 as={self.either('Tam', stranger)} for={word}",
                 f"task Trap{word} {task.get(self.book, 'success=Success')}",
                 f"call {self.either('Vorn', 'Tam')} task=Trap{word}",
             ),
             [
-                *(f"stop {name}" for name in ("Vorn", "Tam")),
+                "stop Vorn",
+                "stop Tam",
                 *self.in_private(
                     opposed.format(self.either("Tam", "Ash") if self.book != "force" else "Tam"),
                     f"note Vorn Plan {word} private=yes",
@@ -71,7 +73,7 @@ class Secrets:
                 ),
             ],
             [
-                f"write : All {self.either('', f'[private]{word}[/private] ')}is well. [private=Tam]{word}[/private]",
+                f"write : All {aside}is well. [private=Tam]{word}[/private]",
                 f"write {speaker}: [PRIVATE=Vorn]{word * n}[/private]",
                 f"write : [private=Ana]Psst.[/private] [private={speaker}]{word}[/private] Go.",
             ],

@@ -7,6 +7,7 @@ from msgspec import to_builtins
 from rollbook.core.command import Command
 from rollbook.core.dice import Dice, Source
 from rollbook.core.records import Character
+from rollbook.core.refusal import Refusal
 from rollbook.referee import name_clashes, permissions
 from rollbook.referee.character_lookup import named_in
 from rollbook.referee.context import SeatContext
@@ -32,7 +33,11 @@ def judged_entry(
         if not ctx.by_gm:
             ctx.player = ctx.seat
             name_clashes.make_way(ctx, command, ctx.secrecy)
-        judge(ctx, command)
+        try:
+            judge(ctx, command)
+        except Refusal:
+            ctx.secrecy.require_outside_private_play(ctx)  # or the cause could tell of it
+            raise
     return _entry_of(ctx, command, stores_command=not command.too_large_to_store)
 
 

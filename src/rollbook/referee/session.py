@@ -229,6 +229,11 @@ class Session(Viewpoint):
     def usual_scene(self) -> int:
         return usual_scene(self).number
 
+    def usual_open_scene(self) -> int:
+        """Where a form that belongs to no scene is logged, since nothing on it says "private"."""
+        scene = usual_scene(self)
+        return self.public.usual_scene() if scene.private else scene.number
+
     def characters(self, start: str = "", *, retired: bool = False) -> list[str]:
         return self.secrecy.characters.names(start, retired=retired)
 

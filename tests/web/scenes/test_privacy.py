@@ -78,3 +78,22 @@ def test_a_notes_readers_are_chosen_on_the_sheet(people):
     assert "Oath (GM only)" in page
     assert "Kira" in copied
     assert "Oath" not in copied
+
+
+def test_a_draft_in_a_scene_that_was_lost_holds_nothing_up(people):
+    gm, ana, _ = people
+    gm.api("scene Council private=yes with=Kira")
+    ana.write("Unsent.", "check Kira dex", press="save", at="/s/2")
+    gm.api("scene Council with=Vorn")
+    gm.post("/s/1", move="contest Vorn dex against=Kira", _seen="99")
+    page = ana.get("/s/1")
+    assert page.status_code == 200
+    assert "Your move" in page.text
+
+
+def test_a_form_that_belongs_to_no_scene_is_logged_in_the_open(people):
+    gm, ana, _ = people
+    gm.api("scene Council private=yes with=Vorn")
+    note = {"label.typed": "Ship", "text.typed": "Gull"}
+    gm.post("/do/note?who=Kira", gm.load("/do/note?who=Kira"), **note)
+    assert "Gull" in ana.api("show").text

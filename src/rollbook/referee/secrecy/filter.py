@@ -22,7 +22,7 @@ from rollbook.referee.secrecy.knowledge import Knowledge
 from rollbook.referee.secrecy.redaction import Redaction, merely_awaited
 from rollbook.referee.secrecy.whispers import Addressing
 from rollbook.store.entry import REQUEST_KIND, Entry
-from rollbook.store.model import LastPost, Scene
+from rollbook.store.model import LastPost, Part, Scene
 
 
 class SecrecyFilter(Knowledge):
@@ -57,6 +57,15 @@ class SecrecyFilter(Knowledge):
         """The people, apart from the GMs, whom the seat knows to be able to read a scene."""
         seats = map(self.other_seat, self._store.rows(SeatRows).taken())
         return [seat.person for seat in seats if not seat.is_gm and is_among(seat, scene.audience)]
+
+    def require_heard(self, parts: Iterable[Part], scene: Scene) -> None:
+        """Refuse a whisper to someone who cannot read its scene, and so would never get it."""
+        if not scene.private:
+            return
+        readers = self.readers_of(scene)
+        absent = [person for part in parts for person in part.to if person not in readers]
+        if absent:
+            raise Refusal("illegal", f"{absent[0]} cannot read this private scene, or its whispers.")
 
     def seen_acting_in(self, scene: int) -> list[str]:
         """The ids of those whom the seat could have seen act or post in a scene."""

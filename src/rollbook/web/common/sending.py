@@ -47,7 +47,7 @@ def send_alone(visit: PageRequest, command: Command, scene: int | None = None) -
     cannot_be_stale = isinstance(command, SheetCommand | Correction)
     submission = Submission(
         [command],
-        scene=scene,
+        scene=scene or visit.session.usual_open_scene(),
         request=request,
         seen=None if cannot_be_stale else seen,
         may_reveal=visit.is_confirmed,

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rollbook.books.own.game import Game
 from rollbook.books.own.play import fights
 from rollbook.books.own.play.dice import AnsweredDice, MoveDice
-from rollbook.books.own.play.guards import challenges_of
+from rollbook.books.own.play.guards import challenges_of, known_challenges
 from rollbook.books.own.play.outcomes import land, title_of
 from rollbook.books.own.play.plays import Attempt, actor_party, target_party
 from rollbook.books.own.play.telling import announce, include, label_of, tell_opening
@@ -58,7 +58,7 @@ def asked(challenge: Challenge, name: str) -> Move:
 
 def to_answer(ctx: CommandContext, sheet: Sheet) -> list[Challenge]:
     """The challenges that a character has yet to answer, in scenes that are open."""
-    theirs = [each for each in challenges_of(ctx, sheet) if sheet.name in each.unanswered]
+    theirs = [each for each in known_challenges(ctx, sheet) if sheet.name in each.unanswered]
     return [each for each in theirs if not ctx.closed_scene(each.opened)]
 
 

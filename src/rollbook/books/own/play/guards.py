@@ -10,6 +10,7 @@ from rollbook.books.own.records import Challenge, Sheet
 from rollbook.books.own.rules.requirements import require_playable, why_not
 from rollbook.books.own.rules.standing import Party, Standing
 from rollbook.books.own.verbs.fights import Join
+from rollbook.kit import Move
 from rollbook.kit import CommandContext, Refusal, listed
 
 
@@ -18,9 +19,19 @@ def challenges_of(ctx: CommandContext, sheet: Sheet) -> list[Challenge]:
     return [ctx.get(Challenge, str(number)) for number in sheet.challenges]
 
 
+def known_challenges(ctx: CommandContext, sheet: Sheet) -> list[Challenge]:
+    """Those of `challenges_of` that no private scene keeps from the sender."""
+
+    def is_known(number: int) -> bool:
+        move = Move(who=sheet.name, what="", answer=None, since=number)
+        return ctx.reads_scene_of(number) or not ctx.keeps_secret(move)
+
+    return [ctx.get(Challenge, str(number)) for number in sheet.challenges if is_known(number)]
+
+
 def own_challenge(ctx: CommandContext, sheet: Sheet) -> Challenge | None:
     """The move of theirs that awaits an answer, unless it is a secret from the sender."""
-    for challenge in challenges_of(ctx, sheet):
+    for challenge in known_challenges(ctx, sheet):
         if challenge.actor == sheet.name and (ctx.by_gm or not challenge.secret):
             return challenge
     return None
