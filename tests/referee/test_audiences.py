@@ -166,6 +166,18 @@ def test_someone_dropped_from_the_cast_can_still_answer(council):
     assert not waits_of(council.of("Ben"))
 
 
+def test_a_private_scene_apart_shows_nothing_of_its_copies(guild):
+    guild.run("scene Dream private=yes apart=yes with=Vorn")
+    hurt = guild.ask("GM", "adjust Vorn health=-2").entry
+    guild.run("set Vorn Ataru=4")
+    report = guild.ask("Ana", f"show {hurt}").report
+    assert (report.title, report.blocks, report.marks) == ("A secret roll", (), ("secret",))
+    guild.run("scene Dream closed=yes")
+    assert "Ataru" in guild.told("Ana", "history Vorn")
+    for line in ("log", "history Vorn", "show", "status", "log words=Dre"):
+        assert "Dream" not in guild.told("Ana", line)
+
+
 def test_a_private_scenes_tasks_are_unknown_outside(council):
     council.run("task Vault using=str dc=9", "call Vorn task=Vault")
     assert "Vault" in council.told("Ben", "tasks")

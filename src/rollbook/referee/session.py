@@ -232,7 +232,7 @@ class Session(Viewpoint):
     def usual_open_scene(self) -> int:
         """Where a form that belongs to no scene is logged, since nothing on it says "private"."""
         scene = usual_scene(self)
-        return self.public.usual_scene() if scene.private else scene.number
+        return self.public.usual_scene() if scene.private and not self.apart else scene.number
 
     def characters(self, start: str = "", *, retired: bool = False) -> list[str]:
         return self.secrecy.characters.names(start, retired=retired)

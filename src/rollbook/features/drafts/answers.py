@@ -28,6 +28,8 @@ def queued_commands(session: Session) -> list[Queued]:
     composer = Composer(session)
     found = []
     for draft in composer.unsent():
+        if not session.reads_scene(draft.scene):
+            continue
         scene = session.scene(draft.scene)
         if scene.closed or scene.time != session.store.apart:
             continue

@@ -35,7 +35,7 @@ def _with_named(scene: Scene, names: list[str]) -> Scene:
 def _require_another_for_everyone(ctx: SeatContext, scene: Scene) -> None:
     """Every seat needs somewhere for its lines to go."""
     others = [each for each in ctx.secrecy.scenes() if each.number != scene.number]
-    if all(each.private for each in others):
+    if all(each.private or each.apart for each in others):
         raise Refusal(
             "illegal", "This is the only scene that everyone can read. Start another one first."
         )

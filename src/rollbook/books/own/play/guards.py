@@ -10,8 +10,7 @@ from rollbook.books.own.records import Challenge, Sheet
 from rollbook.books.own.rules.requirements import require_playable, why_not
 from rollbook.books.own.rules.standing import Party, Standing
 from rollbook.books.own.verbs.fights import Join
-from rollbook.kit import Move
-from rollbook.kit import CommandContext, Refusal, listed
+from rollbook.kit import CommandContext, Move, Refusal, listed
 
 
 def challenges_of(ctx: CommandContext, sheet: Sheet) -> list[Challenge]:
