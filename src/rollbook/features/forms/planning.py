@@ -49,8 +49,7 @@ def plan_form(
     prefill = books_prefill(ctx, sheet) if books_prefill and sheet else Prefill()
     starts = _starts(ctx, kind, model, opening.subject)
     prefill = replace(prefill, starts={**starts, **held, **prefill.starts})
-    if kind is SetNote and not ctx.by_gm:
-        prefill = replace(prefill, barred={"private": {GmNotes.privacy}})
+    prefill = _without_gms_choices(ctx, kind, prefill)
 
     if issubclass(kind, TaskCommand):
         sheet = _sheet_of_open_traits(ctx)
@@ -86,6 +85,12 @@ def plan_form(
         has_unshown_choice=prefill.has_unshown_choice,
         narrowed=narrowed,
     )
+
+
+def _without_gms_choices(ctx: SeatContext, kind: type[Command], prefill: Prefill) -> Prefill:
+    if kind is SetNote and not ctx.by_gm:
+        return replace(prefill, barred={"private": {GmNotes.privacy}})
+    return prefill
 
 
 def _with_faces_first(fields: list[FieldPlan]) -> list[FieldPlan]:

@@ -65,9 +65,7 @@ class SecrecyFilter(Knowledge):
         readers = self.readers_of(scene)
         absent = [person for part in parts for person in part.to if person not in readers]
         if absent:
-            raise Refusal(
-                "illegal", f"{absent[0]} cannot read this private scene, or its whispers."
-            )
+            raise Refusal("illegal", f"{absent[0]} cannot read this scene, or its whispers.")
 
     def seen_acting_in(self, scene: int) -> list[str]:
         """The ids of those whom the seat could have seen act or post in a scene."""
