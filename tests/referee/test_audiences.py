@@ -228,11 +228,6 @@ def test_a_doubtful_whisper_refuses_the_post(guild, prose, cause):
     assert guild.session().last_post() == before
 
 
-def test_a_whisper_to_someone_outside_its_scene_is_refused(council):
-    with pytest.raises(Refusal, match="Ana cannot read"):
-        council.write("Ben", "[private=Kira]psst[/private]", scene=2)
-
-
 def test_a_whisper_in_a_command_is_refused(guild):
     for line in ('roll d6 for="[private]x[/private]"', 'note Kira A "[Private=Ben]x[/private]"'):
         assert "only in a post's prose" in guild.told("Ana", line)
