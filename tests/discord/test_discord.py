@@ -399,6 +399,19 @@ async def test_threads_are_scenes(guild):
 
 
 @in_a_guild
+async def test_a_thread_apart_has_its_own_sheets_and_its_buttons_reach_them(guild):
+    await start(guild, "force", KIRA, VORN)
+    dream = guild.thread("Dream")
+    guild.terminal("scene Dream apart=yes")
+    await guild.slash(guild.gm, "rb", dream, line="fight Kira vs Vorn")
+    call = dream.history(viewer=guild.server.owner)[-1]
+    assert "fighting" in await guild.slash(guild.ana, "sheet", dream)
+    assert "fighting" not in await guild.slash(guild.ana, "sheet")
+    assert "You sent" in privately(await guild.ana.click(call, label="Kira: Attack Vorn"))
+    assert guild.terminal("status scene=Dream")["waiting_on"] == ["Vorn"]
+
+
+@in_a_guild
 async def test_a_forum_is_played_in_its_posts(guild):
     forum = guild.server.create_forum_channel("stories")
     first, second = guild.thread("Arrival", forum), guild.thread("Ambush", forum)

@@ -18,6 +18,8 @@ _BEFORE_PLAY = [
     "table approval=yes deadline=48h player-dice=yes",
     "Ana: set Kira {trait}=6",
     "Ben: add Newcomer",
+    "scene Dream apart=yes",
+    "spend Kira Shots 1",
     "scene Garden with=Kira,Tam",
     "GM> The gate is shut.",
     "scene Garden closed=yes",

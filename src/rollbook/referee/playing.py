@@ -16,7 +16,7 @@ from rollbook.referee.judging import JudgingContext
 from rollbook.referee.recording import judged_entry, record
 from rollbook.referee.submission import Submission
 from rollbook.referee.trial_dice import TrialDice, trial_dice
-from rollbook.referee.usual_scene import time_of
+from rollbook.referee.usual_scene import as_sent_to
 from rollbook.referee.viewpoint import Viewpoint
 from rollbook.store.entry import Entry
 
@@ -59,7 +59,7 @@ class CommandSequence:
     def __init__(
         self, viewpoint: Viewpoint, features: Features, submission: Submission, speaker: str
     ) -> None:
-        viewpoint = viewpoint.in_time(time_of(viewpoint, submission.scene))
+        viewpoint = as_sent_to(viewpoint, submission.scene)
         store = viewpoint.store
         self._viewpoint = viewpoint
         self._features = features

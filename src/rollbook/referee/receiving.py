@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rollbook.core.command import Command
 from rollbook.core.dice import Source
 from rollbook.core.refusal import Refusal
 from rollbook.language.whisper_tags import has_tag
@@ -55,6 +56,8 @@ def receive(
     voice = _voice(viewpoint.secrecy, submission)
     speaker = voice if written else ""
     here = _scene_for(viewpoint, submission)
+    if here.apart and here.closed and any(map(_is_for_the_copies, submission.commands)):
+        raise Refusal("illegal", f"The scene {here.title} is closed, and its copies are put away.")
     first = store.log.length() + 1
 
     # A whisper alone passes no time and shows no name, since everyone would see that.
@@ -110,6 +113,11 @@ def _require_within_casts(viewpoint: Viewpoint, runs: list[_Run], played: list[P
         scene = store.scenes.numbered(run.scene)
         for entry in run.entries:
             require_within_cast(store, viewpoint.secrecy, scene, commands[entry.number], entry)
+
+
+def _is_for_the_copies(command: Command) -> bool:
+    """Whether in a scene apart it means the copies, and so must not reach the real sheets."""
+    return not (command.ignores_apart or command.judges_another)
 
 
 def _moves_the_story_on(played: list[Played]) -> bool:

@@ -21,7 +21,7 @@ from rollbook.referee.runtime import Runtime
 from rollbook.referee.seat import PUBLIC, Seat
 from rollbook.referee.settings import Settings, settings_at
 from rollbook.referee.submission import Submission
-from rollbook.referee.usual_scene import chosen_scene, time_of, usual_scene
+from rollbook.referee.usual_scene import as_sent_to, chosen_scene, time_of, usual_scene
 from rollbook.referee.viewpoint import Viewpoint
 from rollbook.store import campaigns
 from rollbook.store.campaign_store import CampaignStore
@@ -97,7 +97,7 @@ class Session(Viewpoint):
             with self.database.transaction(write=True):
                 return self.answer(command)
         with self.database.transaction(write=False):
-            reader = self.in_scene(scene)
+            reader = as_sent_to(self, scene)
             if public and not command.gm_only:
                 reader = reader.public
             return reader.answer(command)

@@ -1,10 +1,14 @@
 """Which scene a line goes to, when it does not say."""
 
+from typing import TypeVar
+
 from rollbook.referee.seat import Seat
 from rollbook.referee.viewpoint import Viewpoint
 from rollbook.store import campaigns
 from rollbook.store.campaign_store import CampaignStore
 from rollbook.store.model import Scene
+
+V = TypeVar("V", bound=Viewpoint)
 
 
 def choose_scene(store: CampaignStore, seat: Seat, scene: Scene) -> None:
@@ -21,11 +25,20 @@ def leave_scene(store: CampaignStore, seat: Seat, scene: Scene) -> None:
 
 def time_of(viewpoint: Viewpoint, scene: int | None) -> int:
     """The scene apart whose records a line uses, or else 0. Scene 0 is outside them all."""
+    store = viewpoint.store
     if scene is None:
         if viewpoint.is_placed:
-            return viewpoint.store.apart
-        scene = chosen_scene(viewpoint)
-    return viewpoint.secrecy.scene(scene).time if scene else 0
+            return store.apart
+        scene = int(campaigns.recall(store.database, _key(store, viewpoint.seat)) or 0)
+    if scene and store.scenes.is_open_apart(scene) and viewpoint.secrecy.reads_scene(scene):
+        return scene
+    return 0
+
+
+def as_sent_to(viewpoint: V, scene: int | None) -> V:
+    """The viewpoint with the records that a line uses in this scene."""
+    apart = time_of(viewpoint, scene)
+    return viewpoint if apart == viewpoint.apart else viewpoint.in_time(apart)
 
 
 def chosen_scene(viewpoint: Viewpoint) -> int | None:

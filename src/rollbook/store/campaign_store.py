@@ -66,7 +66,7 @@ class CampaignStore:
 
     def scenes_apart(self) -> list[int]:
         """The open scenes apart in which something has been played."""
-        return [each for each in self.log.scenes_with_records() if self.scenes.numbered(each).time]
+        return list(filter(self.scenes.is_open_apart, self.log.scenes_with_records()))
 
     @property
     def book(self) -> Book:

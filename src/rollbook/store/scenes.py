@@ -29,6 +29,12 @@ class Scenes(CampaignRows):
     def private(self) -> list[Scene]:
         return self._scenes("AND private")
 
+    def is_open_apart(self, number: int) -> bool:
+        """Every line asks this, so the rest of the scene is not read."""
+        sql = """SELECT json_extract(body, '$.apart') AND json_extract(body, '$.closed') IS NOT 1
+            FROM scenes WHERE campaign = ? AND number = ?"""
+        return bool(self._database.value(sql, self._campaign.id, number))
+
     def is_private(self, number: int) -> bool:
         sql = "SELECT 1 FROM scenes WHERE campaign = ? AND number = ? AND private"
         return self._run(sql, number).fetchone() is not None

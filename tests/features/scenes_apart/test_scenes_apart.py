@@ -1,6 +1,9 @@
 """Scenes apart with seats, secrets, waits and changing rules."""
 
+from datetime import timedelta
+
 import pytest
+from msgspec.structs import replace
 
 from rollbook.books.force.rules import meditation
 from rollbook.core.records import Character
@@ -8,6 +11,8 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.sheet_copies import SheetCopies
 from rollbook.features.copying.replies import new_reply
 from rollbook.features.waits.awaited import waits_of
+from rollbook.features.waits.deadline_sweep import enforce_deadlines
+from rollbook.referee.lobby import Lobby
 from rollbook.render import FORMATS
 from tests.support.helpers import Game
 from tests.support.own_rules import BRAWL, brawl, change
@@ -72,8 +77,9 @@ def test_a_private_scene_apart_shows_an_outsider_nothing_until_it_is_carried():
             assert "light 79" not in shown
         assert "Kira" not in repr(send(game, "other", f"show {roll}"))
         assert waits_of(game.sit(seat(game, "other"))) == []
-        with pytest.raises(Refusal, match="no scene"):
-            send(game, "other", "sheet Kira", scene=2)
+        as_if_none = send(game, "other", "sheet Kira", scene=99)
+        assert send(game, "other", "sheet Kira", scene=2) == as_if_none
+        assert as_if_none.result["light"] == 9
         assert game.play("sheet Kira", public=True).result["light"] == 9
         game.run("stop Kira", "scene Council closed=yes")
         assert send(game, "other", "sheet Kira").result["light"] == 79
@@ -133,3 +139,31 @@ def test_training_comes_to_the_same_points_however_it_is_counted():
         points, left = meditation.train(0, halves)
         assert meditation.bought_with(halves) == (points, left)
         assert meditation.half_posts_for(points) + left == halves
+
+
+def test_a_line_that_comes_too_late_for_a_copy_misses_the_real_sheet():
+    fight = ("scene Hall", "fight Kira vs Vorn", "scene Garden apart=yes")
+    with table_of("force", *fight, "scene Garden closed=yes") as game:
+        for line in ("set Kira light=1", "declare Kira"):
+            with pytest.raises(Refusal, match="closed"):
+                send(game, "own", line, scene=GARDEN)
+
+
+def test_a_deadline_plays_the_same_fighters_round_in_each_scene():
+    fights = ("scene Hall", "fight Kira vs Tam", "scene Garden apart=yes", "fight Kira vs Tam")
+    with table_of("force", "table deadline=1h", *fights) as game:
+        last = game.log.length()
+        later = game.session().now + timedelta(hours=2)
+        lobby = Lobby(game.database, replace(game.runtime, clock=lambda: later))
+        enforce_deadlines(lobby, game.campaign)
+        played = game.log.between(last + 1, game.log.length())
+        assert [(each.verb, each.apart) for each in played] == [("advance", 0), ("advance", GARDEN)]
+
+
+def test_play_on_a_copy_makes_no_button_elsewhere_stale():
+    with table_of("force", "scene Hall", "fight Kira vs Vorn", "scene Garden apart=yes") as game:
+        seen = game.log.length()
+        game.run("train Kira Ataru")
+        assert send(game, "own", "declare Kira", scene=HALL, seen=seen).entry
+        with pytest.raises(Refusal, match="Something has happened"):
+            send(game, "own", "train Kira Ataru", scene=GARDEN, seen=seen)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import asdict, replace
 
+from rollbook.features.scenes_apart.options import left_off_the_form
 from rollbook.core.book import Prefill
 from rollbook.core.command import Command, Rolling, SheetCommand
 from rollbook.core.hints import Hint
@@ -38,6 +39,9 @@ def plan_form(
     if subject := _subject(kind, sheet, opening):
         subject_slot = offered.pop(0)
         fixed[subject_slot.field] = subject
+    if kind is SetScene:
+        left_off = left_off_the_form(ctx, subject)
+        offered = [slot for slot in offered if slot.key not in left_off]
     held: Data = {}
     if issubclass(kind, Labelled) and sheet:
         fixed |= fixed_by_form(opening.given)

@@ -14,15 +14,32 @@ def set_apart(ctx: SeatContext, scene: Scene, apart: bool | None) -> Scene:
     """What was played in a scene stays on the sheets that it was played on."""
     if apart is None or apart == scene.apart:
         return scene
-    if any(post.first <= post.last for post in ctx.store.posts.whole(scene.number)):
-        stays = "apart" if scene.apart else "on the real sheets"
-        cause = f"There has been play in {scene.title}, so it stays {stays}. Start another scene."
-        raise Refusal("illegal", cause)
-    others = [each for each in ctx.secrecy.scenes() if each.number != scene.number]
-    if apart and all(each.apart for each in others):
-        cause = "This is the only scene for the real sheets. Start another one, and set that apart."
+    if cause := _why_it_stays(ctx, scene):
         raise Refusal("illegal", cause)
     return replace(scene, apart=apart)
+
+
+def _why_it_stays(ctx: SeatContext, scene: Scene) -> str:
+    """Why a scene cannot be set apart, or stop being so. It is empty if it can."""
+    if any(post.first <= post.last for post in ctx.store.posts.whole(scene.number)):
+        stays = "apart" if scene.apart else "on the real sheets"
+        return f"There has been play in {scene.title}, so it stays {stays}. Start another scene."
+    others = [each for each in ctx.secrecy.scenes() if each.number != scene.number]
+    if not scene.apart and all(each.apart for each in others):
+        return "This is the only scene for the real sheets. Start another one, and set that apart."
+    return ""
+
+
+def left_off_the_form(ctx: SeatContext, title: str) -> set[str]:
+    """The options that a scene's form does not offer. What is carried is ticked on its own page."""
+    keys = {"carry"}
+    if title:
+        scene = ctx.secrecy.scene(title)
+        if _why_it_stays(ctx, scene):
+            keys.add("apart")
+        if scene.time and not ctx.by_gm:
+            keys.add("closed")
+    return keys
 
 
 def require_carry_fits(scene: Scene, closed: bool | None, carry: str | None) -> None:

@@ -56,10 +56,14 @@ class SheetView:
         return self._secrecy.worked_out(ctx.report)
 
     def copied_in(self, name: str) -> list[Scene]:
-        """The scenes apart in whose cast the seat finds this character."""
-        readable = filter(self._secrecy.reads_scene, self._store.scenes_apart())
-        there = [each for each in readable if fold(name) in self._secrecy.seen_acting_in(each)]
-        return [self._session.scene(number) for number in there]
+        """The scenes apart in which the seat knows this character to have a copy."""
+        scenes = []
+        for number in filter(self._secrecy.reads_scene, self._store.scenes_apart()):
+            origin = self._store.records_apart(number).origin(key_of(Character, fold(name)))
+            was_seen = fold(name) in self._secrecy.seen_acting_in(number)
+            if origin and (was_seen or self._session.seat.is_gm):
+                scenes.append(self._session.scene(number))
+        return scenes
 
     def choices(self, name: str, scene: int) -> Choices:
         """What a character could do in a scene, as they now stand."""
