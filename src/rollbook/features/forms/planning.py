@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import asdict, replace
 
-from rollbook.features.scenes_apart.options import left_off_the_form
 from rollbook.core.book import Prefill
 from rollbook.core.command import Command, Rolling, SheetCommand
 from rollbook.core.hints import Hint
@@ -19,6 +18,7 @@ from rollbook.features.forms.fields import asks_for_characters, bare, names_to_o
 from rollbook.features.forms.model import FieldPlan, FormPlan, Opening
 from rollbook.features.house_rules.verbs import Rule
 from rollbook.features.scenes.verbs import SetScene
+from rollbook.features.scenes_apart.options import left_off_the_form
 from rollbook.features.seats.storage import Seats
 from rollbook.features.seats.verbs import Reseat
 from rollbook.features.settings.verbs import Configure
@@ -39,9 +39,8 @@ def plan_form(
     if subject := _subject(kind, sheet, opening):
         subject_slot = offered.pop(0)
         fixed[subject_slot.field] = subject
-    if kind is SetScene:
-        left_off = left_off_the_form(ctx, subject)
-        offered = [slot for slot in offered if slot.key not in left_off]
+    left_off = left_off_the_form(ctx, subject) if kind is SetScene else set()
+    offered = [slot for slot in offered if slot.key not in left_off]
     held: Data = {}
     if issubclass(kind, Labelled) and sheet:
         fixed |= fixed_by_form(opening.given)
