@@ -56,6 +56,7 @@ def receive(
     voice = _voice(viewpoint.secrecy, submission)
     speaker = voice if written else ""
     here = _scene_for(viewpoint, submission)
+    viewpoint.secrecy.require_heard(parts, here)
     if here.apart and here.closed and any(map(_is_for_the_copies, submission.commands)):
         raise Refusal("illegal", f"The scene {here.title} is closed, and its copies are put away.")
     first = store.log.length() + 1
