@@ -676,3 +676,22 @@ def test_a_page_of_fifteen_posts_takes_few_steps_from_paste_to_reply(gm):
     assert "heaves" not in kept
     lines = [entry["line"] for entry in entries(gm.export())]
     assert sum(line.startswith("check") for line in lines) == 15
+
+
+def test_own_rules_are_edited_and_downloaded(gm):
+    gm.press("Keep my campaigns in a new file")
+    gm.page.get_by_label("Name", exact=True).fill("Marsh")
+    gm.page.get_by_label("My own rules").check()
+    gm.page.get_by_role("radio", name="Hit and damage").check()
+    gm.press("Start it")
+    gm.follow("attack")
+    gm.sees("9/20")
+    gm.page.wait_for_selector(".scripted #editor")
+    gm.page.locator("[name=roll]").fill("d20 + 2")
+    gm.sees("7/20")
+    gm.press("Save")
+    gm.sees("Roll d20 + 2 + Attack")
+    with gm.page.expect_download() as download:
+        gm.page.get_by_role("link", name="Download the file").click()
+    assert download.value.suggested_filename == "Hit and damage.toml"
+    assert 'roll = "d20 + 2 + Attack"' in download.value.path().read_text("utf-8")

@@ -30,6 +30,7 @@ def test_a_sample_number_outlasts_a_half_typed_formula(gm):
         ({"_sample:The actor:Might": "lots"}, "The actor's Might should be a number"),
         ({"_faces": "9"}, "Hit. roll: 10 (d20 9, Might 1"),
         ({"_faces": "9"}, "The target's HP goes from 10 to 7."),
+        ({"_faces": "9", "requires": "Might > 5"}, "The actor cannot make this move, which"),
         ({"_faces": "21"}, "The d20 for roll cannot show 21."),
         ({"_faces": "9 4"}, "No die was needed for 4."),
         ({"_faces": "9", "outcomes.0.effects.0.amount": "d6"}, "the next die, a d6 for HP."),
@@ -46,3 +47,10 @@ def test_odds_that_are_too_much_work_do_not_stop_a_save(gm):
     assert not page.page.soup.select(".chance")
     page.save()
     assert gm.file.moves["jab"].roll == "100d1000000kh50 + Rank"
+
+
+def test_a_table_may_list_the_words_of_another_move(gm):
+    page = gm.open("moves").fill(name="aim").press("add:options").press("add:options.0.words")
+    page.row("options.0", name="Part").row("options.0.words.0", name="head").save()
+    gm.open("tables").fill(name="Harm").row("rows.0", name="head", value="2").save()
+    assert "Hit 3/5" in gm.open("moves", "jab").words

@@ -46,11 +46,11 @@ class Chart(Struct):
     tried: list[Line] = field(default_factory=list)
 
 
-def chart_of(session: Session, typed: Typed, sent: Mapping[str, str]) -> Chart:
+def chart_of(session: Session, typed: Typed, saved_as: str, sent: Mapping[str, str]) -> Chart:
     """`sent` has the sample sheets and the faces. A follow-up is charted as if it were a move."""
     chart = Chart()
     try:
-        rules = _rules_with(session, typed)
+        rules = _rules_with(session, typed, saved_as)
         chart.samples = sample_boxes(rules, _VERB)
         play = sample_play(rules, _VERB, chart.samples, sent)
         if faces := sent.get(FACES, "").strip():
@@ -61,9 +61,9 @@ def chart_of(session: Session, typed: Typed, sent: Mapping[str, str]) -> Chart:
     return chart
 
 
-def _rules_with(session: Session, typed: Typed) -> Rules:
+def _rules_with(session: Session, typed: Typed, saved_as: str) -> Rules:
     file = to_data(load_rules(present_rules(session).text).file)
-    file.pop("moves", None)
+    file.get("moves", {}).pop(saved_as, None)
     boxes = Boxes(typed)
     file = PARTS["moves"].put(file, boxes, _VERB)
     for number, outcome in enumerate(file["moves"][_VERB]["outcomes"], 1):

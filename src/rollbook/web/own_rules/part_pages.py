@@ -109,7 +109,10 @@ def _for_the_chart(sent: SentValues) -> dict[str, str]:
 
 async def _chart(calls: PageCalls, typed: Typed) -> Chart:
     sent = _for_the_chart(calls)
-    job = await calls.read(lambda visit: visit.session.job(chart_of, typed, sent))
+    is_a_move = calls.request.path_params["part"] == "moves"
+    saved_as = calls.value("_name") or calls.query("name")
+    arguments = (typed, saved_as if is_a_move else "", sent)
+    job = await calls.read(lambda visit: visit.session.job(chart_of, *arguments))
     try:
         return await calls.job(job)
     except Refusal as refusal:  # A server that is too busy for odds still shows the form.

@@ -35,7 +35,8 @@ def tried(rules: Rules, play: Play, typed: str) -> list[Line]:
         dice = _GivenFaces(_faces_in(typed))
         played = play_move(rules, play, dice)
     except Refusal as refusal:
-        return [Line(refusal.cause.replace(play.verb, "this move"), "bad")]
+        cause = refusal.cause.replace(f"cannot {play.verb}", "cannot make this move")
+        return [Line(cause.replace(play.verb, "this move"), "bad")]
     if dice.wanted:
         return [Line(dice.wanted, "aside")]
     lines = [line for step in played.steps for line in _told(step)]
