@@ -14,6 +14,7 @@ from rollbook.core.sheet_verbs import ShowSheet
 from rollbook.web import rate_limit
 from rollbook.web.common.form_links import has_form
 from rollbook.web.forms.form import Form
+from rollbook.web.own_rules.parts import PARTS
 from rollbook.web.routes import routes_for_a_server, routes_for_everywhere
 from tests.support import form_checks
 from tests.support.busy_tables import BusyTable
@@ -68,6 +69,29 @@ def test_every_form_does_what_it_shows(book, served, verbs_sent):
     faults += [f"no form was found for {route}" for route in routes_missed(book, visitors)]
     for visitor in visitors:
         faults += [f"a link is refused: {link}" for link in visitor.dead_ends]
+    faults += faults_of_forms([offer for offer in offers if not edits_rules(offer)])
+    assert not faults, "\n".join(["", *faults])
+
+
+def test_every_form_of_the_rules_editor_does_so(served):
+    """These have many boxes, and are checked apart so that neither test is too long."""
+    table = BusyTable(served, OWN)
+    visitor = Visitor("GM", table, served.guest().client)
+    editor = f"{table.url}/rulebook/edit"
+    offers = crawl([visitor], [editor], key=lambda offer: edits_rules(offer) and offer.kind)
+    offers = list(filter(edits_rules, offers))
+    pages = {offer.kind[0].rpartition("/")[2] for offer in offers if offer.is_primary}
+    assert pages == {*PARTS, "load"}
+    faults = faults_of_forms(offers)
+    assert not faults, "\n".join(["", *faults])
+
+
+def edits_rules(offer):
+    return "/rulebook/" in offer.form.page.url
+
+
+def faults_of_forms(offers):
+    faults = []
     for offer in offers:
         if offer.filling is None:
             faults.append(f"{offer}: it is offered, and refused: {offer.refusal}")
@@ -83,7 +107,7 @@ def test_every_form_does_what_it_shows(book, served, verbs_sent):
         partial(form_checks.refused_and_corrected, tried=set()),
     ):
         faults += faults_in(forms, check)
-    assert not faults, "\n".join(["", *faults])
+    return faults
 
 
 def test_every_kind_of_form_does_so_in_a_browser(served, chromium):
