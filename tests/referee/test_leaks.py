@@ -25,6 +25,7 @@ from tests.support.helpers import OWN, OWN_RULES, Game, seeded
 from tests.support.random_play import attempt
 from tests.support.secret_play import story
 from tests.support.serving import serving
+from tests.web.test_applications import apply, new_link
 
 SEEDS = range(int(os.environ.get("LEAK_SEEDS", 1)))
 # To be quick, each step asks a different fifth of the questions. With LEAK_SEEDS it asks them all.
@@ -215,3 +216,45 @@ def test_changing_the_secrets_changes_nothing_that_a_player_gets(book, seed, tmp
             for asked in seen[0]:
                 assert seen[0][asked] == seen[1][asked], f"{asked}, after: {first} | {second}"
     assert secrets_told > 15
+
+
+def all_that_an_applicant_gets(path, book, lines):
+    with serving(path) as served:
+        served.terminal(f"new Test rules={book}", *lines)
+        gm = served.guest("Cy role=gm")
+        link = new_link(gm)
+        ana = apply(served, link, person="Azure", character="Azure", sheet="TAzure: 3\nStr: 1")
+        token = ana.page.url.path.rpartition("/")[2]
+        bearer = {"Authorization": f"Bearer {token}"}
+        replies = [ana.page, ana.get(), ana.post("", ana.form, sheet="")]
+        replies += [ana.client.get(path) for path in ("/", f"/feed/{token}")]
+        replies += [ana.client.get(gm.table + page) for page in [*PAGES, "/applications", "/away"]]
+        replies.append(ana.client.post("/api/commands", json={"line": "status"}, headers=bearer))
+        noise = "|".join(map(re.escape, [served.url, gm.table, token, link]))
+        noise += r'|(csrf|_csrf_token" value|_once" value)="[\w-]+'
+        return [(reply.status_code, re.sub(noise, "", reply.text)) for reply in replies]
+
+
+def test_an_applicant_gets_the_same_whatever_the_campaign_holds(tmp_path):
+    lines = ["add Azure TAzure=2", "invite Azure role=player", "scene Azure pinned=yes about=Azure"]
+    full = all_that_an_applicant_gets(tmp_path / "full.db", "force", lines)
+    assert full == all_that_an_applicant_gets(tmp_path / "empty.db", "crusade", [])
+    assert "It waits for the GM" in full[0][1]
+
+
+def test_an_application_changes_nothing_that_a_player_gets(served):
+    served.terminal("new Test rules=force", "add Kira")
+    ana = served.guest("Ana role=player plays=Kira")
+    link = new_link(served.guest("Cy role=gm"))
+    feed = ana.api("feed").json()["result"]["link"]
+    served.now = served.clock()
+
+    def seen():
+        ana.post("/notices", press="posts")
+        replies = [ana.get(page) for page in ("", "/cast", "/seats", "/log", "/applications")]
+        replies += [ana.client.get(feed), *map(ana.api, ("status", "seats", "requests"))]
+        return [re.sub(r'data-revision="\d+', "", reply.text) for reply in replies]
+
+    before = seen()
+    apply(served, link)
+    assert seen() == before

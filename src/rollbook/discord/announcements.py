@@ -22,10 +22,10 @@ from rollbook.discord.messages import (
 )
 from rollbook.discord.prose_markdown import quoted
 from rollbook.features.channels.storage import Excerpts
+from rollbook.features.notices.direct import direct_messages
 from rollbook.features.seats.view import SeatView
 from rollbook.features.waits.awaited import waits_of
 from rollbook.features.waits.model import Wait
-from rollbook.features.waits.secret_moves import awaited_in_secret
 from rollbook.referee.lobby import Lobby
 from rollbook.referee.seat import Seat
 from rollbook.referee.session import Session
@@ -162,18 +162,19 @@ def _users_to_ping(members: dict[str, Seat], wait: Wait) -> list[str]:
 
 
 def _queue_nudges(lobby: Lobby, campaign: Campaign, channel: Channel) -> None:
-    """Tell each member of a secret move once, however many channels play the campaign."""
-    awaited = awaited_in_secret(lobby, campaign, PLATFORM)
+    """Tell each member of their own news once, however many channels play the campaign."""
+    awaited = direct_messages(lobby, campaign, PLATFORM)
     told = _already_nudged(lobby, campaign) if awaited else set()
-    users = {user for key, user in awaited.items() if key not in told}
-    nudge = Message(f"Your move is awaited in secret. Use /status in <#{channel.home}>.")
-    for user in sorted(users):
+    untold = {message for key, message in awaited.items() if key not in told}
+    for user, text, verb in sorted(untold):
+        command = "/status" if verb == "status" else f"/rb {verb}"
+        nudge = Message(f"{text}. Use {command} in <#{channel.home}>.")
         channel.outbox.append(OutgoingMessage(user, token_hex(12), nudge, direct=True))
     channel.nudged = list(awaited)
 
 
 def _already_nudged(lobby: Lobby, campaign: Campaign) -> set[str]:
-    """Give the keys of the secret questions that any of the campaign's channels has told of."""
+    """Give the keys of the direct messages that any of the campaign's channels has sent."""
     keys: set[str] = set()
     for link in channels.every(lobby):
         if link.campaign == campaign:

@@ -1,12 +1,15 @@
 """The one list of features that have verbs, tables or hooks."""
 
+from rollbook.features.applications import feature as applications
 from rollbook.features.approval import feature as approval
 from rollbook.features.audit import feature as audit
+from rollbook.features.away import feature as away
 from rollbook.features.backups import feature as backups
 from rollbook.features.campaigns import feature as campaigns
 from rollbook.features.catching_up import feature as catching_up
 from rollbook.features.copying import feature as copying
 from rollbook.features.drafts import feature as drafts
+from rollbook.features.farewells import feature as farewells
 from rollbook.features.free_rolls import feature as free_rolls
 from rollbook.features.help import feature as help
 from rollbook.features.history import feature as history
@@ -34,7 +37,8 @@ from rollbook.features.waits import feature as waits
 from rollbook.referee import corrections
 from rollbook.referee.feature import Features
 
-# Help lists the verbs in this order, and hooks run in it. So drafts come after seats.
+# Help lists the verbs in this order, and hooks run in it. So drafts come after seats, and
+# applications after farewells.
 FEATURES = Features(
     starting.FEATURE,
     campaigns.FEATURE,
@@ -58,7 +62,10 @@ FEATURES = Features(
     audit.FEATURE,
     settings.FEATURE,
     seats.FEATURE,
+    away.FEATURE,
     notices.FEATURE,
+    farewells.FEATURE,
+    applications.FEATURE,
     importing.FEATURE,
     transfer.FEATURE,
     backups.FEATURE,

@@ -12,10 +12,10 @@ from rollbook.core.hints import Hint
 from rollbook.core.names import spelt_out
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Ask, Fact, Line, Report, State
+from rollbook.features.notices.direct import direct_messages
 from rollbook.features.registry import FEATURES
 from rollbook.features.scenes.opening import scene_titled
 from rollbook.features.seats.view import SeatView
-from rollbook.features.waits.secret_moves import awaited_in_secret
 from rollbook.hosting.calls import verb_writes
 from rollbook.hosting.server import ServerHosting
 from rollbook.language.words import verb_of
@@ -41,9 +41,6 @@ GUIDE = Report(
         Fact("+rb sit", "takes a seat; with an invitation after it, that seat"),
         Fact("+rb help", "lists the verbs"),
     ),
-)
-NUDGE = Report(
-    "Your move is awaited in secret", (Line("", hints=(Hint("status", why="To see it"),)),)
 )
 
 
@@ -155,15 +152,16 @@ class MushHandler:
         return f"{PLATFORM} nudged {self.campaign.id}"
 
     def _nudges(self, lobby: Lobby) -> tuple[list[str], list[str] | None]:
-        """Give commands for new secret questions, and the keys of the open ones if they changed."""
-        awaited = awaited_in_secret(lobby, self.campaign, PLATFORM)
+        """Give commands for new direct messages, and the keys of all of them if those changed."""
+        awaited = direct_messages(lobby, self.campaign, PLATFORM)
         told: list[str] = json.loads(lobby.recall(self._nudged_key) or "[]")
         if told == list(awaited):
             return [], None
-        dbrefs = {dbref_of(account) for key, account in awaited.items() if key not in told}
+        untold = {message for key, message in awaited.items() if key not in told}
         commands = []
-        for dbref in dbrefs:
-            commands += tell(dbref, NUDGE)
+        for account, text, verb in sorted(untold):
+            hint = Line("", hints=(Hint(verb, why="To see it"),))
+            commands += tell(dbref_of(account), Report(text, (hint,)))
         return commands, list(awaited)
 
 

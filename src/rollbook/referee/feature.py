@@ -12,6 +12,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.language.catalogue import Catalogue, Handlers
 from rollbook.referee.judging import JudgingContext
 from rollbook.referee.seat import Seat
+from rollbook.referee.viewpoint import Viewpoint
 from rollbook.store.campaign_store import CampaignStore
 from rollbook.store.campaigns import Campaign
 from rollbook.store.database import Database
@@ -57,6 +58,9 @@ class Feature(Struct, frozen=True, kw_only=True):
     has_withdrawn: Callable[[CampaignStore, Seat], bool] = lambda store, seat: False
     """True if the seat has lost a right since someone sat down with it."""
 
+    before_deletion: Callable[[Viewpoint], None] = lambda deleter: None
+    """Does what cannot wait until a deleted campaign's rows are cleared away."""
+
 
 class Features:
     def __init__(self, *features: Feature) -> None:
@@ -92,6 +96,10 @@ class Features:
     def after_entry(self, ctx: JudgingContext, entry: Entry) -> None:
         for feature in self._features:
             feature.after_entry(ctx, entry)
+
+    def before_deletion(self, deleter: Viewpoint) -> None:
+        for feature in self._features:
+            feature.before_deletion(deleter)
 
     def have_withdrawn(self, store: CampaignStore, seat: Seat) -> bool:
         return any(feature.has_withdrawn(store, seat) for feature in self._features)

@@ -11,6 +11,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.language.whisper_tags import has_tag
 from rollbook.referee import permissions
 from rollbook.referee.feature import Features
+from rollbook.referee.mentions import mentions_in
 from rollbook.referee.own_dice import require_faces
 from rollbook.referee.playing import CommandSequence, Played
 from rollbook.referee.seat import Seat
@@ -93,6 +94,7 @@ def receive(
                 digest=submission.digest if request else "",
                 refused=refused,
             )
+            post = replace(post, mentions=mentions_in(viewpoint, post))
             main_post = post
         store.posts.add(post, run.entries)
         first = post.last + 1

@@ -1,9 +1,26 @@
 """A seat: someone's place at a campaign."""
 
+from datetime import datetime, timedelta
+
 from msgspec import Struct
 
 from rollbook.core.command import Command
 from rollbook.core.wording import listed
+
+
+class Absence(Struct, frozen=True, omit_defaults=True):
+    """A time away. It is kept after it ends, since deadlines that paused count from then."""
+
+    ends: datetime
+    tactics: bool = False  # they are played meanwhile; otherwise deadlines pause
+
+    @property
+    def meanwhile(self) -> str:
+        return "their tactics are played" if self.tactics else "their deadlines pause"
+
+    def __str__(self) -> str:
+        last_day = self.ends - timedelta(days=1)
+        return f"away until {last_day:%Y-%m-%d}"
 
 
 class Seat(Struct, frozen=True, omit_defaults=True):
@@ -14,10 +31,15 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     revoked: bool = False  # the row stays, so that its number is never given to another
     on_forum: bool = False  # they play on the forum, and were given no link on purpose
     is_pasted: bool = False  # the GM is entering their line from the forum; it is never stored
+    absence: Absence | None = None
 
     @property
     def is_gm(self) -> bool:
         return self.role == "gm"
+
+    def away(self, now: datetime) -> Absence | None:
+        """Their absence, while it lasts."""
+        return self.absence if self.absence and now < self.absence.ends else None
 
     def acts_for(self, name: str) -> bool:
         return self.is_gm or name in self.plays

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rollbook.core.wording import listed
 
@@ -46,6 +47,8 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     latest_edits: tuple[Edit, ...] = ()
     copied: tuple[Copied, ...] = ()
     private: bool = False
+    pinned: bool = False
+    about: str = ""  # a line of description
     shares_title: bool = False  # with an earlier one, of which its starter did not know
 
     @property
@@ -75,6 +78,20 @@ class Part(Struct, frozen=True, omit_defaults=True):
     tags: tuple[str, str] = ("", "")  # on either side of the text, as they were typed
 
 
+class Mention(Struct, frozen=True, omit_defaults=True):
+    """An `@Name` in a post. Whom it means is settled when it is written."""
+
+    name: str
+    seat: int  # the owner's stands for any GM
+    at: datetime
+    after: int  # the latest post at that time, since only a later one answers it
+    entry: int  # the latest at that time, from which renames are followed
+    audience: Audience | None = None
+
+    def within(self, part: Part) -> "Mention":
+        return replace(self, audience=part.audience)
+
+
 class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
     number: int
     scene: int
@@ -84,6 +101,7 @@ class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
     speaker: str = ""
     prose: str = ""  # without its whispers, so that only code which asks for them has them
     parts: tuple[Part, ...] = ()  # all of the prose, if it has a whisper
+    mentions: tuple[Mention, ...] = ()  # the filter gives these to nobody
     ooc: bool = False  # out of character
     edited: bool = False
     whispers_edited: bool = False

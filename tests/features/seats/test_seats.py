@@ -42,6 +42,8 @@ GENERAL = [
     ("forum-guide", [], ALL),
     ("forum-reply", ["roll d6"], GM),
     ("feed", [], ALL),
+    ("away none player=own", [], OWN),
+    ("scene Docks pinned=yes", [], GM),
     ("tasks", [], ALL),
     ("show 1..3", [], ALL),
     ("scene Docks", [], PLAYERS),

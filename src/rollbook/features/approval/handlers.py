@@ -171,9 +171,9 @@ def _part_data(number: int, effect: Effect) -> Data:
     }
 
 
-def recent_answers(ctx: SeatContext) -> Iterator[tuple[Entry, Request, str]]:
+def recent_answers(ctx: SeatContext, after: int = 0) -> Iterator[tuple[Entry, Request, str]]:
     """The seat's recent answers, the latest first: each entry, its request and its verdict."""
-    for entry in ctx.store.log.in_force(after=ctx.entry - _ENTRIES_SEARCHED):
+    for entry in ctx.store.log.in_force(after=max(after, ctx.entry - _ENTRIES_SEARCHED)):
         if entry.verb not in (Approve.verb(), Decline.verb()):
             continue
         change = next(each for each in entry.changes if is_of(each.key, Request))

@@ -31,6 +31,7 @@ Rows = list[tuple[Any, ...]]
 _HOSTS_KEYS = ("host link", "host keys")
 # Browsers' cookies and subscriptions depend on these.
 _SITES_KEYS = ("secret", "push key", "url")
+_NEWER_TABLES = ("application_links", "applications")  # which a file of format 2 lacks
 _ENDED = "ended"  # in place of the digest of a member's invitation, and equal to none
 
 
@@ -41,6 +42,8 @@ class CampaignWaysIn(Struct, frozen=True):
     listeners: Rows = []
     channels: Rows = []
     drafts: Rows = []
+    application_links: Rows = []
+    applications: Rows = []
 
 
 class WaysIn(Struct, frozen=True):
@@ -54,7 +57,11 @@ class WaysIn(Struct, frozen=True):
 def read(file: Connection) -> WaysIn:
     """Everything in a file that lets someone in, with their drafts and notices."""
 
+    tables = {name for (name,) in file.execute("SELECT name FROM sqlite_master")}
+
     def rows(columns: str, table: str, id: int) -> Rows:
+        if table in _NEWER_TABLES and table not in tables:
+            return []
         return file.execute(f"SELECT {columns} FROM {table} WHERE campaign = ?", [id]).fetchall()
 
     by_slug = {}
@@ -67,6 +74,8 @@ def read(file: Connection) -> WaysIn:
             listeners=rows("body, feed", "listeners", id),
             channels=rows("id", "channels", id),
             drafts=rows("seat, body", "drafts", id),
+            application_links=rows("token, is_open", "application_links", id),
+            applications=rows("token, declined, body", "applications", id),
         )
     settings = dict(file.execute("SELECT key, value FROM server WHERE key != 'stamp'"))
     groups = file.execute("SELECT name, token FROM groups").fetchall()
@@ -85,7 +94,8 @@ def impose(present: WaysIn, copy: Database) -> list[Campaign]:
             copy.run("REPLACE INTO groups VALUES (?, ?)", name, token)
         copy.run("UPDATE seats SET token = NULL")
         copy.run("UPDATE members SET token = ?", _ENDED)
-        copy.run("DELETE FROM listeners")
+        for table in ("listeners", "application_links", "applications", "farewells"):
+            copy.run(f"DELETE FROM {table}")
         every = campaigns.every(copy)
         for campaign in every:
             _carry_campaign(present.campaigns.get(campaign.slug, CampaignWaysIn()), copy, campaign)
@@ -116,6 +126,11 @@ def _carry_campaign(present: CampaignWaysIn, copy: Database, campaign: Campaign)
     for row in copy.run("SELECT id FROM channels WHERE campaign = ?", campaign.id).fetchall():
         if row not in present.channels:
             copy.run("DELETE FROM channels WHERE id = ?", *row)
+
+    for row in present.application_links:
+        copy.run("INSERT INTO application_links VALUES (?, ?, ?)", campaign.id, *row)
+    for row in present.applications:
+        copy.run("INSERT INTO applications VALUES (?, ?, ?, ?)", campaign.id, *row)
 
     # Pages that are still open must see a change.
     sql = "UPDATE campaigns SET revision = max(revision, ?) + 1 WHERE id = ?"

@@ -19,7 +19,9 @@ def delete_campaign(session: Session, name: str) -> None:
     _require_gm(session)
     if fold(name) != fold(session.campaign.name):
         raise Refusal("illegal", "That is not this campaign's name, so nothing was deleted.")
-    deletion.dismiss(session.database, session.campaign)
+    with session.database.transaction(write=True):
+        session.runtime.features.before_deletion(session)
+        deletion.dismiss(session.database, session.campaign)
 
 
 def _require_gm(session: Session) -> None:

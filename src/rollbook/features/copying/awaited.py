@@ -12,13 +12,16 @@ def awaited_lines(public: Session, scene: int) -> list[Block]:
     """An action line comes after an arrow, so that it is not read as one if it is pasted back."""
     next_lines: list[Block] = []
     others: dict[str, list[str]] = {}
+    absences: list[str] = []
     for wait in waits_of(public, scene):
         if wait.move.optional or wait.move.held_up:
             continue
+        absences += wait.absences(public.now)
         if line := _action_line(public, wait):
             next_lines.append(Line(f"Next for {_people(wait)} → {line}"))
         else:
             others.setdefault(_people(wait), []).append(wait.move.who)
+    next_lines += [Line(f"{absence}.") for absence in dict.fromkeys(absences)]
     if not others:
         return next_lines
     people = [f"{person} ({', '.join(dict.fromkeys(names))})" for person, names in others.items()]

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rollbook.core.refusal import Refusal
 from rollbook.features.drafts.save_history import forget_prose_of
+from rollbook.referee.mentions import mentions_in
 from rollbook.referee.secrecy.whispers import open_prose
 from rollbook.referee.session import Session
 from rollbook.store import campaigns
@@ -44,7 +45,7 @@ def _rewritten(session: Session, stored: Post, written: str) -> Post:
     """Those who read none of its whispers are not told that one of them changed."""
     parts = session.secrecy.addressing().parts_of(written, before=stored.parts)
     prose = open_prose(written, parts)
-    return replace(
+    post = replace(
         stored,
         prose=prose,
         parts=parts,
@@ -52,3 +53,4 @@ def _rewritten(session: Session, stored: Post, written: str) -> Post:
         whispers_edited=stored.whispers_edited or bool(parts or stored.parts),
         digest="",  # it could confirm a guess at what was erased
     )
+    return replace(post, mentions=mentions_in(session, post))

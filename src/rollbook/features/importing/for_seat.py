@@ -11,7 +11,7 @@ from rollbook.core.names import fold, look_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Report
 from rollbook.features.importing import blanks
-from rollbook.features.importing.readings import Reading
+from rollbook.features.importing.readings import PASTED, Reading
 from rollbook.features.importing.verbs import ImportSheets
 from rollbook.referee import permissions
 from rollbook.referee.judging import JudgingContext
@@ -56,6 +56,22 @@ def read_sheets(session: Session, content: bytes, name: str) -> ImportSheets:
         ctx = JudgingContext(session)
         reading = reader.read_sheets(content, name, reader.known_to(ctx, session.secrecy))
         return ImportSheets(name, review.reviewed(ctx, reading, name))
+
+
+def read_as_a_stranger(session: Session, text: str, name: str) -> ImportSheets:
+    """One character's sheet, read with nothing known from the campaign's other sheets."""
+    from rollbook.features.importing import reader, review  # they are slow to import
+    from rollbook.features.importing.known_labels import Known
+
+    known = Known(session.book)
+    try:
+        reading = reader.read_sheets(text.encode(errors="replace"), PASTED, known)
+    except Refusal:  # it may be all prose, which counts as a sheet once it has a name
+        named = f"Name: {name}\n{text}"
+        reading = reader.read_sheets(named.encode(errors="replace"), PASTED, known)
+    if len(reading.candidates) == 1:
+        reading = replace(reading, candidates=(reading.candidates[0].named(name),))
+    return ImportSheets(PASTED, review.reviewed(JudgingContext(session), reading, PASTED))
 
 
 def preview(session: Session, sheets: ImportSheets, *, public: bool = False) -> Answer:

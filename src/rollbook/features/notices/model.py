@@ -13,6 +13,7 @@ class Notice(Struct, frozen=True):
     text: str
     scene: int
     post: int  # whoever has read this one has seen it; 0 if no post tells of it
+    page: str = ""  # that it opens, if it is about no scene
 
 
 class Device(Struct, omit_defaults=True):

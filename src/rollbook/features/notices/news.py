@@ -9,13 +9,15 @@ from typing import NamedTuple
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Link
 from rollbook.core.wording import lasting
+from rollbook.features.applications.storage import Applications
+from rollbook.features.approval.handlers import recent_answers
 from rollbook.features.notices.model import Listener, Notice
 from rollbook.features.notices.storage import Listeners
 from rollbook.features.notices.verbs import Feed
 from rollbook.features.reading.scene_story import SceneStory
 from rollbook.features.reading.storage import Bookmarks
 from rollbook.features.seats.storage import Seats
-from rollbook.features.waits.awaited import waits
+from rollbook.features.waits.mentions import all_waits
 from rollbook.features.waits.model import Wait
 from rollbook.referee.context import SeatContext
 from rollbook.store import campaigns
@@ -40,11 +42,12 @@ class _News(NamedTuple):
     text: str
     scene: int
     post: int = 0
+    page: str = ""  # in place of a scene
 
 
 def catch_up(ctx: SeatContext, listener: Listener) -> list[datetime]:
     """Add the notices that are new, from the seat's own view. Gives the times to look again."""
-    own = [wait for wait in waits(ctx) if _concerns_seat(ctx, wait)]
+    own = [wait for wait in all_waits(ctx) if _concerns_seat(ctx, wait)]
     news = []
     if listener.wants_posts:
         for post in _new_posts(ctx, listener):
@@ -53,6 +56,8 @@ def catch_up(ctx: SeatContext, listener: Listener) -> list[datetime]:
                 text = _PRIVATE
             news.append(_News("", "A new post", text, post.scene, post.number))
     news += _of_moves(ctx, listener, own)
+    news += _of_answers(ctx, listener)
+    news += _of_applications(ctx)
     for each in news:
         if each.key not in listener.standing:
             _add_notice(ctx, listener, each)
@@ -76,6 +81,10 @@ def _concerns_seat(ctx: SeatContext, wait: Wait) -> bool:
 
 def _add_notice(ctx: SeatContext, listener: Listener, news: _News) -> None:
     number = listener.last_notice + 1
+    if news.page:
+        notice = Notice(number, ctx.now, news.key, news.title, news.text, 0, 0, news.page)
+        listener.notices.append(notice)
+        return
     scene = ctx.secrecy.scene(news.scene)
     title = f"{news.title} in {'a private scene' if scene.private else scene.title}"
     text = _PRIVATE if scene.private else news.text
@@ -87,7 +96,10 @@ def _of_moves(ctx: SeatContext, listener: Listener, own: list[Wait]) -> Iterator
     counts = Counter[tuple[int, str]]()
     for wait in own:
         move = wait.move
-        if wait.is_asked_of(ctx.seat):
+        if wait.is_mention:
+            if wait.is_asked_of(ctx.seat):
+                yield _of_mention(ctx, wait)
+        elif wait.is_asked_of(ctx.seat):
             # The key leaves out the wording and the time, which a rename or a deadline changes.
             counts[move.since, move.verb] += 1
             key = f"{move.since} {move.verb} {counts[move.since, move.verb]}"
@@ -103,6 +115,29 @@ def _of_moves(ctx: SeatContext, listener: Listener, own: list[Wait]) -> Iterator
             key = f"{move.since} {move.verb} {move.who} overdue"
             text = f"The deadline has passed, so this is your move: {move.what}."
             yield _News(key, "A move is overdue", text, wait.scene)
+
+
+def _of_mention(ctx: SeatContext, wait: Wait) -> _News:
+    is_whispered = bool(ctx.secrecy.post(wait.post).parts)
+    text = _PRIVATE if is_whispered else f"{wait.move.what}."
+    return _News(f"mention {wait.post}", "Your move", text, wait.scene)
+
+
+def _of_answers(ctx: SeatContext, listener: Listener) -> Iterator[_News]:
+    """The answers to the seat's own requests since it was last looked at, the oldest first."""
+    last_entry = ctx.store.posts.post(listener.last_post).last if listener.last_post else 0
+    for _, request, answer in reversed(list(recent_answers(ctx, after=last_entry))):
+        if request.seat == listener.seat:
+            text = f"{request.what}: {answer}."
+            yield _News("", "Your request is answered", text, 0, page="/requests")
+
+
+def _of_applications(ctx: SeatContext) -> Iterator[_News]:
+    if not ctx.by_gm:
+        return
+    for each in ctx.store.rows(Applications).waiting().values():
+        text = f"{each.person} applies, with {each.character}."
+        yield _News(f"application {each.id}", "An application", text, 0, page="/applications")
 
 
 def is_news(ctx: SeatContext, listener: Listener, notice: Notice) -> bool:

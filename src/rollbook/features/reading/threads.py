@@ -5,14 +5,14 @@ from rollbook.core.wording import counted, listed
 from rollbook.features.reading.model import MOST_UNREAD, SceneSummary, Thread
 from rollbook.features.reading.scene_story import SceneStory
 from rollbook.features.reading.verbs import ListScenes
-from rollbook.features.waits.awaited import waits
+from rollbook.features.waits.mentions import all_waits
 from rollbook.referee.context import SeatContext
 
 _CONTEXT = 2  # posts before the first unread one
 
 
 def summaries(ctx: SeatContext) -> list[SceneSummary]:
-    awaited = waits(ctx)
+    awaited = all_waits(ctx)
     found = []
     for scene in ctx.secrecy.scenes():
         story = SceneStory(ctx.viewpoint, scene.number)
@@ -30,10 +30,12 @@ def summaries(ctx: SeatContext) -> list[SceneSummary]:
 def list_scenes(ctx: SeatContext, command: ListScenes) -> None:
     ctx.title = "Scenes"
     rows = []
-    for summary in summaries(ctx):
+    for summary in sorted(summaries(ctx), key=lambda each: not each.scene.pinned):
         scene = summary.scene
         moves = [wait.move.what for wait in summary.waits if wait.falls_to(ctx.seat)]
-        notes = []
+        notes = [scene.about] if scene.about else []
+        if scene.pinned:
+            notes.append("pinned")
         if scene.private:
             notes.append("private")
         if scene.closed:
@@ -48,6 +50,8 @@ def list_scenes(ctx: SeatContext, command: ListScenes) -> None:
                 "title": scene.title,
                 "closed": scene.closed,
                 "private": scene.private,
+                "pinned": scene.pinned,
+                "about": scene.about,
                 "unread": summary.unread,
                 "moves": moves,
             }

@@ -65,6 +65,8 @@ def set_scene(ctx: SeatContext, command: SetScene) -> Answer:
 def _tell_scene(ctx: SeatContext, scene: Scene) -> None:
     cast = [sheet.name for sheet in ctx.secrecy.cast_of(scene)]
     rows = {"Cast": listed(cast), "Thread": scene.thread, "Closed": "yes" if scene.closed else ""}
+    rows["Description"] = scene.about
+    rows["Pinned"] = "yes" if scene.pinned else ""
     if scene.private:
         rows["Private to"] = listed(["the GM", *ctx.secrecy.readers_of(scene)])
     ctx.title = f"Scene: {scene.title}"
@@ -78,6 +80,8 @@ def _tell_scene(ctx: SeatContext, scene: Scene) -> None:
         "cast": cast,
         "thread": scene.thread,
         "closed": scene.closed,
+        "pinned": scene.pinned,
+        "about": scene.about,
         "apart": scene.apart,
         "private": scene.private,
     }
@@ -88,6 +92,10 @@ def _changed(ctx: SeatContext, scene: Scene, command: SetScene) -> Scene:
         # The sender cannot have meant to drop someone of whom they do not know.
         unknown = [name for name in scene.named if not ctx.secrecy.knows(name)]
         scene = replace(scene, named=(*command.cast, *unknown))
+    if command.about is not None:
+        scene = replace(scene, about=command.about)
+    if command.pinned is not None:
+        scene = replace(scene, pinned=command.pinned)
     if command.thread is not None:
         scene = replace(scene, thread=command.thread)
     scene = set_apart(ctx, scene, command.apart)

@@ -45,7 +45,8 @@ def waits(ctx: SeatContext, scene: int | None = None) -> list[Wait]:
     deadlines = Deadlines(ctx)
     found = []
     for move in moves:
-        deadline = deadlines.of(move, scene_of(move))
+        players = _players(ctx, move, seats)
+        deadline = deadlines.of(move, scene_of(move), players)
         wait = Wait(
             move=move,
             since=deadlines.asked_at(move.since),
@@ -53,7 +54,7 @@ def waits(ctx: SeatContext, scene: int | None = None) -> list[Wait]:
             urgency=urgency_of(deadline, ctx.now),
             scene=scene_of(move).number,
             post=post_holding(move.since).number if secrecy.reads_scene_of(move.since) else 0,
-            players=_players(ctx, move, seats),
+            players=players,
         )
         found.append(wait)
     return found

@@ -5,6 +5,7 @@ from contextlib import suppress
 from rollbook.books import installed
 from rollbook.core.refusal import Refusal
 from rollbook.features.seats.forum_dice import forum_rollers
+from rollbook.features.seats.storage import Seats
 from rollbook.features.waits.awaited import waits_of
 from rollbook.features.waits.deadlines import notice_the_clock
 from rollbook.features.waits.model import Wait
@@ -22,7 +23,7 @@ def enforce_deadlines(lobby: Lobby, campaign: Campaign) -> None:
 
 
 def _enforce(session: Session) -> None:
-    dues = [wait.due for wait in _timed(session) if wait.due]
+    dues = [wait.due for wait in _timed(session) if wait.due and not wait.absences(session.now)]
     notice_the_clock(session.context(), dues)
     _play_for_the_overdue(session)
     _plan_next_look(session)
@@ -31,7 +32,10 @@ def _enforce(session: Session) -> None:
 def _play_for_the_overdue(session: Session) -> None:
     """Play what the book can play for those whose time is up."""
     seen = session.last_entry()
-    automatic = [wait for wait in _timed(session) if wait.move.overdue]
+    if not _has_deadlines(session):
+        return
+    awaited = [wait for wait in waits_of(session) if not (wait.move.optional or wait.move.for_gm)]
+    automatic = [wait for wait in awaited if wait.move.overdue]
     # One command plays a whole round, so it waits until everyone in that round has had their time.
     in_time = {wait.move.encounter for wait in automatic if not wait.is_overdue} - {None}
     held = in_time | _awaiting_the_forum(session)
@@ -73,9 +77,17 @@ def _plan_next_look(session: Session) -> None:
 
 def _timed(session: Session) -> list[Wait]:
     """The waits that have a deadline."""
-    if not session.settings().deadline:
+    if not _has_deadlines(session):
         return []
     return [wait for wait in waits_of(session) if wait.deadline]
+
+
+def _has_deadlines(session: Session) -> bool:
+    """Someone whose tactics are played while they are away has one, even if nobody else does."""
+    if session.settings().deadline:
+        return True
+    absences = (seat.away(session.now) for seat in session.store.rows(Seats).taken())
+    return any(absence and absence.tactics for absence in absences)
 
 
 def campaigns_due(lobby: Lobby) -> list[Campaign]:

@@ -8,6 +8,7 @@ from rollbook.core.moves import Move
 from rollbook.core.report import Ask
 from rollbook.features.waits.model import Deadline, Urgency
 from rollbook.referee.context import SeatContext
+from rollbook.referee.seat import Seat
 from rollbook.referee.settings import settings_at
 from rollbook.store import campaigns
 from rollbook.store.campaign_store import CampaignStore
@@ -17,6 +18,7 @@ from rollbook.store.model import Scene
 
 NEAR = 0.25  # of a deadline, when that much is left
 SLACK = timedelta(minutes=1)
+AWAY_GRACE = timedelta(hours=1)  # before tactics are played, so that no fight runs off at once
 _EARLIER = 20  # entries that are searched for a later time
 
 
@@ -37,16 +39,24 @@ class Deadlines:
         self.asked_at = cache(self._log.time_of)
         self._start = cache(self._counted_from)
 
-    def of(self, move: Move, scene: Scene) -> Deadline | None:
-        if not self._length or move.optional or move.for_gm:
+    def of(self, move: Move, scene: Scene, players: list[Seat]) -> Deadline | None:
+        plays_itself = move.overdue is not None and self._leave_it_to_tactics(players)
+        if move.optional or move.for_gm or not (self._length or plays_itself):
             return None
         start = self._start(self._open_since(move, scene))
         # Nobody could have answered before a restore, or while the scene was closed.
         for restart in (self._clock_started, scene.reopened):
             if restart and start < restart <= self._ctx.now + SLACK:
                 start = restart
-        due = start + self._length
+        if plays_itself:
+            due = start + min(self._length or AWAY_GRACE, AWAY_GRACE)
+            return Deadline(due, due)
+        due = max(start, _paused_until(players) or start) + self._length
         return Deadline(due - self._length * NEAR, due)
+
+    def _leave_it_to_tactics(self, players: list[Seat]) -> bool:
+        absences = [seat.away(self._ctx.now) for seat in players]
+        return bool(absences) and all(absence and absence.tactics for absence in absences)
 
     @cached_property
     def _clock_started(self) -> datetime | None:
@@ -93,6 +103,12 @@ class Deadlines:
             if put_back and number <= put_back.last_entry:
                 return min(start, put_back.at)
         return start
+
+
+def _paused_until(players: list[Seat]) -> datetime | None:
+    """When the first of a move's players is back, if they have all paused their deadlines."""
+    ends = [seat.absence.ends for seat in players if seat.absence and not seat.absence.tactics]
+    return min(ends) if ends and len(ends) == len(players) else None
 
 
 def urgency_of(deadline: Deadline | None, now: datetime) -> Urgency:

@@ -1,6 +1,6 @@
 """What the referee is told of this feature."""
 
-from rollbook.features.waits import status
+from rollbook.features.waits import mentions, status
 from rollbook.features.waits.verbs import Status
 from rollbook.referee.feature import Feature
 from rollbook.referee.judging import JudgingContext
@@ -14,4 +14,9 @@ def _start_the_clock(ctx: JudgingContext, entry: Entry) -> None:
         campaigns.start_clock(ctx.store.database, ctx.store.campaign, entry.at)
 
 
-FEATURE = Feature(handlers={Status: status.status}, after_entry=_start_the_clock)
+FEATURE = Feature(
+    handlers={Status: status.status},
+    tables={3: (mentions.TABLE,)},
+    after_entry=_start_the_clock,
+    after_post=mentions.note_mentions,
+)

@@ -25,6 +25,7 @@ class Wait(Struct, frozen=True):
     scene: int
     post: int  # that asked for it, or 0 if the seat may not read that
     players: list[Seat]  # who can answer it; if nobody, it is the GM's
+    is_mention: bool = False  # a post asks for it, and not the rules
 
     @property
     def due(self) -> datetime | None:
@@ -37,6 +38,10 @@ class Wait(Struct, frozen=True):
     @property
     def is_answered_on_the_forum(self) -> bool:
         return any(player.on_forum for player in self.players)
+
+    def absences(self, now: datetime) -> list[str]:
+        """A clause for each of its players who is away."""
+        return [f"{seat.person} is {seat.absence}" for seat in self.players if seat.away(now)]
 
     def is_asked_of(self, seat: Seat) -> bool:
         if not self.players:

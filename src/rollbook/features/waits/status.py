@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rollbook.core.report import Answer, waiting_on
 from rollbook.core.wording import ago, lasting, listed
-from rollbook.features.waits.awaited import waits
+from rollbook.features.waits.mentions import all_waits
 from rollbook.features.waits.model import Wait
 from rollbook.features.waits.verbs import Status
 from rollbook.referee.context import SeatContext
@@ -24,17 +24,18 @@ def status(ctx: SeatContext, command: Status) -> Answer:
     times = {scene.number: scene.time for scene in ctx.secrecy.scenes()}
     elsewhere: dict[int, list[str]] = {}  # who is awaited on other sheets, by scene
     awaited = []
-    for wait in waits(ctx):
+    for wait in all_waits(ctx):
         if only_scene and wait.scene != only_scene:
             continue
         ask = wait.move.ask
         if times[wait.scene] != ctx.store.apart:
             elsewhere.setdefault(wait.scene, []).extend(waiting_on([ask]))
             continue
-        since = f"since #{ask.since}, {ago((ctx.now - wait.since).total_seconds())}"
+        since = f"{_asked_by(wait)}, {ago((ctx.now - wait.since).total_seconds())}"
         if says_where:
             since = f"in {titles[wait.scene]}, {since}"
-        ctx.tell(replace(ask, what=f"{ask.what} ({since}{_time_left(ctx, wait)})"))
+        remarks = "; ".join([since + _time_left(ctx, wait), *wait.absences(ctx.now)])
+        ctx.tell(replace(ask, what=f"{ask.what} ({remarks})"))
         awaited.append(
             {
                 "who": ask.who,
@@ -64,6 +65,10 @@ def _under_way(ctx: SeatContext, only_scene: int | None) -> list[str]:
         if ctx.secrecy.is_in_on(ctx.store.log.entry(began)):
             lines.append(text)
     return lines
+
+
+def _asked_by(wait: Wait) -> str:
+    return f"since post {wait.post}" if wait.is_mention else f"since #{wait.move.since}"
 
 
 def _time_left(ctx: SeatContext, wait: Wait) -> str:

@@ -112,6 +112,8 @@ class Reader:
         """As much of a stored post as the seat may read. None if it may not know of the post."""
         if not self.reads_scene(post.scene):
             return None
+        if post.mentions:
+            post = replace(post, mentions=())
         is_author = post.seat == self.seat.number
         if not is_author:
             post = replace(post, request=None, digest="", refused="")

@@ -62,6 +62,7 @@ class Keyring:
 
     def __init__(self, lobby: Lobby, slug: str, cookie: str, badge: Badge) -> None:
         listed = tokens_in(cookie)
+        self.tokens = listed
         self._in_use = listed[0] if listed else None
         self.keys: list[Key] = []
         for token in dict.fromkeys([*listed, AS_HOST, AS_GROUP]):
@@ -83,9 +84,11 @@ class Keyring:
                 return key
         return None
 
-    def cookie(self, first: str = "", without: str = "") -> str:
-        """The cookie's value, with the token `first` put in use, or with `without` left out."""
+    def cookie(self, first: str = "", without: str = "", last: str = "") -> str:
+        """The cookie's value, with `first` put in use, `without` left out or `last` added."""
         tokens = [key.token for key in self.keys]
+        if last:
+            tokens = [*tokens[: _MOST_KEYS - 1], last]
         if first:
             # A GM's key is the last to be pushed out.
             gms = [key.token for key in self.keys if key.seat.is_gm]

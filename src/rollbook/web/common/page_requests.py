@@ -15,6 +15,7 @@ from litestar.utils.scope.state import ScopeState
 from rollbook.core.refusal import FileFault, Kind, Refusal, Unconfirmed
 from rollbook.core.value_kinds import ENTRY, Number
 from rollbook.core.wording import lasting
+from rollbook.features.farewells.finding import require_not_deleted
 from rollbook.referee.lobby import Lobby
 from rollbook.referee.own_dice import FacesWanted
 from rollbook.referee.seat import Seat
@@ -168,6 +169,7 @@ class PageRequest(SentValues):
     def key(self) -> Key:
         if key := self.keyring.key(self.value("_seat")):
             return key
+        require_not_deleted(self.lobby, self.keyring.tokens)
         raise Refusal(
             "forbidden",
             "You have no seat at this table. Open the link that your GM sent, or paste it on the "

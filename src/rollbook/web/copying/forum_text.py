@@ -6,7 +6,7 @@ from rollbook.core.report import Block, Fact, Line, Link, Report
 from rollbook.core.wording import listed
 from rollbook.features.copying.choices import copy_choice
 from rollbook.features.copying.marks import copyable
-from rollbook.features.waits.awaited import waits_of
+from rollbook.features.waits.mentions import all_waits_of
 from rollbook.features.waits.model import Wait
 from rollbook.referee.results import Result
 from rollbook.render import FORMATS
@@ -43,10 +43,13 @@ def nudge(visit: PageRequest, scene: int) -> Report:
     """All who are awaited there, with a row for each person."""
     public = visit.session.public
     moves: dict[str, list[str]] = {}
-    for wait in waits_of(public, scene):
+    absences: list[str] = []
+    for wait in all_waits_of(public, scene):
         people = listed((seat.person for seat in wait.players), "or") if wait.players else "The GM"
         moves.setdefault(people, []).append(_with_deadline(wait))
+        absences += wait.absences(public.now)
     rows: list[Block] = [Fact(people, "; ".join(own) + ".") for people, own in moves.items()]
+    rows += [Line(f"{absence}.") for absence in dict.fromkeys(absences)]
     rows = rows or [Line("Nobody is awaited.")]
     title = f"Whose move it is in {copyable(visit.session, scene).title}"
     return Report(title, (*rows, *_link(visit, "The scene", visit.scene_url(scene))))

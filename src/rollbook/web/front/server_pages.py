@@ -5,7 +5,9 @@ from urllib.parse import urlsplit
 from litestar import HttpMethod, MediaType, Response
 
 from rollbook.core.refusal import Refusal
+from rollbook.features.farewells.finding import require_not_deleted
 from rollbook.features.seats.finding import seat_held_by
+from rollbook.web.applications.applicants import page_of_applicant
 from rollbook.web.common.keyring import seat_cookie
 from rollbook.web.common.page_requests import Page, PageRequest, page
 from rollbook.web.front.pages import show_front, way_in
@@ -17,6 +19,9 @@ def join(visit: PageRequest) -> Page:
     token = visit.value("token")
     held = seat_held_by(visit.lobby, token)
     if held is None:
+        if waiting := page_of_applicant(visit, token):
+            return waiting
+        require_not_deleted(visit.lobby, [token])
         raise Refusal("forbidden", "That link no longer works. Ask your GM for a new one.")
     campaign, _ = held
     tokens = visit.keyring_at(campaign.slug).cookie(first=token)

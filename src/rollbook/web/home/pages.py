@@ -20,11 +20,14 @@ def _show(visit: PageRequest, refusal: Refusal | None = None) -> Page:
     # The scenes that wait for this seat come first, and otherwise those with the latest posts.
     summaries = sorted(summaries, key=_latest_post, reverse=True)
     summaries.sort(key=lambda summary: not _own_waits(visit.seat, summary))
+    pinned = [summary for summary in summaries if summary.scene.pinned]
+    pinned.sort(key=lambda summary: summary.scene.number)
     drafted = {draft.scene for draft in Composer(visit.session).unsent()}
     return visit.show(
         "home/home.html",
         refusal,
-        summaries=summaries,
+        pinned=pinned,
+        summaries=[summary for summary in summaries if not summary.scene.pinned],
         drafted=drafted,
         own_waits=partial(_own_waits, visit.seat),
         others_awaited=partial(_others_awaited, visit.seat),

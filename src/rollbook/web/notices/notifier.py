@@ -5,6 +5,8 @@ import logging
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
+from rollbook.features.farewells.finding import has_farewells, take_farewells
+from rollbook.features.farewells.storage import Farewell
 from rollbook.features.notices.finding import listeners_behind, listening
 from rollbook.features.notices.model import Notice
 from rollbook.features.notices.outbox import NoticeOutbox, Outcome, Parcel
@@ -22,6 +24,8 @@ log = logging.getLogger(__name__)
 
 
 def address_of(campaign: Campaign, notice: Notice) -> str:
+    if notice.page:
+        return f"/c/{campaign.slug}{notice.page}"
     scene = f"/c/{campaign.slug}/s/{notice.scene}"
     return f"{scene}#moves" if notice.key else scene
 
@@ -66,6 +70,24 @@ class Notifier:
         for campaign, seat in await self._site.read(listeners_behind):
             for parcel in await self._take(campaign, seat):
                 sending.create_task(self._send(campaign, seat, parcel))
+        if await self._site.read(has_farewells):
+            for farewell in await self._site.write(take_farewells):
+                sending.create_task(self._send_farewell(farewell))
+
+    async def _send_farewell(self, farewell: Farewell) -> None:
+        """It is tried once, so that nothing of the campaign has to be kept."""
+        title = f"Campaign deleted · {farewell.name}"
+        message = push.Message(title, "A GM deleted this campaign.", "/", digest(title))
+        with surviving_faults():
+            sender = await self._ready_sender()
+            await sender.send(farewell.device, message)
+
+    async def _ready_sender(self) -> push.Sender:
+        if self._sender is None:
+            key = await self._site.read(push.key_of)
+            # Another task may have made it meanwhile.
+            self._sender = self._sender or push.Sender(key, self._site.url)
+        return self._sender
 
     async def _take(self, campaign: Campaign, seat: int) -> list[Parcel]:
         is_looking = self._is_looking(campaign, seat)
@@ -84,15 +106,12 @@ class Notifier:
                 NoticeOutbox(session).settle(parcel, delivery)
 
         with surviving_faults():
-            if self._sender is None:
-                key = await self._site.read(push.key_of)
-                # Another task may have made it meanwhile.
-                self._sender = self._sender or push.Sender(key, self._site.url)
+            sender = await self._ready_sender()
             if parcel.notices:
                 message = message_of(campaign, parcel.notices)
             else:
                 message = _test_message(campaign)
-            delivery = await self._sender.send(parcel.device, message)
+            delivery = await sender.send(parcel.device, message)
             if delivery.outcome is not Outcome.SENT:
                 log.warning(
                     "A notice for seat %d of %r failed: %s %s.",

@@ -8,6 +8,7 @@ from litestar.utils.scope.state import ScopeState
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Report
 from rollbook.core.wording import lasting
+from rollbook.features.farewells.finding import require_not_deleted
 from rollbook.features.notices.finding import reader_of
 from rollbook.features.notices.model import Device
 from rollbook.features.notices.outbox import NoticeOutbox, id_of
@@ -101,6 +102,7 @@ def renew(visit: PageRequest) -> Page:
 def feed(visit: PageRequest) -> Page:
     session = reader_of(visit.lobby, visit.value("token"))
     if session is None:
+        require_not_deleted(visit.lobby, [visit.value("token")])
         raise Refusal("unknown", "That feed has ended. Get another under Notices.")
     atom = TEMPLATES.get_template("notices/feed.xml").render(
         session=session,

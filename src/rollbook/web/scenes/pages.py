@@ -19,6 +19,7 @@ from rollbook.features.reading.view import ReadingView
 from rollbook.features.seats.forum_dice import forum_rollers
 from rollbook.features.sheets.view import SheetView
 from rollbook.features.waits.awaited import waits_of
+from rollbook.features.waits.mentions import all_waits_of
 from rollbook.referee.jobs import Job
 from rollbook.web.common.job_pages import PageCalls, page_with_jobs
 from rollbook.web.common.page_requests import Page, PageRequest, page, rendered
@@ -54,7 +55,7 @@ def show_scene(
             panel = panel_of(visit, draft)
         except Refusal as cause:
             refusal = cause
-    waits = waits_of(session, scene.number)
+    waits = all_waits_of(session, scene.number)
     mine = [wait for wait in waits if wait.falls_to(visit.seat)]
     rollers = forum_rollers(session)
     gms_own = [

@@ -1,0 +1,1 @@
+"""Applying for a seat by a link, and the GM's answer."""

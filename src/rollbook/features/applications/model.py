@@ -1,0 +1,21 @@
+"""An application for a seat."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+MOST_WAITING = 30
+LONGEST_SHEET = 10_000  # characters
+LONGEST_REASON = 500
+
+
+class Application(Struct, frozen=True, omit_defaults=True):
+    """It is kept as it was typed, and dropped when it becomes a seat."""
+
+    id: str  # never given twice, so that a late answer cannot reach another applicant
+    at: datetime
+    person: str
+    character: str
+    sheet: str
+    declined: bool = False
+    reason: str = ""

@@ -1,0 +1,1 @@
+"""Telling people that their campaign was deleted."""

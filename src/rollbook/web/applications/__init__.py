@@ -1,0 +1,1 @@
+"""The pages for applicants, and for the GM who answers them."""
