@@ -43,6 +43,11 @@ class ActionLines:
         """Return how many dice a player rolls for a command, now or when it is resolved."""
         return 1 if isinstance(command, Rolling) else 0
 
+    def faces_to_teach(self, move: Move, sheet: Any) -> int:
+        """Return how many blanks for faces a move's line has. `sheet` is as for `write`."""
+        assert move.answer is not None
+        return self.faces(move.answer)
+
 
 def clauses(words: str) -> list[str]:
     """Split a plain form at each comma, semicolon or full stop that ends a word."""

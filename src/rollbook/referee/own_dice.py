@@ -7,7 +7,7 @@ from rollbook.core.command import Rolling
 from rollbook.core.refusal import Refusal, Unconfirmed
 from rollbook.core.wording import listed
 from rollbook.referee.playing import CommandSequence, Played
-from rollbook.referee.trial_dice import TrialDice
+from rollbook.referee.trial_dice import varied_dice
 from rollbook.store.database import Database
 
 
@@ -20,11 +20,17 @@ class FacesWanted(Unconfirmed):
 def require_faces(database: Database, sequence: CommandSequence, own_dice: Collection[str]) -> None:
     """Refuse if the commands would have Rollbook roll for any of these characters.
 
-    They are tried on made-up dice, so that the question drops no real roll.
+    They are tried on made-up dice, so that the question drops no real roll. It takes several
+    trials, since only some outcomes may set off a die.
     """
-    tried: list[Played] = []
-    with database.rehearsal(), suppress(Refusal):  # playing it in earnest explains a refusal
-        tried = sequence.play(TrialDice(level=None, seed=0)).played
+    for dice in varied_dice():
+        tried: list[Played] = []
+        with database.rehearsal(), suppress(Refusal):  # playing it in earnest explains a refusal
+            tried = sequence.play(dice).played
+        _require_none_rolled(tried, own_dice)
+
+
+def _require_none_rolled(tried: list[Played], own_dice: Collection[str]) -> None:
     names: list[str] = []
     hints = []
     for played in tried:

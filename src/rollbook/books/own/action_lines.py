@@ -2,21 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from rollbook.books.own.game import Game
 from rollbook.books.own.records import Sheet
-from rollbook.books.own.rules.declaring import scopes_of
+from rollbook.books.own.rules.dice_count import DiceCount, count_dice
 from rollbook.books.own.rules.file import Option
-from rollbook.books.own.rules.moves import play_in
-from rollbook.books.own.rules.standing import Party, Play, Standing
 from rollbook.books.own.verbs.classes import key_for
 from rollbook.books.own.verbs.moves import MakeMove, Respond, has_a_part_for_targets
 from rollbook.kit import ActionLines, Command, Move, Refusal, clauses, exactly, fitting, fold, quote
 
 _LEAD = re.compile(r"(?i)(?:at|on|to|against|vs\.?) ")
-_SHARES = (0, 0.5, 0.9)  # of each die's sides, for finding the dice of several outcomes
 
 
 class OwnLines(ActionLines):
@@ -94,35 +91,37 @@ class OwnLines(ActionLines):
     def faces(self, command: Command) -> int:
         """How many dice someone with the usual sheet rolls, with those of the usual effects."""
         if isinstance(command, Respond):
-            counts = Counter(theirs for _, theirs in self._dice.values() if theirs)
-            return counts.most_common(1)[0][0] if counts else 0
+            return _for_an_answer(self._usual_dice.values())
         if isinstance(command, MakeMove):
-            return self._dice[command.verb()][0]
+            return self._for_a_move(command.verb(), self._usual_dice[command.verb()])
         return super().faces(command)
 
-    @cached_property
-    def _dice(self) -> dict[str, tuple[int, int]]:
-        """By verb, how many dice the actor rolls, and how many a target does."""
-        return {
-            verb: max(self._count(verb, share) for share in _SHARES) for verb in self._game.moves
-        }
-
-    def _count(self, verb: str, share: float) -> tuple[int, int]:
+    def faces_to_teach(self, move: Move, sheet: Sheet | None) -> int:
+        """A stat may say how many dice are rolled."""
         rules = self._game.rules
-        rolled: list[tuple[str, str]] = []
+        if sheet and isinstance(move.answer, Respond):
+            return _for_an_answer(
+                count_dice(rules, verb, target=sheet.standing) for verb in self._game.moves
+            )
+        if sheet and isinstance(move.answer, MakeMove):
+            verb = move.answer.verb()
+            return self._for_a_move(verb, count_dice(rules, verb, actor=sheet.standing))
+        return super().faces_to_teach(move, sheet)
 
-        def source(sides: int, purpose: str, who: str, lowest: int) -> int:
-            rolled.append((who, purpose))
-            return max(1, int(sides * share))
+    @cached_property
+    def _usual_dice(self) -> dict[str, DiceCount]:
+        return {verb: count_dice(self._game.rules, verb) for verb in self._game.moves}
 
-        targets = (Party(Standing("target")),) if rules.moves[verb].needs_target else ()
-        play = Play(verb, Party(Standing("actor")), targets)
-        play_in(scopes_of(rules, play), rules, play, source)
-        theirs = rolled.count(("target", "against"))
-        if has_a_part_for_targets(rules, verb):
-            opening = {line.name for line in rules.moves[verb].roll.first}
-            return sum(purpose in opening for _, purpose in rolled), theirs
-        return len(rolled), theirs
+    def _for_a_move(self, verb: str, count: DiceCount) -> int:
+        if has_a_part_for_targets(self._game.rules, verb):
+            return count.opening + count.later
+        return sum(count)
+
+
+def _for_an_answer(counts: Iterable[DiceCount]) -> int:
+    """The number of dice that the targets of most moves roll."""
+    times = Counter(count.against for count in counts if count.against)
+    return times.most_common(1)[0][0] if times else 0
 
 
 def _options(game: Game, verb: str) -> list[tuple[str, Option]]:

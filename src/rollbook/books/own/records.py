@@ -118,6 +118,7 @@ class Challenge(Record):
     reason: str = ""
     secret: bool = False
     dice: tuple[Die, ...] = ()  # the actor's
+    later_faces: tuple[int, ...] = ()  # which the actor entered for what comes of it, as damage
     takes_turn: bool = True
     fight: int | None = None  # the one that its actor is in
     responses: tuple[Response, ...] = ()

@@ -10,6 +10,7 @@ from rollbook.books.own.play.outcomes import land, title_of
 from rollbook.books.own.play.plays import Attempt, actor_party, target_party
 from rollbook.books.own.play.telling import announce, include, label_of, tell_opening
 from rollbook.books.own.records import Challenge, Declared, Response, Sheet
+from rollbook.books.own.rules.dice_count import count_dice
 from rollbook.books.own.rules.moves import play_move
 from rollbook.books.own.rules.requirements import require_playable
 from rollbook.books.own.rules.results import Opening, Step
@@ -38,6 +39,7 @@ def issue(
         reason=command.reason,
         secret=command.secret,
         dice=tuple(ctx.dice.used),
+        later_faces=_later_faces(ctx, attempt),
         takes_turn=takes_turn,
         fight=actor.fight,
         responses=tuple(Response(target.name) for target in attempt.targets if not target.is_up),
@@ -48,6 +50,14 @@ def issue(
     tell_opening(ctx, Step("move", challenge.verb, actor.name, names[0], totals=opening.totals))
     include(ctx, names)
     ctx.result = {"move": challenge.verb, "roll": opening.roll}
+
+
+def _later_faces(ctx: CommandContext, attempt: Attempt) -> tuple[int, ...]:
+    """On a forum, damage is rolled along with the blow, before the target has answered."""
+    if not (ctx.dice.has_more and ctx.forum_dice()):
+        return ()
+    count = count_dice(attempt.rules, attempt.play.verb, attempt.actor.standing)
+    return tuple(ctx.dice.set_aside()) if count.later else ()
 
 
 def asked(challenge: Challenge, name: str) -> Move:
@@ -146,7 +156,7 @@ def _roll_against(ctx: CommandContext, challenge: Challenge, response: Response)
 
 def _resolve(game: Game, ctx: CommandContext, challenge: Challenge) -> None:
     parties = _parties(ctx, challenge)
-    dice = AnsweredDice(ctx, challenge.verb, parties, challenge.responses)
+    dice = AnsweredDice(ctx, challenge, parties)
     played = play_move(game.rules, _play_of(ctx, challenge, []), dice, _opening(challenge))
     fights.close_challenge(ctx, challenge)
     ctx.title = title_of(challenge.actor, challenge.verb, challenge.targets)

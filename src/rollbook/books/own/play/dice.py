@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rollbook.books.own.formulas.rolling import Source
 from rollbook.books.own.play.crossings import crosses
-from rollbook.books.own.records import Response, Sheet
+from rollbook.books.own.records import Challenge, Sheet
 from rollbook.kit import CommandContext
 
 
@@ -66,16 +66,22 @@ class MoveDice:
 class AnsweredDice(MoveDice):
     """The rest of a move's dice, once its targets have rolled theirs."""
 
-    def __init__(
-        self, ctx: CommandContext, verb: str, parties: Sequence[Sheet], given: Sequence[Response]
-    ) -> None:
-        super().__init__(ctx, verb, parties)
-        self._given = {response.name: deque(response.dice) for response in given}
+    def __init__(self, ctx: CommandContext, challenge: Challenge, parties: Sequence[Sheet]) -> None:
+        super().__init__(ctx, challenge.verb, parties)
+        self._given = {response.name: deque(response.dice) for response in challenge.responses}
+        self._later_faces = deque(challenge.later_faces)
 
     def __call__(self, sides: int, purpose: str, who: str, lowest: int) -> int:
         given = self._given.get(who)
         if purpose == "against" and given and given[0].sides == sides:
             return given.popleft().face
+        if purpose != "against" and who == self._actor.name and self._later_faces:
+            face = self._later_faces.popleft()
+            # A face that the die lacks must not keep the target from answering.
+            if lowest <= face < lowest + sides:
+                with self._ctx.dice.entering([face]):
+                    owner = self._owner(purpose, who)
+                    return self._ctx.dice.roll(sides, purpose, owner, lowest=lowest).face
         return super().__call__(sides, purpose, who, lowest)
 
     def _may_be_entered(self, owner: str) -> bool:

@@ -1,0 +1,80 @@
+"""Under a group's own rules, members roll all their dice on the forum, and are told how many."""
+
+import pytest
+
+from rollbook.features.catching_up import pasting
+from rollbook.referee.own_dice import FacesWanted
+from rollbook.referee.submission import Submission
+from tests.books.own.campaigns import campaign
+
+RULES = """[stats]
+Brawn = 2
+[pools.HP]
+full = 20
+out = 0
+[moves.attack]
+roll = "d20"
+against = "d20"
+outcomes = [{ name = "Hit", when = "margin > 0", target_loses = { HP = "d8" } }, { name = "Miss" }]
+[moves.shove]
+roll = "d20"
+against = "d20"
+outcomes = [{ name = "Down", when = "margin > 0", target_loses = { HP = 1 } }, { name = "Up" }]
+"""
+GUILD = [
+    "table forum-dice=yes",
+    "add Kira Brawn=5",
+    "add Tam",
+    "add Guard",
+    "invite starlit role=player plays=Kira link=no",
+    "invite pewpew role=player plays=Tam link=no",
+]
+
+
+def paste(game, page):
+    return [row.state for row in pasting.play(game.session(), 1, page).rows]
+
+
+def send(game, line):
+    session = game.session()
+    session.send(Submission([session.parse(line)], own_dice=frozenset({"Kira", "Tam"})))
+
+
+@pytest.mark.parametrize(("answer", "left"), [(3, 15), (19, 20)])
+def test_an_attackers_damage_waits_with_the_blow(answer, left):
+    with campaign(RULES, *GUILD) as game:
+        game.runtime.dice = None
+        page = f"Kira: attack Tam, rolled 12, 5\nTam: respond, rolled {answer}"
+        assert paste(game, page) == ["entered", "entered"]
+        assert game.sheet("Tam")["pools"]["HP"] == left
+
+
+def test_an_amended_answer_keeps_the_damage():
+    with campaign(RULES, *GUILD) as game:
+        paste(game, "Kira: attack Tam, rolled 12, 5\nTam: respond, rolled 3")
+        game.run("amend bonus=+1")
+        assert game.sheet("Tam")["pools"]["HP"] == 15
+
+
+@pytest.mark.parametrize("faces", ["12", "12, 9"])
+def test_damage_that_is_missing_or_no_face_is_not_rolled_unasked(faces):
+    with campaign(RULES, *GUILD) as game:
+        page = f"Kira: attack Tam, rolled {faces}\nTam: respond, rolled 3"
+        assert paste(game, page) == ["entered", "unsure"]
+
+
+def test_a_move_with_no_later_dice_takes_no_spare_face():
+    with campaign(RULES, *GUILD) as game:
+        assert paste(game, "Kira: shove Tam, rolled 12, 5") == ["unsure"]
+
+
+def test_a_die_that_only_some_outcomes_set_off_is_asked_about():
+    with campaign(RULES, *GUILD) as game:
+        paste(game, "Kira: attack Guard, rolled 2")
+        with pytest.raises(FacesWanted, match="Kira"):
+            send(game, "respond Guard")
+
+
+def test_a_members_free_roll_is_asked_about():
+    with campaign(RULES, *GUILD) as game, pytest.raises(FacesWanted, match="Kira"):
+        send(game, "roll 2d6 as=Kira")
