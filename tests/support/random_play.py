@@ -64,7 +64,7 @@ def force_line(rng):
         f"{maybe('arms=force cost=2', 'arms=unarmed')} {maybe('deal=health', 'deal=ask')} "
         f"{maybe('give-up=attack', 'give-up=defense', 'give-up=both')} {maybe('less=2')} "
         f"{maybe('bonus=defense')} {maybe(f'target={b}')} {maybe('dice=19,3', 'secret=yes')} "
-        f"{maybe('until=hit')}"
+        f"{maybe('until=hit', 'until=hurt', 'until=hurt')}"
     )
     rule = one(
         "past-25=cap", "attunement-hit=gain", "dire-stamina=3", "given-up-attack=hurts",
@@ -80,7 +80,10 @@ def force_line(rng):
         f"fight {a},{c} vs {b}",
         f"join {a} with={b}",
         f"advance {a} {maybe('until=hit')}",
-        one(f"declare {a},{c} {maybe('until=hit')}", f"set {a},{c} attack=str defense=str"),
+        one(
+            f"declare {a},{c} {maybe('until=hit', 'until=hurt')}",
+            f"set {a},{c} attack=str defense=str",
+        ),
         one(f"leave {a}", f"stop {a}", f"waive {a}", f"rule {rule}", "roll 2d6"),
         f"check {a} str dc={rng.randint(5, 28)} "
         + maybe("lifting=yes", f"carrying={b}", "extra=yes"),
@@ -111,6 +114,7 @@ def crusade_cast(rng):
 def crusade_line(rng):
     a, b, c = rng.sample(NAMES, 3)
     effort = "dex+shoot " + rng.choice(["", "vs=easy", "plus=Dark,Rain", "minus=Short", "dice=1"])
+    sources = rng.choice(["", "plus=shoot minus=none", "plus=none minus=shoot,Short"])
     return rng.choice(
         [
             f"check {a} {effort} {rng.choice(['', '', 'recover=yes', 'secret=yes'])}",
@@ -120,7 +124,7 @@ def crusade_line(rng):
             upkeep_line(rng, "dex", "shoot"),
             f"adjust {one_or_more(rng)} dex={rng.choice(['+1', '-1'])}",
             rng.choice([f"contest {a} dex against={b},{c}", f"resist {a} {effort} against={b}"]),
-            *[task_line(rng, f"vs=easy needs={rng.randint(0, 6)}")] * 2,
+            *[task_line(rng, f"vs=easy needs={rng.randint(0, 6)} {sources}")] * 2,
             f"mishap {a} {rng.choice(['hamper', f'bonus to={b}', f'double to={b}'])}",
             rng.choice([f"recover {a}", f"stop {a}", f"set {a} shoot={rng.choice(['4', 'none'])}"]),
             rng.choice(["rule mishap-fails=yes", "rule contest-synergy=difference", "roll d6"]),

@@ -69,7 +69,7 @@ def test_a_move_is_headed_with_its_character_and_advancing_says_what_it_picks(se
 def test_synergy_is_told_as_a_count_and_as_a_bonus(served):
     served.terminal("new Vera rules=crusade", "add Sofia dex=5 shoot=4")
     told = served.guest("Cy role=gm").api("check Sofia dex+shoot plus=Calm").text
-    assert "sources of synergy come to +1: +Calm. That adds 2 to the roll." in told
+    assert "sources of synergy come to +1: +Calm (claimed). That adds 2 to the roll." in told
 
 
 def test_cancelling_a_sealed_order_is_told_only_to_its_player(served, table):

@@ -11,6 +11,7 @@ from rollbook.books.crusade import (
     offers,
     sample,
     sheets,
+    sources,
 )
 from rollbook.books.crusade.house import House
 from rollbook.books.crusade.records import Sheet
@@ -35,7 +36,6 @@ from rollbook.kit import (
     handle_call,
     handle_set,
     handle_sheet,
-    handle_task,
     listed,
 )
 
@@ -75,13 +75,18 @@ def _awaited(ctx: CommandContext, cast: list[Sheet]) -> list[Move]:
     return contests.unresisted(ctx, cast) + called_rolls(ctx, Task, cast) + mishaps.unsettled(cast)
 
 
+def _named_sources(roll: Data, key: str) -> tuple[str, ...]:
+    """The sources that an amendment can take away, which a task's own are not."""
+    return tuple(source for source in roll[key] if source not in roll.get("from_task", ()))
+
+
 def _sides(command: Command, result: Data) -> dict[str, Side]:
     """Each roller's side of an entry, by name. A plain check has one side, with no name."""
     opener = commands.Contest if "sides" in result else None
     sides = {}
     for name, roll in result.get("sides", {"": result}).items():
         if "plus" in roll:
-            synergy = {"plus": tuple(roll["plus"]), "minus": tuple(roll["minus"])}
+            synergy = {key: _named_sources(roll, key) for key in ("plus", "minus")}
             sides[name] = Side(type(command), synergy, {}, opener)
     return sides
 
@@ -95,7 +100,7 @@ BOOK = Book(
         commands.Set: handle_set,
         ShowSheet: handle_sheet,
         commands.Check: checks.check,
-        commands.SetTask: handle_task,
+        commands.SetTask: sources.set_task,
         Call: handle_call,
         commands.Contest: contests.contest,
         commands.Resist: contests.resist,

@@ -21,12 +21,13 @@ def check(ctx: CommandContext, command: Check) -> None:
     outcome = make_roll(ctx, effort, die, rules.synergy_bonus(effort.net))
     vp = rules.after_negative_synergy(outcome.vp, effort.net)
     if outcome.success:
-        lost = f" ({outcome.vp} before negative synergy)" if vp < outcome.vp else ""
+        tells_of_loss = vp < outcome.vp and not sheet.hidden
+        lost = f" ({outcome.vp} before negative synergy)" if tells_of_loss else ""
         ctx.announce(f"Success by {outcome.margin}: {counted(vp, 'Victory Point')}{lost}.", "good")
         if command.recover:
             shake_off(ctx, sheet)
     else:
         ctx.announce(f"Failure by {-outcome.margin}." if outcome.margin < 0 else "Failure.", "bad")
-    ctx.result = asdict(outcome) | {"vp": vp} | effort.synergy()
+    ctx.result = asdict(outcome) | {"vp": vp} | effort.synergy_data()
     if task := effort.task:
         end_attempt(ctx, task, sheet, effort.goal, task.score(vp) if outcome.success else "open")

@@ -163,9 +163,19 @@ class Check(Attempt, frozen=True):
 class SetTask(TaskCommand, frozen=True, tag="task"):
     """Set an obstacle and its Difficulty, or change one. Victory Points may add up to end it."""
 
-    examples = ("task Archive using=wits+lore vs=moderate needs=5", "task Archive state=open")
-    menu = Menu("Set a task", "Save the task", ("using", "vs", "needs", "each", "hidden"))
+    examples = (
+        "task Archive using=wits+lore vs=moderate needs=5",
+        "task Chasm using=str+athletics plus=Tall,Acrobatics minus=Short",
+        "task Archive state=open",
+    )
+    menu = Menu("Set a task", "Save the task", ("using", *_SYNERGY, "needs", "each", "hidden"))
     vs: str | None = DIFFICULTY
+    plus: tuple[str, ...] | None = option(
+        LABELS, "skills, blessings and curses that help whoever has them", label="What helps"
+    )
+    minus: tuple[str, ...] | None = option(
+        LABELS, "those that hinder whoever has them", label="What hinders"
+    )
     needs: int | None = option(
         AMOUNT, "everyone's add up; with 0, any success will do", label="Victory Points needed"
     )

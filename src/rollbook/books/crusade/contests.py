@@ -107,7 +107,7 @@ def _report(
         "net_vp": verdict.net_vp,
         "tie": verdict.tie,
         "sides": {
-            side.sheet.name: asdict(outcome) | side.synergy()
+            side.sheet.name: asdict(outcome) | side.synergy_data()
             for side, outcome in zip(sides, outcomes, strict=True)
         },
     }

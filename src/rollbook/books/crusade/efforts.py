@@ -4,31 +4,27 @@ from collections.abc import Iterable
 from functools import partial
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from rollbook.books.crusade import rules
 from rollbook.books.crusade.commands import Check, Contest, Resist
 from rollbook.books.crusade.house import House
 from rollbook.books.crusade.records import Sheet
+from rollbook.books.crusade.sources import Synergy, synergy_of
 from rollbook.books.crusade.task import Task
 from rollbook.kit import (
     CommandContext,
+    Data,
     Die,
     Refusal,
     Sum,
     Term,
-    by_whole_words,
-    distinct,
-    exactly,
     modifier,
     open_task,
     read_sum,
-    rejoined,
     require_whole_sum,
-    stats_named,
     task_sum,
     total_of,
-    traits_meant,
 )
 
 
@@ -36,15 +32,13 @@ class Effort(Struct, frozen=True):
     sheet: Sheet
     goal: Sum
     vs: str
-    plus: list[str]
-    minus: list[str]
+    synergy: Synergy
     house: House
     task: Task | None = None
 
     @property
     def net(self) -> int:
-        """Net synergy: the positive sources less the negative ones."""
-        return len(self.plus) - len(self.minus)
+        return self.synergy.net
 
     @property
     def difficulty(self) -> str:
@@ -65,28 +59,8 @@ class Effort(Struct, frozen=True):
         mishap_fails = self.house.mishap_fails
         return [rules.judge(face, goal, difficulty, doubled, mishap_fails) for face in faces]
 
-    def synergy(self) -> dict[str, object]:
-        return {
-            "synergy": self.net,
-            "plus": self.plus,
-            "minus": self.minus,
-            "advice": self.advice(),
-        }
-
-    def advice(self) -> list[str]:
-        """A note for each skill that is too low to give synergy by the book's guideline."""
-        traits = self.sheet.traits
-        # A sheet does not say which traits are skills, so any in the goal could be the main one.
-        main_skill = min((traits.get(name, 0) for name in self.goal.traits), default=None)
-        notes = []
-        for skill in self.plus:
-            needed = rules.synergy_threshold(main_skill, skill)
-            if skill in traits and traits[skill] < needed:
-                notes.append(
-                    f"{skill} {traits[skill]} is below the {needed} that synergy would ask even "
-                    "for a clear link. It counts unless the GM amends it."
-                )
-        return notes
+    def synergy_data(self) -> Data:
+        return {"synergy": self.net} | asdict(self.synergy)
 
 
 def effort_of(ctx: CommandContext, command: Check | Contest | Resist) -> Effort:
@@ -103,14 +77,9 @@ def effort_of(ctx: CommandContext, command: Check | Contest | Resist) -> Effort:
     else:
         assert task is not None
         goal = task_sum(task, sheet)
-    plus = _sources(sheet, command.plus)
-    minus = _sources(sheet, command.minus)
-    for source in plus + minus:
-        meant = traits_meant(source, sheet) if stats_named(source, sheet.stats) else [source]
-        if set(meant) & set(goal.traits):
-            raise Refusal("illegal", f"{source} is in the goal, so it cannot also give synergy.")
+    synergy = synergy_of(sheet, goal, command, task)
     vs = task.vs if task else command.vs or rules.USUAL_DIFFICULTY
-    return Effort(sheet, goal, vs, plus, minus, ctx.rules(House), task)
+    return Effort(sheet, goal, vs, synergy, ctx.rules(House), task)
 
 
 def _task_of(ctx: CommandContext, command: Check) -> Task | None:
@@ -119,13 +88,6 @@ def _task_of(ctx: CommandContext, command: Check) -> Task | None:
         cause = f"The GM has set the Difficulty of {task.title}."
         raise Refusal("malformed", cause, task.roll(command.name).hint())
     return task
-
-
-def _sources(sheet: Sheet, typed: tuple[str, ...]) -> list[str]:
-    """The typed sources, spelt as on the sheet where they fit just one name. Any label will do."""
-    known = distinct(sheet.vocabulary())
-    labels = rejoined(typed, lambda run: exactly(run, known) is not None)
-    return distinct(by_whole_words(label, known) for label in labels)
 
 
 def make_roll(ctx: CommandContext, effort: Effort, die: Die, synergy_bonus: int) -> rules.Outcome:
@@ -150,10 +112,10 @@ def make_roll(ctx: CommandContext, effort: Effort, die: Die, synergy_bonus: int)
 
 def tell_synergy(ctx: CommandContext, effort: Effort, bonus: int = 0) -> None:
     name = effort.sheet.name
-    sources = [f"+{label}" for label in effort.plus] + [f"-{label}" for label in effort.minus]
-    if sources:
-        count = f"{name}'s sources of synergy come to {effort.net:+}: {', '.join(sources)}."
+    if sources := effort.synergy.in_words():
+        count = f"{name}'s sources of synergy come to {effort.net:+}: {sources}."
         worth = f" That adds {bonus} to the roll." if bonus else ""
-        ctx.say(count + worth, "aside", name)
-    for note in effort.advice():
+        # An aside would be left out where a result is told in one line.
+        ctx.say(count + worth, "plain" if effort.synergy.claimed else "aside", name)
+    for note in effort.synergy.advice:
         ctx.say(note, "aside", name)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from rollbook.books.crusade import rules
 from rollbook.books.crusade.commands import Check, Contest, Resist
 from rollbook.books.crusade.contests import bonus_against, contest_to_resist
-from rollbook.books.crusade.efforts import Effort, effort_of
+from rollbook.books.crusade.efforts import Effort, effort_of, tell_synergy
 from rollbook.kit import (
     D20,
     Chances,
@@ -63,8 +63,7 @@ def check(ctx: CommandContext, command: Check | Contest) -> None:
     ctx.tell(bar("failure", chances[None]))
     ctx.tell(*(bar(f"success with {counted(vp, 'VP')}", chances[vp]) for vp in points))
     ctx.say(f"The chance that {name} succeeds: {likelihood(1 - chances[None])}.")
-    for note in effort.advice():
-        ctx.say(note, "aside")
+    tell_synergy(ctx, effort)
     if isinstance(command, Contest):
         ctx.say(
             f"That is {name}'s roll alone.",
@@ -74,7 +73,8 @@ def check(ctx: CommandContext, command: Check | Contest) -> None:
     ctx.result = {
         "success": exact(1 - chances[None]),
         "vp": {str(vp): exact(chances[vp]) for vp in points},
-        "advice": effort.advice(),
+        "claimed": effort.synergy.claimed,
+        "advice": effort.synergy.advice,
     }
 
 
@@ -88,6 +88,7 @@ def resist(ctx: CommandContext, command: Resist) -> None:
     for side, other in ((active, defender), (defender, active)):
         terms = side.terms(bonus_against(side, other))
         ctx.show_modifiers(side.sheet.name, terms, side.difficulty)
+        tell_synergy(ctx, side)
     wins = {
         challenge.name: chances.that(lambda verdict: 0 in verdict.winners),
         command.name: chances.that(lambda verdict: 1 in verdict.winners),

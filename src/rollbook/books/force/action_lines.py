@@ -26,6 +26,7 @@ _RESTING = ("rest", "rests")
 _FIRST_WORD = re.compile(r"(\w*):? ?(.*)")
 _BEFORE_DEFENSE = re.compile(r"(?<!\bup)(?<!\bbonus) (?:and |[/|] )?(?=defen(?:se|ce|ds?)\b)", re.I)
 _OPTION = re.compile(r"(target|arms|cost|deal|give[ -]up|bonus|until|less|maim):? (.+)", re.I)
+_UNTIL = re.compile(r"(?:^| )until:? (?:(?:a )?(hit)|(?:I am |I['’]m )?(hurt))$", re.I)
 _AGAINST = re.compile(r"(?:^| )(?:vs\.?|against|at|on) ", re.I)
 _WITH = re.compile(r"(?:^| )with ", re.I)
 
@@ -38,6 +39,7 @@ class Lines(ActionLines):
             "With a target",
             "attack NAME with Strength + Ataru, defense Strength, rolled 4, 12",
         ),
+        ("A standing order", "attack NAME with Strength + Ataru until hurt, deal stamina"),
         ("After a hit", "deal stamina"),
         ("A check", "check Intelligence + Slicing vs 15, rolled 8"),
         ("Meditation", "meditate, rolled 14"),
@@ -94,6 +96,11 @@ def _declaration(words: str, names: Collection[str]) -> str:
     options = []
     parts = [part for clause in clauses(words) for part in _BEFORE_DEFENSE.split(clause)]
     for part in parts:
+        if until := _UNTIL.search(part):
+            options.append(f"until={until[1] or until[2]}")
+            part = part[: until.start()]
+            if not part:
+                continue
         first, rest = _opening(part)
         if "=" in part and not _is_a_roll(first, rest):
             options.append(part)

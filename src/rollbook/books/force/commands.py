@@ -367,6 +367,7 @@ class Declare(Rolling, frozen=True):
         "declare Vorn attack=will+lightning arms=force cost=3 target=Tam",
         "declare Kira give-up=attack",
         "declare Kira until=hit",
+        "declare Kira target=Vorn until=hurt deal=health",
         "declare Kira,Tam target=Vorn",
     )
     menu = Menu(
@@ -400,8 +401,9 @@ class Declare(Rolling, frozen=True):
         blank="as usual",
     )
     until: str | None = option(
-        Choice("hit"),
-        "a standing order: repeat this until anyone hits",
+        Choice("hit", "hurt"),
+        "a standing order: repeat this until anyone hits, or until this fighter is hurt "
+        "or their target falls",
         label="Repeat until",
         blank="this round only",
     )

@@ -22,8 +22,18 @@ class Declaration(Struct, frozen=True, omit_defaults=True):
 
     @property
     def stands(self) -> bool:
-        """Whether it is a standing order, which repeats until someone hits."""
+        """Whether it is a standing order, which repeats until something ends it."""
         return isinstance(self.order, Declare) and self.order.until is not None
+
+    @property
+    def lasts(self) -> bool:
+        """Whether it stands until its fighter is hurt or its target falls, whoever else is hit."""
+        return isinstance(self.order, Declare) and self.order.until == "hurt"
+
+    @property
+    def asks_about_hits(self) -> bool:
+        """Whether a fighter with no `deal` tactic is asked. A lasting order must say so itself."""
+        return not self.lasts or (isinstance(self.order, Declare) and self.order.deal == "ask")
 
     def again(self) -> "Declaration":
         """The same standing order, for the next round."""
@@ -73,18 +83,42 @@ class Fight(Record):
     def has_standing_orders(self) -> bool:
         return any(each.stands for each in self.declarations.values())
 
-    def end_standing_orders(self) -> None:
-        """Stop every standing order. One given in this round stays as this round's declaration."""
-        self.declarations = {
-            name: each.once() for name, each in self.declarations.items() if not each.repeated
-        }
+    def end_order(self, name: str) -> None:
+        """Stop a fighter's standing order. One given in this round stays as its declaration."""
+        declaration = self.declarations.get(name)
+        if declaration is None:
+            return
+        if declaration.repeated:
+            del self.declarations[name]
+        else:
+            self.declarations[name] = declaration.once()
+
+    def end_every_order(self) -> None:
+        for name in list(self.declarations):
+            self.end_order(name)
+
+    def end_orders_until_a_hit(self) -> None:
+        for name, declaration in list(self.declarations.items()):
+            if not declaration.lasts:
+                self.end_order(name)
+
+    def _target_of(self, name: str) -> str | None:
+        """Whom a fighter has declared against, or else whom they last attacked."""
+        declaration = self.declarations.get(name)
+        if declaration and isinstance(declaration.order, Declare) and declaration.order.target:
+            return declaration.order.target
+        return self.targets.get(name)
 
     def add(self, name: str, ally: str) -> None:
-        self.end_standing_orders()
+        self.end_orders_until_a_hit()
         self.side_of(ally).append(name)
 
     def remove(self, name: str) -> None:
-        self.end_standing_orders()
+        self.end_orders_until_a_hit()
+        for attacker in self.enemies_of(name):
+            if self._target_of(attacker) == name:
+                self.end_order(attacker)
+        self.end_order(name)
         self.side_of(name).remove(name)
         # Dice that are known stand for the round, or leaving and joining again would reroll them.
         if name in self.declarations and not self.declarations[name].dice:

@@ -11,6 +11,7 @@ from rollbook.books.force.play.checks import attempt_of
 from rollbook.books.force.play.fights import opponents
 from rollbook.books.force.play.pacing import Timed
 from rollbook.books.force.play.stances import ACTIONS, applied, withheld_by_tactics
+from rollbook.books.force.play.wording import unasked
 from rollbook.books.force.rules.body import FALLEN
 from rollbook.books.force.rules.checks import CATASTROPHE, outcome_of
 from rollbook.books.force.sheet import Sheet
@@ -44,7 +45,8 @@ def declaring(ctx: CommandContext, sheet: Sheet) -> Prefill:
         order = made.order
         is_unshown = False
         starts = {slot.key: getattr(order, slot.field) for slot in slots(Declare)}
-        starts |= asdict(applied(sheet, order, made.tactics))
+        tactics = applied(sheet, order, made.tactics)
+        starts |= asdict(tactics if made.asks_about_hits else unasked(tactics))
         note = "This is what you declared. Sending it again replaces that."
     elif made:
         note = f"{sheet.name} has already declared. Sending this replaces that."

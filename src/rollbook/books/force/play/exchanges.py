@@ -50,3 +50,9 @@ def round_in_a_line(number: int, exchanges: Sequence[Exchange], *, faces: bool) 
         faces = False
     text = "; ".join(each.words(faces=faces) for each in exchanges)
     return Line(f"Round {number}: {text}.", "aside", None if faces else EVERYONE)
+
+
+def hits_in_a_line(number: int, exchanges: Sequence[Exchange]) -> Line:
+    """A round's hits in one line, without the strikes that came to nothing."""
+    text = "; ".join(each.words() for each in exchanges if each.hit)
+    return Line(f"Round {number}: {text}.", about=EVERYONE)

@@ -3,9 +3,9 @@
 from rollbook.books.force.fight import ROUNDS_KEPT, Fight
 from rollbook.books.force.open_questions import OwedCheck
 from rollbook.books.force.play import guards, standing
-from rollbook.books.force.play.exchanges import round_in_a_line
 from rollbook.books.force.play.posts import end_post
 from rollbook.books.force.play.rounds import Roller, all_declared, declarations_of, roll_round
+from rollbook.books.force.play.unattended import Account
 from rollbook.books.force.sheet import Sheet
 from rollbook.kit import EVERYONE, CommandContext, Line, listed
 
@@ -13,7 +13,12 @@ from rollbook.kit import EVERYONE, CommandContext, Line, listed
 def settle(ctx: CommandContext, fight: Fight) -> None:
     """Move a fight on as far as it can go without anyone's word."""
     if fight.rolled:
+        standing.end_for_wounds(ctx, fight)
         _end_round(ctx, fight)
+        if _needs_nobody(ctx, fight):
+            ctx.announce("The standing orders go on.")
+            ctx.brief += [block for block in ctx.blocks if isinstance(block, Line)]
+            play_rounds(ctx, fight, ctx.dice.referee_rolls)
     elif _goes_on(ctx, fight):
         standing.review(ctx, fight)
         if all_declared(ctx, fight):
@@ -21,40 +26,37 @@ def settle(ctx: CommandContext, fight: Fight) -> None:
             play_rounds(ctx, fight, ctx.dice.referee_rolls)
 
 
+def _needs_nobody(ctx: CommandContext, fight: Fight) -> bool:
+    return not fight.rolled and all_declared(ctx, fight)
+
+
 def play_rounds(
     ctx: CommandContext, fight: Fight, roll: Roller, *, until_hit: bool = False
 ) -> None:
-    """Play this round, and those after it that need nobody. All but the last get a line each."""
-    first = fight.round
-    title = ctx.title
-    line_up = str(fight)
+    """Play this round, and those after it that need nobody. Only the last is told in full."""
+    account = Account(ctx, fight)
     ctx.only_news = True
-    while True:
-        number = fight.round
+    for count in range(1, standing.MOST_ROUNDS + 1):
         declarations = declarations_of(ctx, fight)
-        told = len(ctx.blocks)
-        briefed = len(ctx.brief)
+        account.begin_round(declarations)
         exchanges = roll_round(ctx, fight, declarations, roll)
-        ctx.brief += [each.line for each in exchanges]
+        account.note_strikes(exchanges)
         hit = any(each.hit for each in exchanges)
-        stops = hit or number - first + 1 == standing.MOST_ROUNDS
-        if stops:
-            fight.end_standing_orders()
+        is_the_last = count == standing.MOST_ROUNDS
+        if hit:
+            fight.end_orders_until_a_hit()
+        if is_the_last:
+            fight.end_every_order()
+        standing.end_for_forum_dice(ctx, fight, declarations.values())
         _end_round(ctx, fight)
         someone_left = fight.fighters != list(declarations)
-        if stops or someone_left or standing.has_lost_health(ctx, fight):
+        if hit or is_the_last or someone_left or standing.has_lost_health(ctx, fight):
+            until_hit = False
+        if not (until_hit or _needs_nobody(ctx, fight)):
             break
-        if not (until_hit or all_declared(ctx, fight)):
-            break
-        ctx.blocks[told:] = [round_in_a_line(number, exchanges, faces=True)]
-        ctx.brief[briefed:] = [round_in_a_line(number, exchanges, faces=False)]
+        account.shorten_round()
         roll = _for_round(ctx, fight.round)
-    if number > first:
-        heading = Line(f"Round {number}:", about=EVERYONE)
-        ctx.blocks.insert(told, heading)
-        ctx.brief.insert(briefed, heading)
-    rounds = f"Rounds {first} to {number}" if number > first else f"Round {first}"
-    ctx.title = title or f"{rounds}: {line_up}"
+    account.close()
 
 
 def _for_round(ctx: CommandContext, number: int) -> Roller:

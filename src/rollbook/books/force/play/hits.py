@@ -43,6 +43,8 @@ def hit_to_deal(sheet: Sheet) -> Hit:
 def land(ctx: CommandContext, attacker: Sheet, hit: Hit, damage: str, less: int = 0) -> int:
     """Deal the hit as this kind of damage, and return the amount."""
     victim = ctx.character(Sheet, hit.target)
+    if victim.fight is not None:
+        guards.fight_of(ctx, victim).end_order(victim.name)
     amount = hit.options[damage] - less
     about = EVERYONE
     news = f"deals {amount} {damage} to {victim.name}"

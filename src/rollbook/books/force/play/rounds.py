@@ -80,14 +80,16 @@ def roll_round(
         counters = [strike.counter for strike in strikes.values() if strike.target == name]
         stance.sheet.bonus = max(counters, default=0)
         _attune(ctx, fight, stance, dice[name])
+    declared = set(fight.declarations)
+    fight.declarations = {name: each.again() for name, each in declarations.items() if each.stands}
     exchanges = []
     for name, strike in strikes.items():
         hit = bool(strike.options)
         rolled = (dice[name].get("attack"), dice[strike.target].get("defense"))
-        dealt = _hit(ctx, stances[name], strike, name in fight.declarations) if hit else ""
+        may_ask = name in declared and declarations[name].asks_about_hits
+        dealt = _hit(ctx, stances[name], strike, may_ask) if hit else ""
         exchanges.append(Exchange(stances[name], strike.attack, strike.defense, rolled, hit, dealt))
 
-    fight.declarations = {name: each.again() for name, each in declarations.items() if each.stands}
     fight.posting = fight.fighters
     ctx.result |= {
         "round": fight.round,
@@ -175,7 +177,7 @@ def pay_and_gain(ctx: CommandContext, stance: Stance) -> None:
         ctx.say(f"{sheet.name} gains {gained} attunement for what they gave up.", about=sheet.name)
 
 
-def _hit(ctx: CommandContext, stance: Stance, strike: Strike, declared: bool) -> str:
+def _hit(ctx: CommandContext, stance: Stance, strike: Strike, may_ask: bool) -> str:
     """Deal a hit and return what it dealt, in words for anyone, or else ask the attacker."""
     sheet = stance.sheet
     tactic = stance.next_tactics.deal
@@ -186,7 +188,7 @@ def _hit(ctx: CommandContext, stance: Stance, strike: Strike, declared: bool) ->
         stance.restraint,
         stance.arms == "force",
     )
-    has_a_choice = declared and not sheet.auto and len(hit.options) > 1
+    has_a_choice = may_ask and not sheet.auto and len(hit.options) > 1
     if tactic == "ask" and has_a_choice:
         sheet.questions.append(hit)
         return ""

@@ -11,7 +11,7 @@ from rollbook.books.force.play.fight_progress import settle
 from rollbook.books.force.play.offers import can_be_forecast
 from rollbook.books.force.play.rounds import undeclared
 from rollbook.books.force.play.stances import UNPAID, withheld_by_tactics
-from rollbook.books.force.play.wording import tactics_in_words
+from rollbook.books.force.play.wording import tactics_in_words, unasked
 from rollbook.books.force.sheet import Sheet
 from rollbook.books.force.task import Task
 from rollbook.kit import Blank, Button, CommandContext, Move, Refusal, called_rolls
@@ -151,8 +151,23 @@ def _on_tactics(
         Button(f"{act} {enemy}", Declare(name, target=enemy), detail) for enemy in usual_first
     )
     standing = Declare(name, target=usual, until="hit")
-    repeating = Button(f"{act} {usual} until a hit", standing, detail)
-    return replace(first, label=first.label + why), repeating, *others
+    repeating = [Button(f"{act} {usual} until a hit", standing, detail)]
+    if _is_a_group_fight(fight):
+        dealing = tactics_in_words(unasked(sheet.tactics), delivered=not withheld)
+        target = last_target or _opposite(fight, name)
+        lasting = Declare(name, target=target, until="hurt")
+        repeating.append(Button(f"{act} {target} until hurt", lasting, dealing))
+    return replace(first, label=first.label + why), *repeating, *others
+
+
+def _opposite(fight: Fight, name: str) -> str:
+    """The enemy across from a fighter, so that one fall does not end all of a side's orders."""
+    enemies = fight.enemies_of(name)
+    return enemies[fight.side_of(name).index(name) % len(enemies)]
+
+
+def _is_a_group_fight(fight: Fight) -> bool:
+    return len(fight.fighters) > 2
 
 
 def _as_one_of_a_squad(
@@ -168,11 +183,13 @@ def _as_one_of_a_squad(
         target = last_target or "their last target"
     else:
         target = "whoever is least attacked"
-    tactics = tactics_in_words(sheet.tactics, delivered=not withheld_by_tactics(sheet, house))
-    detail = f"against {target} · {tactics}"
+    delivered = not withheld_by_tactics(sheet, house)
+    detail = f"against {target} · {tactics_in_words(sheet.tactics, delivered=delivered)}"
+    dealing = f"against {target} · {tactics_in_words(unasked(sheet.tactics), delivered=delivered)}"
     return (
         Button("All attack", Declare(sheet.name), detail),
         Button("All attack until a hit", Declare(sheet.name, until="hit"), detail),
+        Button("All attack until hurt", Declare(sheet.name, until="hurt"), dealing),
     )
 
 
