@@ -11,7 +11,7 @@ from rollbook.features.waits.awaited import waits_of
 from rollbook.referee.submission import Submission
 from rollbook.store.campaigns import FIRST_SCENE
 from rollbook.store.model import Post
-from tests.support.helpers import Game
+from tests.support.helpers import OWN, Game
 
 SHEET = "str=3 will=3 attunement=10 attack=str defense=str"
 OPEN = f'scene "{FIRST_SCENE}"'
@@ -226,6 +226,19 @@ def test_a_doubtful_whisper_refuses_the_post(guild, prose, cause):
     with pytest.raises(Refusal, match=cause):
         guild.write("Ana", prose)
     assert guild.session().last_post() == before
+
+
+def test_a_whisper_to_someone_outside_its_scene_is_refused(council):
+    with pytest.raises(Refusal, match="Ana cannot read"):
+        council.write("Ben", "[private=Kira]psst[/private]", scene=2)
+
+
+def test_a_private_challenge_holds_up_nobody_outside():
+    with Game(OWN) as game:
+        game.run("add Kira", "add Vorn", "add Tam", "invite Ana role=player plays=Kira")
+        ana = game.sit(game.session().store.rows(Seats).taken()[0])
+        game.run("scene Council private=yes with=Vorn,Tam", "grapple Vorn target=Tam")
+        assert "Tam" not in as_text(ana.submit(ana.parse("fight Kira vs Vorn")))
 
 
 def test_a_whisper_in_a_command_is_refused(guild):

@@ -44,6 +44,8 @@ def correct_post(session: Session, number: int, prose: str) -> Post:
 def _rewritten(session: Session, stored: Post, written: str) -> Post:
     """Those who read none of its whispers are not told that one of them changed."""
     parts = session.secrecy.addressing().parts_of(written, before=stored.parts)
+    new = [part for part in parts if part.tags not in (each.tags for each in stored.parts)]
+    session.secrecy.require_heard(new, session.scene(stored.scene))
     prose = open_prose(written, parts)
     post = replace(
         stored,

@@ -114,7 +114,8 @@ def save_file(
         session.require_seated()
         if shown and namesakes_of(session, shown) != shown:
             raise CastChanged("stale", "The cast has changed since the preview. Nothing was saved.")
-        return session.send(Submission([sheets], request=request))
+        scene = session.usual_open_scene()
+        return session.send(Submission([sheets], scene=scene, request=request))
 
 
 def _corrected(session: Session, file: SheetFile[T]) -> tuple[ImportSheets, T]:

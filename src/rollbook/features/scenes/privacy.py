@@ -16,7 +16,7 @@ def with_privacy(ctx: SeatContext, scene: Scene, command: SetScene) -> Scene:
         return replace(scene, private=False)
     if command.private and not scene.private:
         _require_another_for_everyone(ctx, scene)
-        if command.cast is None:
+        if command.cast is None and not scene.named:  # its cast is whoever has been there
             there = [sheet.name for sheet in ctx.secrecy.cast_of(scene)]
             scene = _with_named(scene, there)
         scene = replace(scene, private=True)
