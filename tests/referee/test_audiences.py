@@ -241,6 +241,20 @@ def test_a_private_challenge_holds_up_nobody_outside():
         assert "Tam" not in as_text(ana.submit(ana.parse("fight Kira vs Vorn")))
 
 
+def test_asking_about_a_private_contest_is_like_asking_about_none():
+    with Game("crusade") as game:
+        game.run("add Kira", "add Vorn", "add Tam", "invite Ana role=player plays=Kira")
+        ana = game.sit(game.session().store.rows(Seats).taken()[0])
+        game.run("scene Council private=yes with=Vorn,Tam")
+        causes = []
+        for line in ("roll d4", "contest Vorn 3 against=Tam"):
+            game.run(line)
+            with pytest.raises(Refusal) as caught:
+                ana.submit(ana.parse("odds resist Tam 0"))
+            causes.append(caught.value.cause)
+        assert causes[0] == causes[1]
+
+
 def test_a_whisper_in_a_command_is_refused(guild):
     for line in ('roll d6 for="[private]x[/private]"', 'note Kira A "[Private=Ben]x[/private]"'):
         assert "only in a post's prose" in guild.told("Ana", line)

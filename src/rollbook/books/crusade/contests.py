@@ -129,7 +129,12 @@ def stop(ctx: CommandContext, command: Stop) -> None:
 
 def _contests_of(ctx: CommandContext, sheet: Sheet) -> Iterator[OpenContest]:
     """The character's open contests, on either side, that the sender may know of."""
-    for opened in (ctx.get(OpenContest, str(number)) for number in sheet.contests):
+    for number in sheet.contests:
+        # One in a private scene is not taken, or the referee would refuse for having read it.
+        unread = ctx.afresh().get(OpenContest, str(number))
+        if not ctx.reads_scene_of(unread.opened) and ctx.keeps_secret(_move(unread)):
+            continue
+        opened = ctx.get(OpenContest, str(number))
         sent_in_secret = opened.challenge.secret and opened.challenge.name == sheet.name
         if ctx.by_gm or not (sent_in_secret or ctx.keeps_secret(_move(opened))):
             yield opened
