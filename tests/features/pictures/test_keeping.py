@@ -10,11 +10,14 @@ from rollbook import Refusal
 from rollbook.features.drafts.composer import Composer
 from rollbook.features.drafts.editing import rewrite_post
 from rollbook.features.drafts.model import Writing
+from rollbook.features.groups.handing_over import give_to_group
 from rollbook.features.pictures import adding
 from rollbook.features.pictures.limits import MOST_UNPOSTED
 from rollbook.features.pictures.tags import tag_for
 from rollbook.features.pictures.view import PictureView
 from rollbook.features.transfer.json_export import Checksum
+from rollbook.referee.lobby import Lobby
+from rollbook.referee.seat import VISITING_HOST
 from rollbook.referee.submission import Submission
 from rollbook.store import campaigns
 from tests.support.pictures import drafted, photograph, plain, portrayed, posted
@@ -78,6 +81,15 @@ def test_pictures_fill_a_groups_campaign(game, monkeypatch):
         portrayed(game.session(), "Tam", "blue")
 
 
+def test_a_campaign_that_is_given_to_a_group_is_sized_with_its_pictures(game):
+    id = portrayed(game.session(), "Kira")
+    give_to_group(Lobby(game.database, game.runtime), game.campaign, "Guild")
+    size = game.database.value("SELECT size FROM campaigns")
+    words = """SELECT total(length(body))
+        FROM (SELECT body FROM entries UNION ALL SELECT body FROM posts)"""
+    assert size == game.database.value(words) + len(PictureView(game.session()).content(id))
+
+
 def test_a_picture_that_left_its_draft_is_cleared_after_a_day(game):
     session = at(game, "own")
     drafted(session)
@@ -118,6 +130,14 @@ def test_an_undone_characters_portrait_goes_with_them(game):
     assert kept(game) == 0
 
 
+def test_a_portrait_outlasts_an_amended_joining_and_a_scene_apart(game):
+    game.run("add Spy str=1")
+    id = portrayed(game.session(), "Spy")
+    game.run("amend str=2", "scene Dream apart=yes with=Spy", "check Spy str dc=5")
+    game.run("scene Dream closed=yes")
+    assert PictureView(game.session()).portrait("Spy").picture == id
+
+
 def test_a_replaced_or_removed_portrait_is_deleted(game):
     portrayed(at(game, "own"), "Kira")
     portrayed(at(game, "gm"), "Kira", "blue")
@@ -130,7 +150,8 @@ def test_a_replaced_or_removed_portrait_is_deleted(game):
 
 def test_an_export_has_the_pictures_but_not_those_of_others_drafts(game, tmp_path):
     _, whispered = posted(at(game, "own"), shape="[private]{}[/private]")
-    ids = [whispered, portrayed(game.session(), "Kira", "blue"), drafted(game.session(), "green")]
+    portrait = portrayed(game.sit(VISITING_HOST), "Kira", "blue")
+    ids = [whispered, portrait, drafted(game.session(), "green")]
     drafted(at(game, "other"), "pink")
     contents = list(map(PictureView(game.session()).content, ids))
     game.run("export all.json", "restore all.json name=Copy")

@@ -6,7 +6,7 @@ from rollbook.referee.seat import VISITING_HOST
 from rollbook.store.campaigns import Campaign, called, name_key, require_place_in
 from rollbook.store.database import Database
 
-_SIZED_TABLES = ("entries", "posts", "drafts")
+_SIZED_COLUMNS = {"entries": "body", "posts": "body", "drafts": "body", "pictures": "content"}
 
 
 def give_to_group(lobby: Lobby, campaign: Campaign, group: str) -> None:
@@ -32,9 +32,9 @@ def _unused_seat(database: Database, campaign: Campaign) -> int:
 
 
 def _size(database: Database, campaign: Campaign) -> int:
-    """The characters that count toward the limit on a group's campaign."""
+    """The characters and bytes that count toward the limit on a group's campaign."""
     size = 0
-    for table in _SIZED_TABLES:
-        sql = f"SELECT coalesce(sum(length(body)), 0) FROM {table} WHERE campaign = ?"
+    for table, column in _SIZED_COLUMNS.items():
+        sql = f"SELECT coalesce(sum(length({column})), 0) FROM {table} WHERE campaign = ?"
         size += database.value(sql, campaign.id)
     return size

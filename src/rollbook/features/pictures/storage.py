@@ -46,7 +46,7 @@ _Id = Annotated[str, Meta(pattern=rf"\A{PICTURE_ID}\Z")]
 
 class Picture(Struct, frozen=True):
     id: _Id
-    seat: Annotated[int, Meta(ge=0)]
+    seat: int
     content: bytes
 
 
