@@ -17,6 +17,7 @@ from scripts.screenshots import post_as
 from tests.books.test_cases import CASES
 from tests.support.helpers import TESTS, Game, program
 from tests.support.own_rules import brawl
+from tests.support.pictures import claiming, photograph, plain
 from tests.support.serving import eventually
 from tests.support.static_site import SCRIPTS, build, hosting
 
@@ -197,6 +198,27 @@ def test_numpy_comes_only_for_the_odds_of_a_fight(gm, host):
     gm.press("Enter")
     expect(gm.page.locator("#notice")).to_contain_text("Kira wins", timeout=PATIENCE)
     assert host.asked.count("/our-table/numpy.zip") == 1
+
+
+def test_a_picture_is_shrunk_on_a_canvas(gm):
+    def choose(content):
+        box.set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": content})
+
+    gm.sample("Force d20")
+    gm.press("Pictures")
+    box = gm.page.get_by_label("The picture")
+    gm.page.get_by_label("What it shows").fill("The road")
+    unfit = {"no picture": b"<svg/>", "too large": claiming(9000, 9000), "damaged": plain()[:50]}
+    for cause, content in unfit.items():
+        choose(content)
+        eventually(lambda cause=cause: cause in box.evaluate("box => box.validationMessage"))
+    choose(photograph())
+    gm.press("Add the picture")
+    gm.page.wait_for_selector(".scripted #compose")
+    gm.page.get_by_role("button", name="Post", exact=True).click()
+    road = gm.page.locator("#thread").get_by_alt_text("The road")
+    expect(road).to_have_js_property("naturalHeight", 1600, timeout=PATIENCE)
+    assert "SECRET" not in road.evaluate("async image => (await fetch(image.src)).text()")
 
 
 def test_a_slow_question_is_waited_for(gm, host):
