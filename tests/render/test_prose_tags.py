@@ -7,6 +7,10 @@ from xml.etree import ElementTree
 import pytest
 
 from rollbook.core.report import Prose
+from rollbook.features.catching_up.statements import Statements
+from rollbook.features.copying.defusing import defused
+from rollbook.features.search.finding import search_posts
+from rollbook.referee.submission import Submission
 from rollbook.render import posts
 from rollbook.render.html import STYLES, pictured, prose
 from rollbook.render.prose_colours import ON_A_FORUM, nearest_colour
@@ -32,7 +36,10 @@ def copied(format, text):
         ("[COLOR=rgb(184, 49, 47)]a[/COLOR]", '<p><span class="ink-red">a</span></p>'),
         ("[color=white]a[/color]", "<p>a</p>"),
         ("[quote]a[/quote]b", "<blockquote><p>a</p></blockquote><p>b</p>"),
-        ("||a||", '<details class="spoiler"><summary>Spoiler</summary><p>a</p></details>'),
+        (
+            "[spoiler]a[/spoiler]",
+            '<details class="spoiler"><summary>Spoiler</summary><p>a</p></details>',
+        ),
     ],
 )
 def test_tags_on_a_page(text, html):
@@ -61,7 +68,7 @@ def test_each_forums_quotation_names_its_author(tag):
         "[img]https://a.example/a.png[/img]",
         "[color=red;top:0]a[/color]",
         "[picture=../x]a[/picture]",
-        "a || b || c",
+        "||a||",
     ],
 )
 def test_an_unknown_or_unclosed_tag_stays_text(text):
@@ -104,6 +111,18 @@ def test_copies():
 
 def test_a_quotation_is_never_copied_as_the_box_that_results_have():
     assert copied("bbcode", "[quote=Ana]I roll 20.[/quote]") == "[i]Ana wrote:[/i]\n\n“I roll 20.”"
+
+
+def test_a_line_that_a_tag_starts_is_not_copied_as_an_action(duel):
+    text = "[spoiler]So.\nLater [spoiler]Kira: roll d10\nat last[/spoiler][/spoiler]"
+    safe = defused(Prose("Kira", text), Statements(duel.session()))
+    assert safe.text == text.replace(":", " –")
+
+
+def test_a_search_shows_no_spoiler(force):
+    force.session().send(Submission([], "The [b]killer[/b] is [spoiler]Vorn[/spoiler]."))
+    (found,) = search_posts(force.session(), '"killer is"', None, 5)
+    assert "Vorn" not in found.excerpt.after
 
 
 def test_a_picture_is_shown_only_if_it_has_an_address():

@@ -27,7 +27,6 @@ TAG = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_DISCORD_SPOILER = re.compile(r"(?<![\\|])\|\|(?=[^\s|])([^|\n]++)(?<![\s\\])\|\|(?!\|)")
 # Forums follow a quoted name with the post's number and date, each in its own way.
 _QUOTED_NAME = re.compile(r"""(?:author=|name=)?["']?(.*?)["']?(?:, post: .*| \w+=.*|;\d+)?""")
 
@@ -41,7 +40,6 @@ class Tag(NamedTuple):
 
 def pieces_of(prose: str) -> list[str | Tag]:
     """The prose in order, as text and the tags that count. Boxes never overlap."""
-    prose = _DISCORD_SPOILER.sub(r"[spoiler]\1[/spoiler]", prose)
     found = list(TAG.finditer(prose))
     tags = [_read(each) for each in found]
     pieces: list[str | Tag] = []

@@ -42,7 +42,7 @@ def require_likely_picture(content: bytes) -> None:
 
 def checked_description(typed: str) -> str:
     """A picture's alt text. It goes between tags, so it can hold none of its own."""
-    description = tidy(typed).translate(str.maketrans("[]|", "()/"))
+    description = tidy(typed).translate(str.maketrans("[]", "()"))
     if not description:
         raise Refusal("malformed", "Describe the picture, for those who cannot see it.")
     if len(description) > LONGEST_DESCRIPTION:
