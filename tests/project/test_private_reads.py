@@ -22,6 +22,7 @@ REVIEWED = {
     "drafts/editing.py",
     "drafts/syncing.py",
     "log/handlers.py",
+    "notices/news.py",
     "reading/view.py",
     "scenes/feature.py",
     "scenes/handlers.py",
@@ -30,6 +31,7 @@ REVIEWED = {
     "transfer/json_export.py",
     "transfer/json_restore.py",
     "waits/awaited.py",
+    "waits/mentions.py",
 }
 
 

@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime
 
+from rollbook.features.applications.answering import Admissions
+from rollbook.features.applications.applying import apply
 from rollbook.features.seats.finding import seat_held_by
 from rollbook.features.starting.beginning import start_with
 from rollbook.referee.seat import OWNER
@@ -54,7 +56,7 @@ _FORCE = [
     "fight Jax vs Guard",
     "fight Kira vs Shade",
     "declare Shade",
-    "Ana> Kira waits.",
+    "Ana> Kira waits for @Vorn and @Ben.",
     "check Tam str dc=2",
 ]
 
@@ -112,6 +114,13 @@ class BusyTable:
         self._seats = {"GM": OWNER}
         for line in _LINES[book]:
             self.play(line)
+        self.site.write_now(self._recruit)
+        self.apply_url = f"{served.url}/apply/recruits"
+
+    def _recruit(self, lobby):
+        admissions = Admissions(lobby.sit(self.campaign, OWNER))
+        admissions.open_link("recruits", admissions.link_mark())
+        apply(lobby, self.campaign, "applicant", person="Flo", character="Wren", sheet="Str: 2")
 
     def play(self, line):
         self.site.write_now(lambda lobby: self._play(lobby, line))

@@ -237,6 +237,8 @@ class Offer:
             return [plain()]
         if field.kind == "file":
             return [self.visitor.client.get(f"{self.visitor.table.url}/export").content]
+        if field.kind == "date":
+            return [str(self.visitor.site.write_now(lambda lobby: lobby.runtime.clock().date()))]
         if not field.is_box:
             return [choice for choice in field.choices if choice != field.start]
         suggested = []

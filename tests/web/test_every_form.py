@@ -63,7 +63,7 @@ def verbs_sent(monkeypatch):
 def test_every_form_does_what_it_shows(book, served, verbs_sent):
     table = BusyTable(served, book)
     visitors = [Visitor(name, table, served.guest().client) for name in table.links]
-    offers = crawl(visitors, [table.url, f"{served.url}/"])
+    offers = crawl(visitors, [table.url, f"{served.url}/", table.apply_url])
 
     faults = [f"no form was found for {verb}" for verb in verbs_with_forms(table) - verbs_sent]
     faults += [f"no form was found for {route}" for route in routes_missed(book, visitors)]

@@ -115,7 +115,7 @@ def queue(view: Session, channel: Channel, room: str, lines: list[str], entry: i
     pings: list[str] = []
     for wait in unasked:
         users = _users_to_ping(members, wait)
-        questions.append(_question_line("Next", wait, users))
+        questions.append(_question_line(view, "Next", wait, users))
         pings += [user for user in users if user not in pings]
     rows = rows_for_all(view.campaign, [wait.move for wait in unasked])
     _queue_messages(channel, room, split(lines + questions, rows, pings))
@@ -126,12 +126,13 @@ def _queue_messages(channel: Channel, room: str, messages: list[Message]) -> Non
         channel.outbox.append(OutgoingMessage(room, token_hex(12), message))
 
 
-def _question_line(heading: str, wait: Wait, users: list[str]) -> str:
+def _question_line(view: Session, heading: str, wait: Wait, users: list[str]) -> str:
     due = ""
     if wait.due and not wait.is_overdue:
         due = f", due <t:{int(wait.due.timestamp())}:R>"  # Discord words it for each reader
+    absences = [f"{as_text(absence)}." for absence in wait.absences(view.now)]
     mentions = [f"<@{user}>" for user in users]
-    return " ".join([f"**{heading}:** {as_text(wait.move.ask.what)}{due}.", *mentions])
+    return " ".join([f"**{heading}:** {as_text(wait.move.ask.what)}{due}.", *absences, *mentions])
 
 
 def _queue_reminders(view: Session, channel: Channel) -> None:
@@ -150,7 +151,7 @@ def _queue_reminders(view: Session, channel: Channel) -> None:
             users = _users_to_ping(SeatView(view).members(PLATFORM), wait)
             heading = "Overdue, so it is the GM's move" if wait.is_overdue else "A deadline is near"
             room = channel.asked_in.get(question, channel.home)
-            line = _question_line(heading, wait, users)
+            line = _question_line(view, heading, wait, users)
             _queue_messages(channel, room, split([line], pings=users))
     channel.reminded = reminded
 

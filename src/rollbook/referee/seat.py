@@ -12,11 +12,11 @@ class Absence(Struct, frozen=True, omit_defaults=True):
     """A time away. It is kept after it ends, since deadlines that paused count from then."""
 
     ends: datetime
-    tactics: bool = False  # they are played meanwhile; otherwise deadlines pause
+    plays_on: bool = False  # the referee plays for them meanwhile; otherwise deadlines pause
 
     @property
     def meanwhile(self) -> str:
-        return "their tactics are played" if self.tactics else "their deadlines pause"
+        return "Rollbook plays for them" if self.plays_on else "their deadlines pause"
 
     def __str__(self) -> str:
         last_day = self.ends - timedelta(days=1)

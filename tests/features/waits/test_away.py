@@ -51,7 +51,7 @@ def test_coming_back_early_starts_the_deadline_once(game):
 @pytest.mark.parametrize("deadline", ["3d", "none"])
 def test_tactics_are_played_once_the_others_have_moved(game, deadline):
     game.run("table deadline=1h", f"table deadline={deadline}", "fight Kira vs Tam")
-    send(game, "own", "away 2040-01-05 meanwhile=tactics")
+    send(game, "own", "away 2040-01-05 meanwhile=play")
     assert not plays_after(game, hours=2)
     send(game, "other", "declare Tam")
     assert plays_after(game, hours=2)

@@ -6,7 +6,7 @@ from rollbook.core.names import exactly, tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
 from rollbook.features.applications.applying import checked_name
-from rollbook.features.applications.model import LONGEST_REASON, Application
+from rollbook.features.applications.model import LONGEST_REASON, Application, RefusedPart
 from rollbook.features.applications.storage import Applications
 from rollbook.features.approval.changes import as_facts, asked_changes
 from rollbook.features.approval.verbs import Approve
@@ -67,7 +67,7 @@ class Admissions:
         session = self._session
         with session.database.transaction(write=True):
             hashed, application = self._unanswered(id)
-            seat = self._next_seat(checked_name(person))
+            seat = self._next_seat(checked_name(person, "person"))
             self._require_new_person(seat.person)
             sheets = self._read(application, seat, character, take_all=take_all)
             self._rows.drop(hashed)
@@ -104,14 +104,16 @@ class Admissions:
     def _require_new_person(self, person: str) -> None:
         seated = (OWNER, *self._seats.unlisted(), *self._seats.taken())
         if taken := exactly(person, [seat.person for seat in seated]):
-            raise Refusal("illegal", f"{taken} has a seat already. Give this player another name.")
+            cause = f"{taken} has a seat already. Give this player another name."
+            raise RefusedPart("illegal", cause).of("person")
 
     def _read(
         self, application: Application, seat: Seat, character: str, *, take_all: bool
     ) -> ImportSheets:
-        name = checked_name(character)
+        name = checked_name(character, "character")
         if taken := exactly(name, self._session.characters(retired=True)):
-            raise Refusal("illegal", f"There is already a {taken}. Give this one another name.")
+            cause = f"There is already a {taken}. Give this one another name."
+            raise RefusedPart("illegal", cause).of("character")
         sheets = read_as_a_stranger(self._session_of(seat), application.sheet, name)
         if take_all:
             sheets = replace(sheets, reading=sheets.reading.taking(everything=True))

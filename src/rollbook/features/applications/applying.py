@@ -7,7 +7,12 @@ applicant is given can tell of them.
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.features.applications import storage
-from rollbook.features.applications.model import LONGEST_SHEET, MOST_WAITING, Application
+from rollbook.features.applications.model import (
+    LONGEST_SHEET,
+    MOST_WAITING,
+    Application,
+    RefusedPart,
+)
 from rollbook.features.applications.storage import Applications
 from rollbook.features.seats.finding import seat_held_by
 from rollbook.language.verbs import PERSON
@@ -25,9 +30,12 @@ def application_of(lobby: Lobby, token: str) -> tuple[Campaign, Application] | N
     return storage.applicant(lobby.database, token)
 
 
-def checked_name(typed: str) -> str:
-    require_readable(typed)
-    return PERSON.read(tidy(typed))
+def checked_name(typed: str, part: str) -> str:
+    try:
+        require_readable(typed)
+        return PERSON.read(tidy(typed))
+    except Refusal as refusal:
+        raise RefusedPart(refusal.kind, refusal.cause).of(part) from None
 
 
 def apply(
@@ -37,15 +45,15 @@ def apply(
     sheet = sheet.strip()
     if len(sheet) > LONGEST_SHEET:
         cause = f"A sheet has at most {LONGEST_SHEET:,} characters; this has {len(sheet):,}."
-        raise Refusal("limit", cause)
+        raise RefusedPart("limit", cause).of("sheet")
     if not sheet:
-        raise Refusal("malformed", "The sheet is empty.")
+        raise RefusedPart("malformed", "The sheet is empty.").of("sheet")
     hashed = digest(token)
     application = Application(
         id=digest(hashed)[:16],
         at=lobby.runtime.clock(),
-        person=checked_name(person),
-        character=checked_name(character),
+        person=checked_name(person, "person"),
+        character=checked_name(character, "character"),
         sheet=sheet,
     )
     with lobby.database.transaction(write=True):

@@ -4,6 +4,8 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from rollbook.core.refusal import Refusal
+
 MOST_WAITING = 30
 LONGEST_SHEET = 10_000  # characters
 LONGEST_REASON = 500
@@ -19,3 +21,13 @@ class Application(Struct, frozen=True, omit_defaults=True):
     sheet: str
     declined: bool = False
     reason: str = ""
+
+
+class RefusedPart(Refusal):
+    """One part of an application is refused."""
+
+    part: str = ""  # the name of its field in `Application`
+
+    def of(self, part: str) -> "RefusedPart":
+        self.part = part
+        return self

@@ -18,7 +18,7 @@ LONGEST_ABSENCE = timedelta(days=366)
 def set_away(ctx: SeatContext, command: SetAway) -> None:
     seat = _seat_meant(ctx, command.player)
     if command.until:
-        absence = Absence(_end_of(ctx, command.until), tactics=command.meanwhile == "tactics")
+        absence = Absence(_end_of(ctx, command.until), plays_on=command.meanwhile == "play")
         seat = replace(seat, absence=absence)
         ctx.title = f"{seat.person} is {absence}"
         ctx.say(f"Meanwhile, {absence.meanwhile}.")

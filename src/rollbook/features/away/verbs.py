@@ -25,16 +25,16 @@ class DayOrNone(Value[date | None]):
 
 
 DAY = DayOrNone("DATE|none")
-MEANWHILE = Choice("pause", "tactics")
+MEANWHILE = Choice("pause", "play")
 
 
 class SetAway(Arrangement, frozen=True, tag="away"):
     """Say that you are away, up to and including a date. With none, you are back."""
 
-    examples = ("away 2031-03-25", "away 2031-03-25 meanwhile=tactics", "away none player=Ana")
+    examples = ("away 2031-03-25", "away 2031-03-25 meanwhile=play", "away none player=Ana")
     gm_only = False
     until: date | None = word(DAY)
     meanwhile: str = option(
-        MEANWHILE, "whether your deadlines pause, or your tactics are played", default="pause"
+        MEANWHILE, "whether your deadlines pause, or Rollbook plays for you", default="pause"
     )
     player: str | None = option(PERSON, "who is away, if the GM says it for them")

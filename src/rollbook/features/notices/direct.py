@@ -1,5 +1,6 @@
 """What the bots tell one member alone."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import NamedTuple
@@ -45,9 +46,8 @@ def _of_posts_and_requests(
             if wait.is_asked_of(seat):
                 text = "A post names you, so it is your move"
                 yield f"mention {wait.post}", DirectMessage(account, text, "status")
-    for entry, request, _ in recent_answers(ctx):
-        if entry.at < ctx.now - _FRESH:
-            break
+    last_stale = bisect_left(range(1, ctx.entry), ctx.now - _FRESH, key=ctx.store.log.time_of)
+    for entry, request, _ in recent_answers(ctx, after=last_stale):
         for account, seat in members.items():
             if seat.number == request.seat:
                 text = f"The GM has answered your request {request.number}"

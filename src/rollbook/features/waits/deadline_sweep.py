@@ -83,11 +83,11 @@ def _timed(session: Session) -> list[Wait]:
 
 
 def _has_deadlines(session: Session) -> bool:
-    """Someone whose tactics are played while they are away has one, even if nobody else does."""
+    """Someone who is played for while they are away has one, even if nobody else does."""
     if session.settings().deadline:
         return True
     absences = (seat.away(session.now) for seat in session.store.rows(Seats).taken())
-    return any(absence and absence.tactics for absence in absences)
+    return any(absence and absence.plays_on for absence in absences)
 
 
 def campaigns_due(lobby: Lobby) -> list[Campaign]:

@@ -18,7 +18,7 @@ from rollbook.store.model import Scene
 
 NEAR = 0.25  # of a deadline, when that much is left
 SLACK = timedelta(minutes=1)
-AWAY_GRACE = timedelta(hours=1)  # before tactics are played, so that no fight runs off at once
+AWAY_GRACE = timedelta(hours=1)  # so that the referee does not play round after round at once
 _EARLIER = 20  # entries that are searched for a later time
 
 
@@ -40,7 +40,7 @@ class Deadlines:
         self._start = cache(self._counted_from)
 
     def of(self, move: Move, scene: Scene, players: list[Seat]) -> Deadline | None:
-        plays_itself = move.overdue is not None and self._leave_it_to_tactics(players)
+        plays_itself = move.overdue is not None and self._leave_it_to_the_referee(players)
         if move.optional or move.for_gm or not (self._length or plays_itself):
             return None
         start = self._start(self._open_since(move, scene))
@@ -54,9 +54,9 @@ class Deadlines:
         due = max(start, _paused_until(players) or start) + self._length
         return Deadline(due - self._length * NEAR, due)
 
-    def _leave_it_to_tactics(self, players: list[Seat]) -> bool:
+    def _leave_it_to_the_referee(self, players: list[Seat]) -> bool:
         absences = [seat.away(self._ctx.now) for seat in players]
-        return bool(absences) and all(absence and absence.tactics for absence in absences)
+        return bool(absences) and all(absence and absence.plays_on for absence in absences)
 
     @cached_property
     def _clock_started(self) -> datetime | None:
@@ -107,7 +107,7 @@ class Deadlines:
 
 def _paused_until(players: list[Seat]) -> datetime | None:
     """When the first of a move's players is back, if they have all paused their deadlines."""
-    ends = [seat.absence.ends for seat in players if seat.absence and not seat.absence.tactics]
+    ends = [seat.absence.ends for seat in players if seat.absence and not seat.absence.plays_on]
     return min(ends) if ends and len(ends) == len(players) else None
 
 

@@ -6,7 +6,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact, Link, Report
 from rollbook.features.applications.answering import Admissions
 from rollbook.features.applications.applying import application_of, apply, campaign_recruiting
-from rollbook.features.applications.model import LONGEST_SHEET, MOST_WAITING
+from rollbook.features.applications.model import LONGEST_SHEET, MOST_WAITING, RefusedPart
 from rollbook.features.farewells.finding import require_not_deleted
 from rollbook.features.seats.finding import seat_held_by
 from rollbook.features.seats.links import token_for
@@ -95,7 +95,11 @@ def _show_one(visit: PageRequest, refusal: Refusal | None = None) -> Page:
     application = admissions.find(visit.value("id"))
     if application is None:
         return visit.go(visit.url("/applications", answered="already"))
-    character = visit.value("character") or application.character
+    # A name that was just refused is no reason to take the buttons away.
+    character = application.character
+    is_refused = isinstance(refusal, RefusedPart) and refusal.part == "character"
+    if visit.value("character") and not is_refused:
+        character = visit.value("character")
     previews: dict[str, list[Fact]] = {}
     obstacle = ""
     try:
@@ -109,7 +113,6 @@ def _show_one(visit: PageRequest, refusal: Refusal | None = None) -> Page:
         "applications/review.html",
         refusal,
         application=application,
-        character=character,
         previews=previews,
         obstacle=obstacle,
     )

@@ -60,7 +60,9 @@ class Form:
         if plan.is_given:
             present = field_for(replace(plan, start=plan.present), self.plan.sheet)
         amends = self.kind is Amend
-        is_always_sent = not amends and (field.slot.required or field.slot.spec.for_gm)
+        # A switch always has a value, which would put back what another page had changed.
+        is_gms_choice = field.slot.spec.for_gm and field.widget != "switch"
+        is_always_sent = not amends and (field.slot.required or is_gms_choice)
         needs_a_third_way = amends and field.widget == "switch"  # yes, no, or as it was
         if self.plan.restates or (self.plan.edits and not is_always_sent):
             field.was = "" if needs_a_third_way else present.text
