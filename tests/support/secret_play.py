@@ -186,6 +186,21 @@ class Secrets:
             [*duel, self.either(sealed, "meditate Vorn"), "stop Kira"],
             [*duel, sealed + self.either("until=hit", ""), "roll d4", "stop Kira"],
             [
+                *duel,
+                sealed + self.either("until=hurt", ""),
+                "adjust Vorn stamina=-1",
+                "stop Kira",
+            ],
+            [
+                *peace,
+                "fight Tam vs Wraith",
+                "declare Wraith give-up=both until=hurt",
+                "declare Tam attack=0 defense=5 give-up=both",
+                f"adjust Wraith {self.either('stamina=-1', 'light=+1')}",
+                "undo",
+                "declare Tam give-up=both until=hurt",
+            ],
+            [
                 *peace,
                 "fight Tam vs Wraith",
                 "declare Wraith give-up=both until=hit",
@@ -227,6 +242,11 @@ class Secrets:
                 "resist Kira dex",
             ],
             [*peace, f"contest Tam dex against=Vorn dice={n}", "stop Vorn"],
+            [
+                f"task Gap using=dex hidden=yes plus=B{word} minus=C{word}",
+                f"check Wraith T{word}+U{word} plus=BAzure dice=2",
+                "task Gap remove=yes",
+            ],
         ]
 
 
