@@ -128,7 +128,8 @@ class Tab:
         for (name, which), value in offer.filling.items():
             if isinstance(value, bytes):
                 file = {"name": "upload.json", "mimeType": "application/json", "buffer": value}
-                self.page.locator(f"input[type=file][name={name}]").set_input_files(file)
+                box = button.evaluate_handle("(button, name) => button.form.elements[name]", name)
+                box.as_element().set_input_files(file)
             else:
                 button.evaluate(_FILL, [name, which, value])
 
