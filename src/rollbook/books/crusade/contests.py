@@ -130,14 +130,20 @@ def stop(ctx: CommandContext, command: Stop) -> None:
 def _contests_of(ctx: CommandContext, sheet: Sheet) -> Iterator[OpenContest]:
     """The character's open contests, on either side, that the sender may know of."""
     for number in sheet.contests:
-        # One in a private scene is not taken, or the referee would refuse for having read it.
-        unread = ctx.afresh().get(OpenContest, str(number))
-        if not ctx.reads_scene_of(unread.opened) and ctx.keeps_secret(_move(unread)):
+        if _is_kept_private(ctx, number):
             continue
         opened = ctx.get(OpenContest, str(number))
         sent_in_secret = opened.challenge.secret and opened.challenge.name == sheet.name
         if ctx.by_gm or not (sent_in_secret or ctx.keeps_secret(_move(opened))):
             yield opened
+
+
+def _is_kept_private(ctx: CommandContext, number: int | str) -> bool:
+    """The contest is looked at apart, or the referee would refuse the sender for reading it."""
+    entry, _, _ = str(number).partition(".")
+    if ctx.reads_scene_of(int(entry)):
+        return False
+    return ctx.keeps_secret(_move(ctx.afresh().get(OpenContest, str(number))))
 
 
 def _challenges_to(ctx: CommandContext, sheet: Sheet) -> Iterator[OpenContest]:
