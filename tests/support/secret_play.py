@@ -73,6 +73,8 @@ class Secrets:
                 ),
             ],
             [
+                f"write : Hush. [private=Tam]{self.either('@Tam @Kira', 'Nobody')}[/private]",
+                f"write : Well, @Kira? [private]{self.either('@Ana', word)}[/private]",
                 f"write : All {aside}is well. [private=Tam]{word}[/private]",
                 f"write {speaker}: [PRIVATE=Vorn]{word * n}[/private]",
                 f"write : [private=Ana]Psst.[/private] [private={speaker}]{word}[/private] Go.",
