@@ -5,6 +5,7 @@ referee collects `changes()`, so a refusal at any point leaves the campaign as i
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC, datetime
 from typing import Any, Protocol, TypeVar, cast
 
 from msgspec import ValidationError, convert, to_builtins
@@ -101,6 +102,7 @@ class CommandContext:
 
         # What the referee says of the sender and of the occasion.
         self.by_gm = True
+        self.played_at = datetime.fromtimestamp(0, UTC)  # An amended entry keeps its first time.
         self.may_enter_dice: Callable[[], bool] = lambda: True  # even those of someone else
         self.forum_dice: Callable[[], bool] = lambda: False  # the group rolls on its forum
         self.preview = False  # nothing that the command would set off is played
@@ -123,6 +125,7 @@ class CommandContext:
         """Return another context over the stored records, on which to try something out."""
         trial = CommandContext(self.book, self._source, self.dice, self.entry, self.progress)
         trial.by_gm = self.by_gm
+        trial.played_at = self.played_at
         trial.forum_dice = self.forum_dice
         trial.keeps_secret = self.keeps_secret
         trial.saw = self.saw

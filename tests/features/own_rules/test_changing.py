@@ -258,3 +258,30 @@ def test_advice_that_was_kept_is_not_given_under_new_rules():
         before = key()
         change(session, BRAWL.replace(">= 10", ">= 19"))
         assert key() != before
+
+
+@pytest.mark.parametrize("name", ["Brawn", "Raw-Power"])
+def test_a_task_follows_a_renamed_stat(name):
+    game = brawl("task Door success=Hit using=mig+Luckiness-1")
+    before = game.run("jab Ana task=Door dice=1")["roll"]
+    change(game.session(), BRAWL.replace("Might", name), Might=name)
+    assert game.run("jab Ana task=Door dice=1")["roll"] == before == 8
+
+
+def test_a_task_whose_outcome_is_gone_is_not_rolled_in_vain():
+    game = brawl("task Door success=Hit")
+    change(game.session(), BRAWL.replace('"Hit"', '"Blow"'))
+    assert "needs the outcome Hit" in str(game.refusal("jab Ana task=Door"))
+    assert game.run("task Door success=Blow", "jab Ana task=Door dice=20")["success"]
+
+
+def test_a_task_in_a_scene_apart_follows_swapped_stats_once():
+    game = brawl()
+    two_stats = BRAWL.replace("Might = 1", "Might = 1\nWits = 5")
+    change(game.session(), two_stats)
+    game.run("scene Spar apart=yes", "task Door success=Hit using=Wits", "jab Ana task=Door dice=1")
+    before = game.records()
+    change(game.session(), two_stats, Might="Wits", Wits="Might")
+    assert "with Might" in game.text("tasks")
+    game.run("undo", "verify")
+    assert game.records() == before

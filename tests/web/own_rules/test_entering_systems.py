@@ -23,6 +23,8 @@ EVERYTHING = """
 title = "All of it"
 about = "Two\\nlines"
 halves = true
+daily_moves = 2
+day_starts = 5
 stats = { Level = 1.5, "Magic Defence" = 0 }
 choices.Element = ["Fire", "Water"]
 pools.HP = { full = "10 + Level", out = -1, start = 5, least = -3, overfills = true }

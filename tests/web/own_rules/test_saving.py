@@ -174,6 +174,14 @@ def test_a_file_is_loaded_only_once_its_changes_have_been_seen(gm):
     assert (gm.text, gm.entries) == (WITHOUT_LUCK, 4)
 
 
+def test_a_loaded_file_can_rename_things(gm):
+    gm.play("adjust Ana HP=-4")
+    text = BRAWL.replace("HP", "Vigour")
+    page = gm.visit("/rulebook/load").fill(file=text.encode(), renames="HP:Vigour")
+    page.press("See what it would change").press("Go ahead")
+    assert gm.play("sheet Ana")["pools"]["Vigour"] == 6
+
+
 def test_a_bad_file_is_refused_with_its_place(gm, in_memory):
     bad = BRAWL.replace("d20 + Might", "d20 + Mihgt")
     page = gm.visit("/rulebook/load").fill(file=bad.encode()).press("See what it would change")

@@ -67,7 +67,7 @@ def book_from(rules: Rules) -> Book:
         adjust_verb(file): for_each("Sheets change")(sheets.adjust),
     }
     has_cooldowns = any(move.cooldown for move in file.moves.values())
-    if file.pools or file.conditions or has_cooldowns:
+    if file.pools or file.conditions or has_cooldowns or file.daily_moves:
         handlers[refill_verb(file)] = for_each("Several are refreshed")(sheets.refill)
     return Book(
         title=file.title,
@@ -82,7 +82,7 @@ def book_from(rules: Rules) -> Book:
         copies=OwnCopies(),
         opponents=fights.opponents,
         task=game.task if game.moves else None,
-        allows=partial(offers.allows, game),
+        allows=offers.allows,
         can_roll=lambda sheet: sheet.is_up,
         prefills=_prefills(game),
         condition=sheet_views.condition,

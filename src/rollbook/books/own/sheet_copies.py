@@ -11,7 +11,7 @@ from rollbook.kit import CommandContext, SheetCopies
 
 class OwnCopies(SheetCopies):
     wounds = ("pools", "lasting")
-    passing = ("fight", "challenges", "uses", "cooldowns", "fresh")
+    passing = ("fight", "challenges", "uses", "cooldowns", "fresh", "day", "moves_that_day")
     replaced = ("pools", "lasting", "full")
     together = (("traits", "halves"),)
 

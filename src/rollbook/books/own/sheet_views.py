@@ -6,7 +6,7 @@ from itertools import cycle
 from rollbook.books.own.formulas.numbers import plain
 from rollbook.books.own.records import Sheet
 from rollbook.books.own.rules.file import Number, RulesFile
-from rollbook.books.own.rules.sheet import View, filled_in, full_of, is_out, value_of
+from rollbook.books.own.rules.sheet import View, filled_in, full_of, is_out
 from rollbook.books.own.rules.standing import Standing
 from rollbook.books.own.verbs.classes import key_for
 from rollbook.kit import (
@@ -72,19 +72,26 @@ def _halves(sheet: Sheet) -> dict[str, Number]:
     return {name: sheet.stat(name) for name in sheet.halves if name in sheet.rules.file.stats}
 
 
+def _worked_out(sheet: Sheet, view: View) -> dict[str, Number]:
+    return {name: plain(view.number(name)) for name in sheet.rules.file.values}
+
+
+def _full_values(sheet: Sheet, view: View) -> dict[str, Number | None]:
+    fulls = {name: view.full(name) for name in sheet.rules.file.pools}
+    return {name: None if full is None else plain(full) for name, full in fulls.items()}
+
+
 def facts(sheet: Sheet) -> list[Fact]:
-    rules = sheet.rules
     standing = _standing(sheet)
+    view = View(sheet.rules, standing)
     halves = _halves(sheet)
     whole = {name: value for name, value in sheet.traits.items() if name not in halves}
     rows = [Fact("Traits", rated(whole)), Fact(HALF_POINTS, rated(halves))]
     rows += [Fact(name, word) for name, word in standing.choices.items()]
-    rows += [
-        Fact(name, text) for name, text in _pool_texts(sheet, View(sheet.rules, standing)).items()
-    ]
+    rows += [Fact(name, text) for name, text in _pool_texts(sheet, view).items()]
     rows += [
         Fact(OWN_FULL, rated(standing.fulls)),
-        Fact("Worked out", rated({n: value_of(rules, standing, n) for n in rules.file.values})),
+        Fact("Worked out", rated(_worked_out(sheet, view))),
         Fact("For now", ", ".join([*_lasting(sheet), *_cooling(sheet)])),
         Fact("Used in this fight", rated(sheet.uses)),
         Fact("Hidden", "yes" if sheet.hidden else ""),
@@ -93,19 +100,19 @@ def facts(sheet: Sheet) -> list[Fact]:
 
 
 def describe(sheet: Sheet) -> Data:
-    rules = sheet.rules
     standing = _standing(sheet)
+    view = View(sheet.rules, standing)
     return {
         "name": sheet.name,
         "traits": sheet.traits | standing.stats,
         "choices": standing.choices,
         "pools": standing.pools,
-        "full": {name: full_of(rules, standing, name) for name in rules.file.pools},
-        "values": {name: value_of(rules, standing, name) for name in rules.file.values},
+        "full": _full_values(sheet, view),
+        "values": _worked_out(sheet, view),
         "lasting": dict(sheet.lasting),
         "cooldowns": dict(sheet.cooldowns),
         "uses": dict(sheet.uses),
-        "out": is_out(rules, standing),
+        "out": view.is_out(),
         "hidden": sheet.hidden,
     }
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
+from rollbook.books.own.formulas.numbers import plain
 from rollbook.books.own.records import Sheet
-from rollbook.books.own.rules.sheet import start_of
+from rollbook.books.own.rules.sheet import View
 from rollbook.books.own.rules.standing import Standing
 from rollbook.kit import CommandContext, fold
 
@@ -23,13 +24,12 @@ def store(sheet: Sheet, standing: Standing) -> None:
     rules = sheet.rules
     for name, value in standing.stats.items():
         sheet.write_stat(name, value)
+    view = View(rules, standing)
     for name in rules.file.pools:
-        start = start_of(rules, standing, name)
-        value = standing.pools.get(name, start)
-        if value == start:
-            sheet.pools.pop(name, None)
+        if name in standing.pools and standing.pools[name] != plain(view.start(name)):
+            sheet.pools[name] = standing.pools[name]
         else:
-            sheet.pools[name] = value
+            sheet.pools.pop(name, None)
     unknown = {name: n for name, n in sheet.lasting.items() if name not in rules.file.conditions}
     sheet.lasting = unknown | _above_zero(standing.conditions)
     sheet.cooldowns = _above_zero(standing.cooldowns)

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from rollbook.books.own.formulas.rolling import Source
 from rollbook.books.own.rules import fights
 from rollbook.books.own.rules.checked import Rules
+from rollbook.books.own.rules.limits import MOST_WORK
 from rollbook.books.own.rules.results import Played, Step, Total
 from rollbook.books.own.rules.sheet import is_out, loses_turn
 from rollbook.books.own.rules.standing import Standing
@@ -103,14 +104,21 @@ class Progress:
         self.ending: Ended | None = None
         self.upkeep = source if isinstance(source, Upkeep) else Upkeep(rules, source)
         self._rules = rules
+        self._work = 0
 
     @property
     def is_over(self) -> bool:
         return self.ending is not None
 
+    @property
+    def is_past_the_limit(self) -> bool:
+        """Whether its events have taken more work than one command may."""
+        return self._work > MOST_WORK
+
     def take(self, played: Played) -> None:
         self.standings.update(played.standings)
         self.happenings.extend(played.steps)
+        self._work += played.work
 
     def is_up(self, name: str) -> bool:
         return not self.upkeep.is_out(self.standings[name])
@@ -135,7 +143,8 @@ class Progress:
         """Go on until someone who can act is awaited, or the fight is over."""
         first_round = self.bout.round
         while not self.end_if_won() and not self._awaits_someone():
-            if self.bout.round - first_round > MOST_IDLE_ROUNDS:
+            is_idle = self.bout.round - first_round > MOST_IDLE_ROUNDS
+            if is_idle or self.is_past_the_limit:
                 self.end(Ended(None))
             elif any(map(self.is_up, self.bout.waiting)):
                 self._next_turn()
@@ -207,6 +216,9 @@ def begin(
     progress.open_round(1, reorder=True, upkeep=ordering)
     if not rules.file.fight.turns:
         for name in filter(progress.is_up, bout.names):
+            if progress.is_past_the_limit:
+                progress.end(Ended(None))
+                break
             progress.start_turn(name)
     progress.move_on()
     return progress

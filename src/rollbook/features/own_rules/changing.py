@@ -7,7 +7,7 @@ from msgspec import Struct, convert
 from rollbook.books import book_made_from, open_book
 from rollbook.books.own.changing.converting import carried, reshapes_sheets
 from rollbook.books.own.changing.differences import differences
-from rollbook.books.own.changing.renames import Names, Successors
+from rollbook.books.own.changing.renames import Successors
 from rollbook.books.own.records import Sheet
 from rollbook.books.own.rules.file import RulesFile
 from rollbook.books.own.rules.loading import load_rules
@@ -24,7 +24,8 @@ class Plan(Struct, frozen=True):
     """A change that has been checked."""
 
     preview: Preview
-    moves: Names  # the new name of each that is kept
+    old_sheet: type[Sheet]
+    successors: Successors
     sheets: list[Sheet]  # every one as it will be, or none if the change has no bearing on sheets
     carry: Callable[[Data], Sheet]  # what it makes of any other stored sheet
 
@@ -70,7 +71,7 @@ def planned(ctx: SeatContext, text: str, renames: Mapping[str, str]) -> Plan:
     def carry(stored: Data) -> Sheet:
         return carried(convert(stored, old), new, successors)[0]
 
-    return Plan(Preview(changes, effects, digest), successors.moves, sheets, carry)
+    return Plan(Preview(changes, effects, digest), old, successors, sheets, carry)
 
 
 def taken_verbs(session: Session) -> set[str]:

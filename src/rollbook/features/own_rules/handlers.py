@@ -141,7 +141,7 @@ def _move_play_on(ctx: JudgingContext, plan: Plan) -> list[Character]:
     A sheet that was only carried over is left out, since the entry would tell that it exists.
     """
     carried = {sheet.name: to_builtins(sheet) for sheet in ctx.in_hand(ctx.book.sheet)}
-    take_encounters(ctx, plan.moves)
+    take_encounters(ctx, plan.old_sheet, plan.successors)
     ctx.book.follow_up(ctx)
     rollers = _rollers(ctx.blocks)
     touched = []

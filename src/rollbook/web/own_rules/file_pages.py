@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 from litestar import HttpMethod, Response
 
+from rollbook.books.own.changing.renames import read_renames
 from rollbook.core.refusal import Refusal
 from rollbook.features.own_rules.changing import present_rules, preview
 from rollbook.features.own_rules.model import Preview
@@ -37,12 +38,14 @@ def load(visit: PageRequest) -> Page:
         text = uploaded_rules(visit) or text
         if not text.strip():
             raise Refusal("malformed", "Choose a rules file, or paste its text.")
-        if text == present.text:
+        pairs = visit.lines("renames").replace(",", "\n").splitlines()
+        renames = read_renames(pair for pair in pairs if pair.strip())
+        if text == present.text and not renames:
             return visit.go(visit.url("/rulebook/edit"))
-        shown = preview(visit.session, text)
+        shown = preview(visit.session, text, renames)
         if visit.value("_confirmed") != shown.digest:
             return _show(visit, text, Refusal("waiting", "It would change the rules."), shown)
-        answer = visit.session.submit(ChangeRules(text, present.version, accept=shown.digest))
+        answer = visit.session.submit(ChangeRules(text, present.version, renames, shown.digest))
     except Refusal as refusal:
         return _show(visit, text, refusal)
     return visit.go(visit.url("/rulebook/edit", done=answer.entry))
@@ -51,4 +54,5 @@ def load(visit: PageRequest) -> Page:
 def _show(
     visit: PageRequest, text: str, refusal: Refusal | None = None, shown: Preview | None = None
 ) -> Page:
-    return visit.show("own_rules/load.html", refusal, text=text, preview=shown)
+    renames = visit.lines("renames")
+    return visit.show("own_rules/load.html", refusal, text=text, renames=renames, preview=shown)

@@ -50,6 +50,9 @@ class _FightFields(Group):
         return super().read(boxes, place) if boxes.text("turns") else {"turns": False}
 
 
+_ABOUT = Group(
+    Name("title"), Text("about"), Switch("halves"), Number("daily_moves"), Number("day_starts")
+)
 _STATS = Under("stats", NamedValues("stats", Number("value")))
 _WORDS = NamedValues("words", Number("value"), numbered=True)
 _VALUES = Under("values", NamedValues("values", Formula("value")))
@@ -156,7 +159,7 @@ class Part(Struct, frozen=True):
 PARTS = {
     part.key: part
     for part in (
-        Part("about", "Title", Group(Name("title"), Text("about"), Switch("halves"))),
+        Part("about", "Title", _ABOUT),
         Part("stats", "Stats", _STATS),
         Part("pools", "Pools", _POOL, "pool", _new_pool),
         Part("moves", "Moves", _MOVE, "move", _new_roll),

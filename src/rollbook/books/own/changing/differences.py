@@ -10,6 +10,8 @@ from rollbook.kit import listed
 _OTHER_PARTS = {
     "about": "the description",
     "halves": "half points",
+    "daily_moves": "the moves in a day",
+    "day_starts": "the start of a day",
     "values": "the worked-out values",
     "tables": "the tables",
     "follow_ups": "the follow-up rolls",

@@ -9,6 +9,7 @@ from rollbook.books.own.formulas.numbers import LARGEST, bounded
 from rollbook.books.own.formulas.readings import NthDie
 from rollbook.books.own.formulas.text import (
     END_OF_WORD,
+    TARGET,
     WORD,
     BadFormula,
     FormulaText,
@@ -39,7 +40,6 @@ _TEST = r" ?(==|!=|<>|<=|>=|=<|=>|<|>|=)"
 _OF_THE_TARGET = ("nth", "self")
 _TIMES = r" ?(\*|//|/|%)"
 _SPELLINGS = {"=": "==", "<>": "!=", "=<": "<=", "=>": ">="}
-_TARGET = r"target(?: ?\. ?|'s )"
 
 
 class Mention(NamedTuple):
@@ -131,7 +131,7 @@ class _Parser:
         start = text.at
         if quoted := text.take(r"'(.*?)'(?!\w)"):
             typed = quoted[1]
-        elif not text.sees(r"[^\W\d]") or text.sees(rf"{_TARGET}|{WORD}\("):
+        elif not text.sees(r"[^\W\d]") or text.sees(rf"{TARGET}|{WORD}\("):
             return None
         else:
             text.take_name(self._vocabulary.own)
@@ -288,7 +288,7 @@ class _Parser:
     def _name(self) -> tuple[Meaning, bool]:
         """Read a name, and whether it is the target's."""
         text = self._text
-        of_target = text.take(_TARGET) is not None
+        of_target = text.take(TARGET) is not None
         known = self._meanings(of_target)
         start = text.at
         typed = text.words_ahead()

@@ -11,6 +11,7 @@ LONGEST_NAME = 40
 WORD = r"[^\s!-/:-@\[-^`{-~]+"  # anything but spaces and ASCII punctuation
 NAME = rf"{WORD}(?:[ '-]{WORD})*"
 END_OF_WORD = rf"(?!{WORD})"
+TARGET = r"target(?: ?\. ?|'s )"  # what comes before one of the target's names
 
 _MOST_COMPARED = 6
 _SIGNS = str.maketrans(

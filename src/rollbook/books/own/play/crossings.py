@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from rollbook.books.own.formulas.text import TARGET, key_of
 from rollbook.books.own.rules.checked import Rules
 from rollbook.books.own.rules.file import FollowUp, Formula, Move, RulesFile
-from rollbook.kit import fold
 
-_TARGET = re.compile(r"\btarget\s*\.")
+_TARGET = "target."
 
 
 @lru_cache(maxsize=256)
@@ -25,28 +25,28 @@ def crosses(rules: Rules, kind: str, title: str, label: str) -> bool:
     part = file.moves[title] if kind == "move" else file.follow_ups[title]
     if label == "against":
         return _against_reads_actor(file, part)
-    return _reads_target(file, part, label) or _reads_target(file, part, _effect_label(label))
+    return _reads_target(part, label) or _reads_target(part, _effect_label(label))
 
 
-def _reads_target(file: RulesFile, part: FollowUp, label: str) -> bool:
-    return any(_TARGET.search(text) for text in _texts_behind(file, part, label))
+def _reads_target(part: FollowUp, label: str) -> bool:
+    return any(_TARGET in text for text in _texts_behind(part, label))
 
 
 def _against_reads_actor(file: RulesFile, part: FollowUp) -> bool:
     names = [*file.stats, *file.choices, *file.pools, *file.conditions, *file.values]
-    longest_first = sorted(map(fold, names), key=len, reverse=True)
-    for text in _texts_behind(file, part, "against"):
+    longest_first = sorted(map(key_of, names), key=len, reverse=True)
+    for text in _texts_behind(part, "against"):
         for name in longest_first:
-            text = text.replace(f"target.{name}", "")
+            text = text.replace(_TARGET + name, "")
             if _has_word(text, name):
                 return True
     return False
 
 
-def _texts_behind(file: RulesFile, part: FollowUp, label: str) -> list[str]:
-    """The formulas for a label, and those of the values and tables that they name."""
-    formulas = list(_labelled(file, part))
-    labels = {fold(label)}
+def _texts_behind(part: FollowUp, label: str) -> list[str]:
+    """The formulas for a label, and those of the values that they name. A table names nothing."""
+    formulas = list(_labelled(part))
+    labels = {key_of(label)}
     texts: list[str] = []
     while found := [text for name, text in formulas if name in labels]:
         texts += found
@@ -60,13 +60,14 @@ def _has_word(text: str, name: str) -> bool:
     return name in text and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) is not None
 
 
-def _labelled(file: RulesFile, part: FollowUp) -> Iterator[tuple[str, str]]:
-    for name, formula in _formulas(file, part):
+def _labelled(part: FollowUp) -> Iterator[tuple[str, str]]:
+    """Each formula is spelt as the parser reads it, with one way of naming the target."""
+    for name, formula in _formulas(part):
         if isinstance(formula, str):
-            yield fold(name), fold(formula)
+            yield key_of(name), re.sub(TARGET, _TARGET, key_of(formula))
 
 
-def _formulas(file: RulesFile, part: FollowUp) -> Iterator[tuple[str, Formula | None]]:
+def _formulas(part: FollowUp) -> Iterator[tuple[str, Formula | None]]:
     yield "roll", part.roll
     yield "against", part.against
     yield "margin", "against"
@@ -80,17 +81,13 @@ def _formulas(file: RulesFile, part: FollowUp) -> Iterator[tuple[str, Formula | 
         for formula in (*part.costs.values(), *part.target_costs.values()):
             yield "requires", formula
         if part.target_costs:
-            yield "requires", "target."
+            yield "requires", _TARGET
     for outcome in part.outcomes:
         yield from outcome.values.items()
         for effects in (outcome.loses, outcome.gains, outcome.sets):
             yield from _effects(effects)
         for effects in (outcome.target_loses, outcome.target_gains, outcome.target_sets):
             yield from _effects(effects)
-    for name, table in file.tables.items():
-        for row in table.values():
-            cells = row.values() if isinstance(row, dict) else [row]
-            yield from ((name, cell) for cell in cells)
 
 
 def _effects(effects: dict[str, Formula]) -> Iterator[tuple[str, Formula]]:

@@ -149,8 +149,7 @@ def _apply(ctx: CommandContext, fight: Fight, progress: Progress) -> None:
             sheet.fight = None
             _close_challenges(ctx, sheet)
     store_all(ctx, progress.standings)
-    for happening in progress.happenings:
-        _tell(ctx, fight, happening)
+    _tell_all(ctx, fight, progress.happenings)
     ctx.result["round"] = fight.bout.round
     if progress.is_over:
         ctx.drop(fight)
@@ -170,10 +169,23 @@ def close_challenge(ctx: CommandContext, challenge: Challenge) -> None:
     ctx.drop(challenge)
 
 
-def _tell(ctx: CommandContext, fight: Fight, happening: turns.Happening) -> None:
+def _tell_all(ctx: CommandContext, fight: Fight, happenings: list[turns.Happening]) -> None:
+    """Steps in a row are told together, since each telling looks over every sheet."""
+    steps: list[Step] = []
+    for happening in happenings:
+        if isinstance(happening, Step):
+            steps.append(happening)
+            continue
+        if steps:
+            tell_steps(ctx, steps)
+            steps = []
+        _tell(ctx, fight, happening)
+    if steps:
+        tell_steps(ctx, steps)
+
+
+def _tell(ctx: CommandContext, fight: Fight, happening: NewRound | LostTurn | Ended) -> None:
     match happening:
-        case Step():
-            tell_steps(ctx, [happening])
         case NewRound():
             for total in happening.totals:
                 tell_order_roll(ctx, total)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rollbook.books.own.play.crossings import crosses
+from rollbook.books.own.play.days import has_a_move_today
 from rollbook.books.own.play.plays import Attempt, fight_of
 from rollbook.books.own.records import Challenge, Sheet
 from rollbook.books.own.rules.requirements import require_playable, why_not
@@ -54,6 +55,11 @@ def require_turn(ctx: CommandContext, sheet: Sheet) -> None:
         raise Refusal("waiting", f"It is {fight.bout.acting}'s turn, and not {sheet.name}'s.")
     if any(each.actor == sheet.name and each.takes_turn for each in challenges_of(ctx, sheet)):
         raise Refusal("waiting", f"{sheet.name} has already moved in this turn.")
+
+
+def could_make(ctx: CommandContext, sheet: Sheet, verb: str) -> bool:
+    """Whether the rules allow a move, as far as is known without its target and options."""
+    return has_a_move_today(ctx, sheet) and why_not(sheet.rules, sheet.standing, verb) is None
 
 
 def has_turns_to_pass(sheet: Sheet) -> bool:

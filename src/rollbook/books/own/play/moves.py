@@ -1,7 +1,7 @@
 """Making a move, alone or as a squad."""
 
 from rollbook.books.own.game import Game
-from rollbook.books.own.play import challenges, fights, guards
+from rollbook.books.own.play import challenges, days, fights, guards
 from rollbook.books.own.play.dice import MoveDice
 from rollbook.books.own.play.outcomes import land, title_of
 from rollbook.books.own.play.plays import Attempt, attempt_of, fight_of
@@ -29,6 +29,8 @@ def _takes_turn(command: MakeMove) -> bool:
 def _checked(game: Game, ctx: CommandContext, command: MakeMove) -> Attempt:
     actor = sheet_of(ctx, command.name)
     guards.require_ready(ctx, actor)
+    if not command.is_free:
+        days.require_a_move_today(ctx, actor)
     if _takes_turn(command):
         guards.require_turn(ctx, actor)
     attempt = attempt_of(game, ctx, command)
@@ -42,6 +44,8 @@ def _move(ctx: CommandContext, command: MakeMove, attempt: Attempt, *, alone: bo
     verb = command.verb()
     names = [target.name for target in attempt.targets]
     ctx.title = title_of(actor.name, verb, [attempt.task.title] if attempt.task else names)
+    if not command.is_free:
+        days.count_move(ctx, actor)
     dice = MoveDice(ctx, verb, [actor, *attempt.targets])
     if not guards.is_possible(ctx, attempt):
         ctx.announce("It comes to nothing.")

@@ -7,17 +7,16 @@ from rollbook.books.own.play.fights import is_held
 from rollbook.books.own.play.plays import fight_of, still_up
 from rollbook.books.own.play.waiting import likely_targets
 from rollbook.books.own.records import Fight, Sheet
-from rollbook.books.own.rules.requirements import why_not
 from rollbook.books.own.verbs.classes import key_for
 from rollbook.books.own.verbs.fights import Join, Leave, Pass, StartFight, Stop
 from rollbook.books.own.verbs.moves import MakeMove, Respond, may_be_own_target
 from rollbook.kit import Command, CommandContext, Prefill, Refusal
 
 
-def allows(game: Game, ctx: CommandContext, sheet: Sheet, verb: type[Command]) -> bool:
+def allows(ctx: CommandContext, sheet: Sheet, verb: type[Command]) -> bool:
     """Whether there is any way to fill in the verb's form that the rules would accept."""
     if issubclass(verb, MakeMove):
-        return _has_the_turn(ctx, sheet) and not why_not(game.rules, sheet.standing, verb.verb())
+        return _has_the_turn(ctx, sheet) and guards.could_make(ctx, sheet, verb.verb())
     if issubclass(verb, Respond):
         return bool(to_answer(ctx, sheet))
     if verb is Pass:

@@ -112,8 +112,8 @@ def _at_task(game: Game, ctx: CommandContext, command: MakeMove, actor: Sheet) -
     """The task takes the place of any target, as a sheet with nothing but the defaults."""
     verb = command.verb()
     task = open_task(ctx, game.task, command.task or "")
-    if task.move not in game.moves:
-        cause = f"{task.title} needs the move {task.move}, which the rules have lost. Ask the GM."
+    if lost := task.lost_part():
+        cause = f"{task.title} needs {lost}, which the rules have lost. Ask the GM."
         raise Refusal("illegal", cause)
     if task.move != verb:
         raise Refusal("illegal", f"{task.title} takes another move.", task.roll(actor.name).hint())

@@ -189,6 +189,7 @@ def refill(ctx: CommandContext, command: Refill) -> None:
                 sheet.lasting.pop(name, None)
         sheet.cooldowns = {}
         sheet.uses = {}
+        sheet.moves_that_day = 0
         sheet.fresh = ()
 
 

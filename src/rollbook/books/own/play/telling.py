@@ -37,7 +37,7 @@ def tell_steps(ctx: CommandContext, steps: Sequence[Step], earlier: Sequence[Die
     told: list[Total] = []
     for step in steps:
         totals = [total for total in step.totals if not _is_repeat(total, told)]
-        told += totals
+        told += [total for total in totals if total.label == "roll"]
         _Telling(ctx, step, earlier).tell(totals)
     include(ctx, (name for step in steps for name in (step.actor, step.target)))
 
@@ -103,6 +103,8 @@ class _Telling:
         elif step.kind == "event":
             text = f"{step.actor}: {step.title}. {step.says}".strip()
             say(self._ctx, Line(text, "plain", None if step.target else step.actor))
+        elif step.says:
+            announce(self._ctx, step.says)
         for total in totals:
             if total not in deciding:
                 self.tell_total(total)

@@ -11,7 +11,6 @@ from rollbook.books.own.play.challenges import asked, is_playable
 from rollbook.books.own.play.plays import attempt_of, fight_of, only_enemy, still_up
 from rollbook.books.own.records import Challenge, Fight, House, Response, Sheet
 from rollbook.books.own.rules.file import Option
-from rollbook.books.own.rules.requirements import why_not
 from rollbook.books.own.standings import sheet_of
 from rollbook.books.own.verbs.fights import Pass
 from rollbook.books.own.verbs.moves import MakeMove, may_be_own_target
@@ -39,11 +38,11 @@ def awaited(game: Game, ctx: CommandContext, sheets: list[Sheet]) -> list[Move]:
 
 def _is_open(game: Game, ctx: CommandContext, call: Move) -> bool:
     """A call waits while the character cannot make its move."""
-    verb = ctx.get(game.task, str(call.encounter)).move
+    task = ctx.get(game.task, str(call.encounter))
     sheet = sheet_of(ctx, call.who)
-    if verb not in game.moves or guards.own_challenge(ctx, sheet):
+    if task.lost_part() or guards.own_challenge(ctx, sheet):
         return False
-    return why_not(game.rules, sheet.standing, verb) is None
+    return guards.could_make(ctx, sheet, task.move)
 
 
 def fights_of(ctx: CommandContext, sheets: list[Sheet]) -> list[Fight]:
@@ -66,8 +65,7 @@ def _turns(
 
 def _turn(game: Game, ctx: CommandContext, fight: Fight, sheet: Sheet) -> Move:
     name = sheet.name
-    standing = sheet.standing
-    verbs = [verb for verb in game.moves if why_not(game.rules, standing, verb) is None]
+    verbs = [verb for verb in game.moves if guards.could_make(ctx, sheet, verb)]
     commands = list(islice(_playable(game, ctx, fight, sheet, verbs), MOST_BUTTONS))
     passing = Button("Pass", Pass(name))
     buttons = [Button(_label(command), command) for command in commands]

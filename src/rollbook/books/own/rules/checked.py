@@ -180,6 +180,7 @@ class CheckedEvent(Struct, frozen=True):
     outcome: CheckedOutcome
     needs_target: bool
     spends: tuple[str, ...]  # what it loses or sets, of the names in its own test
+    steps_of_test: int
 
 
 class CheckedFight(Struct, frozen=True):

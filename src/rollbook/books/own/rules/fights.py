@@ -6,13 +6,14 @@ from math import floor
 
 from msgspec.structs import replace
 
+from rollbook.books.own.formulas.numbers import plain
 from rollbook.books.own.formulas.plans import Line, Plan
 from rollbook.books.own.formulas.rolling import Dealer, Roller, Source, Total
 from rollbook.books.own.formulas.scope import Scope
 from rollbook.books.own.formulas.tree import has_dice
 from rollbook.books.own.rules.checked import Rules
 from rollbook.books.own.rules.results import Change, Played, Step
-from rollbook.books.own.rules.sheet import View, value_of
+from rollbook.books.own.rules.sheet import View
 from rollbook.books.own.rules.stage import Stage
 from rollbook.books.own.rules.standing import Standing
 
@@ -106,11 +107,11 @@ def _keep_up(stage: Stage, title: str, after: Standing) -> None:
     stage.standings[after.name] = after
     if before.pools == after.pools and before.conditions == after.conditions:
         return
+    earlier = View(rules, before)
+    later = View(rules, after)
     changes = []
     for name in (*rules.file.pools, *rules.file.conditions):
-        change = Change(
-            after.name, name, value_of(rules, before, name), value_of(rules, after, name)
-        )
+        change = Change(after.name, name, plain(earlier.number(name)), plain(later.number(name)))
         if change.before != change.after:
             changes.append(change)
     if changes:

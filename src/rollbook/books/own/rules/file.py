@@ -111,6 +111,8 @@ class RulesFile(Part, frozen=True):
     title: str
     about: str = ""
     halves: bool = False
+    daily_moves: int | None = None  # the most that a character makes in one real day
+    day_starts: int = 0  # the hour, in UTC
     stats: dict[str, Number] = field(default_factory=dict)
     choices: dict[str, dict[str, Number]] = field(default_factory=dict)
     pools: dict[str, Pool] = field(default_factory=dict)

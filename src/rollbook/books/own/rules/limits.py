@@ -12,3 +12,5 @@ DEEPEST_FORMULA = 60  # with the sheet's values that it rests on
 MOST_READINGS = 50  # in one move, of those that go through all of a roll's dice
 LONGEST_CHAIN = 5
 MOST_SET_OFF = 200  # follow-ups, and events of a change or a knockout, in one command
+MOST_WORK = 3_000_000  # steps of formulas, in the events of one command
+WORK_OF_AN_OUTCOME = 1_000  # for reporting and storing it, besides its formulas

@@ -7,7 +7,7 @@ import msgspec
 
 from rollbook.books.own.reserved import RESERVED_VERBS
 from rollbook.books.own.rules.checked import Rules
-from rollbook.books.own.rules.checks.fights import check_events, check_fight
+from rollbook.books.own.rules.checks.fights import check_day, check_events, check_fight
 from rollbook.books.own.rules.checks.follow_ups import check_follow_ups
 from rollbook.books.own.rules.checks.moves import check_move
 from rollbook.books.own.rules.checks.names import check_count, check_label, check_verb
@@ -81,5 +81,6 @@ def _checked(file: RulesFile, reserved: Collection[str]) -> Rules:
         moves[verb] = check_move(reader, verb, sheet, follow_ups)
     events = check_events(reader, sheet, follow_ups)
     fight = check_fight(reader, sheet)
+    check_day(reader)
     mistakes.refuse_any()
     return Rules(file, pools, values, moves, follow_ups, events, fight, reader.parsed)

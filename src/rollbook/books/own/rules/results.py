@@ -39,6 +39,7 @@ class Played(Struct, frozen=True):
 
     steps: tuple[Step, ...]
     standings: dict[str, Standing]
+    work: int = 0  # roughly, in steps of formulas
 
     @property
     def moves(self) -> list[Step]:

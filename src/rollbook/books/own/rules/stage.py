@@ -14,7 +14,7 @@ from rollbook.books.own.rules.checked import (
 )
 from rollbook.books.own.rules.effects import applied
 from rollbook.books.own.rules.file import Moment, Number
-from rollbook.books.own.rules.limits import MOST_SET_OFF
+from rollbook.books.own.rules.limits import MOST_SET_OFF, MOST_WORK, WORK_OF_AN_OUTCOME
 from rollbook.books.own.rules.results import Change, Played, Step
 from rollbook.books.own.rules.sheet import View, is_out, value_of
 from rollbook.books.own.rules.standing import Standing
@@ -37,6 +37,8 @@ class Stage:
         self.steps: list[Step] = []
         self._last_seen = dict(self.standings)
         self._set_off = 0
+        self._work = 0
+        self._has_stopped = False
 
     def scope(self, actor: str, target: str | None = None, title: str = "") -> Scope:
         other = None if target is None else View(self.rules, self.standings[target])
@@ -57,8 +59,9 @@ class Stage:
         target = None if scope.target is scope.actor else scope.target.name
         plan = outcome.plan_for_target if is_repeat else outcome.plan
         totals = totals + self.dealer.settle(plan, scope)
-        self.dealer.spend((1 + len(outcome.effects)) * self.rules.steps_of_a_sheet)
-        self.dealer.spend(self.rules.steps_of_events)
+        steps_of_effects = (1 + len(outcome.effects)) * self.rules.steps_of_a_sheet
+        self.dealer.spend(steps_of_effects + self.rules.steps_of_events)
+        self._work += steps_of_effects + WORK_OF_AN_OUTCOME
         changes: list[Change] = []
         for effect in outcome.effects:
             if is_repeat and not effect.on_target:
@@ -109,7 +112,7 @@ class Stage:
             targets: Iterable[str | None] = opponents if event.needs_target else [None]
             for target in targets:
                 scope = self.scope(actor, target, event.outcome.name)
-                if _holds(event, scope):
+                if self._holds(event, scope):
                     self.play_outcome("event", scope.title, event.outcome, scope, [])
 
     def play_changes(self) -> None:
@@ -125,30 +128,42 @@ class Stage:
         name = before.name
         events = self.rules.events["change"]
         earlier = Scope(View(self.rules, before))
-        held = [not event.spends and _holds(event, earlier) for event in events]
+        held = [not event.spends and self._holds(event, earlier) for event in events]
         is_settled = False
         while not is_settled:
             is_settled = True
             for n, event in enumerate(events):
                 scope = self.scope(name, None, event.outcome.name)
                 was_held = held[n]
-                held[n] = _holds(event, scope)
+                held[n] = self._holds(event, scope)
                 if held[n] and not was_held and self._may_set_off(scope.title, name):
                     unspent = self._values(name, event.spends)
                     self.play_outcome("event", scope.title, event.outcome, scope, [])
                     held[n] = self._values(name, event.spends) == unspent
                     is_settled = False
 
+    def _holds(self, event: CheckedEvent, scope: Scope) -> bool:
+        """Whether an event is due. None is once the limit on work has been reached."""
+        if self._work > MOST_WORK:
+            self._say_events_stopped(event.outcome.name, scope.actor.name)
+            return False
+        if event.outcome.when is None:
+            return True
+        self._work += self.rules.steps_of_a_sheet + event.steps_of_test
+        return bool(event.outcome.when.value(scope))
+
+    def _say_events_stopped(self, title: str, actor: str) -> None:
+        if not self._has_stopped:
+            says = "Events stopped here, at the limit on the work of one command."
+            self.steps.append(Step("upkeep", title, actor, says=says))
+        self._has_stopped = True
+
     def _values(self, who: str, names: tuple[str, ...]) -> list[Number]:
         return [value_of(self.rules, self.standings[who], name) for name in names]
 
     def played(self) -> Played:
         self.play_changes()
-        return Played(tuple(self.steps), self.standings)
-
-
-def _holds(event: CheckedEvent, scope: Scope) -> bool:
-    return event.outcome.when is None or bool(event.outcome.when.value(scope))
+        return Played(tuple(self.steps), self.standings, self._work)
 
 
 def _known(scope: Scope, name: str) -> Number | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from rollbook.books.own.rules.checked import Rules
-from rollbook.books.own.rules.file import Fight
+from rollbook.books.own.rules.file import Fight, RulesFile
 from rollbook.books.own.sentences.formulas import Wording
 from rollbook.books.own.sentences.moves import (
     event_sentence,
@@ -20,6 +20,7 @@ from rollbook.books.own.sentences.sheets import (
     stat_sentences,
     table_sentences,
 )
+from rollbook.kit import counted
 
 
 class Section(Struct, frozen=True):
@@ -39,7 +40,8 @@ def sections_of(rules: Rules) -> list[Section]:
         if said := tuple(filter(None, sentences)):
             sections.append(Section(part, name, heading, said))
 
-    add("about", "", "", [file.about, "Half points count." if file.halves else ""])
+    halves = "Half points count." if file.halves else ""
+    add("about", "", "", [file.about, halves, _day_sentence(file)])
     add("stats", "", "Stats", stat_sentences(file.stats))
     for name, words in file.choices.items():
         add("choices", name, name, [f"Your {name} is {worths(words)}."])
@@ -62,6 +64,13 @@ def sections_of(rules: Rules) -> list[Section]:
     has_fights = any(move.harms for move in rules.moves.values()) or file.fight != Fight()
     add("fight", "", "Fights", _fight_sentences(wording) if has_fights else [])
     return sections
+
+
+def _day_sentence(file: RulesFile) -> str:
+    if file.daily_moves is None:
+        return ""
+    moves = counted(file.daily_moves, "move")
+    return f"You can make {moves} in each real day, which starts at {file.day_starts:02}:00 UTC."
 
 
 def _fight_sentences(wording: Wording) -> Iterator[str]:

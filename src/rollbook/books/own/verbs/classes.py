@@ -10,8 +10,11 @@ C = TypeVar("C", bound=Command)
 Fields = dict[str, tuple[Any, Any]]
 """By the name of each field, its type and what `option` or `pairs` made for it."""
 
-# Rollbook looks for fields with these names on any command.
-_SPOKEN_FOR = ("name", "also", "dice", "count", "like", "traits", "halves", "target", "task")
+# Rollbook looks for these names on any command, even one whose base class lacks them.
+_SPOKEN_FOR = (
+    *("name", "also", "dice", "count", "like", "traits", "halves", "target", "task"),
+    "examples",
+)
 
 
 def key_for(name: str) -> str:

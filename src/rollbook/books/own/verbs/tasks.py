@@ -58,6 +58,13 @@ class Task(kit.Task):
         if self.using != NOTHING_ADDED and (move.unmodified or move.roll is None):
             raise Refusal("illegal", f"In using=: nothing can be added to {self.move}.")
 
+    def lost_part(self) -> str | None:
+        """What it needs that a change of rules has taken away, if anything."""
+        if self.move not in self.moves:
+            return f"the move {self.move}"
+        lost = [name for name in self.success if name not in self._outcomes(self.move)]
+        return f"the outcome {lost[0]}" if lost else None
+
     def _outcomes(self, verb: str) -> list[str]:
         return list(dict.fromkeys(outcome.name for outcome in self.file.moves[verb].outcomes))
 

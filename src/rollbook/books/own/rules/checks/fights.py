@@ -1,9 +1,9 @@
-"""Checking a file's events, and its rules for a fight."""
+"""Checking a file's events, and its rules for who acts when."""
 
 from msgspec.structs import replace
 
 from rollbook.books.own.formulas.plans import Line
-from rollbook.books.own.formulas.tree import OnSheet, walk
+from rollbook.books.own.formulas.tree import OnSheet, steps_of, walk
 from rollbook.books.own.formulas.vocabulary import Vocabulary
 from rollbook.books.own.rules.checked import CheckedEvent, CheckedFight, CheckedRoll, reached
 from rollbook.books.own.rules.checks.names import check_label
@@ -38,6 +38,7 @@ def check_events(
             outcome,
             needs_target=outcome.involves_target or leads_to_target,
             spends=tuple(name for name in spends if name in tested),
+            steps_of_test=steps_of(outcome.when),
         )
         events.setdefault(event.on, []).append(checked)
     return events
@@ -64,3 +65,13 @@ def check_fight(reader: Reader, sheet: Vocabulary) -> CheckedFight:
         reader.without_dice(fight.rounds, ("fight", "rounds"), sheet),
         reader.without_dice(fight.winner, ("fight", "winner"), sheet),
     )
+
+
+def check_day(reader: Reader) -> None:
+    file = reader.file
+    if file.daily_moves is not None and file.daily_moves < 1:
+        reader.mistakes.add(
+            ("daily_moves",), "This should be 1 or more. Leave it out for no limit."
+        )
+    if not 0 <= file.day_starts <= 23:
+        reader.mistakes.add(("day_starts",), "This should be an hour from 0 to 23.")
