@@ -8,7 +8,7 @@ from rollbook.core.names import fold
 from rollbook.core.refusal import Refusal
 from rollbook.features.catching_up.markup import plain_lines
 from rollbook.features.catching_up.model import Shape, Side
-from rollbook.features.catching_up.page import NAMES_DICE
+from rollbook.features.catching_up.statements import NAMES_DICE, TAUGHT
 from rollbook.features.catching_up.storage import Shapes
 from rollbook.referee.session import Session
 
@@ -40,7 +40,7 @@ def candidates(text: str) -> list[str]:
     """The lines of a paste that name dice, any of which may serve as the example."""
     lines = (line.text for line in plain_lines(text) if len(line.text) <= LONGEST_DICE_LINE)
     found = dict.fromkeys(line for line in lines if NAMES_DICE.search(line))
-    return list(found)[:_MOST_CANDIDATES]
+    return [line for line in found if not TAUGHT.fullmatch(line)][:_MOST_CANDIDATES]
 
 
 def learnt(session: Session) -> Shape | None:

@@ -1,29 +1,36 @@
 """The marks by which an action line is known again."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 from rollbook.core.names import fold
-from rollbook.features.catching_up.digests import digest, wording
+from rollbook.features.catching_up.digests import digest, sketch, wording
 from rollbook.features.catching_up.model import CUT_SHORT, Marks
-from rollbook.features.catching_up.page import CLOCK, Line
+from rollbook.features.catching_up.headers import CLOCK
+from rollbook.features.catching_up.page import Line
+from rollbook.features.catching_up.statements import ROLLED
 
 _NEAR = 6  # lines
 
 
-def marks_of(lines: Sequence[Line]) -> dict[int, Marks]:
+def marks_of(lines: Sequence[Line], scene: int) -> dict[int, Marks]:
     """The marks of each action line, by its place among the lines."""
     story = [place for place in story_of(lines) if lines[place].quoted != "yes"]
     before = _running_digests(lines, story)
     after = _running_digests(lines, reversed(story))
     above = _prose_beside(lines, range(len(lines)))
     below = _prose_beside(lines, reversed(range(len(lines))))
+    dice = _digests_by_post(line for line in lines if line.kind == "dice")
+    posts = _digests_by_post(lines[place] for place in story if lines[place].kind == "prose")
+    previous = dict(zip(list(posts)[1:], posts.values(), strict=False))
     marks = {}
     page = blake2b(digest_size=8)
     for place, line in enumerate(lines):
         page.update(line.text.encode() + b"\n")
         if line.statement:
             clock = CLOCK.search(line.post.stamp)
+            beside = above.get(place, below.get(place))
             marks[place] = Marks(
                 name=wording(line.statement.name),
                 words=wording(line.statement.words),
@@ -34,8 +41,24 @@ def marks_of(lines: Sequence[Line]) -> dict[int, Marks]:
                 stamp=wording(line.post.stamp),
                 clock=wording(clock[0].lstrip("0")) if clock else "",
                 page=page.hexdigest(),
+                deed=wording(ROLLED.sub("", line.statement.words)),
+                dice=dice.get(line.post.number, ""),
+                author=wording(line.post.byline),
+                day=wording(line.post.day),
+                serial=wording(line.post.serial),
+                scene=str(scene),
+                previous=previous.get(line.post.number, ""),
+                sketch="" if beside is None else sketch(lines[beside].text),
             )
     return marks
+
+
+def _digests_by_post(lines: Iterable[Line]) -> dict[int, str]:
+    found = defaultdict(list)
+    for line in lines:
+        if line.quoted != "yes":
+            found[line.post.number].append(line.digest)
+    return {number: digest(*digests) for number, digests in found.items()}
 
 
 def prose_near(lines: Sequence[Line], place: int) -> set[str]:

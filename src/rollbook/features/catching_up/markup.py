@@ -11,6 +11,7 @@ from rollbook.features.catching_up.model import LONGEST_PAGE
 from rollbook.language.decoding import split_lines
 
 SIGNATURE_RULE = "--"
+NO_ACTION = "· not an action"  # ends a line of a reply that would otherwise be read as one
 
 _SETTINGS = r"(?:[= ][^\[\]]{0,300}+)?"
 _QUOTE_TAG = re.compile(rf"(\[/?quote{_SETTINGS}\])", re.IGNORECASE)
@@ -26,6 +27,7 @@ _NOT_TEXT = re.compile("[\ud800-\udfff\x00\xad\u200c-\u200f]")
 class Plain(NamedTuple):
     text: str
     in_quote: bool  # by marks that show where the quotation ends
+    is_inert: bool = False  # Rollbook marked it as no action
 
 
 def plain_lines(text: str) -> Iterator[Plain]:
@@ -33,13 +35,13 @@ def plain_lines(text: str) -> Iterator[Plain]:
     require_within_limit(len(text))
     depth = 0
     for line in split_lines(_NOT_TEXT.sub("", text)):
-        line = tidy(unicodedata.normalize("NFKC", line))
+        line = tidy(unicodedata.normalize("NFKC", line)).removesuffix(" (edited)")
         has_mark = line.startswith(">")
         for place, piece in enumerate(_QUOTE_TAG.split(line.lstrip("> "))):
             is_a_tag = place % 2 == 1
             if not is_a_tag:
                 if words := _without_styles(piece):
-                    yield Plain(words, has_mark or depth > 0)
+                    yield Plain(words, has_mark or depth > 0, is_inert=NO_ACTION in line)
             elif piece.startswith("[/"):
                 depth = max(0, depth - 1)
             else:

@@ -1,24 +1,26 @@
 """The command that an action line means, with its faces and its claims."""
 
 import re
+from collections import defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rollbook.core.command import Command, Rolling
-from rollbook.core.names import MINUS_SIGNS, exactly, quote
+from rollbook.core.command import Command, Rolling, renamed
+from rollbook.core.names import fitting, quote
 from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Word, slots
 from rollbook.core.traits import traits_meant
 from rollbook.core.value_kinds import CHARACTER, SUM, lists_characters
+from rollbook.features.catching_up.claims import without_claims
 from rollbook.features.catching_up.model import Difference
 from rollbook.features.catching_up.statements import ROLLED
 from rollbook.language.words import require_readable
 from rollbook.referee.session import Session
 
-_SIGN = re.compile(rf"(\+|(?<=[\d) ])[{re.escape(MINUS_SIGNS)}])")
-_CLAIM = re.compile(r"(.*[^\s(]) (?:(\d{1,4})|\((\d{1,4})\))")
+_UNFILLED = re.compile(r",? rolled \?(?:, \?)*\.?$", re.IGNORECASE)
 _VERB = re.compile(r"([\w-]*):? ?(.*)")
 
 
@@ -26,6 +28,7 @@ class Meaning(NamedTuple):
     command: Command
     differs: tuple[Difference, ...]
     may_be_speech: bool
+    guessed_sums: list[str]  # each without what would have counted twice
 
 
 def meaning_of(player: Session, who: str, words: str) -> Meaning:
@@ -33,17 +36,19 @@ def meaning_of(player: Session, who: str, words: str) -> Meaning:
     require_readable(words)
     if words.endswith(","):
         raise Refusal("malformed", "It seems to go on in another line.")
-    words, faces = _without_faces(words)
+    words, faces = _without_faces(_UNFILLED.sub("", words))
     sheet = player.sheet(who)
-    plain = player.book.action_lines.read(words, sheet, player.characters())
+    names = player.characters()
+    surnames = _surnames(names, sheet)
+    plain = player.book.action_lines.read(words, sheet, [*names, *surnames])
     is_a_sentence = words.endswith((".", "!", "?")) and not re.search(r"[\d=]", words)
     command = player.parse(_with_name(player, who, plain or words.rstrip(".!")))
-    command, differs = _without_claims(command, sheet)
+    command, differs, guessed = _without_claims(_with_whole_names(command, surnames), sheet)
     if faces:
         if faces_of(command):
             raise Refusal("ambiguous", "It gives its faces twice.")
         command = with_faces(command, faces)
-    return Meaning(command, differs, may_be_speech=plain is None and is_a_sentence)
+    return Meaning(command, differs, may_be_speech=plain is None and is_a_sentence, guessed_sums=guessed)
 
 
 def faces_of(command: Command | None) -> tuple[int, ...]:
@@ -83,25 +88,39 @@ def _with_name(player: Session, who: str, line: str) -> str:
     raise Refusal("malformed", f"{kind.verb()} is not something that a character does.")
 
 
-def _without_claims(command: Command, sheet: Character) -> tuple[Command, tuple[Difference, ...]]:
-    """Take the numbers that follow traits out of each sum, and compare them with the sheet."""
+def _surnames(names: Collection[str], sheet: Character) -> dict[str, str]:
+    """Each last word that only one name has, and that means nothing else, with that name."""
+    owners = defaultdict(list)
+    for name in names:
+        owners[name.rpartition(" ")[2].casefold()].append(name)
+    return {
+        word: own[0]
+        for word, own in owners.items()
+        if len(own) == 1 and word.isalpha() and not (fitting(word, names) or traits_meant(word, sheet))
+    }
+
+
+def _with_whole_names(command: Command, surnames: dict[str, str]) -> Command:
+    def whole(typed: str) -> str:
+        return surnames.get(typed.casefold(), typed)
+
+    return renamed(command, whole, lambda several: tuple(map(whole, several)))
+
+
+def _without_claims(
+    command: Command, sheet: Character
+) -> tuple[Command, tuple[Difference, ...], list[str]]:
+    """The command without its claims, those that differ, and the sums that are a guess."""
     differs = []
+    guessed = []
     sums = {}
     for slot in slots(type(command)):
         text = getattr(command, slot.field)
         if slot.spec.value is not SUM or not text:
             continue
-        pieces = _SIGN.split(text)
-        for place, piece in enumerate(pieces):
-            claim = _CLAIM.fullmatch(piece.strip())
-            if claim is None or exactly(piece, sheet.traits):
-                continue
-            traits = traits_meant(claim[1], sheet)
-            if len(traits) != 1:
-                continue
-            pieces[place] = piece.replace(claim[0], claim[1])
-            claimed = int(claim[2] or claim[3])
-            if claimed != sheet.traits[traits[0]]:
-                differs.append(Difference(sheet.name, traits[0], claimed, sheet.traits[traits[0]]))
-        sums[slot.field] = "".join(pieces)
-    return replace(command, **sums), tuple(dict.fromkeys(differs))
+        found = without_claims(text, sheet)
+        sums[slot.field] = found.text
+        differs += found.differs
+        if found.is_a_guess:
+            guessed.append(found.text)
+    return replace(command, **sums), tuple(dict.fromkeys(differs)), guessed

@@ -26,6 +26,7 @@ State = Literal[
 ]
 NEEDS_THE_GM: tuple[State, ...] = ("unsure", "edited", "refused")
 
+Fault = Literal["unreadable", "no faces", "other faces"]
 Side = Literal["above", "below"]
 
 
@@ -54,6 +55,7 @@ class Row(Struct, kw_only=True):
     state: State = "ready"
     why: str = ""  # in whole sentences
     lacks_faces: bool = False  # it is unsure because Rollbook would roll a member's dice
+    is_a_guess: bool = False  # its command is what the line may have meant
     entry: int | None = None  # the one that it made, now or before
 
 
@@ -111,10 +113,24 @@ class Marks(Struct, frozen=True, omit_defaults=True):
     stamp: str = ""  # its post's date and time
     clock: str = ""  # the time alone, which stays when "Today" becomes "Yesterday"
     page: str = ""  # all of the page down to it, to the letter
+    deed: str = ""  # its words without their faces
+    dice: str = ""  # the dice lines of its post
+    author: str = ""  # the name above its post
+    day: str = ""  # its post's date
+    serial: str = ""  # its post's number in the thread
+    scene: str = ""  # into which it was pasted
+    previous: str = ""  # the prose of the post before its own
+    sketch: str = ""  # of the prose beside it, and much the same after a small edit
 
     @property
     def has_prose(self) -> bool:
         return bool(self.above or self.below)
+
+    def is_dated_apart(self, other: "Marks") -> bool:
+        """Whether the forum gave the two posts different dates or numbers."""
+        if self.shares(other, "stamp") and self.shares(other, "day"):
+            return False  # Posts are numbered anew when an earlier one is deleted.
+        return self.conflicts(other, "day") or self.conflicts(other, "serial")
 
     def shares(self, other: "Marks", mark: str) -> bool:
         return bool(getattr(self, mark)) and getattr(self, mark) == getattr(other, mark)

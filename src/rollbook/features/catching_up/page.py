@@ -5,29 +5,25 @@ decides what a line means. It can only put a line in doubt, or tell two posts ap
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from rollbook.core.names import fold
 from rollbook.core.refusal import Refusal
+from rollbook.features.catching_up import headers
 from rollbook.features.catching_up.digests import wording
 from rollbook.features.catching_up.markup import Plain, plain_lines
 from rollbook.features.catching_up.model import MOST_ROWS
-from rollbook.features.catching_up.statements import Statement, Statements
+from rollbook.features.catching_up.statements import NAMES_DICE, TAUGHT, Statement, Statements
 
-Kind = Literal["action", "prose", "dice", "byline", "time", "heading", "end", "other"]
+Kind = Literal["action", "prose", "dice", "byline", "header", "heading", "end", "other"]
 Quoting = Literal["no", "perhaps", "yes"]
-
-CLOCK = re.compile(r"(?<![\d:])\d{1,2}:\d\d(?!\d)")
-NAMES_DICE = re.compile(r"(?<![a-z])d\d|\d-sided", re.IGNORECASE)
 
 _BODY: tuple[Kind, ...] = ("action", "prose", "dice")
 _LONGEST_HEADER = 160
 _FEWEST_WORDS = 9  # of prose that has no full stop
-_AGO = re.compile(r"\b(?:ago|yesterday|today|just now)\b", re.IGNORECASE)
-_NOT_OF_THE_POST = re.compile(r"\b(?:join|regist|since|edit|modif|seen|active|current)", re.I)
 _HEADING = re.compile(
     r"\b(?:wrote|said|schrieb) ?:(?: ?↑)?(?:[^:.]{0,40}\d:\d\d.{0,12})?$"
     r"|^quote(?::| from| \(| by)|^originally posted by",
@@ -35,9 +31,10 @@ _HEADING = re.compile(
 )
 _INLINE_HEADING = re.compile(r"(.{1,60}? (?:wrote|said):) ?(\S.*)", re.IGNORECASE)
 _QUOTE_END = re.compile(r"click to (?:expand|shrink)", re.IGNORECASE)
-_SUBJECT = re.compile(r"(?:re|subject|post subject|last edit\w*)\b", re.IGNORECASE)
-_BEFORE_NAME = re.compile(r"(?:#\d+ )?(?:(?:post(?:ed)? ?)?(?:by|from|author):? )?")
-_AFTER_NAME = re.compile(r"$| ?[»·•|(—–] ?| - |,? (?:on |posted )?.{0,12}\d")
+_SUBJECT = re.compile(r"(?:re|subject|post subject)\b", re.IGNORECASE)
+_EXCLAMATION = re.compile(r"[^\W\d]{2,}[.!?]")
+_AFTER_A_NAME = "after a name"  # a header's pattern, if what may be a name stands above it
+_LONGEST_TITLE = 2  # lines of prose between a member's name and their post's date
 _SENTENCE_END = tuple('.!?"”’»)~。')
 
 
@@ -47,7 +44,17 @@ class Post(Struct):
     number: int
     author: str = ""  # a member, if their name stands at its head
     stamp: str = ""  # the line of its header that has the time of day
-    has_body: bool = False
+    stranger: str = ""  # whoever wrote it, if its header plainly names no member
+    day: str = ""
+    serial: str = ""  # its number in the thread
+    is_dated: bool = False
+    is_edited: bool = False  # the forum says so
+    patterns: set[str] = set()  # of the lines at its head
+    body: list[Kind] = []
+
+    @property
+    def byline(self) -> str:
+        return self.author or self.stranger
 
 
 class Line(Struct):
@@ -61,26 +68,60 @@ class Line(Struct):
     in_quote: bool = False  # by marks that show where the quotation ends
 
 
-def read_page(text: str, statements: Statements, members: Collection[str]) -> list[Line]:
-    """Every line of a paste, in order. `members` are the names of those who play."""
-    by_fold = {fold(member): member for member in members}
+def read_page(text: str, statements: Statements, players: Mapping[str, str]) -> list[Line]:
+    """Every line of a paste, in order. `players` has the name of each character's member."""
+    by_fold = {fold(member): member for member in players.values()}
     plain = [part for line in plain_lines(text) for part in _apart(line, statements)]
-    found = [statements.read(line.text) for line in plain]
-    if sum(1 for statement in found if statement) > MOST_ROWS:
-        raise Refusal("limit", f"A paste has at most {MOST_ROWS} action lines. Paste less at once.")
+    found = [None if line.is_inert else statements.read(line.text) for line in plain]
+    _require_few_enough(found)
     kinds: list[Kind] = [
         "action" if statement else _kind(line.text, by_fold)
         for line, statement in zip(plain, found, strict=True)
     ]
     _tell_headings_from_bylines(plain, kinds, by_fold)
     layout = _Layout(by_fold)
-    return [layout.place(*each) for each in zip(plain, kinds, found, strict=True)]
+    lines = [layout.place(*each) for each in zip(plain, kinds, found, strict=True)]
+    _note_strangers(lines)
+    for line in lines:
+        _read_by_author(line, statements, players)
+    _require_few_enough([line.statement for line in lines])
+    return lines
+
+
+def _require_few_enough(found: Sequence[Statement | None]) -> None:
+    if sum(1 for statement in found if statement) > MOST_ROWS:
+        raise Refusal("limit", f"A paste has at most {MOST_ROWS} action lines. Paste less at once.")
+
+
+def _note_strangers(lines: Sequence[Line]) -> None:
+    """A post is a stranger's if it is headed as the members' are, but names none of them."""
+    posts = {line.post.number: line.post for line in lines}.values()
+    usual = {pattern for post in posts if post.author for pattern in post.patterns}
+    for post in posts:
+        if not post.byline and len(post.patterns & usual) > 1:
+            post.stranger = "someone else"
+
+
+def _read_by_author(line: Line, statements: Statements, players: Mapping[str, str]) -> None:
+    """Read what makes sense only in a member's own post: a taught line, or one with no name."""
+    own = [name for name, member in players.items() if member == line.post.author]
+    if taught := TAUGHT.fullmatch(line.text):
+        statement = statements.read(taught["line"])
+        if statement is None:
+            return
+        is_own = statement.who in own and line.quoted != "yes"
+        # Only faces show that it is no copy of the reply.
+        if statement.has_faces or (is_own and line.quoted == "no"):
+            line.statement = statement if is_own and statement.has_faces else statement.guessed()
+            line.kind = "action"
+    elif line.statement and not line.statement.who and len(own) == 1:
+        line.statement = Statement(own[0], own[0], line.statement.words, is_a_guess=True)
 
 
 def _apart(line: Plain, statements: Statements) -> list[Plain]:
     """Some forums run a quotation's heading and its first line together."""
     joined = _INLINE_HEADING.match(line.text)
-    if joined and statements.read(joined[2]):
+    if joined and not line.is_inert and statements.read(joined[2]):
         return [Plain(joined[1], line.in_quote), Plain(joined[2], line.in_quote)]
     return [line]
 
@@ -88,43 +129,31 @@ def _apart(line: Plain, statements: Statements) -> list[Plain]:
 def _kind(text: str, members: dict[str, str]) -> Kind:
     is_short = len(text) <= _LONGEST_HEADER
     ends_a_sentence = text.endswith(_SENTENCE_END)
+    if TAUGHT.fullmatch(text):
+        return "other"
     if is_short:
         if _HEADING.search(text) or (text.endswith(":") and fold(text[:-1]) in members):
             return "heading"
         if _QUOTE_END.match(text):
             return "end"
-        if _SUBJECT.match(text) and ":" in text:
+        if (_SUBJECT.match(text) and ":" in text) or _is_an_edit_note(text):
             return "other"
         if NAMES_DICE.search(text):
             return "dice"
-        if _author(text, members):
+        if headers.member_in(text, members):
             return "byline"
-        if _tells_the_time(text) and not ends_a_sentence:
-            return "time"
+        is_bracketed = text.startswith("«") and headers.CLOCK.search(text)
+        if headers.is_header(text) and (is_bracketed or not ends_a_sentence):
+            return "header"
     words = text.count(" ") + 1
     is_long = words >= _FEWEST_WORDS and not re.search(r"[\d|»]", text)
-    is_prose = not is_short or is_long or (ends_a_sentence and words > 1)
+    is_a_sentence = (ends_a_sentence and words > 1) or _EXCLAMATION.fullmatch(text)
+    is_prose = not is_short or is_long or is_a_sentence
     return "prose" if is_prose else "other"
 
 
-def _tells_the_time(text: str) -> bool:
-    has_time = CLOCK.search(text) or _AGO.search(text)
-    return bool(has_time) and not _NOT_OF_THE_POST.search(text)
-
-
-def _author(text: str, members: dict[str, str]) -> str:
-    """The member whose name a line gives as a post's header would, if any."""
-    folded = fold(text)
-    if folded in members:
-        return members[folded]
-    if folded.endswith((".", "!", "?")):
-        return ""
-    lead = _BEFORE_NAME.match(folded)
-    assert lead is not None
-    folded = folded[lead.end() :]
-    starting = [name for name in members if folded.startswith(name)]
-    fitting = [name for name in starting if _AFTER_NAME.match(folded, len(name))]
-    return members[max(fitting, key=len)] if fitting else ""
+def _is_an_edit_note(text: str) -> bool:
+    return len(text) <= _LONGEST_HEADER and headers.EDIT_NOTE.match(text) is not None
 
 
 def _tell_headings_from_bylines(
@@ -139,9 +168,9 @@ def _tell_headings_from_bylines(
             author = ""
         if kind != "byline":
             continue
-        named = _author(plain[place].text, members)
+        named = headers.member_in(plain[place].text, members)
         is_just_a_name = fold(plain[place].text) in members
-        if not is_just_a_name or kinds[place + 1] in ("time", "other"):
+        if not is_just_a_name or kinds[place + 1] in ("header", "other"):
             fuller += 1
         elif kinds[place + 1] in _BODY and author not in ("", named):
             kinds[place] = "heading"
@@ -162,6 +191,8 @@ class _Layout:
         self._headings: list[str] = []
         self._is_after_heading = False
         self._was_in_quote = False
+        self._last = ""  # the line before
+        self._others: set[str] = set()  # patterns of the lines since the last of a post's body
 
     def place(self, plain: Plain, kind: Kind, statement: Statement | None) -> Line:
         has_left_quote = self._was_in_quote and not plain.in_quote
@@ -175,17 +206,22 @@ class _Layout:
             # Forums nest only a few deep, so the latest headings are enough.
             self._headings = [*self._headings[-3:], fold(plain.text)]
             self._is_after_heading = True
-        elif kind in ("byline", "time") and not plain.in_quote:
-            is_the_quotations_date = kind == "time" and self._is_after_heading
-            if not is_the_quotations_date:
+        elif kind in ("byline", "header") and not plain.in_quote:
+            is_of_no_post = self._is_after_heading or headers.JOINED.fullmatch(self._last)
+            if kind == "byline" or not is_of_no_post:
                 self._take_header(plain.text)
+        elif kind == "other":
+            self._others.add(headers.pattern_of(plain.text))
+            self._post.is_edited |= _is_an_edit_note(plain.text)
+        self._last = plain.text
         quoted: Quoting = "no"
         if plain.in_quote or self._is_after_heading:
             quoted = "yes"
         elif self._headings:
             quoted = "perhaps"
         if kind in _BODY:
-            self._post.has_body = True
+            self._post.body.append(kind)
+            self._others = set()
             self._is_after_heading = False
         return Line(
             text=plain.text,
@@ -199,13 +235,32 @@ class _Layout:
         )
 
     def _take_header(self, text: str) -> None:
-        author = _author(text, self._members)
-        if self._post.has_body or not self._post.number:
-            self._post = Post(self._post.number + 1)
+        author = headers.member_in(text, self._members)
+        if self._post.body or not self._post.number:
+            self._post = Post(self._post.number + 1, author=self._author_above_a_title())
         self._end_quotations()
-        self._post.author = author or self._post.author
-        if CLOCK.search(text):
-            self._post.stamp = text
+        post = self._post
+        post.author = author or post.author
+        post.serial = headers.serial_in(text) or post.serial
+        if self._others or post.author:
+            post.patterns |= {_AFTER_A_NAME, *self._others}
+        post.patterns.add(headers.pattern_of(text))
+        self._others = set()
+        if not headers.tells_when(text):
+            return
+        post.is_dated = True
+        post.day = headers.day_in(text)
+        if headers.CLOCK.search(text):
+            post.stamp = text
+        if not author and headers.signer(text):
+            post.author = ""
+            post.stranger = headers.signer(text)
+
+    def _author_above_a_title(self) -> str:
+        """A member's motto can stand between their name and the date, and looks like a post."""
+        post = self._post
+        is_a_title = len(post.body) <= _LONGEST_TITLE and "action" not in post.body
+        return post.author if is_a_title and not post.is_dated else ""
 
     def _end_quotations(self) -> None:
         self._headings = []

@@ -45,7 +45,9 @@ class Tally:
         prose = [line for line in lines if line.kind == "prose"]
         if acts or not prose or prose[0].text.casefold().lstrip("([").startswith("ooc"):
             return None
-        marks = Marks(stamp=wording(lines[0].post.stamp))
+        post = lines[0].post
+        numbered = f"{post.day} {post.serial}" if post.day and post.serial else ""
+        marks = Marks(stamp=wording(post.stamp or numbered))
         return PlainPost(who, places[0], marks, _longest(prose))
 
     @property

@@ -2,7 +2,8 @@
 
 A line is *known* if its words and its place agree with a line that was entered, and each entered
 line accounts for one line of a page. It is *new* if nobody has seen its words, or if it has prose
-of its own and nothing ties it to an earlier line. Whatever is neither is left to the GM.
+of its own and nothing ties it to an earlier line. If it has an earlier line's faces too, the page
+must show that it is in another post. Whatever is neither is left to the GM.
 """
 
 import re
@@ -13,6 +14,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from rollbook.core.names import fold
+from rollbook.features.catching_up.digests import are_alike
 from rollbook.features.catching_up.marks import marks_of, prose_near
 from rollbook.features.catching_up.model import Marks, State
 from rollbook.features.catching_up.page import Line
@@ -37,6 +39,10 @@ class Occurrence(Struct, eq=False):
     def who(self) -> str:
         return self.statement.who
 
+    def has_faces_of(self, other: Marks) -> bool:
+        """Whether it gives faces, and the same as another line with its words."""
+        return self.statement.has_faces or self.marks.shares(other, "dice")
+
     @property
     def is_in_own_post(self) -> bool:
         return bool(self.player) and self.line.post.author == self.player
@@ -60,6 +66,7 @@ class Verdict(NamedTuple):
 
 _Agreement = Callable[[Occurrence, Marks], bool]
 
+_RECENT = 3  # lines of a character's, among which a slight sign of an edit counts
 _NEW = Verdict("ready")
 _QUOTED = Verdict("quoted", "It repeats a line of another post.")
 
@@ -85,11 +92,14 @@ def _is_in_same_post(line: Occurrence, other: Marks) -> bool:
     one = line.marks
     same_prose = _has_same_prose(one, other)
     shares_prose = one.shares(other, "above") or one.shares(other, "below")
-    if one.shares(other, "stamp") and (same_prose or one.shares(other, "above")):
+    is_apart = one.is_dated_apart(other)
+    if one.shares(other, "stamp") and (same_prose or one.shares(other, "above")) and not is_apart:
         return True
-    if one.shares(other, "before") and one.shares(other, "above"):
+    follows_the_same = one.shares(other, "before") and one.shares(other, "above")
+    # A forum's times move with the reader's time zone, but chance does not repeat all this.
+    if follows_the_same and line.has_faces_of(other):
         return True
-    if one.conflicts(other, "clock"):
+    if is_apart or one.conflicts(other, "clock"):
         return False
     if one.shares(other, "before"):
         return shares_prose or (same_prose and not one.conflicts(other, "after"))
@@ -103,12 +113,16 @@ def _is_in_same_post(line: Occurrence, other: Marks) -> bool:
 
 def _may_be_same_post(one: Marks, other: Marks, near: set[str]) -> bool:
     """Whether anything ties two lines to one post. `near` is the prose around the first."""
-    if one.shares(other, "stamp"):
+    is_apart = one.is_dated_apart(other) or one.conflicts(other, "clock")
+    has_its_number = one.shares(other, "serial") and one.shares(other, "scene")
+    if not is_apart and (has_its_number or one.shares(other, "stamp")):
         return True
     if one.has_prose and _has_same_prose(one, other):
-        return not (one.conflicts(other, "clock") and one.conflicts(other, "before"))
-    if one.conflicts(other, "clock"):
+        return not (is_apart and one.conflicts(other, "before"))
+    if is_apart:
         return False
+    if one.shares(other, "previous"):
+        return True
     has_its_prose = (other.above or other.below) in near
     # What follows may be only the page's footer, so something else must agree as well.
     is_alike = one.shares(other, "words") or _has_same_prose(one, other)
@@ -120,9 +134,9 @@ class Recogniser:
     """One page, against all that was entered or dropped before. `players` are by character."""
 
     def __init__(
-        self, lines: Sequence[Line], sightings: Sequence[Sighting], players: Mapping[str, str]
+        self, lines: Sequence[Line], sightings: Sequence[Sighting], players: Mapping[str, str], scene: int
     ) -> None:
-        marks = marks_of(lines)
+        marks = marks_of(lines, scene)
         signed = in_signatures(lines, marks)
         own_prose = (line for line in lines if line.kind == "prose" and line.quoted != "yes")
         times = Counter(line.digest for line in own_prose)
@@ -142,8 +156,10 @@ class Recogniser:
         self._lines = lines
         self._authors = {line.post.author for line in lines}
         self._by_mark: dict[str, list[Sighting]] = defaultdict(list)
+        self._by_character: dict[str, list[Sighting]] = defaultdict(list)
         # The newest comes first, since a line that was dropped may have been entered since.
         for sighting in reversed(sightings):
+            self._by_character[sighting.who].append(sighting)
             for mark in {*_findable_by(sighting.marks), sighting.marks.words}:
                 self._by_mark[mark].append(sighting)
         self._on_page: dict[str, list[Occurrence]] = defaultdict(list)
@@ -266,7 +282,23 @@ class Recogniser:
                 is_theirs = is_missing and _is_same_character(line, sighting)
                 if is_theirs and _may_be_same_post(line.marks, sighting.marks, near):
                     return sighting
+        for age, sighting in enumerate(self._by_character.get(line.who, ())):
+            is_missing = id(sighting) not in self._accounted_for and not sighting.in_signature
+            is_tied = is_missing and _may_be_rewritten(line, sighting.marks, age < _RECENT)
+            if is_tied and not self._is_in_another_post(line, sighting):
+                return sighting
         return None
+
+    def _is_in_another_post(self, line: Occurrence, earlier: Sighting) -> bool:
+        """Whether the page shows it by something that editing one post does not change."""
+        one = line.marks
+        other = earlier.marks
+        if one.is_dated_apart(other) or one.conflicts(other, "clock"):
+            return True
+        if one.conflicts(other, "previous"):
+            return True
+        above = (each for each in self.occurrences if each.line.post.number < line.line.post.number)
+        return any(each.sighting and each.sighting.at > earlier.at for each in above)
 
     def _as_repeat(
         self, line: Occurrence, seen: Sequence[Sighting], earlier: Sequence[Occurrence]
@@ -300,9 +332,19 @@ class Recogniser:
         return _NEW
 
 
+def _may_be_rewritten(line: Occurrence, other: Marks, is_recent: bool) -> bool:
+    """Whether a line may be an earlier one of its character's, in a post that has other prose."""
+    one = line.marks
+    if one.shares(other, "words") and line.has_faces_of(other):
+        return True
+    if one.shares(other, "deed") and are_alike(one.sketch, other.sketch):
+        return True
+    return is_recent and (line.line.post.is_edited or one.shares(other, "clock"))
+
+
 def _findable_by(marks: Marks) -> list[str]:
-    places = (marks.stamp, marks.above, marks.below, marks.before, marks.after)
-    return [mark for mark in places if mark]
+    prose = (marks.above, marks.below, marks.before, marks.after, marks.previous)
+    return [mark for mark in (marks.stamp, marks.serial, *prose) if mark]
 
 
 def _quotes_prose(line: Occurrence, original: Marks) -> bool:
@@ -315,7 +357,7 @@ def _quotes_prose(line: Occurrence, original: Marks) -> bool:
 def _as_edit(line: Occurrence, earlier: Sighting) -> Verdict:
     fate = f"is entry {earlier.entry}" if earlier.entry else "was dropped"
     if line.marks.shares(earlier.marks, "words"):
-        return _unsure(f"It may be the line that {fate}, in a post that was edited since.")
+        return _unsure(f"It has the words of the line that {fate}, and may be that one again.")
     why = f"It seems to have been edited: the line that stood here {fate}."
     is_same_post = line.marks.shares(earlier.marks, "stamp") or (
         line.marks.has_prose and _has_same_prose(line.marks, earlier.marks)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rollbook.core.refusal import Refusal
 from rollbook.features.catching_up.meanings import faces_of, meaning_of, with_faces
-from rollbook.features.catching_up.model import Corrections, Marks, Row, Shape, State
+from rollbook.features.catching_up.model import Corrections, Fault, Marks, Row, Shape, State
 from rollbook.features.catching_up.page import Line
 from rollbook.features.catching_up.recognising import Occurrence, Recogniser
 from rollbook.features.catching_up.storage import Sighting
@@ -26,6 +26,8 @@ class Step(Struct, kw_only=True):
     sides: tuple[int, ...] = ()  # of the dice in its dice line
     is_vouched_for: bool = False  # the GM has said that it is a new action
     is_the_gms: bool = False
+    is_the_players: bool = True  # it is not plainly in someone else's post
+    fault: Fault | None = None  # what its player can mend
     is_newly_dropped: bool = False
 
     def settle(self, state: State, why: str, *, holds_back: bool = False) -> None:
@@ -37,6 +39,8 @@ class Step(Struct, kw_only=True):
         """Leave it to the GM, unless something else has already kept it from being played."""
         if self.row.state == "ready":
             self.settle("unsure", why, holds_back=True)
+        elif self.row.state == "unsure" and self.row.is_a_guess:
+            self.row.why += f" {why}"
 
 
 def steps_of(
@@ -96,20 +100,40 @@ def recall(step: Step, session: Session) -> None:
 
 def _read(step: Step, occurrence: Occurrence, player: Session) -> None:
     statement = occurrence.statement
-    if statement.who:
-        try:
-            meaning = meaning_of(player, statement.who, statement.words)
-        except Refusal as refusal:
-            step.doubt(refusal.cause)
-            return
-        step.row.command = meaning.command
-        step.row.differs = meaning.differs
-        if meaning.may_be_speech:
-            step.doubt("It may be speech.")
-        if not occurrence.player:
-            step.doubt(f"No member plays {statement.who}, so only you can say that it is theirs.")
-    if statement.doubt:
-        step.doubt(statement.doubt)
+    if not statement.who:
+        _cannot_read(step, statement.doubt)
+        return
+    try:
+        meaning = meaning_of(player, statement.who, statement.words)
+    except Refusal as refusal:
+        _cannot_read(step, refusal.cause)
+        return
+    step.row.command = meaning.command
+    step.row.differs = meaning.differs
+    if not occurrence.player:
+        step.doubt(f"No member plays {statement.who}, so only you can say that it is theirs.")
+    if meaning.guessed_sums:
+        sums = '" and "'.join(meaning.guessed_sums)
+        _ask(step, f'Did you mean "{sums}"? As it is written, a trait would count twice.')
+    if statement.is_a_guess:
+        _ask(step, f'Did you mean "{statement.who}: {statement.words}"?')
+    if meaning.may_be_speech:
+        step.doubt("It may be speech.")
+
+
+def _ask(step: Step, question: str) -> None:
+    if step.row.state == "ready":
+        step.row.is_a_guess = True
+        step.fault = "unreadable"
+    step.doubt(question)
+
+
+def _cannot_read(step: Step, cause: str) -> None:
+    """The cause comes first, since any other doubt matters only once the line can be read."""
+    if step.row.state == "unsure":
+        step.row.why = f"{cause} {step.row.why}"
+    step.fault = "unreadable"
+    step.doubt(cause)
 
 
 def _give_dice(step: Step, taken: Taken) -> None:
@@ -119,6 +143,7 @@ def _give_dice(step: Step, taken: Taken) -> None:
     if taken.doubt:
         step.doubt(taken.doubt)
     if stated and stated != taken.faces:
+        step.fault = "other faces"
         step.doubt("The faces in the line are not those of the forum's dice.")
     elif row.command and taken.faces:
         row.command = with_faces(row.command, taken.faces)

@@ -1,11 +1,10 @@
 """Keeping what users wrote from being read as an action, when a reply comes back in a paste."""
 
 import re
-from unicodedata import normalize
-
 from msgspec.structs import replace
 
 from rollbook.core.report import Block, Fact, Heading, Line, Prose
+from rollbook.features.catching_up.markup import NO_ACTION
 from rollbook.features.catching_up.statements import Statements
 from rollbook.render import markdown, prose
 from rollbook.render.prose_tags import TAG
@@ -14,19 +13,19 @@ _COLON = re.compile(r"(?<!http)(?<!https):|:(?!//)|&(?:colon|#\w+);")  # or what
 
 
 def defused(block: Block, statements: Statements) -> Block:
-    """The block, with a dash for each colon in any line that would pass for an action line."""
+    """The block, with a mark after any line that would pass for an action line."""
     match block:
         case Prose(byline, text):
             return Prose(_line(byline, statements), _prose(text, statements))
         case Fact(label, text) if statements.would_act(f"{label}: {text}"):
-            return replace(block, text=_with_dashes(text))
+            return replace(block, text=_marked(text))
         case Line(text) | Heading(text):
             return replace(block, text=_line(text, statements))
     return block
 
 
 def _line(text: str, statements: Statements) -> str:
-    return _with_dashes(text) if statements.would_act(text) else text
+    return _marked(text) if statements.would_act(text) else text
 
 
 def _prose(typed: str, statements: Statements) -> str:
@@ -48,7 +47,7 @@ def _prose_line(typed: str, statements: Statements) -> str:
         return typed
     if TAG.search(typed) or "||" in typed:
         return _with_tags_kept(typed)
-    return markdown.escape(_with_dashes(" ".join(shown)))
+    return markdown.escape(_marked(" ".join(shown)))
 
 
 def _with_tags_kept(typed: str) -> str:
@@ -56,5 +55,5 @@ def _with_tags_kept(typed: str) -> str:
     return _COLON.sub(" –", normalize("NFKC", typed))
 
 
-def _with_dashes(text: str) -> str:
-    return normalize("NFKC", text).replace(":", " –")
+def _marked(text: str) -> str:
+    return f"{text} {NO_ACTION}"
