@@ -78,3 +78,29 @@ def test_a_die_that_only_some_outcomes_set_off_is_asked_about():
 def test_a_members_free_roll_is_asked_about():
     with campaign(RULES, *GUILD) as game, pytest.raises(FacesWanted, match="Kira"):
         send(game, "roll 2d6 as=Kira")
+
+
+POOLS = RULES.replace(
+    'roll = "d20"\nagainst = "d20"', 'roll = "(Brawn)d6"\nagainst = "(target.Brawn)d4"'
+)
+
+
+def test_a_taught_line_has_a_blank_for_each_die_that_the_sheet_rolls():
+    with campaign(POOLS, *GUILD, "set Tam Brawn=3", "fight Kira vs Tam") as game:
+        assert "rolled ?, ?, ?, ?, ?, ?[/quote]" in game.run("forum-reply")["bbcode"]
+        assert paste(game, "Kira: attack Tam, rolled 6, 6, 6, 6, 6, 2") == ["entered"]
+        assert "Tam: respond, rolled ?, ?, ?[/quote]" in game.run("forum-reply")["bbcode"]
+
+
+SECOND_WIND = """[[events]]
+name = "Second wind"
+on = "change"
+when = "HP == 12"
+gains = { HP = "d4" }
+"""
+
+
+def test_a_row_is_unsure_if_only_rollbooks_highest_die_would_set_off_a_members():
+    with campaign(RULES + SECOND_WIND, *GUILD, "attack Guard target=Tam dice=12") as game:
+        (row,) = pasting.play(game.session(), 1, "Tam: respond, rolled 3").rows
+        assert row.why == "It would have Rollbook roll a die for Tam."

@@ -1,32 +1,30 @@
 """Playing rows in order, each with its player's rights."""
 
 from collections.abc import Iterable
-from itertools import islice
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from rollbook.core.apart_keys import usual_key
 from rollbook.core.command import Command
-from rollbook.core.dice import Source
+from rollbook.core.dice import Die, Source
 from rollbook.core.names import fold
 from rollbook.core.records import Character, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import listed
-from rollbook.features.catching_up.meanings import faces_of
 from rollbook.features.catching_up.model import Row
 from rollbook.features.catching_up.rows import Step
-from rollbook.features.catching_up.storage import Sightings
+from rollbook.features.catching_up.typed_before import typed_before
 from rollbook.features.seats.forum_dice import forum_rollers
 from rollbook.features.seats.storage import Seats
 from rollbook.referee.character_lookup import named_in
 from rollbook.referee.receiving import receive
 from rollbook.referee.session import Session
 from rollbook.referee.submission import Submission
-from rollbook.referee.trial_dice import TrialDice
+from rollbook.referee.trial_dice import TrialDice, varied_dice
 from rollbook.store.entry import Entry
 
 _UNREADABLE = ("malformed", "unknown", "ambiguous", "limit")
-_RECENT = 20  # entries of a character, among which the GM may have typed a line
 
 
 class Table:
@@ -78,18 +76,18 @@ class Table:
         assert command is not None
         if self._hold(step, [row.who]):
             return
-        if not step.is_vouched_for and (typed := self._typed_already(row)):
+        if not step.is_vouched_for and (typed := typed_before(self._gm, row, self._previewed)):
             step.doubt(f"Entry {typed} has the same faces, so this may have been typed already.")
             return
         lacks_faces = not row.faces and self._gm.book.action_lines.faces(command) > 0
         if lacks_faces and row.who in self._forum_rollers and not may_roll:
-            _ask_for_faces(step, f"It gives no faces, and {row.who}'s dice are the forum's.")
+            _ask_for_faces(step, self._why_faces_are_wanted(step))
             return
         with self._gm.database.rehearsal():
             trial = self._send(step, TrialDice(level=None, seed=row.key))
         if self._hold(step, self._depends_on(trial, row)):
             return
-        if not may_roll and (members := self._rolled_for(trial, row.who)):
+        if not may_roll and (members := self._rolled_for(step)):
             _ask_for_faces(step, f"It would have Rollbook roll a die for {listed(members)}.")
             return
         if step.sides and not self._has_right_dice(trial, step):
@@ -178,9 +176,25 @@ class Table:
         book = self._gm.book
         return [name for sheet in ctx.sheets([who]) for name in book.opponents(ctx, sheet)]
 
-    def _rolled_for(self, trial: Entry, who: str) -> list[str]:
-        """The members for whom an entry rolls, as the end of a round may for any who are in it."""
-        rollers = dict.fromkeys(die.who or who for die in trial.dice if not die.by_hand)
+    def _why_faces_are_wanted(self, step: Step) -> str:
+        """It names any other member whose dice the GM would be leaving to Rollbook as well."""
+        who = step.row.who
+        why = f"It gives no faces, and {who}'s dice are the forum's."
+        others = [name for name in self._rolled_for(step) if name != who]
+        if others:
+            why += f" It would also have Rollbook roll a die for {listed(others)}."
+        return why
+
+    def _rolled_for(self, step: Step) -> list[str]:
+        """The members for whom a row may roll, as the end of a round may for any who are in it."""
+        if not self._forum_rollers:
+            return []
+        who = step.row.who
+        dice: list[Die] = []
+        for source in varied_dice():
+            with self._gm.database.rehearsal(), suppress(Refusal):
+                dice += self._send(step, source).dice
+        rollers = dict.fromkeys(die.who or who for die in dice if not die.by_hand)
         allowed = self._left_to_rollbook - {who}
         return [name for name in rollers if name in self._forum_rollers and name not in allowed]
 
@@ -188,27 +202,6 @@ class Table:
         """Whether the forum rolled the dice that the rules take. A sealed entry has them too."""
         entered = {die.sides for die in trial.dice if die.by_hand}
         return not entered or set(step.sides) <= entered
-
-    def _typed_already(self, row: Row) -> int:
-        """An entry with this row's verb and faces, made since the character's last pasted one."""
-        assert row.command is not None
-        if not row.faces:
-            return 0
-        log = self._gm.store.log
-        sightings = self._gm.store.rows(Sightings)
-        for entry in islice(log.earlier(log.length() + 1, row.who), _RECENT):
-            if entry.apart != self._gm.apart:
-                continue
-            stored = entry.command or {}
-            is_own = stored.get("name") == row.who
-            number = entry.number
-            if is_own and (number in self._previewed or sightings.of_entries(number, number)):
-                break
-            has_same_faces = tuple(stored.get("dice", ())) == faces_of(row.command)
-            is_alike = is_own and has_same_faces and stored["verb"] == row.command.verb()
-            if is_alike and not log.reversed_by(entry.number):
-                return entry.number
-        return 0
 
 
 def _ask_for_faces(step: Step, why: str) -> None:

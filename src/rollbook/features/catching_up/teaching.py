@@ -17,7 +17,7 @@ def action_line(book: Book, move: Move, sheet: Character | None, *, faces: bool)
     if move.answer is None or move.for_gm:
         return None
     line = f"{move.who}: {book.action_lines.write(move, sheet)}"
-    dice = book.action_lines.faces(move.answer) if faces else 0
+    dice = book.action_lines.faces_to_teach(move, sheet) if faces else 0
     if dice:
         line += ", rolled " + ", ".join(["?"] * dice)
     return line
