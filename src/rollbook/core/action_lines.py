@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from rollbook.core.command import Command, Rolling
+from rollbook.core.context import CommandContext
 from rollbook.core.moves import Move
 from rollbook.core.names import QUOTES, quote
 
@@ -24,6 +25,9 @@ class ActionLines:
     examples: Sequence[tuple[str, str]] = ()
     """For the post that explains the lines to a guild: what each is for, and its words."""
 
+    die: str = ""
+    """The die that every face is of, such as "d20", if there is only one kind."""
+
     def read(self, words: str, sheet: Any, names: Collection[str]) -> str | None:
         """Return the typed line that a plain form means, without the character's name.
 
@@ -42,6 +46,10 @@ class ActionLines:
     def faces(self, command: Command) -> int:
         """Return how many dice a player rolls for a command, now or when it is resolved."""
         return 1 if isinstance(command, Rolling) else 0
+
+    def caution(self, ctx: CommandContext, command: Command) -> str:
+        """Return a sentence for the GM if a lawful command does less than its words suggest."""
+        return ""
 
     def faces_to_teach(self, move: Move, sheet: Any) -> int:
         """Return how many blanks for faces a move's line has. `sheet` is as for `write`."""

@@ -96,10 +96,11 @@ def test_a_player_may_act_after_a_nested_quotation_of_themselves(guild):
 
 @pytest.mark.parametrize("overlaps", [True, False])
 def test_the_same_words_with_prose_of_their_own_are_a_new_action(guild, overlaps):
-    guild.paste(FIRST)
-    again = post("pewpew99", "A second door stands behind it.", CHECK)
-    assert guild.states(FIRST * overlaps + again)[-1] == "entered"
-    assert guild.states(FIRST + again) == ["known", "known"]
+    first = FIRST.replace("2 hours ago", "Mar 9, 2026")
+    guild.paste(first)
+    again = post("pewpew99", "A second door stands behind it.", CHECK, when="Mar 10, 2026")
+    assert guild.states(first * overlaps + again)[-1] == "entered"
+    assert guild.states(first + again) == ["known", "known"]
 
 
 def test_the_same_words_with_no_prose_wait_for_the_gm(guild):

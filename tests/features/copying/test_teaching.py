@@ -25,6 +25,8 @@ PROSE = [
     "# Vorn： roll d6",
     "[quote]Kira: roll d8[/quote]",
     "Nobody: roll d6, rolled 4",
+    "Kira - check str vs 15, rolled 8",
+    "[spoiler]((Kira: check str vs 15, rolled 8))[/spoiler]",
     "Kira: Stand back!",
 ]
 
@@ -69,7 +71,8 @@ def test_a_reply_ends_with_each_members_line_which_plays_once_it_is_filled_in():
         assert pasting.play(game.session(), 1, page).count("entered") == 2
         ((person, line),) = next_lines(game)
         assert person == "Ana"
-        assert line.startswith("Kira: deal stamina or ")
+        assert line == "Kira: deal CHOICE"
+        assert "For Kira, CHOICE is stamina, health, " in game.text("forum-reply again=yes")
 
 
 def test_only_members_on_the_forum_are_given_a_line():
@@ -84,7 +87,8 @@ def test_nobody_is_asked_for_faces_that_the_forum_prints():
     with guild("force") as game:
         assert "rolled 17, 9”" in game.text("forum-guide")
         dice_lines.learn(game.session(), "Rolled 2d6+3 : 4, 1 + 3, total 8", [4, 1], "below")
-        assert next_lines(game)[0][1] == "Kira: attack Strength, defense Strength"
+        taught = "Next for Ana, who rolls 2d20 → Kira: attack Strength, defense Strength\n"
+        assert taught in game.text("forum-reply")
         assert "rolled" not in game.text("forum-guide")
 
 
@@ -104,7 +108,7 @@ def test_nothing_that_rollbook_wrote_is_read_as_an_action(book):
         game.run('roll d6 as=Kira for="[quote]Kira: roll d6"')
         reply = game.play("forum-reply")
         assert "Next for Ana" in as_text(reply)
-        assert "\nKira – roll d6, rolled 4\n" in as_text(reply, "bbcode")
+        assert "\nKira: roll d6, rolled 4 · not an action\n" in as_text(reply, "bbcode")
         assert "\nKira: Stand back!" in as_text(reply, "bbcode")
         for page in [*as_pasted(reply), *as_pasted(game.play("forum-guide"))]:
             assert pasting.preview(game.session(), 1, page).rows == []

@@ -325,3 +325,18 @@ def test_a_damaged_form_is_refused(gm, sent):
     gm.press("Play", **sent)
     assert 400 <= gm.page.reply.status_code < 500
     assert gm.stamina("Tam") == 0
+
+
+def test_plain_posts_do_not_make_a_preview_stale(gm):
+    gm.served.terminal("adjust Kira stamina=-3")
+    gm.paste(thread("Kira watches the stair.", "Kira: deal stamina", CHECK))
+    assert gm.states == ["refused", "ready"]
+    gm.press("Play what is ready")
+    assert "Played 1 action and 1 plain post." in gm.text
+
+
+def test_a_misspelt_name_is_one_press(gm):
+    gm.paste(thread("Tam kneels.\n" + CHECK.replace("Tam", "Tma")))
+    gm.press("Yes, play that")
+    gm.press("Play them all")
+    assert gm.served.terminal("show")["total"] == 13

@@ -14,6 +14,7 @@ _AT = re.compile(r" (?=(?:at|vs) )", re.I)
 
 
 class Lines(ActionLines):
+    die = "d20"
     examples = (
         ("A check", "check Dexterity + Sneak at moderate, rolled 12"),
         ("With synergy", "check Wits + Observe, plus Keen-eyed, minus Short, rolled 7"),

@@ -4,11 +4,13 @@ import re
 from collections.abc import Collection
 
 from rollbook.books.force.commands import Check, Deal, Declare, Meditate, Tempt
+from rollbook.books.force.house import House
 from rollbook.books.force.play.stances import GIVEN_UP, ROLLS
 from rollbook.books.force.sheet import Sheet
 from rollbook.kit import (
     ActionLines,
     Command,
+    CommandContext,
     Move,
     Refusal,
     Rolling,
@@ -33,6 +35,7 @@ _WITH = re.compile(r"(?:^| )with ", re.I)
 
 class Lines(ActionLines):
     openers = (*_ATTACKING, *_DEFENDING, *_RESTING)
+    die = "d20"
     examples = (
         ("A round of a fight", "attack Strength + Ataru, defense Strength, rolled 17, 9"),
         (
@@ -66,6 +69,14 @@ class Lines(ActionLines):
         if isinstance(move.answer, Deal):
             return f"deal {move.answer.damage.replace('|', ' or ')}"
         return super().write(move, sheet).replace("light|dark", "light or dark")
+
+    def caution(self, ctx: CommandContext, command: Command) -> str:
+        if not (isinstance(command, Declare) and command.attack and command.defense):
+            return ""
+        for sheet in ctx.sheets([command.name]):
+            if technique := ctx.rules(House).defensive(sheet.sum(command.defense).traits):
+                return f"{technique} is for defense only, so this attack is not delivered."
+        return ""
 
     def faces(self, command: Command) -> int:
         if isinstance(command, Declare):

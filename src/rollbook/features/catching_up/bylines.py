@@ -42,4 +42,6 @@ class Bylines:
             return
         if is_ready:
             self._asked[alias] = step.row.key
-        step.doubt(f"It seems to be in a post by {post.byline}, and {line.player} plays {line.who}.")
+        step.doubt(
+            f"It seems to be in a post by {post.byline}, and {line.player} plays {line.who}."
+        )

@@ -43,7 +43,9 @@ class _Term(Struct):
 
 def without_claims(text: str, sheet: Character) -> Unclaimed:
     pieces = ["", *_SIGN.split(text)]
-    terms = [_term(sign, piece, sheet) for sign, piece in zip(pieces[::2], pieces[1::2], strict=True)]
+    terms = [
+        _term(sign, piece, sheet) for sign, piece in zip(pieces[::2], pieces[1::2], strict=True)
+    ]
     is_a_guess = _take_signed_claims(terms, sheet)
     differs = []
     seen = set()
@@ -52,7 +54,9 @@ def without_claims(text: str, sheet: Character) -> Unclaimed:
             continue
         if term.claimed not in (None, sheet.traits[term.trait]):
             assert term.claimed is not None
-            differs.append(Difference(sheet.name, term.trait, term.claimed, sheet.traits[term.trait]))
+            differs.append(
+                Difference(sheet.name, term.trait, term.claimed, sheet.traits[term.trait])
+            )
         if term.trait in seen and term.sign == "+":
             term.leave_out()
             is_a_guess = True

@@ -6,8 +6,8 @@ from hashlib import blake2b
 
 from rollbook.core.names import fold
 from rollbook.features.catching_up.digests import digest, sketch, wording
-from rollbook.features.catching_up.model import CUT_SHORT, Marks
 from rollbook.features.catching_up.headers import CLOCK
+from rollbook.features.catching_up.model import CUT_SHORT, Marks
 from rollbook.features.catching_up.page import Line
 from rollbook.features.catching_up.statements import ROLLED
 

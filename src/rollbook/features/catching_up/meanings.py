@@ -48,7 +48,9 @@ def meaning_of(player: Session, who: str, words: str) -> Meaning:
         if faces_of(command):
             raise Refusal("ambiguous", "It gives its faces twice.")
         command = with_faces(command, faces)
-    return Meaning(command, differs, may_be_speech=plain is None and is_a_sentence, guessed_sums=guessed)
+    return Meaning(
+        command, differs, may_be_speech=plain is None and is_a_sentence, guessed_sums=guessed
+    )
 
 
 def faces_of(command: Command | None) -> tuple[int, ...]:
@@ -96,7 +98,9 @@ def _surnames(names: Collection[str], sheet: Character) -> dict[str, str]:
     return {
         word: own[0]
         for word, own in owners.items()
-        if len(own) == 1 and word.isalpha() and not (fitting(word, names) or traits_meant(word, sheet))
+        if len(own) == 1
+        and word.isalpha()
+        and not (fitting(word, names) or traits_meant(word, sheet))
     }
 
 

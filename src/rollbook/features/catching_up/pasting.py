@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rollbook.core.command import Command
 from rollbook.core.refusal import Refusal
 from rollbook.features.catching_up import teaching
+from rollbook.features.catching_up.bylines import Bylines
 from rollbook.features.catching_up.digests import digest
 from rollbook.features.catching_up.marks import story_of
 from rollbook.features.catching_up.markup import require_within_limit
@@ -27,6 +28,7 @@ from rollbook.features.catching_up.recognising import Recogniser
 from rollbook.features.catching_up.rows import Step, correct, recall, steps_of
 from rollbook.features.catching_up.statements import Statements
 from rollbook.features.catching_up.storage import Shapes, Sighting, Sightings
+from rollbook.features.catching_up.unplayed import note_unplayed
 from rollbook.referee.session import Session
 
 _UNCORRECTED = Corrections()
@@ -93,13 +95,14 @@ class _Paste:
         self._request = request
         self._table = Table(session, scene, is_preview=is_preview)
         self._players = self._table.players
-        self._lines = read_page(text, Statements(session), set(self._players.values()))
+        self._lines = read_page(text, Statements(session), self._players)
         self._sightings = _in_todays_names(session)
         self._passed: Counter[str] = Counter()  # plain posts, by character
         self._not_passed: dict[str, str] = {}  # why
         self.is_resent = any(map(self._is_by_this_request, self._sightings))
 
     def go(self, corrections: Corrections) -> Outcome:
+        posts_before, _ = self._session.store.posts.latest()
         tally = Tally(self._lines, self._sightings, self._players)
         steps = self._steps_on_page(corrections)
         notice = "" if steps else self._what_a_line_looks_like()
@@ -115,6 +118,7 @@ class _Paste:
                 self._play(each, may_roll=each.row.key in corrections.rolled_here)
             else:
                 self._pass_a_post(each)
+        note_unplayed(self._session, self._scene.number, steps, posts_before)
         counts = [
             PlainPosts(
                 who,
@@ -129,11 +133,13 @@ class _Paste:
 
     def _steps_on_page(self, corrections: Corrections) -> list[Step]:
         entered = [sighting for sighting in self._sightings if sighting.marks.name]
-        recogniser = Recogniser(self._lines, entered, self._players)
+        recogniser = Recogniser(self._lines, entered, self._players, self._scene.number)
         shape = self._session.store.rows(Shapes).get()
         steps = steps_of(self._lines, recogniser, shape, self._table.session_for)
-        for step in steps:
+        bylines = Bylines(self._lines, entered)
+        for step, occurrence in zip(steps, recogniser.occurrences, strict=True):
             correct(step, corrections)
+            bylines.check(step, occurrence)
             if step.row.key in corrections.replaced and step.is_vouched_for:
                 step.row.who = self._actor(corrections.replaced[step.row.key]) or step.row.who
         return steps

@@ -85,7 +85,11 @@ class Table:
             return
         with self._gm.database.rehearsal():
             trial = self._send(step, TrialDice(level=None, seed=row.key))
+            scene = self._gm.store.posts.holding(trial.number).scene
         if self._hold(step, self._depends_on(trial, row)):
+            return
+        self._caution(step, scene)
+        if row.state != "ready":
             return
         if not may_roll and (members := self._rolled_for(step)):
             _ask_for_faces(step, f"It would have Rollbook roll a die for {listed(members)}.")
@@ -99,11 +103,27 @@ class Table:
         if self._is_preview:
             entry = self._send(step, TrialDice(level=None, seed=row.key))
             self._previewed.add(entry.number)
-            self._in_suspense.update(entry.cast)
-            self._in_suspense.update(self._named(command))
+            # A plain post and a sealed move have no outcome that a refusal could give away.
+            if row.key and not entry.sealed:
+                self._in_suspense.update(entry.cast)
+                self._in_suspense.update(self._named(command))
         else:
             row.entry = self._send(step, self._gm.runtime.dice).number
             step.settle("entered", "")
+
+    def _caution(self, step: Step, scene: int) -> None:
+        """Ask before a row goes to another scene, and say what else its player may not expect."""
+        assert step.row.command is not None
+        store = self._gm.store
+        ctx = self.session_for("").context()
+        step.row.why = self._gm.book.action_lines.caution(ctx, step.row.command)
+        if scene == self._scene:
+            return
+        why = f"It would be played in {store.scenes.numbered(scene).title}, not in this scene."
+        if step.is_vouched_for:
+            step.row.why = f"{why} {step.row.why}".strip()
+        else:
+            step.doubt(why)
 
     def _send(self, step: Step, dice: Source) -> Entry:
         command = step.row.command
@@ -118,11 +138,14 @@ class Table:
         row = step.row
         assert row.command is not None
         if refusal.kind in _UNREADABLE:
+            step.fault = "unreadable"
             step.doubt(refusal.cause)
             return
         is_never_allowed = refusal.kind == "forbidden" and not row.command.when_asked
         if not is_never_allowed:
-            others = [*self._opponents(row.who), *self._named(row.command)]
+            # Whom the row names matters only if the refusal is about them.
+            named = [name for name in self._named(row.command) if name in refusal.cause]
+            others = [*self._opponents(row.who), *named]
             if self._hold(step, others):
                 return
             # To say more would tell how the earlier rows turn out.
@@ -155,7 +178,11 @@ class Table:
         """Whom a row that waits holds back: its character, and any whom it would draw in."""
         if row.command is None or self._is_awaited(row):
             return [row.who]
-        return [row.who, *self._named(row.command)]
+        named = self._named(row.command)
+        if row.state == "refused":
+            return [row.who, *(name for name in named if name in row.why)]
+        opponents = self._opponents(row.who)
+        return [row.who, *(name for name in named if name not in opponents)]
 
     def _is_awaited(self, row: Row) -> bool:
         assert row.command is not None
@@ -206,4 +233,5 @@ class Table:
 
 def _ask_for_faces(step: Step, why: str) -> None:
     step.doubt(why)
+    step.fault = "no faces"
     step.row.lacks_faces = True

@@ -134,7 +134,11 @@ class Recogniser:
     """One page, against all that was entered or dropped before. `players` are by character."""
 
     def __init__(
-        self, lines: Sequence[Line], sightings: Sequence[Sighting], players: Mapping[str, str], scene: int
+        self,
+        lines: Sequence[Line],
+        sightings: Sequence[Sighting],
+        players: Mapping[str, str],
+        scene: int,
     ) -> None:
         marks = marks_of(lines, scene)
         signed = in_signatures(lines, marks)

@@ -26,7 +26,7 @@ class Step(Struct, kw_only=True):
     sides: tuple[int, ...] = ()  # of the dice in its dice line
     is_vouched_for: bool = False  # the GM has said that it is a new action
     is_the_gms: bool = False
-    is_the_players: bool = True  # it is not plainly in someone else's post
+    is_the_players: bool = True  # it is a member's, and neither quoted nor in another's post
     fault: Fault | None = None  # what its player can mend
     is_newly_dropped: bool = False
 
@@ -61,6 +61,7 @@ def steps_of(
             place=occurrence.place,
             sighting=occurrence.sighting,
             in_signature=occurrence.in_signature,
+            is_the_players=bool(occurrence.player) and occurrence.line.quoted != "yes",
         )
         player = session_for(occurrence.who)
         if occurrence.sighting:

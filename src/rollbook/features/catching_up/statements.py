@@ -145,7 +145,9 @@ class Statements:
         full_stop = "." if closing.startswith((".", "!")) else ""
         if not self._is_play(statement.words + full_stop, statement.who):
             return None
-        may_be_talk = _ASIDE.search(opening) or (_SPOKEN.search(opening) and not statement.has_faces)
+        may_be_talk = _ASIDE.search(opening) or (
+            _SPOKEN.search(opening) and not statement.has_faces
+        )
         return statement.guessed() if may_be_talk else statement
 
     def _without_colon(self, line: str) -> Statement | None:

@@ -1,6 +1,6 @@
 """What is kept of pasted pages: digests, and the shape of the forum's dice lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -17,6 +17,12 @@ TABLES = (
     PRIMARY KEY (campaign, number)
 ) WITHOUT ROWID""",
     "CREATE INDEX sightings_by_entry ON sightings (campaign, entry)",
+    """CREATE TABLE unplayed_lines (
+    campaign INTEGER NOT NULL REFERENCES campaigns,
+    scene INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (campaign, scene)
+) WITHOUT ROWID""",
     """CREATE TABLE dice_lines (
     campaign INTEGER PRIMARY KEY REFERENCES campaigns,
     body TEXT NOT NULL
@@ -51,6 +57,30 @@ class Sightings(CampaignRows):
         sql = """INSERT INTO sightings VALUES (
             ?1, (SELECT coalesce(max(number), 0) + 1 FROM sightings WHERE campaign = ?1), ?2, ?3)"""
         self._run(sql, sighting.entry, dump(sighting))
+
+
+class Unplayed(Struct, frozen=True):
+    """A member's line that was not played. It has none of their text."""
+
+    line: str  # a digest
+    who: str
+    verb: str
+    why: str
+    post: int  # a reply tells of it until this post has been copied
+
+
+class UnplayedLines(CampaignRows):
+    """An export leaves them out, since pasting the page again finds them."""
+
+    def of_scene(self, scene: int) -> list[Unplayed]:
+        sql = "SELECT body FROM unplayed_lines WHERE campaign = ? AND scene = ?"
+        row = self._run(sql, scene).fetchone()
+        return load(row[0], list[Unplayed]) if row else []
+
+    def save(self, scene: int, lines: Sequence[Unplayed]) -> None:
+        self._run("DELETE FROM unplayed_lines WHERE campaign = ? AND scene = ?", scene)
+        if lines:
+            self._run("INSERT INTO unplayed_lines VALUES (?, ?, ?)", scene, dump(lines))
 
 
 class Shapes(CampaignRows):

@@ -1,11 +1,15 @@
 """The action lines that a reply teaches."""
 
+import re
+
 from rollbook.core.book import Book
 from rollbook.core.moves import Move
 from rollbook.core.names import quote
 from rollbook.core.records import Character
+from rollbook.core.wording import listed
 from rollbook.language.words import split
 
+_CHOICES = re.compile(r"\b[a-z-]+(?:(?: or |\|)[a-z-]+)+\b")
 _FREE_ROLL = ("A roll", "roll 2d6, rolled 4, 1")  # for rules that have no move of their own
 
 
@@ -16,11 +20,25 @@ def action_line(book: Book, move: Move, sheet: Character | None, *, faces: bool)
     """
     if move.answer is None or move.for_gm:
         return None
-    line = f"{move.who}: {book.action_lines.write(move, sheet)}"
+    line = f"{move.who}: {_CHOICES.sub('CHOICE', book.action_lines.write(move, sheet))}"
     dice = book.action_lines.faces_to_teach(move, sheet) if faces else 0
     if dice:
         line += ", rolled " + ", ".join(["?"] * dice)
     return line
+
+
+def choices(book: Book, move: Move, sheet: Character | None) -> str:
+    """What can stand for CHOICE in a move's line, if it has that blank."""
+    found = _CHOICES.search(book.action_lines.write(move, sheet))
+    return listed(re.split(r" or |\|", found[0]), "or") if found else ""
+
+
+def dice_to_roll(book: Book, move: Move, sheet: Character | None) -> str:
+    """Such as "2d20", or "" if the move takes none."""
+    count = book.action_lines.faces_to_teach(move, sheet)
+    if count and book.action_lines.die:
+        return f"{count}{book.action_lines.die}"
+    return {0: "", 1: "1 die"}.get(count, f"{count} dice")
 
 
 def examples(book: Book) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """The end of a reply: who is awaited, and the line that each member of the forum is to post."""
 
+from rollbook.core.records import Character
 from rollbook.core.report import Block, Fact, Line
 from rollbook.core.wording import listed
 from rollbook.features.catching_up import dice_lines, teaching
@@ -13,19 +14,22 @@ def awaited_lines(public: Session, scene: int) -> list[Block]:
     next_lines: list[Block] = []
     others: dict[str, list[str]] = {}
     absences: list[str] = []
+    keys: list[str] = []
     for wait in waits_of(public, scene):
         if wait.move.optional or wait.move.held_up:
             continue
         absences += wait.absences(public.now)
         if line := _action_line(public, wait):
-            next_lines.append(Line(f"Next for {_people(wait)} → {line}"))
+            next_lines.append(Line(f"Next for {_people(wait)}{_who_rolls(public, wait)} → {line}"))
+            keys += _keys(public, wait, line)
         else:
             others.setdefault(_people(wait), []).append(wait.move.who)
     next_lines += [Line(f"{absence}.") for absence in dict.fromkeys(absences)]
+    key: list[Block] = [Line(" ".join(dict.fromkeys(keys)))] if keys else []
     if not others:
-        return next_lines
+        return [*key, *next_lines]
     people = [f"{person} ({', '.join(dict.fromkeys(names))})" for person, names in others.items()]
-    return [Fact("Waiting for", f"{listed(people)}."), *next_lines]
+    return [*key, Fact("Waiting for", f"{listed(people)}."), *next_lines]
 
 
 def members_give_faces(session: Session) -> bool:
@@ -36,9 +40,32 @@ def members_give_faces(session: Session) -> bool:
 def _action_line(public: Session, wait: Wait) -> str | None:
     if not wait.is_answered_on_the_forum:
         return None
-    name = wait.move.who
-    sheet = None if public.secrecy.hides(name) else public.sheet(name)
+    sheet = _sheet(public, wait)
     return teaching.action_line(public.book, wait.move, sheet, faces=members_give_faces(public))
+
+
+def _who_rolls(public: Session, wait: Wait) -> str:
+    """A line has no question marks to show the dice, if the forum prints them."""
+    if dice_lines.learnt(public) is None:
+        return ""
+    dice = teaching.dice_to_roll(public.book, wait.move, _sheet(public, wait))
+    return f", who rolls {dice}" if dice else ""
+
+
+def _keys(public: Session, wait: Wait, line: str) -> list[str]:
+    """What to put in a line's blanks."""
+    keys = []
+    die = public.book.action_lines.die
+    if die and line.endswith("?"):
+        keys.append(f"Roll a {die} for each question mark.")
+    if choices := teaching.choices(public.book, wait.move, _sheet(public, wait)):
+        keys.append(f"For {wait.move.who}, CHOICE is {choices}.")
+    return keys
+
+
+def _sheet(public: Session, wait: Wait) -> Character | None:
+    name = wait.move.who
+    return None if public.secrecy.hides(name) else public.sheet(name)
 
 
 def _people(wait: Wait) -> str:

@@ -1,6 +1,8 @@
 """Keeping what users wrote from being read as an action, when a reply comes back in a paste."""
 
 import re
+from unicodedata import normalize
+
 from msgspec.structs import replace
 
 from rollbook.core.report import Block, Fact, Heading, Line, Prose
@@ -32,7 +34,7 @@ def _prose(typed: str, statements: Statements) -> str:
     """Tags pair across lines and make new ones, so the prose is also judged whole."""
     text = "\n".join(_prose_line(line, statements) for line in typed.split("\n"))
     if any(map(statements.would_act, _shown(text))):
-        return _with_tags_kept(text)
+        return _with_tags_kept(text, statements)
     return text
 
 
@@ -46,13 +48,16 @@ def _prose_line(typed: str, statements: Statements) -> str:
     if not any(map(statements.would_act, [typed, *shown])):
         return typed
     if TAG.search(typed) or "||" in typed:
-        return _with_tags_kept(typed)
+        return _with_tags_kept(typed, statements)
     return markdown.escape(_marked(" ".join(shown)))
 
 
-def _with_tags_kept(typed: str) -> str:
+def _with_tags_kept(typed: str, statements: Statements) -> str:
     """Escaping the text would open its spoilers."""
-    return _COLON.sub(" –", normalize("NFKC", typed))
+    text = _COLON.sub(" –", normalize("NFKC", typed))
+    if not any(map(statements.would_act, _shown(text))):
+        return text
+    return "\n".join(_marked(line) if line.strip() else line for line in text.split("\n"))
 
 
 def _marked(text: str) -> str:

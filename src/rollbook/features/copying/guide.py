@@ -23,7 +23,7 @@ def guide(session: Session) -> Transcript:
         ),
         *examples,
         Line("Start with your own character's name, and leave out the quotation marks."),
-        Line(_about_dice(session)),
+        Line(_about_dice(session) + _which_dice(session)),
         Line(
             "When it is your move, the GM's reply ends with your next line. Copy what follows the "
             "arrow, fill in any question marks or words in capitals, and change what you like."
@@ -31,6 +31,11 @@ def guide(session: Session) -> Transcript:
         Line("To correct a line, tell the GM. Editing your post does not change what was played."),
     )
     return Transcript("A post for your forum", blocks)
+
+
+def _which_dice(session: Session) -> str:
+    die = session.book.action_lines.die
+    return f" Each die is a {die}." if die and session.settings().forum_dice else ""
 
 
 def _about_dice(session: Session) -> str:

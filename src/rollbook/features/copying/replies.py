@@ -11,6 +11,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Block, Fact, Line, Prose, Transcript
 from rollbook.features.catching_up.differences import differences
 from rollbook.features.catching_up.statements import Statements
+from rollbook.features.catching_up.unplayed import unplayed_lines
 from rollbook.features.copying.awaited import awaited_lines
 from rollbook.features.copying.defusing import defused
 from rollbook.features.copying.marks import copyable
@@ -41,7 +42,9 @@ def new_reply(session: Session, scene: int, receipts: str = "") -> Reply:
     copied = stored.copied_by(session.seat.number)
     posts = session.store.posts.page(scene, copied.last + 1, MOST_POSTS + 1)
     edited = _edited(session, stored, copied.last, copied.edits)
-    transcript, taken = _Writer(session, stored, receipts).reply(edited, posts[:MOST_POSTS])
+    transcript, taken = _Writer(session, stored, receipts).reply(
+        edited, posts[:MOST_POSTS], copied.last
+    )
     through = taken[-1].number if taken else copied.last
     is_new = bool(taken or edited)
     return Reply(transcript, through, stored.edits, is_new, has_more=len(taken) < len(posts))
@@ -54,7 +57,7 @@ def last_reply(session: Session, scene: int, receipts: str = "") -> Reply:
     page = session.store.posts.page(scene, copied.first, MOST_POSTS)
     posts = [post for post in page if post.number <= copied.last]
     edited = _edited(session, stored, copied.first - 1, copied.edits_before)
-    transcript, taken = _Writer(session, stored, receipts).reply(edited, posts)
+    transcript, taken = _Writer(session, stored, receipts).reply(edited, posts, copied.first - 1)
     has_more = len(taken) < len(posts)
     return Reply(transcript, copied.last, copied.edits, is_new=False, has_more=has_more)
 
@@ -82,7 +85,9 @@ class _Writer:
         self._receipts = receipts
         self._working = Working(forum_dice=session.settings().forum_dice)
 
-    def reply(self, edited: Sequence[Post], posts: Sequence[Post]) -> tuple[Transcript, list[Post]]:
+    def reply(
+        self, edited: Sequence[Post], posts: Sequence[Post], after: int
+    ) -> tuple[Transcript, list[Post]]:
         """The edits and as many of the posts as fit on a forum, and which posts those are."""
         blocks = list(map(_as_edited, edited))
         length = self._length(blocks)
@@ -96,7 +101,9 @@ class _Writer:
             taken.append(post)
         if taken:
             blocks += self._summary(taken)
-        if taken and len(taken) == len(posts):
+        unplayed = unplayed_lines(self._public, self._scene.number, after)
+        if (taken or unplayed) and len(taken) == len(posts):
+            blocks += unplayed
             blocks += awaited_lines(self._public, self._scene.number)
         return self._transcript(blocks), taken
 

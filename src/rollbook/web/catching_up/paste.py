@@ -2,6 +2,8 @@
 
 from secrets import token_urlsafe
 
+from msgspec.structs import replace
+
 from rollbook.core.refusal import Refusal
 from rollbook.core.value_kinds import Number
 from rollbook.features.catching_up import dice_lines, pasting
@@ -32,6 +34,7 @@ class Paste:
         self.decisions = Decisions.read(visit.value("decided"))
         # It lasts until the page is played, so no resend or Back can play an added row twice.
         self.request = visit.value("_once")[:_LONGEST_ID] or token_urlsafe()[:_LONGEST_ID]
+        self._posts_as_shown = dict(self.decisions.plain_posts)
         names = visit.form.getall("posts.who", [])
         counts = visit.form.getall("posts.count", [])
         for name, count in zip(names, counts, strict=False):
@@ -43,15 +46,30 @@ class Paste:
         return {"page": self.text, "decided": str(self.decisions), "_once": self.request}
 
     def preview(self) -> Outcome:
-        corrections = self.decisions.corrections(self.session)
+        """The rows as Play would find them, which is with the plain posts that it suggests."""
+        counts = self.decisions.plain_posts
+        outcome = self._preview(counts)
+        suggested = {
+            each.who: min(each.suggested, MOST_PLAIN_POSTS)
+            for each in outcome.plain_posts
+            if each.suggested > each.counted and each.who not in counts
+        }
+        if not suggested:
+            return outcome
+        counts.update(suggested)
+        return self._preview(counts)
+
+    def _preview(self, plain_posts: dict[str, int]) -> Outcome:
+        corrections = replace(self.decisions.corrections(self.session), plain_posts=plain_posts)
         return pasting.preview(self.session, self.scene.number, self.text, corrections)
 
     def play(self) -> Page:
         """Play the page, unless that would play anything else than its preview showed."""
-        now = self.preview()
+        now = self._preview(self._posts_as_shown)
+        is_resent = pasting.was_played(self.session, self.request)
         is_as_shown = digest_of_ready(now) == self.visit.value("shown")
-        if not (is_as_shown or pasting.was_played(self.session, self.request)):
-            return self.show_rows(now, Refusal("stale", _CHANGED))
+        if not (is_as_shown or is_resent):
+            return self.show_rows(self.preview(), Refusal("stale", _CHANGED))
         corrections = self.decisions.corrections(self.session)
         played = pasting.play(self.session, self.scene.number, self.text, corrections, self.request)
         self.decisions.settle(played)
@@ -60,6 +78,7 @@ class Paste:
         return self.show(
             "played",
             outcome=played,
+            is_resent=is_resent,
             held_back=[row for row in played.rows if row.state in _UNPLAYED],
             mine=[wait for wait in waits if wait.falls_to(self.visit.seat)],
         )
