@@ -69,7 +69,7 @@ def test_the_same_post_on_another_day_is_not_passed_over(guild, post):
 def test_a_line_in_a_strangers_post_is_unsure(guild, post):
     page = post("pewpew99", "How do I write it?") + post("Keeper", f"Like this.\n{CHECK}", 5, 2)
     assert guild.states(page) == ["unsure"]
-    assert "Not played" not in str(guild.run("post Kira", "forum-reply"))
+    assert "Not played" not in str(guild.run("roll d6", "forum-reply"))
 
 
 @pytest.mark.parametrize("post", DATED)
@@ -194,13 +194,13 @@ def test_a_preview_refuses_what_play_will_and_the_reply_says_why(guild):
     assert rows[2].why in reply
     assert "Zebra" not in reply
     guild.paste(page)
-    assert "Not played" not in str(guild.run("post Tam", "forum-reply"))
+    assert "Not played" not in str(guild.run("roll d6", "forum-reply"))
 
 
 def test_a_reply_says_nothing_of_a_hidden_characters_line(guild):
     guild.run("set Tam hidden=yes")
     assert guild.states("Tam: deal stamina\nKira: rest") == ["refused", "entered"]
-    assert "Tam" not in guild.run("forum-reply")["bbcode"]
+    assert "Tam" not in str(guild.run("roll d6", "forum-reply"))
 
 
 def test_a_line_for_another_scenes_fight_asks_first(guild):

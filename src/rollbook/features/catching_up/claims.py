@@ -1,6 +1,7 @@
 """The numbers that a member writes after traits in a sum, which the sheet must not add again."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -52,8 +53,7 @@ def without_claims(text: str, sheet: Character) -> Unclaimed:
     for term in terms:
         if not term.trait:
             continue
-        if term.claimed not in (None, sheet.traits[term.trait]):
-            assert term.claimed is not None
+        if term.claimed is not None and term.claimed != sheet.traits[term.trait]:
             differs.append(
                 Difference(sheet.name, term.trait, term.claimed, sheet.traits[term.trait])
             )
@@ -90,7 +90,7 @@ def _take_signed_claims(terms: list[_Term], sheet: Character) -> bool:
     total = sum(sheet.traits[term.trait] for term in traits)
     pairs = [
         (term, following)
-        for term, following in zip(terms, terms[1:], strict=False)
+        for term, following in pairwise(terms)
         if term.trait and term.claimed is None and following.number is not None
     ]
     agreeing = [pair for pair in pairs if pair[1].number == sheet.traits[pair[0].trait]]

@@ -62,10 +62,10 @@ def serial_in(text: str) -> str:
 
 def signer(text: str) -> str:
     """The name, folded, in a line such as "Post by Ana » 4:10 pm". It may be anyone's."""
-    found = _SIGNED.search(fold(text))
+    found = _SIGNED.search(text.casefold())
     if found is None:
         return ""
-    return found[1] or found[2]
+    return fold(found[1] or found[2])
 
 
 def member_in(text: str, members: dict[str, str]) -> str:

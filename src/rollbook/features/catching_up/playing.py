@@ -100,6 +100,12 @@ class Table:
         self._left_to_rollbook.discard(row.who)
         if lacks_faces:
             self._left_to_rollbook.add(row.who)
+        self._enter(step)
+
+    def _enter(self, step: Step) -> None:
+        row = step.row
+        command = row.command
+        assert command is not None
         if self._is_preview:
             entry = self._send(step, TrialDice(level=None, seed=row.key))
             self._previewed.add(entry.number)

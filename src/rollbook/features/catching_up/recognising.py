@@ -99,8 +99,11 @@ def _is_in_same_post(line: Occurrence, other: Marks) -> bool:
     # A forum's times move with the reader's time zone, but chance does not repeat all this.
     if follows_the_same and line.has_faces_of(other):
         return True
-    if is_apart or one.conflicts(other, "clock"):
+    is_newer = bool(one.clock and other.day) and not one.day  # a date never turns into "Today"
+    if is_apart or is_newer or one.conflicts(other, "clock"):
         return False
+    if same_prose and one.shares(other, "clock") and line.has_faces_of(other):
+        return True
     if one.shares(other, "before"):
         return shares_prose or (same_prose and not one.conflicts(other, "after"))
     if same_prose and one.has_prose:

@@ -123,7 +123,7 @@ def _read(step: Step, occurrence: Occurrence, player: Session) -> None:
 
 
 def _ask(step: Step, question: str) -> None:
-    if step.row.state == "ready":
+    if step.row.state in ("ready", "unsure"):
         step.row.is_a_guess = True
         step.fault = "unreadable"
     step.doubt(question)

@@ -26,7 +26,8 @@ _LONGEST_SLIP = 300  # characters, of a line that is tried in other ways than as
 _WRAPPED = re.compile(r"(\W++)(.*[\w?])(\W*)")
 _SEPARATOR = re.compile(r" ?[-–—;,=>|]++ ?")
 _MOST_NAME_WORDS = 4
-_ASIDE = re.compile(r"[(/]")  # members put remarks out of character in these
+_STRUCK_OUT = re.compile(r"~~\w")
+_ASIDE = re.compile(r"[(/]|~~")  # these may mark a remark out of character, or a line withdrawn
 _SPOKEN = re.compile("[\"“„«'‘]")
 
 
@@ -78,7 +79,7 @@ class Statements:
 
     def read(self, line: str) -> Statement | None:
         """The statement that a line makes, or None if it is no action line."""
-        if TAUGHT.fullmatch(line):
+        if TAUGHT.fullmatch(line) or _STRUCK_OUT.match(line):
             return None
         statement = self._with_colon(line)
         is_plain = statement is not None and bool(statement.who) and line[0].isalnum()
@@ -133,9 +134,9 @@ class Statements:
         return None
 
     def _unwrapped(self, line: str) -> Statement | None:
-        """A line in brackets, quotation marks or ornaments. What is struck out was withdrawn."""
+        """A line in brackets, quotation marks or ornaments."""
         found = _WRAPPED.fullmatch(line)
-        if found is None or "~~" in found[1]:
+        if found is None:
             return None
         opening, inner, closing = found.groups()
         inner += ")" * (inner.count("(") - inner.count(")"))

@@ -30,12 +30,13 @@ def note_unplayed(gm: Session, scene: int, steps: Sequence[Step], posts_before: 
     for step in steps:
         line = digest(step.marks.name, step.marks.words, step.marks.stamp, step.marks.above)
         earlier = notes.get(line)
+        why = _why(gm, step)
+        is_news = earlier is None or earlier.why != why
         if step.row.state in ("entered", "known"):
             notes.pop(line, None)
-        elif why := _why(gm, step):
-            if earlier is None or earlier.why != why:
-                verb = step.row.command.verb() if step.row.command else ""
-                notes[line] = Unplayed(line, step.row.who, verb, why, post)
+        elif why and is_news:
+            verb = step.row.command.verb() if step.row.command else ""
+            notes[line] = Unplayed(line, step.row.who, verb, why, post)
     table.save(scene, list(notes.values())[-_MOST_KEPT:])
 
 

@@ -57,7 +57,7 @@ def _keys(public: Session, wait: Wait, line: str) -> list[str]:
     keys = []
     die = public.book.action_lines.die
     if die and line.endswith("?"):
-        keys.append(f"Roll a {die} for each question mark.")
+        keys.append(f"Each ? is one {die}.")
     if choices := teaching.choices(public.book, wait.move, _sheet(public, wait)):
         keys.append(f"For {wait.move.who}, CHOICE is {choices}.")
     return keys

@@ -57,6 +57,8 @@ def _with_tags_kept(typed: str, statements: Statements) -> str:
     text = _COLON.sub(" –", normalize("NFKC", typed))
     if not any(map(statements.would_act, _shown(text))):
         return text
+    # A tag can end a line, so the mark goes before each of those too.
+    text = TAG.sub(lambda tag: f" {NO_ACTION} {tag[0]}", text)
     return "\n".join(_marked(line) if line.strip() else line for line in text.split("\n"))
 
 
