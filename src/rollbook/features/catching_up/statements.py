@@ -89,7 +89,7 @@ class Statements:
 
     def would_act(self, line: str) -> bool:
         """Whether a line, markup and all, would be a row if it were pasted."""
-        return any(self.read(plain.text) for plain in plain_lines(line))
+        return any(self.read(plain.text) for plain in plain_lines(line) if not plain.is_inert)
 
     def _with_colon(self, line: str) -> Statement | None:
         head = line[: 2 * LONGEST_NAME]
