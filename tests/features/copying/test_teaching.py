@@ -108,7 +108,7 @@ def test_nothing_that_rollbook_wrote_is_read_as_an_action(book):
         game.run('roll d6 as=Kira for="[quote]Kira: roll d6"')
         reply = game.play("forum-reply")
         assert "Next for Ana" in as_text(reply)
-        assert "\nKira: roll d6, rolled 4 · not an action\n" in as_text(reply, "bbcode")
+        assert "\nKira: roll d6, rolled 4 - not an action\n" in as_text(reply, "bbcode")
         assert "\nKira: Stand back!" in as_text(reply, "bbcode")
         for page in [*as_pasted(reply), *as_pasted(game.play("forum-guide"))]:
             assert pasting.preview(game.session(), 1, page).rows == []

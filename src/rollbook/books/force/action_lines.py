@@ -73,9 +73,10 @@ class Lines(ActionLines):
     def caution(self, ctx: CommandContext, command: Command) -> str:
         if not (isinstance(command, Declare) and command.attack and command.defense):
             return ""
-        for sheet in ctx.sheets([command.name]):
-            if technique := ctx.rules(House).defensive(sheet.sum(command.defense).traits):
-                return f"{technique} is for defense only, so this attack is not delivered."
+        sheet = ctx.find(Sheet, fold(command.name))
+        defense = sheet.sum(command.defense).traits if sheet else []
+        if technique := ctx.rules(House).defensive(defense):
+            return f"{technique} is for defense only, so this attack is not delivered."
         return ""
 
     def faces(self, command: Command) -> int:

@@ -11,7 +11,7 @@ from rollbook.features.catching_up.model import LONGEST_PAGE
 from rollbook.language.decoding import split_lines
 
 SIGNATURE_RULE = "--"
-NO_ACTION = "· not an action"  # ends a line of a reply that would otherwise be read as one
+NO_ACTION = "- not an action"  # ends a line of a reply that would otherwise be read as one
 
 _SETTINGS = r"(?:[= ][^\[\]]{0,300}+)?"
 _QUOTE_TAG = re.compile(rf"(\[/?quote{_SETTINGS}\])", re.IGNORECASE)
