@@ -197,7 +197,7 @@ def test_the_form_of_each_kind_of_line_starts_as_the_line_was_read(served, book)
     for _, words in teaching.examples(open_book(book)):
         gm.paste(thread("Kira: " + words.replace("NAME", "Vorn")))
         read = _details(gm)
-        gm.press("Correct")
+        gm.press("Enter the faces" if "Enter the faces" in gm.text else "Correct")
         gm.press("Put it in the list")
         assert "corrected" in "".join(gm.states), gm.text
         assert read <= _details(gm)
