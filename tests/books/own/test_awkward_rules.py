@@ -6,6 +6,7 @@ from rollbook import as_text
 from rollbook.books.own import turns
 from rollbook.books.own.reserved import RESERVED_VERBS
 from rollbook.books.own.rules import stage
+from rollbook.books.own.rules.loading import mistakes_in
 from rollbook.render import data
 from tests.books.own.campaigns import campaign, table
 from tests.support.seating import send
@@ -90,3 +91,17 @@ def test_a_report_says_when_a_chain_of_events_was_cut_off():
     spending = events(1, 'when = "XP >= 1"\nloses = { XP = 1 }')
     game = campaign(f"[stats]\nXP = 0\n{spending}", "add Ana")
     assert "Play stopped here" in game.text("adjust Ana XP=+500")
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ('stats.Hit-Points = 1\npools."Hit Points".full = 3', "pools/Hit Points"),
+        ("stats.Halves = 1", "stats/Halves"),
+        ("conditions.Also = {}", "conditions/Also"),
+        (f'{ZAP}options = {{ "a b" = {{}}, a-b = {{}} }}', "moves/zap/options/a-b"),
+        (f"{ZAP}options.target-X = {{}}\ntarget_options.X = {{}}", "moves/zap/options/target-X"),
+    ],
+)
+def test_two_things_cannot_be_typed_with_one_key(text, path):
+    assert [each.path for each in mistakes_in(f'title = "T"\n{text}')] == [path]

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
+from rollbook.books.own.formulas.text import key_for
 from rollbook.books.own.game import Game
 from rollbook.books.own.records import Sheet
 from rollbook.books.own.rules.dice_count import DiceCount, count_dice
 from rollbook.books.own.rules.file import Option
-from rollbook.books.own.verbs.classes import key_for
 from rollbook.books.own.verbs.moves import MakeMove, Respond, has_a_part_for_targets
 from rollbook.kit import ActionLines, Command, Move, Refusal, clauses, exactly, fitting, fold, quote
 

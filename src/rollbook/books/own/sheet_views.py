@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from itertools import cycle
 
 from rollbook.books.own.formulas.numbers import plain
+from rollbook.books.own.formulas.text import key_for
 from rollbook.books.own.records import Sheet
 from rollbook.books.own.rules.file import Number, RulesFile
 from rollbook.books.own.rules.sheet import View, filled_in, full_of, is_out
 from rollbook.books.own.rules.standing import Standing
-from rollbook.books.own.verbs.classes import key_for
 from rollbook.kit import (
     Card,
     Cell,

@@ -40,6 +40,11 @@ def key_of(name: str) -> str:
     return fold(tidied(name))
 
 
+def key_for(name: str) -> str:
+    """Return the key that people type for a name in the rules."""
+    return fold(name).replace(" ", "-")
+
+
 def suggestion(typed: str, names: Iterable[str]) -> str:
     """A sentence to follow a cause, if any of the names may have been meant."""
     typed = typed[:LONGEST_NAME]

@@ -1,7 +1,5 @@
 """The limit on a character's moves in one real day."""
 
-from datetime import UTC, timedelta
-
 from rollbook.books.own.records import Sheet
 from rollbook.kit import CommandContext, Refusal, counted
 
@@ -33,5 +31,5 @@ def _made_today(ctx: CommandContext, sheet: Sheet) -> int:
 
 
 def _today(ctx: CommandContext, sheet: Sheet) -> int:
-    shifted = ctx.played_at.astimezone(UTC) - timedelta(hours=sheet.rules.file.day_starts)
-    return shifted.toordinal()
+    hours_since_1970 = int(ctx.played_at.timestamp()) // 3600
+    return (hours_since_1970 - sheet.rules.file.day_starts) // 24

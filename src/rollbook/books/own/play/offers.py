@@ -1,5 +1,6 @@
 """Which verbs a character could use now, and how their forms start, so that none is refused."""
 
+from rollbook.books.own.formulas.text import key_for
 from rollbook.books.own.game import Game
 from rollbook.books.own.play import guards
 from rollbook.books.own.play.challenges import to_answer
@@ -7,7 +8,6 @@ from rollbook.books.own.play.fights import is_held
 from rollbook.books.own.play.plays import fight_of, still_up
 from rollbook.books.own.play.waiting import likely_targets
 from rollbook.books.own.records import Fight, Sheet
-from rollbook.books.own.verbs.classes import key_for
 from rollbook.books.own.verbs.fights import Join, Leave, Pass, StartFight, Stop
 from rollbook.books.own.verbs.moves import MakeMove, Respond, may_be_own_target
 from rollbook.kit import Command, CommandContext, Prefill, Refusal

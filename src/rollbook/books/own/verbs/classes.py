@@ -17,11 +17,6 @@ _SPOKEN_FOR = (
 )
 
 
-def key_for(name: str) -> str:
-    """Return the key that people type for a name in the rules."""
-    return fold(name).replace(" ", "-")
-
-
 def fields_for(names: Iterable[str], base: type[Command]) -> dict[str, str]:
     """Return a field for each name, which hides nothing of the class that it is added to."""
     fields: dict[str, str] = {}

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
+from rollbook.books.own.formulas.text import key_for
 from rollbook.books.own.records import Declared, Sheet
 from rollbook.books.own.rules.checked import Rules
 from rollbook.books.own.rules.file import Move, Option
-from rollbook.books.own.verbs.classes import Fields, fields_for, key_for, verb_class
+from rollbook.books.own.verbs.classes import Fields, fields_for, verb_class
 from rollbook.books.own.verbs.value_kinds import Step, default_of, kind_of
 from rollbook.kit import (
     ALSO,

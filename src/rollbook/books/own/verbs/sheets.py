@@ -3,8 +3,9 @@
 from typing import ClassVar, TypeVar
 
 from rollbook import kit
+from rollbook.books.own.formulas.text import key_for
 from rollbook.books.own.rules.file import Number, RulesFile
-from rollbook.books.own.verbs.classes import Fields, fields_for, key_for, verb_class
+from rollbook.books.own.verbs.classes import Fields, fields_for, verb_class
 from rollbook.books.own.verbs.value_kinds import Full, HalfRating, Points, Step, Words
 from rollbook.kit import ALSO, TEXT, Command, ListOf, Menu, Who, option, pairs, quote
 

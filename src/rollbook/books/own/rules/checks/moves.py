@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rollbook.books.own.formulas.text import key_for
 from rollbook.books.own.formulas.tree import Constant, Node, OnSheet, walk
 from rollbook.books.own.formulas.vocabulary import Meaning, Vocabulary
 from rollbook.books.own.rules.checked import (
@@ -96,6 +97,11 @@ def _check_settings(reader: Reader, move: Move, roll: CheckedRoll, place: Place)
         mistakes.add((*place, "targets"), f"This should be from 1 to {MOST_TARGETS}.", "limit")
     if move.cooldown < 0:
         mistakes.add((*place, "cooldown"), "This should be 0 or more.")
+    theirs = {key_for(f"target {name}") for name in move.target_options}
+    for name in move.options:
+        if key_for(name) in theirs:
+            cause = "In a command, this is typed just like one of the target's options."
+            mistakes.add((*place, "options", name), cause)
     has_something_to_ask = roll.target_rolls or move.target_options
     if move.ask and not has_something_to_ask and (*place, "against") not in reader.unread:
         cause = "There is nothing to ask the target for: against has no dice."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sized
 
 from rollbook.books.own.formulas.calls import EXAMPLES
-from rollbook.books.own.formulas.text import LONGEST_NAME, NAME, key_of, tidied
+from rollbook.books.own.formulas.text import LONGEST_NAME, NAME, key_for, key_of, tidied
 from rollbook.books.own.formulas.vocabulary import Meaning
 from rollbook.books.own.rules.limits import MOST_ROWS
 from rollbook.books.own.rules.mistakes import Mistakes, Place
@@ -23,9 +23,16 @@ _SHEET_KEYS = (
     "state",
     "supplies",
     "conditions",
+    "halves",
 )
 _MOVE_KEYS = ("name", "for", "reason", "secret", "dice", "also", "task", "ask", "to", "verb")
-_KEYS = {"stat": _SHEET_KEYS, "choice": _SHEET_KEYS, "pool": _SHEET_KEYS, "option": _MOVE_KEYS}
+_KEYS = {
+    "stat": _SHEET_KEYS,
+    "choice": _SHEET_KEYS,
+    "pool": _SHEET_KEYS,
+    "condition": ("name", "also", "traits"),
+    "option": _MOVE_KEYS,
+}
 
 
 def check_count(things: Sized, most: int, place: Place, mistakes: Mistakes) -> None:
@@ -81,8 +88,19 @@ def declare(known: dict[str, Meaning], meaning: Meaning, place: Place, mistakes:
     elif key in known:
         kind = "value" if known[key].kind == "roll" else known[key].kind
         mistakes.add(place, f"The {kind} {known[key].name} has this name already.")
+    elif twin := _typed_alike(meaning, known.values()):
+        mistakes.add(place, f"In a command, this is typed just like the {twin.kind} {twin.name}.")
     else:
         known[key] = meaning
+
+
+def _typed_alike(meaning: Meaning, others: Iterable[Meaning]) -> Meaning | None:
+    """Find a name that differs only in having a space for a hyphen, or the other way round."""
+    key = key_for(meaning.name)
+    if meaning.kind not in _KEYS or "-" not in key:
+        return None
+    alike = (other for other in others if len(other.name) == len(meaning.name))
+    return next((other for other in alike if key_for(other.name) == key), None)
 
 
 def _fault_of(meaning: Meaning) -> str | None:
