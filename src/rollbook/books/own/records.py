@@ -32,7 +32,7 @@ class Sheet(Character):
     cooldowns: dict[str, int] = field(default_factory=dict)  # by verb, the turns that are left
     lasting: dict[str, int] = field(default_factory=dict)  # by condition, the turns that are left
     fresh: tuple[str, ...] = ()  # as in a standing
-    day: int = 0  # the last on which they moved, counted from 1970, if the rules limit a day's moves
+    day: int = 0  # the last on which a move was counted, in days since 1970
     moves_that_day: int = 0
     fight: int | None = None  # the entry that began it
     challenges: tuple[int, ...] = ()  # the entries of those that are open, on either side
