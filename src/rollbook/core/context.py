@@ -5,7 +5,6 @@ referee collects `changes()`, so a refusal at any point leaves the campaign as i
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from datetime import UTC, datetime
 from typing import Any, Protocol, TypeVar, cast
 
 from msgspec import ValidationError, convert, to_builtins
@@ -102,7 +101,7 @@ class CommandContext:
 
         # What the referee says of the sender and of the occasion.
         self.by_gm = True
-        self.played_at = datetime.fromtimestamp(0, UTC)  # An amended entry keeps its first time.
+        self.played_at = 0  # in seconds since 1970; an amended entry keeps its first time
         self.may_enter_dice: Callable[[], bool] = lambda: True  # even those of someone else
         self.forum_dice: Callable[[], bool] = lambda: False  # the group rolls on its forum
         self.preview = False  # nothing that the command would set off is played

@@ -29,7 +29,7 @@ class SeatContext(CommandContext):
         self.catalogue = viewpoint.catalogue
         self.seat = viewpoint.seat
         self.now = viewpoint.now
-        self.played_at = viewpoint.now
+        self.played_at = int(viewpoint.now.timestamp())
         self.by_gm = self.seat.is_gm
         self.forum_dice = self._has_forum_dice
         self.may_enter_dice = self._may_enter_dice

@@ -70,7 +70,7 @@ def amend(ctx: JudgingContext, command: Amend) -> None:
     chain = amendable(ctx, command.entry)
     ctx.move_to(chain[0].apart)
     ctx.rewind(chain)
-    ctx.played_at = chain[0].at
+    ctx.played_at = int(chain[0].at.timestamp())
     ctx.closed_scene = lambda entry: None  # the past can be put right in any scene
     ctx.dice.keep([die for version in chain for die in version.dice if not die.kept])
     judge(ctx, _amended(ctx, chain, command))

@@ -31,5 +31,5 @@ def _made_today(ctx: CommandContext, sheet: Sheet) -> int:
 
 
 def _today(ctx: CommandContext, sheet: Sheet) -> int:
-    hours_since_1970 = int(ctx.played_at.timestamp()) // 3600
+    hours_since_1970 = ctx.played_at // 3600
     return (hours_since_1970 - sheet.rules.file.day_starts) // 24
