@@ -208,3 +208,9 @@ def test_a_line_for_another_scenes_fight_asks_first(guild):
     (row,) = guild.paste(f"Kira: {ATTACK}", scene=2).rows
     assert (row.state, "not in this scene" in row.why) == ("unsure", True)
     assert guild.states(f"Kira: {ATTACK}", scene=2, confirmed={1}) == ["entered"]
+
+
+def test_the_working_in_a_reply_is_no_dice_line(guild):
+    guild.run('dice-line "Rolled 2d6 : 4, 1, total 5" faces=4,1')
+    reply = phpbb("Keeper", "#6: Kira attacks 25 (d20: 17 + Strength 3 + Ataru 5).", 5, 2)
+    assert guild.states(phpbb("pewpew99", CHECK) + reply) == ["entered"]

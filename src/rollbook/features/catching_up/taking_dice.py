@@ -11,6 +11,8 @@ from rollbook.features.catching_up.dice_lines import Rolled, rolls_in
 from rollbook.features.catching_up.model import Shape
 from rollbook.features.catching_up.page import Line
 
+_RESULT = re.compile(r"#\d+:? ")  # how a line of Rollbook's own reply starts
+
 
 class Taken(NamedTuple):
     text: str
@@ -71,7 +73,8 @@ def _is_nearest(lines: Sequence[Line], claim: _Claim, place: int) -> bool:
 def _may_take(action: Line, dice: Line, shape: Shape) -> bool:
     is_anothers = dice.post.author not in ("", action.post.author)
     is_quoted = dice.quoted == "yes" or dice.headings not in ("", action.headings)
-    return not (is_anothers or is_quoted) and rolls_in(shape, dice.text) != []
+    is_a_result = _RESULT.match(dice.text) is not None
+    return not (is_anothers or is_quoted or is_a_result) and rolls_in(shape, dice.text) != []
 
 
 class _Page:
