@@ -16,6 +16,7 @@ REVIEWED = {
     "audit/verify.py",
     "backups/carrying_access.py",
     "catching_up/pasting.py",
+    "catching_up/unplayed.py",
     "copying/marks.py",
     "copying/replies.py",
     "copying/status.py",

@@ -85,7 +85,7 @@ class Table:
             return
         with self._gm.database.rehearsal():
             trial = self._send(step, TrialDice(level=None, seed=row.key))
-            scene = self._gm.store.posts.holding(trial.number).scene
+            scene = self.session_for("").context().scene_of(trial.number)
         if self._hold(step, self._depends_on(trial, row)):
             return
         self._caution(step, scene)
@@ -120,12 +120,11 @@ class Table:
     def _caution(self, step: Step, scene: int) -> None:
         """Ask before a row goes to another scene, and say what else its player may not expect."""
         assert step.row.command is not None
-        store = self._gm.store
         ctx = self.session_for("").context()
         step.row.why = self._gm.book.action_lines.caution(ctx, step.row.command)
         if scene == self._scene:
             return
-        why = f"It would be played in {store.scenes.numbered(scene).title}, not in this scene."
+        why = f"It would be played in {self._gm.secrecy.scene(scene).title}, not in this scene."
         if step.is_vouched_for:
             step.row.why = f"{why} {step.row.why}".strip()
         else:
