@@ -1,8 +1,9 @@
 """HTML for pages. Jinja escapes every value; a post's Markdown is the only source of markup."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import zip_longest
 from pathlib import Path
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
@@ -17,7 +18,8 @@ STYLES = Path(__file__).with_name("static")
 
 _MOST_GROWTH = 8  # characters of HTML for each character of a post
 _ALLOWANCE = 2_000  # characters of HTML for any post, however short
-# Users' text is escaped, so it cannot match.
+# Users' text is escaped, so it cannot match either of these.
+_GAP = "<!-- gap -->"
 _PICTURE = re.compile(
     rf'<span class="picture" data-picture="({PICTURE_ID})" title="([^"]*)">[^<]*</span>'
 )
@@ -30,6 +32,8 @@ def _own_markup(_: object, tokens: Sequence[Token], place: int, *unused: object)
         case "picture":
             shape = Markup('<span class="picture" data-picture="{}" title="{}">{}</span>')
             return str(shape.format(token.info, token.content, in_words(token.content)))
+        case "gap":
+            return _GAP
         case "spoiler_open":
             shape = Markup('<details class="spoiler"><summary>Spoiler{}</summary>\n')
             return str(shape.format(f": {token.info}" if token.info else ""))
@@ -42,15 +46,34 @@ def _own_markup(_: object, tokens: Sequence[Token], place: int, *unused: object)
     return "</blockquote>\n"
 
 
-for _type in ("picture", "spoiler_open", "spoiler_close", "quote_open", "quote_close"):
+for _type in ("picture", "gap", "spoiler_open", "spoiler_close", "quote_open", "quote_close"):
     MARKDOWN.add_render_rule(_type, _own_markup)
+
+
+def prose(text: str) -> Markup:
+    """A post's Markdown as HTML. One that would swell out of proportion is shown as typed."""
+    (html,) = _in_stretches(text)
+    return html
+
+
+def prose_around(pieces: Iterable[str | Markup]) -> Markup:
+    """Prose with finished HTML within it, such as a whisper, which a spoiler can enclose."""
+    stretches = [""]
+    inserts = []
+    for piece in pieces:
+        if isinstance(piece, Markup):
+            inserts.append(piece)
+            stretches.append("")
+        else:
+            stretches[-1] += piece
+    pairs = zip_longest(_in_stretches(*stretches), inserts, fillvalue=Markup())
+    return Markup().join(stretch + insert for stretch, insert in pairs)
 
 
 # A post that is nothing but marks takes ten times as long as prose, and is shown again and again.
 @lru_cache(maxsize=128)
-def prose(text: str) -> Markup:
-    """A post's Markdown as HTML. One that would swell out of proportion is shown as typed."""
-    tokens = parse(text)
+def _in_stretches(*texts: str) -> list[Markup]:
+    tokens = parse(*texts)
     for token in tokens:
         if token.tag in ("h1", "h2", "h3"):  # those belong to the page
             token.tag = "h4"
@@ -60,8 +83,12 @@ def prose(text: str) -> Markup:
             if child.type == "link_open":
                 child.attrSet("rel", "nofollow noreferrer")
     html = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
-    if len(html) <= _MOST_GROWTH * len(text) + _ALLOWANCE:
-        return Markup(html)
+    if len(html) <= _MOST_GROWTH * sum(map(len, texts)) + _ALLOWANCE:
+        return [Markup(stretch) for stretch in html.split(_GAP)]
+    return [_as_typed(text) for text in texts]
+
+
+def _as_typed(text: str) -> Markup:
     return Markup("<p>{}</p>\n").format(Markup("<br>\n").join(text.split("\n")))
 
 
@@ -92,5 +119,6 @@ def environment(*packages: str) -> Environment:
         auto_reload=False,
     )
     templates.filters |= {"prose": prose, "pictured": pictured, "printable": printable}
+    templates.filters["prose_around"] = prose_around
     templates.filters["shape"] = lambda block: type(block).__name__.lower()
     return templates

@@ -39,6 +39,8 @@ _LINK_START = re.compile(
 # A tag's number holds its place while Markdown is read. No entity can spell this non-character.
 _RESERVED = "\ufdd0"
 _PLACEHOLDER = re.compile(rf"\{{{_RESERVED}(\d+)\}}")
+_GAP_MARK = "\ufdd1"
+_GAP = f"\n{_GAP_MARK}\n"  # No tag can hold it, since none holds a line's end.
 _ELEMENTS = {"b": "strong", "i": "em", "u": "u", "s": "s", "color": "span"}
 
 
@@ -65,8 +67,12 @@ MARKDOWN.disable(["reference", "lheading"])
 MARKDOWN.inline.ruler.at("link", _link_if_likely)
 
 
-def parse(prose: str) -> list[Token]:
-    """Markdown's tokens, and also `picture`, `quote_open`, `spoiler_open` and their closers."""
+def parse(*stretches: str) -> list[Token]:
+    """Markdown's tokens, and also `picture`, `quote_open`, `spoiler_open` and their closers.
+
+    A `gap` stands between each two stretches of the prose, and tags pair across it.
+    """
+    prose = _GAP.join(each.replace(_GAP_MARK, "\ufffd") for each in stretches)
     tokens = []
     styles = _Styles()
     text = ""
@@ -74,12 +80,20 @@ def parse(prose: str) -> list[Token]:
         if isinstance(piece, str):
             text += piece
         elif piece.name in BOXES:
-            tokens += styles.applied(_parse_markdown(text))
+            tokens += styles.applied(_parse_around_gaps(text))
             tokens.append(_edge_of_box(piece))
             text = ""
         else:
             text += styles.placeholder(piece)
-    return tokens + styles.applied(_parse_markdown(text))
+    return tokens + styles.applied(_parse_around_gaps(text))
+
+
+def _parse_around_gaps(text: str) -> list[Token]:
+    first, *later = text.split(_GAP)
+    tokens = _parse_markdown(first)
+    for stretch in later:
+        tokens += [Token("gap", "", 0, block=True), *_parse_markdown(stretch)]
+    return tokens
 
 
 def _edge_of_box(tag: Tag) -> Token:

@@ -1,6 +1,7 @@
 """The forms and marks for private scenes, whispers and private notes."""
 
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.support.helpers import Game
 from tests.support.serving import serving
@@ -97,3 +98,27 @@ def test_a_form_that_belongs_to_no_scene_is_logged_in_the_open(people):
     note = {"label.typed": "Ship", "text.typed": "Gull"}
     gm.post("/do/note?who=Kira", gm.load("/do/note?who=Kira"), **note)
     assert "Gull" in ana.api("show").text
+
+
+def test_a_preview_shows_a_readers_name_as_it_is(served):
+    served.terminal("new Test rules=crusade", 'invite "O\'Neil" role=player')
+    page = served.guest("Ana role=player").write("[private=O'Neil]Psst[/private]", press="save")
+    assert "only you, O'Neil and the GM" in BeautifulSoup(page.text, "html.parser").text
+
+
+def test_a_spoiler_or_a_quotation_encloses_a_whisper(people):
+    _, ana, ben = people
+    prose = "[spoiler]One [private=Ben]two[/spoiler][/private] three[/spoiler] four"
+    prose += " [quote][b]five [private=Ben]six[/private] seven[/b][/quote]"
+    preview = ana.write(prose, press="save").text
+    ana.write(prose)
+    for text in (preview, ben.get("/s/1").text):
+        page = BeautifulSoup(text, "html.parser")
+        spoiler = page.select_one("details.spoiler")
+        assert [each.text for each in spoiler.select("p:not(.readers)")] == [
+            "One",
+            "two[/spoiler]",
+            "three",
+        ]
+        assert [each.text for each in page.select("blockquote strong")] == ["five", "seven"]
+        assert "six" in page.select_one("blockquote .whisper").text
