@@ -151,6 +151,10 @@ class PostStore(CampaignRows):
         where = "scene = ? ORDER BY number DESC"
         return self._posts(where, scene, index="by_scene")
 
+    def latest_first_outside(self, scenes: Collection[int]) -> Iterator[Post]:
+        where = "scene NOT IN (SELECT value FROM json_each(?)) ORDER BY number DESC"
+        return self._posts(where, dump(list(scenes)))
+
     def whole(self, scene: int) -> Iterator[Post]:
         return self._posts("scene = ? ORDER BY number", scene, index="by_scene")
 

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from rollbook.referee.submission import Submission
 from rollbook.web.live.streams import Live, Stream, Subject
 from rollbook.web.server_site import ServerSite
 from tests.support.helpers import Game
@@ -29,6 +30,12 @@ DUEL = {"duel", "duel, to the GM"}
         (["scene Docks", "declare Vorn"], {"home", *DUEL}),
         (["scene Docks", "adjust Kira health=-1"], {"home", "Kira's sheet", *DUEL}),
         (["scene Docks", "check Vorn 9 dc=10 secret=yes"], {"home", "duel, to the GM"}),
+        (["scene Council private=yes with=Vorn", "write At dawn."], set()),
+        (["scene Council private=yes with=Tam"], {"home"}),
+        (["scene Duel", "write [private=Ana]Psst.[/private]"], DUEL),
+        (["scene Duel", "write [private=Ben]Psst.[/private]"], {"home", "duel, to the GM"}),
+        (["scene Duel", "write Hello."], {"home", *DUEL}),
+        (["invite Cy role=player"], {"home"}),
     ],
 )
 def test_only_pages_that_a_change_concerns_are_told(tmp_path, lines, told):
@@ -39,7 +46,11 @@ def test_only_pages_that_a_change_concerns_are_told(tmp_path, lines, told):
                 game.campaign, [*SEATS].index(person) + 1, tokens[person], None, scene, name
             )
             streams[page] = Stream(subject, await site.read(subject.version), 0)
-        game.run(*lines)
+        for line in lines:
+            if line.startswith("write "):
+                game.session().send(Submission(prose=line.removeprefix("write ")))
+            else:
+                game.run(line)
         await live._wake(list(streams.values()))
         return {page for page, stream in streams.items() if stream.changed.is_set()}
 

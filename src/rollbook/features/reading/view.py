@@ -9,6 +9,7 @@ from rollbook.features.reading.model import Passage, SceneSummary, Thread
 from rollbook.features.reading.passages import passage_of
 from rollbook.features.reading.scene_story import SceneStory
 from rollbook.features.reading.storage import Bookmarks
+from rollbook.referee.seat_rows import SeatRows
 from rollbook.referee.session import Session
 
 
@@ -63,6 +64,18 @@ class ReadingView:
         for each in characters:
             shown.append(self._secrecy.last_noticed(each))
         return shown
+
+    def version_of_all(self) -> object:
+        """A value that changes with any scene, post, entry or seat of which the seat may know."""
+        secrecy = self._secrecy
+        stored = self._store.posts.latest_first_outside(secrecy.scenes_kept_back())
+        return (
+            self._session.campaign.name,
+            self._session.last_entry(),
+            next(secrecy.posts(stored), None),
+            [replace(scene, copied=(), edits=0) for scene in secrecy.scenes()],
+            [secrecy.other_seat(seat) for seat in self._store.rows(SeatRows).taken()],
+        )
 
     def mark_read(self, post: int) -> None:
         """Note that the seat has read this post, and those before it in its scene."""

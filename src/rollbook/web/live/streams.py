@@ -16,6 +16,7 @@ from litestar.response import ServerSentEventMessage
 
 from rollbook.core.refusal import Refusal
 from rollbook.features.reading.view import ReadingView
+from rollbook.features.waits.awaited import waits_of
 from rollbook.hosting.server import surviving_faults
 from rollbook.referee.lobby import Lobby
 from rollbook.store.campaigns import Campaign
@@ -30,7 +31,7 @@ MOST_STREAMS = 100  # for one seat
 
 
 class Subject(NamedTuple):
-    """What a page shows, and to whom. With no scene or name, any change concerns it."""
+    """What a page shows, and to whom. With no scene or name, it shows the whole campaign."""
 
     campaign: Campaign
     seat: int
@@ -47,7 +48,11 @@ class Subject(NamedTuple):
         session = lobby.sit(*held)
         if self.scene or self.name:
             return ReadingView(session).version(self.scene, self.name)
-        return session.revision()
+        if session.seat.is_gm:
+            return session.revision()
+        # The revision also rises with a private post, and so would tell when one is sent.
+        urgencies = [wait.urgency for wait in waits_of(session)]
+        return ReadingView(session).version_of_all(), urgencies
 
     @property
     def holder(self) -> tuple[int, str]:
