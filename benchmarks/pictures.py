@@ -70,17 +70,20 @@ def pages(folder):
 
 def largest(folder):
     peaks = {}
-    for format, mode, options in (
-        ("JPEG", "CMYK", {"progressive": True}),
-        ("PNG", "RGBA", {}),
-        ("WEBP", "RGBA", {"lossless": True, "method": 0}),
-        ("GIF", "P", {}),
+    square = (3_000, 3_000)
+    for name, format, mode, size, options in (
+        ("panorama", "JPEG", "CMYK", (12_000, 2_083), {}),
+        ("unscaled JPEG", "JPEG", "CMYK", (3_199, 3_199), {}),
+        ("progressive JPEG", "JPEG", "CMYK", square, {"progressive": True}),
+        ("PNG", "PNG", "RGBA", square, {}),
+        ("WebP", "WEBP", "RGBA", square, {"lossless": True, "method": 0}),
+        ("GIF", "GIF", "P", square, {}),
     ):
         path = folder / "largest"
-        path.write_bytes(encoded(Image.new(mode, (5_000, 5_000), 9), format, **options))
-        peaks[format] = peak_megabytes(sys.executable, "-c", SHRINK, path)
-    detail = ", ".join(f"{format} {peak:.0f}" for format, peak in peaks.items())
-    return Figure("Shrinking 25 million pixels", max(peaks.values()), " MB", 500, detail=detail)
+        path.write_bytes(encoded(Image.new(mode, size, 9), format, **options))
+        peaks[name] = peak_megabytes(sys.executable, "-c", SHRINK, path)
+    detail = ", ".join(f"{name} {peak:.0f}" for name, peak in peaks.items())
+    return Figure("Shrinking the largest picture", max(peaks.values()), " MB", 200, detail=detail)
 
 
 def refusal():

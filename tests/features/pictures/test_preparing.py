@@ -8,6 +8,7 @@ from PIL import Image
 
 from rollbook import Refusal
 from rollbook.features.pictures import preparing
+from rollbook.features.pictures.decoding import decoded
 from rollbook.features.pictures.limits import LARGEST_FILE, LARGEST_KEPT
 from tests.support.pictures import claiming, encoded, photograph, plain, prepared
 
@@ -52,6 +53,14 @@ def test_noise_is_squeezed_until_it_fits(session):
     assert len(prepared(session, encoded(noise, "JPEG", quality=90))) <= LARGEST_KEPT
 
 
+def test_only_a_jpeg_that_shrinks_as_it_is_decoded_may_have_more_pixels(session):
+    panorama = Image.new("L", (8_000, 1_200))
+    assert Image.open(BytesIO(prepared(session, encoded(panorama, "JPEG")))).size == (1600, 240)
+    assert decoded(encoded(panorama, "JPEG"), 1600).size == (2000, 300)
+    with pytest.raises(Refusal, match="too large"):
+        prepared(session, encoded(panorama, "JPEG", progressive=True))
+
+
 def with_many_scans():
     content = plain(format="JPEG", progressive=True)
     last = content.rindex(b"\xff\xda")
@@ -65,6 +74,7 @@ def with_many_scans():
         (b'<svg xmlns="http://www.w3.org/2000/svg"/>', "no picture"),
         (plain(format="TIFF"), "no picture"),
         (plain() + bytes(LARGEST_FILE), "too large"),
+        (claiming(3_001, 3_000), "too large"),
         (claiming(6_000, 6_000), "too large"),
         (claiming(60_000, 60_000), "too large"),
         (claiming(1, 1_000_000), "too large"),
@@ -73,7 +83,7 @@ def with_many_scans():
         (plain(format="WEBP")[:30], "damaged"),
         (with_many_scans(), "damaged"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_what_is_refused(session, content, cause):
     with pytest.raises(Refusal, match=cause):

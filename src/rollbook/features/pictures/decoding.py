@@ -2,6 +2,7 @@
 
 import warnings
 from io import BytesIO
+from math import ceil
 
 from PIL import ExifTags, Image, ImageOps
 
@@ -10,6 +11,7 @@ from rollbook.features.pictures.limits import (
     LARGEST_KEPT,
     LONGEST_SIDE,
     MOST_PIXELS,
+    MOST_PIXELS_IN_ONE_SCAN,
     PICTURE_SIDE,
     PORTRAIT_SIDE,
     damaged,
@@ -19,12 +21,12 @@ from rollbook.features.pictures.limits import (
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 _QUALITIES = (85, 70, 50, 30, 10)  # tried in turn, until the picture is small enough
 
-Image.MAX_IMAGE_PIXELS = MOST_PIXELS  # Pillow checks this before it sets any memory aside
+Image.MAX_IMAGE_PIXELS = MOST_PIXELS_IN_ONE_SCAN  # checked before any memory is set aside
 
 
 def shrunk(content: bytes, *, is_portrait: bool) -> bytes:
     """A small, upright JPEG. A portrait is cut square, and an animation keeps its first frame."""
-    image = decoded(content, PORTRAIT_SIDE if is_portrait else PICTURE_SIDE)
+    image = decoded(content, PICTURE_SIDE)
     if is_portrait:
         side = min(PORTRAIT_SIDE, *image.size)
         image = ImageOps.fit(image, (side, side), centering=(0.5, 0.25))  # a face is near the top
@@ -40,12 +42,13 @@ def shrunk(content: bytes, *, is_portrait: bool) -> bytes:
 
 def decoded(content: bytes, side: int) -> Image.Image:
     """Upright, and on white. A large JPEG is decoded at a smaller scale, down to `side`."""
-    if content.startswith(jpeg.START):
-        jpeg.segments_of(content)  # which refuses one that would be slow to decode
+    most_pixels = MOST_PIXELS
+    if content.startswith(jpeg.START) and jpeg.is_one_scan(content):
+        most_pixels = MOST_PIXELS_IN_ONE_SCAN
     try:
         with warnings.catch_warnings(action="ignore"):
             warnings.simplefilter("error", Image.DecompressionBombWarning)
-            image = _flat(content, side)
+            image = _flat(content, side, most_pixels)
             ImageOps.exif_transpose(image, in_place=True)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning, MemoryError):
         raise too_large() from None
@@ -54,12 +57,14 @@ def decoded(content: bytes, side: int) -> Image.Image:
     return image
 
 
-def _flat(content: bytes, side: int) -> Image.Image:
+def _flat(content: bytes, side: int, most_pixels: int) -> Image.Image:
     """The pixels and their orientation alone, since Pillow can trip over a camera's other notes."""
     image: Image.Image = Image.open(BytesIO(content), formats=_FORMATS)
-    if max(image.size) > LONGEST_SIDE:
+    longest = max(image.size)
+    if longest > LONGEST_SIDE or image.width * image.height > most_pixels:
         raise Image.DecompressionBombError
-    image.draft(None, (side, side))
+    scale = side / longest
+    image.draft(None, (ceil(image.width * scale), ceil(image.height * scale)))
     image.load()
     orientation = image.getexif().get(ExifTags.Base.Orientation)
     if image.mode == "I;16":

@@ -17,6 +17,7 @@ _END = b"\xff\xd9"
 _JFIF = b"\xff\xe0\x00\x10JFIF\x00\x01\x01\x00\x00\x01\x00\x01\x00\x00"
 _MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")  # the others occur within a scan
 _FRAMES = (0xC0, 0xC2)  # baseline and progressive
+_SEQUENTIAL = (0xC0, 0xC1)  # the frames that are not progressive
 _SCAN = 0xDA
 _TABLES = (0xC4, 0xDB, 0xDD)
 
@@ -27,6 +28,14 @@ def segments_of(content: bytes) -> list[bytes]:
     if not 0 < sum(segment[1] == _SCAN for segment in segments) <= MOST_SCANS:
         raise damaged()
     return segments
+
+
+def is_one_scan(content: bytes) -> bool:
+    """Whether a decoder can shrink it row by row. It holds any other JPEG whole."""
+    segments = segments_of(content)
+    colours_of_frames = [each[9:10] for each in segments if each[1] in _SEQUENTIAL]
+    colours_of_scans = [each[4:5] for each in segments if each[1] == _SCAN]
+    return len(colours_of_scans) == 1 and colours_of_scans == colours_of_frames
 
 
 def _segments(content: bytes) -> Iterator[bytes]:

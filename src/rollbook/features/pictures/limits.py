@@ -6,9 +6,10 @@ from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.render.prose_tags import LONGEST_DESCRIPTION
 
-# Of a file that is sent. The pixels set the memory that decoding it takes.
+# Of a file that is sent. The pixels set the memory that decoding it takes: under 200 MB.
 LARGEST_FILE = 10_000_000  # bytes
-MOST_PIXELS = 25_000_000
+MOST_PIXELS = 9_000_000
+MOST_PIXELS_IN_ONE_SCAN = 25_000_000  # of a JPEG, which is then shrunk as it is decoded
 LONGEST_SIDE = 12_000  # pixels
 
 # Of what is kept.
@@ -20,7 +21,9 @@ MOST_UNPOSTED = 20  # for one seat
 
 LIMITS = (
     f"A picture is a JPEG, PNG, WebP or GIF of at most {LARGEST_FILE // 10**6} MB, "
-    f"{MOST_PIXELS // 10**6} million pixels, and {LONGEST_SIDE:,} pixels a side."
+    f"{MOST_PIXELS // 10**6} million pixels, and {LONGEST_SIDE:,} pixels a side. "
+    f"A camera's JPEG, which is not progressive, can have {MOST_PIXELS_IN_ONE_SCAN // 10**6} "
+    "million pixels."
 )
 _SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG\r\n\x1a\n|GIF8[79]a|RIFF....WEBP", re.DOTALL)
 

@@ -10,6 +10,7 @@ const TOO_LARGE = `That picture is too large. ${dataset.limits}`;
 class Unfit extends Error {}
 
 // The width and height, read from the file's start, since decoding a huge one would fill the memory.
+// After them comes whether it is a JPEG that is not progressive.
 function sizeOf(buffer) {
   const data = new DataView(buffer);
   const start = String.fromCharCode(...new Uint8Array(buffer.slice(0, 16)));
@@ -29,7 +30,7 @@ function sizeOfJpeg(data) {
     const isPadding = data.getUint16(at) === 0xffff;
     at += isPadding ? 1 : 2 + data.getUint16(at + 2);
   }
-  return [data.getUint16(at + 7), data.getUint16(at + 5)];
+  return [data.getUint16(at + 7), data.getUint16(at + 5), data.getUint16(at) !== 0xffc2];
 }
 
 // Upright, as `createImageBitmap` gives it, and on white. A portrait is cut square, near the top.
@@ -48,8 +49,9 @@ function drawn(image) {
 }
 
 async function shrunk(file) {
-  const [width, height] = sizeOf(await file.arrayBuffer());
-  if (width * height > dataset.mostPixels || Math.max(width, height) > dataset.longestSide) throw new Unfit(TOO_LARGE);
+  const [width, height, isOneScan] = sizeOf(await file.arrayBuffer());
+  const mostPixels = isOneScan ? dataset.mostPixelsInOneScan : dataset.mostPixels;
+  if (width * height > mostPixels || Math.max(width, height) > dataset.longestSide) throw new Unfit(TOO_LARGE);
   const canvas = drawn(await createImageBitmap(file));
   for (const quality of QUALITIES) {
     const blob = await canvas.convertToBlob({ type: "image/jpeg", quality });
