@@ -14,7 +14,6 @@ from benchmarks.pages import Page, client_for, hidden_fields
 from benchmarks.servers import started
 from rollbook import Rollbook
 from rollbook.features.importing.readings import MOST_CELLS, MOST_CHARACTERS
-from rollbook.web.transfer.pages import LARGEST_UPLOAD
 
 CHARACTERS = 500
 DUELS = 12
@@ -65,13 +64,13 @@ def largest_roster():
     return "\n".join([f"Name,{','.join(traits)}", *rows]).encode()
 
 
-def largest_export(folder):
+def largest_export(folder, size=25_000_000):
     def export(entries):
         with Rollbook(campaign(folder, entries, "exported")) as book:
             book.play(f'export "{folder}/upload.json" overwrite=yes')
         return (folder / "upload.json").read_bytes()
 
-    return export(int(0.97 * LARGEST_UPLOAD / len(export(1_000)) * 1_000))
+    return export(int(0.97 * size / len(export(1_000)) * 1_000))
 
 
 class Waits(NamedTuple):

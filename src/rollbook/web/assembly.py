@@ -34,7 +34,7 @@ _FAULTS: dict[int, tuple[Kind, str]] = {
     404: ("unknown", "There is no such page."),
     413: (
         "limit",
-        "That is too large: the most is 5 MB for sheets, 10 MB for a picture, 25 MB for an export, "
+        "That is too large: the most is 5 MB for sheets, 10 MB for a picture, 1 GB for an export, "
         f"{LONGEST_PAGE:,} characters for a forum's page, else 500 kB.",
     ),
     429: ("limit", ""),

@@ -128,7 +128,7 @@ def test_an_export_that_is_cut_short_or_too_large(midfight, monkeypatch):
     for content in (text[: len(text) // 2].encode(), text[:-3].encode(), b"", b"\xff\xfe\x00"):
         Path("out.json").write_bytes(content)
         assert midfight.refusal("restore out.json name=Again").kind == "damaged"
-    monkeypatch.setattr(json_export, "LARGEST", 2)
+    monkeypatch.setattr("rollbook.features.transfer.json_restore.LARGEST_EXPORT", 2)
     assert midfight.refusal("restore out.json name=Again").kind == "limit"
 
 

@@ -11,6 +11,8 @@ from rollbook.referee.session import Session
 from rollbook.store.campaigns import Campaign
 from rollbook.store.database import Database
 
+LARGEST_EXPORT = 1_000_000_000  # bytes
+
 
 def export_campaign(session: Session, path: Path, *, whole: bool) -> int:
     """Write all of it as JSON, or a spectator's part as HTML. Returns the number of entries."""
@@ -35,16 +37,19 @@ def _export(session: Session, path: Path, whole: bool) -> int:
 
 
 def restore_campaign(lobby: Lobby, content: bytes, source: str, name: str | None) -> Campaign:
-    return _restore(lobby.database, lobby.runtime, content, source, name)
+    from rollbook.features.transfer.json_restore import restore  # ijson is slow to import
+
+    return restore(lobby.database, lobby.runtime, BytesIO(content), source, name)
 
 
-def restore_job(content: bytes, source: str, name: str | None) -> Job[Campaign]:
-    return Job(_restore, (content, source, name), "host", bulky=True, writes=True)
+def restore_job(path: Path, source: str, name: str | None) -> Job[Campaign]:
+    return Job(_restore, (path, source, name), "host", bulky=True, writes=True)
 
 
 def _restore(
-    database: Database, runtime: Runtime, content: bytes, source: str, name: str | None
+    database: Database, runtime: Runtime, path: Path, source: str, name: str | None
 ) -> Campaign:
     from rollbook.features.transfer.json_restore import restore  # ijson is slow to import
 
-    return restore(database, runtime, BytesIO(content), source, name)
+    with path.open("rb") as file:
+        return restore(database, runtime, file, source, name)

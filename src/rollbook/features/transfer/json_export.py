@@ -20,7 +20,6 @@ from rollbook.store.codec import dump
 
 KIND = "Rollbook campaign"
 FORMAT = 3
-LARGEST = 1_000_000_000  # bytes
 
 AS_WRITTEN = msgspec.json.Encoder(decimal_format="number")
 _SORTED = msgspec.json.Encoder(order="sorted")

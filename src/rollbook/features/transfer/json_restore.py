@@ -29,7 +29,8 @@ from rollbook.features.pictures.transfer import restore_picture, restore_portrai
 from rollbook.features.reading.storage import Bookmarks
 from rollbook.features.seats.members import Member, Members
 from rollbook.features.seats.storage import Seats
-from rollbook.features.transfer import copying_in, json_export
+from rollbook.features.transfer import copying_in
+from rollbook.features.transfer.exporting import LARGEST_EXPORT
 from rollbook.features.transfer.json_export import (
     AS_WRITTEN,
     FORMAT,
@@ -60,7 +61,7 @@ def restore(
     database: Database, runtime: Runtime, file: IO[bytes], source: str, name: str | None
 ) -> Campaign:
     """Build and check the campaign apart, so that the write lock is held only to copy it in."""
-    if file.seek(0, os.SEEK_END) > json_export.LARGEST:
+    if file.seek(0, os.SEEK_END) > LARGEST_EXPORT:
         raise Refusal("limit", f"{source} is over 1 GB, the most for an export.")
     progress = runtime.progress
     restorer = _Restorer(runtime.features, file, source, lambda share: progress(share * _BUILDING))

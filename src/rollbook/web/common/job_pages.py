@@ -1,13 +1,14 @@
 """Pages that may have slow work, and so ask for a job between their reads and writes."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
 
 from litestar import HttpMethod
 from litestar.datastructures import FormMultiDict
 from litestar.exceptions import ClientException
 from litestar.handlers import HTTPRouteHandler
+from litestar.types import Middleware
 
 from rollbook.core.command import Command
 from rollbook.core.report import Answer
@@ -70,7 +71,10 @@ async def _hung_up(request: AnyRequest) -> None:
 
 
 def page_with_jobs(
-    *paths: str, method: HttpMethod = HttpMethod.GET, largest: int = LARGEST_REQUEST
+    *paths: str,
+    method: HttpMethod = HttpMethod.GET,
+    largest: int = LARGEST_REQUEST,
+    middleware: Sequence[Middleware] = (),
 ) -> Callable[[Callable[[PageCalls], Awaitable[Page]]], HTTPRouteHandler]:
     """A page that may have slow work, and so makes its own calls."""
 
@@ -78,6 +82,7 @@ def page_with_jobs(
         async def respond(site: Site, request: AnyRequest, form: FormMultiDict) -> Page:
             return await show(PageCalls(site, request, form))
 
-        return page_route(respond, f"{show.__module__}.{show.__name__}", paths, method, largest)
+        name = f"{show.__module__}.{show.__name__}"
+        return page_route(respond, name, paths, method, largest, middleware)
 
     return wrap

@@ -1,7 +1,7 @@
 """A request for a page: who makes it, and the ways to answer."""
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from litestar import HttpMethod, MediaType, Request, Response, route
 from litestar.datastructures import Cookie, FormMultiDict, UploadFile
 from litestar.handlers import HTTPRouteHandler
+from litestar.types import Middleware
 from litestar.utils.scope.state import ScopeState
 
 from rollbook.core.refusal import FileFault, Kind, Refusal, Unconfirmed
@@ -272,6 +273,7 @@ def page_route(
     paths: tuple[str, ...],
     method: HttpMethod,
     largest: int,
+    middleware: Sequence[Middleware] = (),
 ) -> HTTPRouteHandler:
     async def handle(request: AnyRequest) -> Page:
         form = await request.form() if method is HttpMethod.POST else FormMultiDict()
@@ -283,4 +285,5 @@ def page_route(
         name=name,
         include_in_schema=False,
         request_max_body_size=largest,
+        middleware=middleware,
     )(handle)

@@ -5,21 +5,23 @@ from functools import partial
 from typing import IO
 from urllib.parse import quote
 
-from litestar import HttpMethod
+from litestar import HttpMethod, Request
 from litestar.background_tasks import BackgroundTask
+from litestar.datastructures import FormMultiDict, UploadFile
 from litestar.response import Stream
+from litestar.types import ASGIApp, Receive, Scope, Send
 
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.value_kinds import NAME
-from rollbook.features.transfer.exporting import export_job, restore_job
+from rollbook.features.transfer.exporting import LARGEST_EXPORT, export_job, restore_job
 from rollbook.store import files
+from rollbook.store.campaigns import Campaign
 from rollbook.store.temporary_files import draft_in
 from rollbook.web.common.job_pages import PageCalls, page_with_jobs
-from rollbook.web.common.page_requests import Page
+from rollbook.web.common.page_requests import LARGEST_REQUEST, AnyRequest, Page
 from rollbook.web.front.pages import show_front
 
-LARGEST_UPLOAD = 25_000_000  # bytes; a larger export is restored on the terminal
 _CHUNK = 65_536  # bytes
 _DELETABLE = getattr(os, "O_TEMPORARY", 0)  # without this, Windows cannot delete an open file
 
@@ -60,17 +62,42 @@ async def export(calls: PageCalls) -> Page:
     return await _download(calls, "json", "application/json")
 
 
-@page_with_jobs("/restore", method=HttpMethod.POST, largest=LARGEST_UPLOAD)
+def _for_the_host(app: ASGIApp) -> ASGIApp:
+    """An export can be very large, so anyone else is refused before a byte of it is read."""
+
+    async def checking(scope: Scope, receive: Receive, send: Send) -> None:
+        request: AnyRequest = Request(scope)
+        calls = PageCalls(request.app.state.site, request, FormMultiDict())
+        if not await calls.read(lambda visit: visit.is_host):
+            raise Refusal("forbidden", "Only the host can restore a campaign.")
+        await app(scope, receive, send)
+
+    return checking
+
+
+async def _restore_upload(calls: PageCalls) -> Campaign:
+    """The export goes to its job as a file, so that its size costs no memory."""
+    upload = calls.form.get("file")
+    if not (isinstance(upload, UploadFile) and upload.filename):
+        raise Refusal("malformed", "Choose an export to restore.")
+    typed = calls.value("rename")
+    name = NAME.read(tidy(typed)) if typed.strip() else None
+    with files.faults("The export", "written"), draft_in(calls.site.scratch) as path:
+        with path.open("wb") as file:
+            while chunk := await upload.read(_CHUNK):
+                file.write(chunk)
+        return await calls.job(restore_job(path, upload.filename, name))
+
+
+@page_with_jobs(
+    "/restore",
+    method=HttpMethod.POST,
+    largest=LARGEST_EXPORT + LARGEST_REQUEST,
+    middleware=[_for_the_host],
+)
 async def restore(calls: PageCalls) -> Page:
-    if not await calls.read(lambda visit: visit.is_host):
-        raise Refusal("forbidden", "Only the host can restore a campaign.")
     try:
-        upload = calls.upload()
-        if upload is None:
-            raise Refusal("malformed", "Choose an export to restore.")
-        typed = calls.value("rename")
-        name = NAME.read(tidy(typed)) if typed.strip() else None
-        campaign = await calls.job(restore_job(*upload, name))
+        campaign = await _restore_upload(calls)
     except Refusal as refusal:
         return await calls.read(partial(show_front, refusal=refusal))
     home = calls.at(f"/c/{campaign.slug}")
