@@ -11,8 +11,6 @@ from rollbook.referee.session import Session
 from rollbook.store.campaigns import Campaign
 from rollbook.store.database import Database
 
-LARGEST_EXPORT = 1_000_000_000  # bytes
-
 
 def export_campaign(session: Session, path: Path, *, whole: bool) -> int:
     """Write all of it as JSON, or a spectator's part as HTML. Returns the number of entries."""

@@ -30,7 +30,6 @@ from rollbook.features.reading.storage import Bookmarks
 from rollbook.features.seats.members import Member, Members
 from rollbook.features.seats.storage import Seats
 from rollbook.features.transfer import copying_in
-from rollbook.features.transfer.exporting import LARGEST_EXPORT
 from rollbook.features.transfer.json_export import (
     AS_WRITTEN,
     FORMAT,
@@ -39,6 +38,7 @@ from rollbook.features.transfer.json_export import (
     Stored,
     Unsent,
 )
+from rollbook.features.transfer.limits import LARGEST_EXPORT
 from rollbook.language.verbs import Outdated
 from rollbook.referee.feature import Features
 from rollbook.referee.runtime import Runtime

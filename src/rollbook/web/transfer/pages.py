@@ -14,7 +14,8 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 from rollbook.core.names import tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.value_kinds import NAME
-from rollbook.features.transfer.exporting import LARGEST_EXPORT, export_job, restore_job
+from rollbook.features.transfer.exporting import export_job, restore_job
+from rollbook.features.transfer.limits import LARGEST_EXPORT
 from rollbook.store import files
 from rollbook.store.campaigns import Campaign
 from rollbook.store.temporary_files import draft_in
