@@ -1,26 +1,22 @@
 """Moves, follow-ups and events in sentences."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from rollbook.books.own.rules.file import Amounts, Event, FollowUp, Formula, Move, Option, Outcome
+from rollbook.books.own.formulas.tree import Logic, Node
+from rollbook.books.own.rules.file import Event, FollowUp, Move, Option
 from rollbook.books.own.rules.mistakes import Place
+from rollbook.books.own.sentences.amounts import MARGIN
+from rollbook.books.own.sentences.choices import counted_choices, one_of
 from rollbook.books.own.sentences.formulas import Wording
-from rollbook.kit import counted, listed
+from rollbook.books.own.sentences.outcomes import (
+    change_sentences,
+    outcome_sentences,
+    results,
+    sentence,
+    value_sentences,
+)
+from rollbook.kit import counted
 
-_CHANGES = {
-    "costs": "it costs",
-    "target_costs": "it costs the target",
-    "loses": "you lose",
-    "gains": "you gain",
-    "sets": "your",
-    "target_loses": "the target loses",
-    "target_gains": "the target gains",
-    "target_sets": "the target's",
-}
-_COSTS = ("costs", "target_costs")
-_EFFECTS = [key for key in _CHANGES if key not in _COSTS]
-_SHORT_AMOUNT = re.compile(r"[\dd.]+( [+−] \d+)?")
 MOMENTS = {
     "turn start": "at the start of your turn",
     "turn end": "at the end of your turn",
@@ -31,26 +27,31 @@ MOMENTS = {
     "knockout": "when you put someone out",
     "change": "as soon as",
 }
-
-
-def sentence(words: str) -> str:
-    return f"{words[0].upper()}{words[1:]}."
+_DECLARING = {"options": "You declare", "target_options": "The target declares"}
+_TIMES = {"1": "once", "2": "twice"}
+_LONGEST_ROLL = 40  # characters that leave room in the sentence for what it is against
 
 
 def move_sentences(wording: Wording, move: Move, place: Place) -> Iterator[str]:
-    yield from _declarations("You declare", move.options)
-    yield from _declarations("The target declares", move.target_options)
+    """What a player must know before making the move comes first."""
+    yield from _declarations(wording, move, place)
+    yield " ".join(_limits(wording, move, place))
     yield from roll_sentences(wording, move, place)
+
+
+def _limits(wording: Wording, move: Move, place: Place) -> Iterator[str]:
     if move.requires is not None:
-        yield f"It can be made only if {wording.test(move.requires, (*place, 'requires'))}."
-    for key in _COSTS:
-        yield from map(sentence, _changes(wording, key, getattr(move, key), place))
+        yield from _requirements(wording, wording.node(move.requires, (*place, "requires")), place)
+    for key in ("costs", "target_costs"):
+        yield from change_sentences(wording, key, getattr(move, key), place)
     if move.uses is not None:
-        uses = wording.part(move.uses, (*place, "uses"))
-        times = "once" if uses == "1" else f"{uses} times"
-        yield f"It can be made {times} in a fight."
+        uses = wording.amount(move.uses, (*place, "uses"))
+        if uses.isdigit():
+            yield f"You can use it {_TIMES.get(uses, f'{uses} times')} in a fight."
+        else:
+            yield f"In a fight, you can use it as many times as {uses}."
     if move.cooldown:
-        yield f"You must then go without it for {counted(move.cooldown, 'turn')}."
+        yield f"After using it, you must go without it for {counted(move.cooldown, 'turn')}."
     if move.targets > 1:
         yield f"It can have up to {move.targets} targets."
     if move.ask:
@@ -59,22 +60,40 @@ def move_sentences(wording: Wording, move: Move, place: Place) -> Iterator[str]:
         yield "Conditions do not count in it."
 
 
+def _requirements(wording: Wording, test: Node, place: Place) -> Iterator[str]:
+    match test:
+        case Logic("and", tests):
+            for each in tests:
+                yield from _requirements(wording, each, place)
+        case Logic("not", (barred,)):
+            yield f"You cannot use it if {wording.clause(barred, place)}."
+        case _:
+            yield f"You can use it only if {wording.clause(test, place)}."
+
+
 def roll_sentences(wording: Wording, part: FollowUp, place: Place) -> Iterator[str]:
     """How a move or a follow-up is rolled, and then each of its outcomes."""
-    if part.roll is not None:
-        words = f"Roll {wording.amount(part.roll, (*place, 'roll'))}"
-        if part.against is not None:
-            words += f", against {wording.amount(part.against, (*place, 'against'))}"
-        yield f"{words}."
-    yield from value_sentences(wording, part.values, place)
-    for number, outcome in enumerate(part.outcomes):
-        here = (*place, "outcomes", number)
-        if outcome.when is not None:
-            opening = "Or else, if" if number else "If"
-            start = f"{opening} {wording.test(outcome.when, (*here, 'when'))}"
-        else:
-            start = "Otherwise" if number else "Every time"
-        yield " ".join([f"{start}: {outcome.name}.", *_results(wording, outcome, here)])
+    later = [
+        *value_sentences(wording, part.values, place),
+        *outcome_sentences(wording, part.outcomes, place),
+    ]
+    words = _roll(wording, part, place)
+    if part.against is not None and any(MARGIN in each for each in later):
+        words += f" The margin is the roll minus {wording.at(place).opposing}."
+    yield words.strip()
+    yield from later
+
+
+def _roll(wording: Wording, part: FollowUp, place: Place) -> str:
+    if part.roll is None:
+        return ""
+    roll = wording.amount(part.roll, (*place, "roll"))
+    if part.against is None:
+        return f"Roll {roll}."
+    against = wording.amount(part.against, (*place, "against"))
+    if len(roll) > _LONGEST_ROLL or "," in roll + against:
+        return f"Roll {roll}. It is against {against}."
+    return f"Roll {roll}, against {against}."
 
 
 def event_sentence(wording: Wording, event: Event, place: Place) -> str:
@@ -82,56 +101,26 @@ def event_sentence(wording: Wording, event: Event, place: Place) -> str:
     if event.when is not None:
         start += " " if event.on == "change" else ", if "
         start += wording.test(event.when, (*place, "when"))
-    return " ".join([sentence(f"{start}: {event.name}"), *_results(wording, event, place)])
+    return " ".join([sentence(f"{start}: {event.name}"), *results(wording, event, place)])
 
 
-def value_sentences(wording: Wording, values: dict[str, Formula], place: Place) -> Iterator[str]:
-    for name, formula in values.items():
-        yield f"“{name}” is {wording.amount(formula, (*place, 'values', name))}."
+def _declarations(wording: Wording, move: Move, place: Place) -> Iterator[str]:
+    if not move.options and not move.target_options:
+        return
+    counted_names = counted_choices(wording, place)
+    for side, opening in _DECLARING.items():
+        options: dict[str, Option] = getattr(move, side)
+        for name, option in options.items():
+            if option.choices:
+                here = (*place, side, name, "choices")
+                words = one_of(wording, option.choices, here, name in counted_names)
+                yield f"{opening} {name}: {words}."
+            else:
+                yield f"{opening} {name}: {_span(option)}."
 
 
-def worths(words: Mapping[str, Formula]) -> str:
-    return listed([f"{word} ({worth})" for word, worth in words.items()], "or", most=len(words))
-
-
-def _declarations(opening: str, options: dict[str, Option]) -> Iterator[str]:
-    for name, option in options.items():
-        if option.choices:
-            yield f"{opening} {name}, which is {worths(option.choices)}."
-        else:
-            usual = option.least if option.default is None else option.default
-            span = f"from {option.least} to {option.most}"
-            yield f"{opening} {name}, {span}. Left unsaid, it is {usual}."
-
-
-def _results(wording: Wording, outcome: Outcome, place: Place) -> Iterator[str]:
-    if outcome.says:
-        yield outcome.says
-    yield from value_sentences(wording, outcome.values, place)
-    for key in _EFFECTS:
-        yield from map(sentence, _changes(wording, key, getattr(outcome, key), place))
-    if outcome.then:
-        yield f"Go on to {outcome.then}."
-    if outcome.target_then:
-        yield f"The target plays {outcome.target_then} back at you."
-
-
-def _changes(wording: Wording, key: str, amounts: Amounts, place: Place) -> Iterator[str]:
-    for name, formula in amounts.items():
-        amount = wording.amount(formula, (*place, key, name))
-        if key.endswith("sets"):
-            yield _setting(wording, key, name, amount)
-        elif _SHORT_AMOUNT.fullmatch(amount):
-            yield f"{_CHANGES[key]} {amount} {name}"
-        else:
-            yield f"{_CHANGES[key]} {name} equal to {amount}"
-
-
-def _setting(wording: Wording, key: str, name: str, amount: str) -> str:
-    condition = wording.file.conditions.get(name)
-    who = "you are" if key == "sets" else "the target is"
-    if condition and amount == "0":
-        return f"{who} no longer {name}"
-    if condition and condition.lasts == "turns":
-        return f"{who} {name} for {amount} {'turn' if amount == '1' else 'turns'}"
-    return f"{_CHANGES[key]} {name} becomes {amount}"
+def _span(option: Option) -> str:
+    usual = option.least if option.default is None else option.default
+    if (option.least, option.most, usual) == (0, 1, 0):
+        return "1 to use it, or else 0"
+    return f"from {option.least} to {option.most}, or {usual} if nothing is said"

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from rollbook.books.own.formulas.tree import Constant, Sum, Term
 from rollbook.books.own.rules.checked import Rules
-from rollbook.books.own.rules.file import Fight, RulesFile
+from rollbook.books.own.rules.file import Fight, Formula, RulesFile
+from rollbook.books.own.sentences.choices import counted_choices, one_of
 from rollbook.books.own.sentences.formulas import Wording
 from rollbook.books.own.sentences.moves import (
     event_sentence,
     move_sentences,
     roll_sentences,
-    value_sentences,
-    worths,
 )
+from rollbook.books.own.sentences.outcomes import value_sentences
 from rollbook.books.own.sentences.sheets import (
     condition_sentence,
     pool_sentences,
@@ -43,8 +44,10 @@ def sections_of(rules: Rules) -> list[Section]:
     halves = "Half points count." if file.halves else ""
     add("about", "", "", [file.about, halves, _day_sentence(file)])
     add("stats", "", "Stats", stat_sentences(file.stats))
+    counted_names = counted_choices(wording)
     for name, words in file.choices.items():
-        add("choices", name, name, [f"Your {name} is {worths(words)}."])
+        said = one_of(wording, words, ("choices", name), name in counted_names)
+        add("choices", name, name, [f"Your {name} is {said}."])
     add("values", "", "Worked-out numbers", value_sentences(wording, file.values, ()))
     for name, pool in file.pools.items():
         add("pools", name, name, [" ".join(pool_sentences(wording, name, pool))])
@@ -56,7 +59,7 @@ def sections_of(rules: Rules) -> list[Section]:
         add("follow_ups", name, f"The follow-up “{name}”", [follow_up.about, *sentences])
     for name, table in file.tables.items():
         sentences = table_sentences(wording, table, ("tables", name))
-        add("tables", name, f"The table “{name}”", [*sentences] or ["It is always 0."])
+        add("tables", name, f"The {name} table", sentences)
     conditions = [condition_sentence(name, each) for name, each in file.conditions.items()]
     add("conditions", "", "Conditions", conditions)
     events = [event_sentence(wording, each, ("events", n)) for n, each in enumerate(file.events)]
@@ -83,13 +86,28 @@ def _fight_sentences(wording: Wording) -> Iterator[str]:
         order = wording.amount(fight.order, ("fight", "order"))
         yield f"Turns go by {order}, with the highest first."
     if fight.ties is not None:
-        yield f"The highest {wording.part(fight.ties, ('fight', 'ties'))} wins a tie for that."
+        yield f"In a tie, the highest {wording.part(fight.ties, ('fight', 'ties'))} goes first."
     if fight.each_round:
         yield "The order is found afresh in every round."
     if fight.rounds is not None:
-        yield f"A fight ends after round {wording.part(fight.rounds, ('fight', 'rounds'))}."
+        yield _rounds_sentence(wording, fight.rounds)
     if fight.winner is not None:
-        points = wording.part(fight.winner, ("fight", "winner"))
-        yield f"Then the side with the highest total of {points} wins."
+        yield _winner_sentence(wording, fight.winner)
     elif fight.rounds is not None:
         yield "If no side has won by then, it is a draw."
+
+
+def _rounds_sentence(wording: Wording, rounds: Formula) -> str:
+    place = ("fight", "rounds")
+    words = wording.part(rounds, place)
+    if isinstance(wording.node(rounds, place), Constant):
+        return f"A fight ends after round {words}."
+    return f"A fight lasts as many rounds as the lowest {words} among the fighters."
+
+
+def _winner_sentence(wording: Wording, winner: Formula) -> str:
+    place = ("fight", "winner")
+    match wording.node(winner, place):
+        case Sum((Term(-1, points),)):
+            return f"Then the side with the least {wording.at(place).part(points)} wins."
+    return f"Then the side with the most {wording.part(winner, place)} wins."
