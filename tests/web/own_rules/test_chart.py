@@ -2,6 +2,9 @@
 
 import pytest
 
+from tests.books.own.house_systems import SYSTEMS
+from tests.web.own_rules.editing import Editor
+
 
 def worked_out(gm, boxes):
     return gm.open("moves", "jab").fill(boxes).press("Work it out")
@@ -54,3 +57,44 @@ def test_a_table_may_list_the_words_of_another_move(gm):
     page.row("options.0", name="Part").row("options.0.words.0", name="head").save()
     gm.open("tables").fill(name="Harm").row("rows.0", name="head", value="2").save()
     assert "Hit 3/5" in gm.open("moves", "jab").words
+
+
+@pytest.mark.parametrize(
+    ("name", "sheets", "row"),
+    [
+        ("element-wheel", {"The target:Element": "Ice"}, "25 2.7% 35/1296 5.4% 35/648"),
+        (
+            "level-ladder",
+            {"The actor:Level": "10", "The target:Level": "3"},
+            "8 7% 7/100 21% 21/100",
+        ),
+    ],
+)
+def test_the_chances_of_each_amount(in_memory, name, sheets, row):
+    page = Editor(in_memory, file=SYSTEMS[name].read_bytes()).open("moves", "attack")
+    page = page.fill({f"_sample:{box}": text for box, text in sheets.items()}).press("Work it out")
+    assert "The target loses HP How much Exactly Or more" in page.words
+    assert row in page.words
+
+
+def test_a_sample_sheet_can_be_hurt_or_be_tougher_than_usual(gm):
+    heal = {"outcomes.0.effects.0.kind": "the target gains", "outcomes.0.effects.0.amount": "d4"}
+    assert "The target's HP never changes." in worked_out(gm, heal).words
+    page = worked_out(gm, heal | {"_sample:The target:HP": "8", "_faces": "9 4"})
+    assert "gains HP How much Exactly Or more 1 15% 3/20 60% 3/5 2 45% 9/20 45% 9/20" in page.words
+    assert "The target's HP goes from 8 to 10." in page.words
+    page = worked_out(gm, {"_sample:The target:HP": "50", "_faces": "9"})
+    assert "The target's HP goes from 50 to 47." in page.words
+
+
+def test_what_a_counterattack_changes_is_charted(in_memory):
+    gm = Editor(in_memory, file=SYSTEMS["cooldown-tactics"].read_bytes())
+    page = gm.open("moves", "strike")
+    assert page["_sample:The actor:HP"] == ""
+    assert "The actor loses HP" in page.words
+
+
+def test_damage_below_nothing_is_tried_as_no_change(gm):
+    words = worked_out(gm, {"outcomes.0.effects.0.amount": "d4 - 2", "_faces": "9 1"}).words
+    assert "For HP: d4 1, -2 The target's HP stays at 10." in words
+    assert "HP: -1" not in words

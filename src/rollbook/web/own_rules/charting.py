@@ -10,7 +10,7 @@ from rollbook.books.own.rules.checked import Rules
 from rollbook.books.own.rules.impossible import impossible_outcomes
 from rollbook.books.own.rules.loading import load_rules
 from rollbook.books.own.rules.mistakes import BadRules
-from rollbook.books.own.rules.odds import outcome_odds
+from rollbook.books.own.rules.odds import move_odds, outcome_odds
 from rollbook.books.own.rules.standing import Play
 from rollbook.books.own.rules.writing import to_data
 from rollbook.core.chances import exact, percent
@@ -18,10 +18,17 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Line
 from rollbook.features.own_rules.changing import present_rules
 from rollbook.referee.session import Session
+from rollbook.web.own_rules.amount_odds import AmountOdds, amount_odds
 from rollbook.web.own_rules.boxes import Boxes
 from rollbook.web.own_rules.explaining import explain
 from rollbook.web.own_rules.parts import PARTS
-from rollbook.web.own_rules.samples import SampleBox, sample_boxes, sample_play
+from rollbook.web.own_rules.samples import (
+    SampleBox,
+    changed_by,
+    sample_boxes,
+    sample_play,
+    with_usual_pools,
+)
 from rollbook.web.own_rules.trying import tried
 from rollbook.web.own_rules.typed import Typed
 
@@ -38,10 +45,17 @@ class Chance(Struct, frozen=True):
     fraction: str  # empty if it is too long to read
 
 
+class AmountTable(Struct, frozen=True):
+    heading: str
+    rows: list[tuple[Chance, Chance]]  # of exactly each amount, and of that or more
+
+
 class Chart(Struct):
     chances: list[Chance] = field(default_factory=list)
     obstacle: str = ""  # why there are none
     warnings: list[str] = field(default_factory=list)
+    amounts: list[AmountTable] = field(default_factory=list)
+    amount_notes: list[str] = field(default_factory=list)
     samples: list[SampleBox] = field(default_factory=list)
     tried: list[Line] = field(default_factory=list)
 
@@ -53,9 +67,11 @@ def chart_of(session: Session, typed: Typed, saved_as: str, sent: Mapping[str, s
         rules = _rules_with(session, typed, saved_as)
         chart.samples = sample_boxes(rules, _VERB)
         play = sample_play(rules, _VERB, chart.samples, sent)
+        chart.samples = with_usual_pools(rules, chart.samples, play)
         if faces := sent.get(FACES, "").strip():
             chart.tried = tried(rules, play, faces)
         _add_chances(chart, rules, play)
+        _add_amounts(chart, rules, play)
     except Refusal as refusal:
         chart.obstacle = refusal.cause
     return chart
@@ -98,6 +114,34 @@ def _add_chances(chart: Chart, rules: Rules, play: Play) -> None:
         chart.chances.append(_chance(name, chance))
         if not chance and name not in impossible:
             chart.warnings.append(f"“{name}” cannot happen with these sample sheets.")
+
+
+def _add_amounts(chart: Chart, rules: Rules, play: Play) -> None:
+    changed = changed_by(rules, _VERB)
+    try:
+        endings = move_odds(rules, play) if changed else []
+    except Refusal:  # The outcomes' chances still stand.
+        chart.amount_notes.append("The chances of each amount would take too long to work out.")
+        return
+    for each in changed:
+        if each.of_target and not play.targets:
+            continue
+        standing = play.targets[0].standing if each.of_target else play.actor.standing
+        odds = amount_odds(rules, standing, each.name, endings)
+        chart.amounts += map(_amount_table, odds)
+        if not odds:
+            chart.amount_notes.append(
+                f"{standing.name}'s {each.name} never changes. If it is full or empty, give it "
+                "another number on the sample sheet."
+            )
+
+
+def _amount_table(odds: AmountOdds) -> AmountTable:
+    rows = []
+    for amount in odds.amounts:
+        points = str(amount.points)
+        rows.append((_chance(points, amount.exactly), _chance(points, amount.or_more)))
+    return AmountTable(odds.heading, rows)
 
 
 def _ignores_against(rules: Rules) -> bool:

@@ -1,24 +1,25 @@
 """The plain kinds of field. Each shows a setting of the file in a box, and reads it back."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, Protocol
 
 from msgspec import Struct
 
-from rollbook.books.own.formulas.text import tidied
+from rollbook.books.own.formulas.text import comma_advice, tidied
 from rollbook.books.own.rules.mistakes import Place
 from rollbook.web.own_rules.boxes import Boxes
 from rollbook.web.own_rules.typed import Typed
 
 Data = dict[str, Any]
+Names = Mapping[str, Collection[str]]  # those that a roll can add, each with any words that it has
 
 _NUMBER = re.compile(r"[-+]?([0-9]{1,15}|[0-9]{0,15}\.[0-9]{1,15})")
 
 
 class Field(Protocol):
-    def show(self, data: Data, names: Collection[str]) -> Typed:
-        """Fill the boxes from this part of a file. `names` are those that a roll can add."""
+    def show(self, data: Data, names: Names) -> Typed:
+        """Fill the boxes from this part of a file."""
 
     def read(self, boxes: Boxes, place: Place) -> Data:
         """The settings that the boxes stand for, at this place in the file."""
@@ -48,7 +49,7 @@ class Text(Struct, frozen=True):
     key: str
     empty: str = ""
 
-    def show(self, data: Data, names: Collection[str]) -> Typed:
+    def show(self, data: Data, names: Names) -> Typed:
         text = data.get(self.key, self.empty).replace("\r\n", "\n").replace("\r", "\n")
         return Typed.of(**{self.key: text})
 
@@ -66,7 +67,7 @@ class Name(Text, frozen=True):
 class Formula(Struct, frozen=True):
     key: str
 
-    def show(self, data: Data, names: Collection[str]) -> Typed:
+    def show(self, data: Data, names: Names) -> Typed:
         return Typed.of(**{self.key: one_line(data.get(self.key))})
 
     def read(self, boxes: Boxes, place: Place) -> Data:
@@ -82,7 +83,9 @@ class Number(Formula, frozen=True):
         text = boxes.text(self.key)
         number = number_in(text)
         if text and number is None:
-            boxes.refuse(self.key, "This should be a plain number, such as 3.")
+            boxes.refuse(
+                self.key, comma_advice(text) or "This should be a plain number, such as 3."
+            )
         return {} if number is None else {self.key: number}
 
 
@@ -90,7 +93,7 @@ class Switch(Struct, frozen=True):
     key: str
     default: bool = False
 
-    def show(self, data: Data, names: Collection[str]) -> Typed:
+    def show(self, data: Data, names: Names) -> Typed:
         return Typed.of(**{self.key: "yes" if data.get(self.key, self.default) else ""})
 
     def read(self, boxes: Boxes, place: Place) -> Data:
@@ -104,7 +107,7 @@ class Group:
     def __init__(self, *fields: Field) -> None:
         self._fields = fields
 
-    def show(self, data: Data, names: Collection[str]) -> Typed:
+    def show(self, data: Data, names: Names) -> Typed:
         typed = Typed()
         for field in self._fields:
             typed |= field.show(data, names)
@@ -123,7 +126,7 @@ class Under(Struct, frozen=True):
     key: str
     inner: Field
 
-    def show(self, data: Data, names: Collection[str]) -> Typed:
+    def show(self, data: Data, names: Names) -> Typed:
         return self.inner.show(data.get(self.key, {}), names)
 
     def read(self, boxes: Boxes, place: Place) -> Data:

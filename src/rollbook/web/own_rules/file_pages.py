@@ -11,13 +11,14 @@ from rollbook.features.own_rules.model import Preview
 from rollbook.features.own_rules.verbs import ChangeRules
 from rollbook.web.common.page_requests import Page, PageRequest, page
 from rollbook.web.own_rules.access import LARGEST_FORM, require_editor
+from rollbook.web.own_rules.titles import title_of
 from rollbook.web.own_rules.uploads import uploaded_rules
 
 
 @page("/c/{slug:str}/rulebook/file")
 def download(visit: PageRequest) -> Page:
     text = present_rules(visit.session).text
-    saved_as = quote(f"{visit.session.book.title}.toml", safe="")
+    saved_as = quote(f"{title_of(visit)}.toml", safe="")
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{saved_as}"}
     return Response(text.encode(), media_type="application/toml", headers=headers)
 

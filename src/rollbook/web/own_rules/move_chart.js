@@ -13,9 +13,9 @@ export function showGist() {
 }
 
 function show(page) {
-  for (const id of ["chances", "samples", "tried"]) {
+  for (const id of ["chances", "samples", "amounts", "tried"]) {
     const part = document.getElementById(id);
-    const isBeingTypedIn = part.contains(document.activeElement);
+    const isBeingTypedIn = part.querySelector(":is(input, select):focus");
     if (!isBeingTypedIn) part.replaceChildren(...page.getElementById(id).childNodes);
   }
   showGist();
@@ -26,7 +26,7 @@ function showFailure(words) {
   note.className = "note";
   note.textContent = words;
   document.getElementById("chances").replaceChildren(note);
-  document.getElementById("tried").replaceChildren();
+  for (const id of ["amounts", "tried"]) document.getElementById(id).replaceChildren();
   showGist();
 }
 

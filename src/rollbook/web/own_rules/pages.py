@@ -7,14 +7,18 @@ from rollbook.web.copying.forum_text import copies_of
 from rollbook.web.own_rules import file_pages, part_pages
 from rollbook.web.own_rules.access import require_editor, rules_to_read
 from rollbook.web.own_rules.parts import PARTS
+from rollbook.web.own_rules.titles import title_of
 
 
 @page("/c/{slug:str}/rulebook")
 def read(visit: PageRequest) -> Page:
     rules = rules_to_read(visit)
     sections = sections_of(rules)
-    copies = copies_of(_report(rules.file.title, sections))
-    return visit.show("own_rules/read.html", file=rules.file, sections=sections, copies=copies)
+    title = title_of(visit)
+    copies = copies_of(_report(title, sections))
+    return visit.show(
+        "own_rules/read.html", called=title, file=rules.file, sections=sections, copies=copies
+    )
 
 
 def _report(title: str, sections: list[Section]) -> Report:
@@ -34,7 +38,7 @@ def overview(visit: PageRequest) -> Page:
     done = visit.number("done")
     return visit.show(
         "own_rules/overview.html",
-        file=rules.file,
+        called=title_of(visit),
         sections=sections_of(rules),
         PARTS=PARTS,
         done=visit.session.result(done) if done else None,

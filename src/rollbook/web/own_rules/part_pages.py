@@ -17,11 +17,13 @@ from rollbook.web.own_rules.arranging import arrange
 from rollbook.web.own_rules.boxes import Boxes
 from rollbook.web.own_rules.charting import FACES, Chart, chart_of
 from rollbook.web.own_rules.drafting import Draft, for_removing, for_saving
+from rollbook.web.own_rules.grids import grid_of, grid_sides, with_cells_as_rows
 from rollbook.web.own_rules.option_lists import name_options, stat_options
 from rollbook.web.own_rules.parts import COSTS, EFFECTS, addable_names, names_in, part_called
 from rollbook.web.own_rules.simple_formulas import TESTS
 from rollbook.web.own_rules.typed import Typed, from_form, packed, unpacked
 from rollbook.web.own_rules.uses import users_of
+from rollbook.web.own_rules.word_limits import ticks
 
 _PATH = "/c/{slug:str}/rulebook/edit/{part:str}"
 _DRAFTERS = {"save": for_saving, "remove": for_removing}
@@ -74,7 +76,7 @@ async def send_part(calls: PageCalls) -> Page:
 
 
 def _typed(sent: SentValues) -> Typed:
-    return from_form(sent.form.multi_items())
+    return with_cells_as_rows(from_form(sent.form.multi_items()))
 
 
 def _press(sent: SentValues) -> str:
@@ -131,12 +133,17 @@ async def _show(
     def show(visit: PageRequest) -> Page:
         rules = rules_to_read(visit)
         file = to_data(rules.file)
+        form = Boxes(draft.typed, draft.faults)
+        sides = grid_sides(file)
         return visit.show(
             f"own_rules/forms/{draft.key}.html",
             refusal,
             draft=draft,
             part=draft.part,
-            form=Boxes(draft.typed, draft.faults),
+            form=form,
+            sides=sides,
+            grid=grid_of(form, sides, visit.form.get("_down"), visit.form.get("_across")),
+            ticks=ticks,
             opened=packed(draft.opened),
             press=_press(visit),
             focus=focus,

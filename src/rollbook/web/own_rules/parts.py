@@ -13,6 +13,7 @@ from rollbook.web.own_rules.fields import (
     Formula,
     Group,
     Name,
+    Names,
     Number,
     Switch,
     Text,
@@ -22,6 +23,7 @@ from rollbook.web.own_rules.fields import (
 from rollbook.web.own_rules.row_fields import Changes, NamedGroups, NamedValues, Ordered, TableRows
 from rollbook.web.own_rules.simple_formulas import DiceAndStat, When
 from rollbook.web.own_rules.typed import Typed
+from rollbook.web.own_rules.word_limits import Requires
 
 EFFECTS = {
     "target_loses": "the target loses",
@@ -86,7 +88,7 @@ _ROLL = Group(
 )
 _MOVE = Group(
     _ROLL,
-    Formula("requires"),
+    Requires(),
     Changes("costs", COSTS),
     Formula("uses"),
     Number("cooldown"),
@@ -135,7 +137,7 @@ class Part(Struct, frozen=True):
 
     def show(self, file: Data, name: str) -> Typed:
         """The page's boxes as the file has them. Without a name, they are those of a new one."""
-        names = addable_names(file)
+        names: Names = dict.fromkeys(addable_names(file), ()) | file.get("choices", {})
         if not self.noun:
             return self.fields.show(file, names)
         data = file[self.key][name] if name else self.new(file)

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from msgspec import Struct
 
 from rollbook.books.own.formulas.tables import ELSE
-from rollbook.books.own.formulas.text import key_of
+from rollbook.books.own.formulas.text import comma_advice, key_of
 from rollbook.books.own.rules.mistakes import Place
 from rollbook.web.own_rules.boxes import Boxes
-from rollbook.web.own_rules.fields import Data, Field, Formula, Number, as_formula, one_line
+from rollbook.web.own_rules.fields import Data, Field, Formula, Names, Number, as_formula, one_line
 from rollbook.web.own_rules.typed import Typed
 
 
@@ -36,7 +36,7 @@ class NamedValues(Struct, frozen=True):
     value: Formula
     numbered: bool = False
 
-    def show(self, data: Data, names: Collection[str]) -> Typed:
+    def show(self, data: Data, names: Names) -> Typed:
         rows = [Typed.of(was=name, name=name, value=one_line(each)) for name, each in data.items()]
         return Typed({}, {self.key: rows})
 
@@ -61,7 +61,7 @@ class NamedGroups(Struct, frozen=True):
     key: str
     inner: Field
 
-    def show(self, data: Data, names: Collection[str]) -> Typed:
+    def show(self, data: Data, names: Names) -> Typed:
         rows = []
         for name, each in data.items():
             rows.append(Typed.of(was=name, name=name) | self.inner.show(each, names))
@@ -79,7 +79,7 @@ class Ordered(Struct, frozen=True):
     inner: Field
     last: Field
 
-    def show(self, data: Data, names: Collection[str]) -> Typed:
+    def show(self, data: Data, names: Names) -> Typed:
         rows = []
         for each in data.get(self.key, []):
             rows.append(Typed.of(was=each["name"]) | self.inner.show(each, names))
@@ -101,7 +101,7 @@ class Changes(Struct, frozen=True):
     key: str
     kinds: Collection[str]
 
-    def show(self, data: Data, names: Collection[str]) -> Typed:
+    def show(self, data: Data, names: Names) -> Typed:
         rows = []
         for kind in self.kinds:
             for name, amount in data.get(kind, {}).items():
@@ -132,7 +132,7 @@ class Changes(Struct, frozen=True):
 class TableRows:
     """A row for each of a table's cells, with its key and any second key."""
 
-    def show(self, data: Data, names: Collection[str]) -> Typed:
+    def show(self, data: Data, names: Names) -> Typed:
         rows = []
         for key, entry in data.items():
             cells = entry if isinstance(entry, dict) else {"": entry}
@@ -157,6 +157,8 @@ class TableRows:
                 row.fills((*here, key), "name")
             if not row.text("name") or not row.text("value"):
                 row.refuse("name", "A row needs both a key and what it gives.")
+            elif advice := comma_advice(f"{row.text('name')} {row.text('second')}"):
+                row.refuse("name", advice)
             elif key in holder:
                 row.refuse("name", "A row above has the same key.")
             holder[key] = as_formula(row.text("value"))

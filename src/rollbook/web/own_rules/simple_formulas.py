@@ -1,14 +1,13 @@
 """Formulas that are put together from lists. One that could have been is shown that way again."""
 
 import re
-from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from rollbook.books.own.rules.mistakes import Place
 from rollbook.web.own_rules.boxes import Boxes
-from rollbook.web.own_rules.fields import Data, as_formula, one_line
+from rollbook.web.own_rules.fields import Data, Names, as_formula, one_line
 from rollbook.web.own_rules.typed import Typed
 
 _A_TEST = re.compile(r"[<>=≤≥≠]|\b(and|or|not)\b|&&|\|\|", re.IGNORECASE)
@@ -19,7 +18,7 @@ class DiceAndStat(Struct, frozen=True):
 
     key: str
 
-    def show(self, data: Data, names: Collection[str]) -> Typed:
+    def show(self, data: Data, names: Names) -> Typed:
         formula = one_line(data.get(self.key))
         dice, _, stat = formula.rpartition(" + ")
         if stat.removeprefix("target.") not in names or _joined(dice, stat) != formula:
@@ -71,6 +70,11 @@ TESTS = {
     "face": Test("the first die shows…", "face == {}"),
     "face-at-least": Test("the first die shows at least…", "face >= {}"),
     "face-at-most": Test("the first die shows at most…", "face <= {}"),
+    "natural": Test("the dice alone add up to…", "natural(roll) == {}"),
+    "their-face": Test("the other side's first die shows…", "die(against, 1) == {}"),
+    "their-face-at-least": Test("the other side's first die is at least…", "die(against, 1) >= {}"),
+    "their-face-at-most": Test("the other side's first die is at most…", "die(against, 1) <= {}"),
+    "their-natural": Test("the other side's dice alone add up to…", "natural(against) == {}"),
     "doubles": Test("the dice show doubles", "matches(roll) >= 2"),
     "odd": Test("the roll is odd", "roll % 2 == 1"),
     "even": Test("the roll is even", "roll % 2 == 0"),
@@ -81,7 +85,7 @@ TESTS = {
 class When:
     """An outcome's test: one of `TESTS` in the list `test`, with its number in the box `when`."""
 
-    def show(self, data: Data, names: Collection[str]) -> Typed:
+    def show(self, data: Data, names: Names) -> Typed:
         formula = one_line(data.get("when"))
         for key, test in TESTS.items():
             rest = formula.removeprefix(test.formula.removesuffix("{}"))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rollbook.books.own.formulas.text import tidied
 from rollbook.books.own.rules.checked import Rules
 from rollbook.books.own.rules.moves import play_move
-from rollbook.books.own.rules.results import Item, Step
+from rollbook.books.own.rules.results import Change, Item, Step
 from rollbook.books.own.rules.standing import Play
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Line
@@ -55,11 +55,21 @@ def _faces_in(typed: str) -> list[int]:
 def _told(step: Step) -> Iterator[Line]:
     if step.outcome:
         yield Line(f"{step.outcome}. {step.says}".strip(), "good")
+    changed = {change.name for change in step.changes}
     for total in step.totals:
         items = ", ".join(map(_item, total.items))
-        yield Line(f"{total.label}: {total.value} ({items})", "aside")
-    for change in step.changes:
-        yield Line(f"{change.who}'s {change.name} goes from {change.before} to {change.after}.")
+        if total.label not in changed:
+            yield Line(f"{total.label}: {total.value} ({items})", "aside")
+        elif any(item.label for item in total.items):
+            # An effect's total is left out, since the change that it makes may be smaller.
+            yield Line(f"For {total.label}: {items}", "aside")
+    yield from map(_change, step.changes)
+
+
+def _change(change: Change) -> Line:
+    if change.after == change.before:
+        return Line(f"{change.who}'s {change.name} stays at {change.before}.")
+    return Line(f"{change.who}'s {change.name} goes from {change.before} to {change.after}.")
 
 
 def _item(item: Item) -> str:

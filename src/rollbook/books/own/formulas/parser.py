@@ -10,10 +10,12 @@ from rollbook.books.own.formulas.readings import NthDie
 from rollbook.books.own.formulas.text import (
     END_OF_WORD,
     TARGET,
+    THOUSANDS,
     WORD,
     BadFormula,
     FormulaText,
     PastLimit,
+    comma_advice,
     key_of,
     suggestion,
 )
@@ -194,21 +196,30 @@ class _Parser:
 
     def _operand(self) -> Node:
         text = self._text
+        self._refuse_thousands()
         if match := text.take(r"[0-9]+(?:\.[0-9]+)?|\.[0-9]+"):
             number = Fraction(match[0])
             if number > LARGEST:
                 raise PastLimit(f"A number is at most {LARGEST:,}.")
             return Constant(bounded(number))
         if text.sees(r"\("):
+            start = text.at
             inside = self._arguments()
             if len(inside) > 1:
-                raise BadFormula("A comma belongs only in the brackets of a function or a table.")
+                cause = "A comma belongs only in the brackets of a function or a table."
+                raise BadFormula(comma_advice(text.text[start : text.at]) or cause)
             return inside[0]
         function = text.sees(r"([a-z]+) ?(?=\()")
         if function and function[1].lower() in calls.EXAMPLES:
             text.at = function.end()
             return self._call(function[1].lower())
         return self._named()
+
+    def _refuse_thousands(self) -> None:
+        """In brackets, 1,500 may be two numbers, as in max(1,500). But 10,000 never is."""
+        found = self._text.sees(THOUSANDS)
+        if found and (self._depth == 0 or ",0" in found[0]):
+            raise BadFormula(comma_advice(found[0]))
 
     def _open(self) -> None:
         self._text.take(r" ?\( ?")

@@ -13,6 +13,8 @@ NAME = rf"{WORD}(?:[ '-]{WORD})*"
 END_OF_WORD = rf"(?!{WORD})"
 TARGET = r"target(?: ?\. ?|'s )"  # what comes before one of the target's names
 
+THOUSANDS = r"[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])"
+
 _MOST_COMPARED = 6
 _SIGNS = str.maketrans(
     dict.fromkeys(MINUS_SIGNS + "—", "-")
@@ -57,6 +59,14 @@ def suggestion(typed: str, names: Iterable[str]) -> str:
     likeliest = nsmallest(_MOST_COMPARED, names, key=unlikeness)
     close = resembling(typed, [name[:LONGEST_NAME] for name in likeliest])
     return f" Did you mean {listed(close, 'or')}?" if close else ""
+
+
+def comma_advice(text: str) -> str:
+    """What to do about a number such as 10,000, if the text has one."""
+    found = re.search(THOUSANDS, text)
+    if found is None:
+        return ""
+    return f"Leave the comma out of {found[0]}, and write {found[0].replace(',', '')}."
 
 
 class FormulaText:
