@@ -31,7 +31,9 @@ def mentions_in(author: Viewpoint, post: Post) -> tuple[Mention, ...]:
     by_number = {seat.number: seat for seat in (OWNER, *seats)}
     scene = author.store.scenes.numbered(post.scene)
     found = []
-    for part in post.parts or (Part(post.prose),):
+    whispers = [part for part in post.parts if part.audience]
+    # The open prose is read whole, since a quotation may go on past a whisper.
+    for part in (Part(post.prose), *whispers):
         for name in _names_in(part.text, list(meanings)):
             for meant in meanings[name]:
                 seat = by_number.get(meant.seat)

@@ -41,6 +41,8 @@ def awaited(game, viewer="gm"):
         ("me@Kira or me.@Kira.org or https://a.example/@Kira", []),
         ("@Kiran @Nobody @Spy @everyone @spectator @Tam", []),
         ("> @Kira\n\n`@Kira` [quote=Ana]@Kira[/quote]", []),
+        ("[quote]@Kira [private]Ha.[/private] @Vorn[/quote]", []),
+        ("[quote]Well? [private]@Kira[/private][/quote] @Vorn", ["Vorn"]),
     ],
 )
 def test_who_is_named(game, prose, names):

@@ -38,3 +38,12 @@ def test_an_application_is_told_to_the_gm_and_a_deletion_to_the_others(service, 
         assert "Ossus" not in text
     after(served, service, days=91)
     assert "no longer works. Ask your GM" in ana.client.get(f"/join/{ana.token}").text
+
+
+def test_an_answer_to_a_request_from_a_private_scene_tells_nothing_of_it(service, served, ana):
+    served.terminal("table approval=yes", "scene Council private=yes with=Kira")
+    ana.api("scene Council")
+    request = ana.api("add Assassin").json()["entry"]
+    served.terminal(f'decline {request} for="The plot is off"')
+    (notice,) = after(served, service, minutes=1)
+    assert notice["body"] == "Open the table to read it."

@@ -126,9 +126,11 @@ def _of_mention(ctx: SeatContext, wait: Wait) -> _News:
 def _of_answers(ctx: SeatContext, listener: Listener) -> Iterator[_News]:
     """The answers to the seat's own requests since it was last looked at, the oldest first."""
     last_entry = ctx.store.posts.post(listener.last_post).last if listener.last_post else 0
-    for _, request, answer in reversed(list(recent_answers(ctx, after=last_entry))):
+    for entry, request, answer in reversed(list(recent_answers(ctx, after=last_entry))):
         if request.seat == listener.seat:
             text = f"{request.what}: {answer}."
+            if any(map(ctx.store.scenes.privately_holding, (request.number, entry.number))):
+                text = _PRIVATE
             yield _News("", "Your request is answered", text, 0, page="/requests")
 
 
