@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rollbook.core.command import Command
 from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
-from rollbook.core.report import Answer
+from rollbook.core.report import Answer, Report
 from rollbook.language.parser import parse
 from rollbook.language.verbs import Arrangement, OwnerCommand
 from rollbook.language.words import require_readable
@@ -95,7 +95,11 @@ class Session(Viewpoint):
                 return audience.secrecy.answer(self.store.log.entry(post.first))
         if isinstance(command, Arrangement):
             with self.database.transaction(write=True):
-                return self.answer(command)
+                answer = self.answer(command)
+            is_about_something_private = answer.result.get("private", False)
+            if public and is_about_something_private:
+                return Answer(Report("Done, in private", entry=answer.entry), {}, answer.entry)
+            return answer
         with self.database.transaction(write=False):
             reader = as_sent_to(self, scene)
             if public and not command.gm_only:

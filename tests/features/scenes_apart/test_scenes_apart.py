@@ -167,3 +167,12 @@ def test_play_on_a_copy_makes_no_button_elsewhere_stale():
         assert send(game, "own", "declare Kira", scene=HALL, seen=seen).entry
         with pytest.raises(Refusal, match="Something has happened"):
             send(game, "own", "train Kira Ataru", scene=GARDEN, seen=seen)
+
+
+def test_what_is_printed_for_a_forum_tells_nothing_of_a_private_scene():
+    lines = ["scene Council apart=yes private=yes with=Kira", "adjust Spy light=+70"]
+    lines += ["scene Council", "scene Council closed=yes"]
+    with table_of("force", "add Spy hidden=yes") as game:
+        printed = "".join(FORMATS["bbcode"](game.play(line, public=True).report) for line in lines)
+        assert not [word for word in ("Council", "Kira", "Spy", "70") if word in printed]
+        assert game.sheet("Spy")["light"] == 70

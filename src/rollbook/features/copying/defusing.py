@@ -47,7 +47,7 @@ def _prose_line(typed: str, statements: Statements) -> str:
     shown = _shown(typed)
     if not any(map(statements.would_act, [typed, *shown])):
         return typed
-    if TAG.search(typed) or "||" in typed:
+    if TAG.search(typed):
         return _with_tags_kept(typed, statements)
     return markdown.escape(_marked(" ".join(shown)))
 
