@@ -3,8 +3,10 @@
 import html
 import os
 import re
+from collections import Counter
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import product
 
 import pytest
 
@@ -23,7 +25,7 @@ from rollbook.referee.submission import Submission
 from rollbook.render import data
 from tests.support.helpers import OWN, OWN_RULES, Game, seeded
 from tests.support.random_play import attempt
-from tests.support.secret_play import story
+from tests.support.secret_play import Filler, story
 from tests.support.serving import serving
 from tests.web.test_applications import apply, new_link
 
@@ -73,6 +75,13 @@ PAGES += ["/s/2", "/s/2/copy", "/s/2/nudge", "/story", "/story/read?scene=2&view
 PAGES += ["/search?words=Azure", "/do/scene?who=Council", "/history?name=Kira", "/roster"]
 PAGES += ["/s/1?do=check&v.task=Trap", "/s/1?do=call"]
 PAGES += ["/do/set?who=Wraith", "/do/amend?entry=7", "/do/add?entry=7", "/s/1?as=Wraith"]
+# These are asked of each scene apart, while it is open.
+PAGES_APART = ["/s/{}", "/s/{}/copy", "/s/{}/nudge", "/s/{}/close", "/cast?_scene={}"]
+PAGES_APART += [
+    f"/{page}?name={name}&_scene={{}}" for page in ("sheet", "history") for name in NAMES
+]
+LINES_APART = [f"{verb} {name}" for verb in ("sheet", "history", "log") for name in NAMES]
+LINES_APART += ["status", "characters", "odds roll d20+str as=Vorn", "roll d20+str as=Kira"]
 
 
 def is_open_roll(block):
@@ -104,6 +113,14 @@ class Telling:
         with self.game.database.transaction(write=True), self.game.database.rehearsal():
             yield
 
+    def open_sheets(self):
+        """The real ones that are not hidden, and their copies in any scene that is not private."""
+        gm = self.game.session()
+        open_apart = [each.number for each in gm.scenes() if each.time and not each.private]
+        for scene, sheet in product([1, *open_apart], SheetView(gm).cast()):
+            if not sheet.hidden:
+                yield gm.submit(gm.parse(f"sheet {quote(sheet.name)}"), scene=scene).result
+
     def may_be_known(self, line, step):
         """What docs/table.md lets Ana learn from a line, as the GM's own view has it."""
         with self.trying():
@@ -120,8 +137,7 @@ class Telling:
                 and move.since not in private
                 and (move.who, move.verb) != ("Wraith", "tempt")
             ]
-            cast = (each.name for each in SheetView(self.game.session()).cast() if not each.hidden)
-            sheets = [self.game.sheet(name) for name in cast]
+            sheets = list(self.open_sheets())
             for sheet in sheets:  # the only notes in these stories are private
                 del sheet["notes"]
                 sheet.pop("notes_by_privacy", None)
@@ -131,12 +147,12 @@ class Telling:
             rolls += [answer.result.get(key) for key in ("outcome", "winners") if rolled]
             return sheets, moves, rolls, bool(rolls) and answer.result.get("strikes")
 
-    def answer(self, line):
+    def answer(self, line, scene=None):
         self.roll = seeded(0)
         with self.trying():
             session = self.game.sit(holder_of(self.game.database, self.ana.token)[1])
             try:
-                answer = session.submit(session.parse(line))
+                answer = session.submit(session.parse(line), scene=scene)
             except Refusal as refusal:
                 return data.render(refusal)
             after = []
@@ -174,7 +190,9 @@ class Telling:
             *(f"/do/{verb}?who=Kira" for verb in verbs),
         ]
         share = slice(step % STRIDE, None, STRIDE)
-        replies = {page: ana.get(page) for page in ["/s/1", *pages[share]]}
+        apart = [each.number for each in self.game.session().scenes() if each.time]
+        of_apart = [page.format(scene) for scene, page in product(apart, PAGES_APART)]
+        replies = {page: ana.get(page) for page in ["/s/1", *pages[share], *of_apart[share]]}
         for link in re.findall(rf'{ana.table}(/s/1/outlook[^"]*)', replies["/s/1"].text):
             replies[link] = ana.get(html.unescape(link))
         if step % STRIDE**2 == 0:  # each is read by a new process
@@ -195,14 +213,33 @@ class Telling:
         noise = rf'{re.escape(self.served.url)}|{slug}|csrf(_token" value)?="\w+|0{{16}}\w*'
         pages = {key: (r.status_code, re.sub(noise, "", r.text)) for key, r in replies.items()}
         pages["chat"] = self.told_to_a_channel()
+        for scene, line in list(product(apart, LINES_APART))[share]:
+            pages[f"{line} in scene {scene}"] = self.answer(line, scene)
         return pages | {line: self.answer(line) for line in LINES[share]}
+
+
+def verbs_of_episodes(lines):
+    """`stop` and `waive` only clear the way, and are refused when it is clear already."""
+    verbs = (line.split()[0] for line in lines if not isinstance(line, Filler))
+    return Counter(verb for verb in verbs if verb not in ("stop", "waive"))
+
+
+def require_mostly_played(story_lines, played_lines):
+    """A line that is passed over tests nothing, so a broken verb must not go unnoticed."""
+    written = verbs_of_episodes(story_lines)
+    played = verbs_of_episodes(played_lines)
+    assert played.total() >= 0.8 * written.total(), written - played
+    for verb, count in written.items():
+        is_frequent = count >= 3
+        assert played[verb] >= count / 2 or not is_frequent, f"{verb} was seldom played"
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("book", ["force", "crusade", OWN])
 def test_changing_the_secrets_changes_nothing_that_a_player_gets(book, seed, tmp_path, monkeypatch):
     monkeypatch.setattr(recording, "token_hex", lambda size: "00" * size)
-    steps, secrets_told = zip(story(book, seed, 0), story(book, seed, 1), strict=True), 0
+    steps = list(zip(story(book, seed, 0), story(book, seed, 1), strict=True))
+    played = []
     with ExitStack() as stack:
         one, two = (Telling(book, tmp_path / f"{n}.db", stack) for n in range(2))
         for step, (first, second) in enumerate(steps):
@@ -211,11 +248,12 @@ def test_changing_the_secrets_changes_nothing_that_a_player_gets(book, seed, tmp
             if known is None or known != two.may_be_known(second, step):
                 continue
             one.play(first, step), two.play(second, step)
-            secrets_told += first != second
+            played.append((first, second))
             seen = one.all_that_ana_gets(step), two.all_that_ana_gets(step)
             for asked in seen[0]:
                 assert seen[0][asked] == seen[1][asked], f"{asked}, after: {first} | {second}"
-    assert secrets_told > 15
+    assert sum(first != second for first, second in played) > 15
+    require_mostly_played([first for first, _ in steps], [first for first, _ in played])
 
 
 def all_that_an_applicant_gets(path, book, lines):

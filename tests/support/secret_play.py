@@ -87,6 +87,39 @@ class Secrets:
             ],
         ]
 
+    def apart_episodes(self):
+        """Ana cannot read the first scene. She can read the second, where Wraith has a copy."""
+        word, n, stranger = self.word, self.n, f'"{self.stranger}"'
+        dream = f"scene Dream{word}"
+        someone = self.either("Vorn", "Tam")
+        opposed = {"force": "fight Vorn vs Tam", "crusade": f"contest {someone} dex against=Ash"}
+        return [
+            [
+                f"{dream} apart=yes private=yes with=Vorn,Tam",
+                f"set {someone} str={n + 9}",
+                f"supply {self.either('Kira', 'Vorn')} S{word} {n}",
+                opposed.get(self.book, f"grapple {someone} target=Ash dice=3"),
+                f"stop {someone}",
+                f"{dream} closed=yes carry=none",
+                "undo",
+                dream,
+                "supply Tam Maps 1",
+                f"{dream} closed=yes carry=none",
+                f'scene "{FIRST_SCENE}"',
+            ],
+            [
+                "scene Garden apart=yes",
+                f"supply Wraith G{word} {n}",
+                f"set {stranger} str={n + 3}",
+                f"roll d20+T{word} as=Wraith secret=yes",
+                "supply Kira Seeds 2",
+                "scene Garden closed=yes",
+                "undo",
+                "scene Garden closed=yes carry=all",
+                f'scene "{FIRST_SCENE}"',
+            ],
+        ]
+
     def episodes(self):
         """Each is a few lines that a GM might send one after another."""
         word, n, stranger = self.word, self.n, f'"{self.stranger}"'
@@ -252,13 +285,17 @@ class Secrets:
         ]
 
 
+class Filler(str):
+    """A random line between two episodes. It is often one that the rules refuse."""
+
+
 def story(book, seed, telling):
     """Every episode once, in a random order, with open play between them."""
     rng, secrets = random.Random(seed), Secrets(book, telling)
     cast, line = random_play.MAKERS[book]
-    episodes = secrets.episodes() + secrets.private_episodes()
+    episodes = secrets.episodes() + secrets.private_episodes() + secrets.apart_episodes()
     rng.shuffle(episodes)
     lines = cast(rng) + secrets.cast()
     for episode in episodes:
-        lines += [*episode, line(rng)]
+        lines += [*episode, Filler(line(rng))]
     return lines
