@@ -104,3 +104,17 @@ def test_a_row_is_unsure_if_only_rollbooks_highest_die_would_set_off_a_members()
     with campaign(RULES + SECOND_WIND, *GUILD, "attack Guard target=Tam dice=12") as game:
         (row,) = pasting.play(game.session(), 1, "Tam: respond, rolled 3").rows
         assert row.why == "It would have Rollbook roll a die for Tam."
+
+
+def test_a_member_who_plays_both_sides_still_gives_the_damage_with_the_blow():
+    both = [*GUILD[:4], "invite starlit role=player plays=Kira,Tam link=no"]
+    with campaign(RULES, *both) as game:
+        page = "Kira: attack Tam, rolled 12, 5\nTam: respond, rolled 3"
+        assert paste(game, page) == ["entered", "entered"]
+        assert game.sheet("Tam")["pools"]["HP"] == 15
+
+
+def test_a_pasted_miss_needs_no_setting_to_have_its_damage_set_aside():
+    rules = RULES.replace('against = "d20"', "against = 10")
+    with campaign(rules, *GUILD[1:], "table player-dice=yes") as game:
+        assert paste(game, "Kira: attack Tam, rolled 2, 7") == ["entered"]

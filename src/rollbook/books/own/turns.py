@@ -56,12 +56,18 @@ class LostTurn(Struct, frozen=True):
     condition: str
 
 
+class Fallen(Struct, frozen=True):
+    """A fighter whom an event has put out."""
+
+    name: str
+
+
 class Ended(Struct, frozen=True):
     winner: int | None  # the side's index, or None for a draw
     on_points: bool = False  # The rounds ran out.
 
 
-Happening = Step | NewRound | LostTurn | Ended
+Happening = Step | NewRound | LostTurn | Fallen | Ended
 
 
 class Upkeep:
@@ -116,9 +122,14 @@ class Progress:
         return self._work > MOST_WORK
 
     def take(self, played: Played) -> None:
+        were_up = [name for name in played.standings if played.steps and self._was_up(name)]
         self.standings.update(played.standings)
         self.happenings.extend(played.steps)
+        self.happenings.extend(Fallen(name) for name in were_up if not self.is_up(name))
         self._work += played.work
+
+    def _was_up(self, name: str) -> bool:
+        return name in self.standings and self.is_up(name)
 
     def is_up(self, name: str) -> bool:
         return not self.upkeep.is_out(self.standings[name])

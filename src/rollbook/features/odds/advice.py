@@ -34,9 +34,12 @@ def outlook_jobs(session: Session, board: Board, rounds: int) -> list[Job[Bar | 
     name = board.names[0]
     jobs = []
     rules_since = max(session.store.log.rule_changes(), default=0)
-    for label, entry in board.rounds[-rounds:]:
-        if entry < rules_since:  # The present rules would misread the sheets of that round.
-            continue
+    # The present rules would misread the sheets of a round that began before them.
+    moments = [(label, entry) for label, entry in board.rounds[-rounds:] if entry >= rules_since]
+    if board.rounds and not moments:
+        latest = max(rules_since, *map(session.store.log.last_noticed, board.names))
+        moments = [(f"After #{latest}", latest)]
+    for label, entry in moments:
         # Someone who has left since then still counts towards that round's chances.
         then = boards_after(session.context(), name, entry)
         names = [each for past in then for each in past.names]

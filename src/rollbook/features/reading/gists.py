@@ -86,8 +86,10 @@ def _telling(lines: list[Line]) -> list[Line]:
 
 
 def _weightiest(lines: list[Line], most: int) -> list[Line]:
-    """A few lines, in their order. Good and bad news is kept first, and then what came last."""
-    places = sorted(range(len(lines)), key=lambda place: (lines[place].tone != "plain", place))
+    """A few lines, in their order. Good and bad news is kept first, and then what led up to it."""
+    news = [place for place, line in enumerate(lines) if line.tone != "plain"]
+    last_news = max(news, default=len(lines))
+    places = sorted(range(len(lines)), key=lambda place: (place in news, place < last_news, place))
     return [lines[place] for place in sorted(places[-most:])]
 
 

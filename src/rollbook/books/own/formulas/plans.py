@@ -6,11 +6,20 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook.books.own.formulas.dice import only_adds_dice
+from rollbook.books.own.formulas.dice import is_one_group, only_adds_dice
 from rollbook.books.own.formulas.numbers import Exact, bounded, rounded_down
 from rollbook.books.own.formulas.readings import Reading
 from rollbook.books.own.formulas.scope import Rolled, Scope
-from rollbook.books.own.formulas.tree import Named, Node, Sum, Term, has_dice, steps_of, walk
+from rollbook.books.own.formulas.tree import (
+    Named,
+    Node,
+    OnSheet,
+    Sum,
+    Term,
+    has_dice,
+    steps_of,
+    walk,
+)
 
 
 class Line(Node, frozen=True):
@@ -27,6 +36,26 @@ class Line(Node, frozen=True):
     @property
     def result(self) -> Named:
         return Named(self.name)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        if isinstance(self.formula, Sum):
+            return self.formula.terms
+        return (Term(1, self.formula, self.text),)
+
+    def is_own_dice(self, term: Term) -> bool:
+        """Whether a term is dice that owe nothing to the other side's sheet."""
+        if not is_one_group(term.formula):
+            return False
+        for node in walk(term.formula):
+            is_the_others = isinstance(node, OnSheet) and node.of_target != self.by_target
+            if is_the_others or isinstance(node, Named):
+                return False
+        return True
+
+    @property
+    def has_only_own_dice(self) -> bool:
+        return all(self.is_own_dice(term) for term in self.terms if has_dice(term.formula))
 
     def value(self, scope: Scope) -> Exact:
         return self.finish(self.formula.value(scope), scope)

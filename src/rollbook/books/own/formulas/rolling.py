@@ -6,15 +6,15 @@ from msgspec import Struct
 
 from rollbook.books.own.formulas.dice import (
     MOST_EXPLOSIONS,
-    Dice,
     sets_off_another,
     split_kept,
     worth,
 )
+from rollbook.books.own.formulas.labels import label_of
 from rollbook.books.own.formulas.numbers import Exact, bounded, plain
 from rollbook.books.own.formulas.plans import MARGIN, Line, Plan
 from rollbook.books.own.formulas.scope import Scope, Thrown
-from rollbook.books.own.formulas.tree import Constant, Full, OnSheet, Sum, Term
+from rollbook.books.own.formulas.tree import Modifier, Term
 from rollbook.kit import DicePool
 
 MOST_DICE_IN_ALL = 1_000
@@ -30,6 +30,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     value: int | float
     faces: tuple[int, ...] = ()
     dropped: tuple[int, ...] = ()
+    is_own_dice: bool = False  # They owe nothing to the other side's sheet.
 
 
 class Total(Struct, frozen=True):
@@ -71,15 +72,14 @@ class Roller(Dealer):
     def _work_out(self, line: Line, scope: Scope) -> Total:
         self._who = scope.target.name if line.by_target else scope.actor.name
         self._purpose = f"{scope.title} {line.label}".strip()
-        formula = line.formula
-        terms = formula.terms if isinstance(formula, Sum) else (Term(1, formula, line.text),)
         start = len(scope.thrown)
         items = []
         total: Exact = 0
-        for term in terms:
+        for term in line.terms:
             start_of_term = len(scope.thrown)
             part = term.sign * term.formula.value(scope)
-            items.append(_item(term, part, scope.thrown[start_of_term:], scope))
+            if part or not isinstance(term.formula, Modifier):
+                items.append(_item(line, term, part, scope.thrown[start_of_term:], scope))
             total += part
         value = line.finish(total, scope)
         for label, modifier in scope.modifiers.get(line.name, ()):
@@ -103,23 +103,13 @@ class Roller(Dealer):
         return Thrown(pool, worth(pool, tuple(faces)), tuple(faces))
 
 
-def _item(term: Term, value: Exact, groups: list[Thrown], scope: Scope) -> Item:
+def _item(line: Line, term: Term, value: Exact, groups: list[Thrown], scope: Scope) -> Item:
     faces: tuple[int, ...] = ()
     dropped: tuple[int, ...] = ()
     for group in groups:
         kept, left = split_kept(group.pool, group.faces)
         faces += kept
         dropped += left
-    return Item(_label(term, groups, scope), plain(bounded(value)), faces, dropped)
-
-
-def _label(term: Term, groups: list[Thrown], scope: Scope) -> str:
-    formula = term.formula
-    if isinstance(formula, Constant):
-        return ""
-    if isinstance(formula, Dice) and len(groups) == 1:
-        return str(groups[0].pool)
-    if isinstance(formula, OnSheet):
-        name = f"full {formula.name}" if isinstance(formula, Full) else formula.name
-        return f"{scope.target.name}'s {name}" if formula.of_target else name
-    return term.text
+    label = label_of(term, term.sign * value, groups, scope)
+    is_own_dice = bool(groups) and line.is_own_dice(term)
+    return Item(label, plain(bounded(value)), faces, dropped, is_own_dice)

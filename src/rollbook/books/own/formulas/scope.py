@@ -1,12 +1,13 @@
 """What a formula is worked out against: two sheets, the rolls so far, and a way to throw dice."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple, Protocol
 
 from rollbook.books.own.formulas.numbers import Exact
 from rollbook.kit import DicePool
 
 Faces = tuple[int, ...]
+Modifiers = Sequence[tuple[str, Exact]]  # each with its label
 
 
 class Sheet(Protocol):
@@ -55,7 +56,9 @@ class Scope:
         self.has_other_targets = False  # for whom the same roll will be read
         self.title = title  # of the follow-up or the event that is being played
         self.known: dict[str, Rolled] = {}
-        self.modifiers: dict[str, list[tuple[str, Exact]]] = {}  # for `roll` and `against`
+        self.modifiers: dict[str, Modifiers] = {}  # added to `roll` and `against`
+        self.actor_modifiers: Modifiers = ()  # for a move that names them, and so adds none
+        self.target_modifiers: Modifiers = ()
         self.throw: Callable[[DicePool, Scope], Thrown] = _no_dice
         self.thrown: list[Thrown] = []
         self.watchers: tuple[Watcher, ...] = ()

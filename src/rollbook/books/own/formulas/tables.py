@@ -51,6 +51,9 @@ class Table:
         """The cell for these keys, each of which is a word (or none) and a number."""
         return self._found(keys) or Constant(0)
 
+    def has_cell(self, keys: list[tuple[str, Exact]]) -> bool:
+        return self._found(keys) is not None
+
     def _found(self, keys: list[tuple[str, Exact]]) -> Node | None:
         word, number = keys[0]
         in_band = self._keys[bisect_right(self._edges, floor(number)) - 1]
@@ -71,11 +74,14 @@ class Lookup(Node, frozen=True):
     keys: tuple[Node, ...]
 
     def value(self, scope: Scope) -> Exact:
+        return self.table.cell(self.keys_in(scope)).value(scope)
+
+    def keys_in(self, scope: Scope) -> list[tuple[str, Exact]]:
         keys = []
         for key in self.keys:
             word = key.word(scope) if isinstance(key, Chosen) else ""
             keys.append((word, key.value(scope)))
-        return self.table.cell(keys).value(scope)
+        return keys
 
     def parts(self) -> tuple[Node, ...]:
         return self.keys

@@ -78,6 +78,14 @@ class Full(OnSheet, frozen=True):
         return sheet.full(self.name) or 0
 
 
+class Modifier(OnSheet, frozen=True):
+    """All that one side's conditions and bonus come to."""
+
+    def value(self, scope: Scope) -> Exact:
+        parts = scope.target_modifiers if self.of_target else scope.actor_modifiers
+        return sum(amount for _, amount in parts)
+
+
 class Named(Node, frozen=True):
     """A roll or a value that was worked out earlier in the move."""
 

@@ -6,7 +6,9 @@ from msgspec import Struct, field
 
 from rollbook.books.own.formulas.tables import Table
 
-Kind = Literal["stat", "choice", "pool", "condition", "value", "option", "table", "roll"]
+Kind = Literal[
+    "stat", "choice", "pool", "condition", "value", "option", "table", "roll", "modifier"
+]
 
 
 class Meaning(Struct, frozen=True):

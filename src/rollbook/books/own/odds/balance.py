@@ -44,22 +44,22 @@ def balance(game: Game, ctx: CommandContext, command: Balance) -> None:
     meter = Meter(ctx.progress, MOST_FORECASTS * TO_SIMULATE)
     tried: dict[int, Forecast] = {}
 
-    def chance_at(value: int) -> float:
+    def forecast_at(value: int) -> Forecast:
         if value not in tried:
             tried[value] = forecast(_changed(matchup, by, value), meter, TO_SOLVE, TO_SIMULATE)
-        return tried[value].ends[FIRST_WINS]
+        return tried[value]
 
     wanted = command.win / 100
     values = _range(matchup, by)
     try:
-        _search(chance_at, values, wanted, may_weaken=by in game.rules.file.stats)
+        _search(forecast_at, values, wanted, may_weaken=by in game.rules.file.stats)
     except Refusal:
         # The fights at the far end may be too long to work out. The nearer ones still tell.
         if len(tried) < 2:
             raise
 
     def distance(value: int) -> tuple[float, int]:
-        return round(abs(chance_at(value) - wanted), 3), abs(value - values.now)
+        return round(abs(tried[value].ends[FIRST_WINS] - wanted), 3), abs(value - values.now)
 
     best = min(tried, key=distance)
     nearest = sorted(tried, key=lambda value: abs(value - best))[:4]
@@ -96,12 +96,20 @@ def _changed(matchup: Matchup, by: str, value: int) -> Matchup:
 
 
 def _search(
-    chance_at: Callable[[int], float], values: Range, wanted: float, *, may_weaken: bool
+    forecast_at: Callable[[int], Forecast], values: Range, wanted: float, *, may_weaken: bool
 ) -> None:
     """Try values in ever longer strides until the wanted chance is passed, and then close in.
 
     More of a stat `may_weaken` the enemy, as where low rolls are good.
     """
+
+    def chance_at(value: int) -> float:
+        return forecast_at(value).ends[FIRST_WINS]
+
+    def is_close_enough(value: int) -> bool:
+        """A simulation could not tell a better value from this one."""
+        return abs(chance_at(value) - wanted) < forecast_at(value).error / 2
+
     is_too_easy = chance_at(values.now) > wanted
     direction = 1 if is_too_easy else -1
     stride = max(1, abs(values.now) // 4)
@@ -123,7 +131,7 @@ def _search(
             stride *= 2
         else:
             value = (near + far) // 2
-        if value in (near, far):
+        if value in (near, far) or is_close_enough(value):
             return
         if is_past(value):
             far = value

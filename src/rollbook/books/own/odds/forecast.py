@@ -1,6 +1,6 @@
 """From sheets to a forecast, by the best method that fits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -51,7 +51,19 @@ def _verbs(rules: Rules, asked: Sequence[str]) -> tuple[str, ...]:
     if asked:
         return tuple(dict.fromkeys(pick(verb, rules.moves, "There is no move") for verb in asked))
     harmful = tuple(verb for verb, move in rules.moves.items() if move.harms)
-    return harmful or tuple(rules.moves)[:1]
+    usual = harmful or tuple(rules.moves)[:1]
+    return tuple(dict.fromkeys([*usual, *_recovering(rules, usual)]))
+
+
+def _recovering(rules: Rules, verbs: Sequence[str]) -> Iterator[str]:
+    """The moves that win back what these cost, for a fighter who cannot pay."""
+    costs = (cost for verb in verbs for cost in rules.moves[verb].costs)
+    spent = {cost.name for cost in costs if not cost.on_target}
+    for verb, move in rules.moves.items():
+        effects = (effect for outcome in move.roll.outcomes for effect in outcome.effects)
+        gained = {each.name for each in effects if each.how != "loses" and not each.on_target}
+        if gained & spent:
+            yield verb
 
 
 def _fighter(sheet: Sheet, verbs: tuple[str, ...], all_verbs: set[str]) -> Fighter:

@@ -10,7 +10,6 @@ from rollbook.books.own.play.outcomes import land, title_of
 from rollbook.books.own.play.plays import Attempt, actor_party, target_party
 from rollbook.books.own.play.telling import announce, include, label_of, tell_opening
 from rollbook.books.own.records import Challenge, Declared, Response, Sheet
-from rollbook.books.own.rules.dice_count import count_dice
 from rollbook.books.own.rules.moves import play_move
 from rollbook.books.own.rules.requirements import require_playable
 from rollbook.books.own.rules.results import Opening, Step
@@ -54,10 +53,9 @@ def issue(
 
 def _later_faces(ctx: CommandContext, attempt: Attempt) -> tuple[int, ...]:
     """On a forum, damage is rolled along with the blow, before the target has answered."""
-    if not (ctx.dice.has_more and ctx.forum_dice()):
-        return ()
-    count = count_dice(attempt.rules, attempt.play.verb, attempt.actor.standing)
-    return tuple(ctx.dice.set_aside()) if count.later else ()
+    if ctx.dice.has_more and ctx.forum_dice() and attempt.dice_count.later:
+        return tuple(ctx.dice.set_aside())
+    return ()
 
 
 def asked(challenge: Challenge, name: str) -> Move:
@@ -88,6 +86,8 @@ def respond(game: Game, ctx: CommandContext, command: Respond) -> None:
         raise Refusal("illegal", "They have different moves to answer, so send one at a time.")
     challenge = meant[command.name]
     options = _options(game, challenge, command)
+    if command.modifier and game.rules.moves[challenge.verb].target_counts == "nowhere":
+        raise Refusal("illegal", "A bonus would change nothing in the answer to that move.")
     responses = [Response(name, options, command.modifier) for name in meant]
     if ctx.hides(challenge.actor) and not is_playable(game, ctx, challenge, responses):
         raise Refusal("illegal", f"{command.name} cannot declare that against this move.")
@@ -157,12 +157,13 @@ def _roll_against(ctx: CommandContext, challenge: Challenge, response: Response)
 def _resolve(game: Game, ctx: CommandContext, challenge: Challenge) -> None:
     parties = _parties(ctx, challenge)
     dice = AnsweredDice(ctx, challenge, parties)
-    played = play_move(game.rules, _play_of(ctx, challenge, []), dice, _opening(challenge))
+    play = _play_of(ctx, challenge, [])
+    played = play_move(game.rules, play, dice, _opening(challenge))
     fights.close_challenge(ctx, challenge)
     ctx.title = title_of(challenge.actor, challenge.verb, challenge.targets)
     ctx.reason = ctx.reason or challenge.reason
     answered = [die for response in challenge.responses for die in response.dice]
-    land(ctx, played, [*challenge.dice, *answered])
+    land(ctx, game.rules, play, played, [*challenge.dice, *answered])
     if challenge.takes_turn:
         fights.finish_turn(ctx, parties[0])
 

@@ -11,6 +11,7 @@ from functools import lru_cache
 from rollbook.books.own.formulas.text import TARGET, key_of
 from rollbook.books.own.rules.checked import Rules
 from rollbook.books.own.rules.file import FollowUp, Formula, Move, RulesFile
+from rollbook.books.own.rules.modifiers import MODIFIER
 
 _TARGET = "target."
 
@@ -33,7 +34,7 @@ def _reads_target(part: FollowUp, label: str) -> bool:
 
 
 def _against_reads_actor(file: RulesFile, part: FollowUp) -> bool:
-    names = [*file.stats, *file.choices, *file.pools, *file.conditions, *file.values]
+    names = [*file.stats, *file.choices, *file.pools, *file.conditions, *file.values, MODIFIER]
     longest_first = sorted(map(key_of, names), key=len, reverse=True)
     for text in _texts_behind(part, "against"):
         for name in longest_first:

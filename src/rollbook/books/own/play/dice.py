@@ -59,7 +59,11 @@ class MoveDice:
             return who
         rules = self._actor.rules
         own = ("roll", "against", *rules.file.moves[self._verb].values)
-        is_harmless = purpose in own and not crosses(rules, "move", self._verb, purpose)
+        if purpose not in own:
+            return others[0]
+        line = rules.moves[self._verb].roll.lines.get(purpose)
+        is_plain = line is not None and line.has_only_own_dice
+        is_harmless = is_plain or not crosses(rules, "move", self._verb, purpose)
         return who if is_harmless else others[0]
 
 

@@ -5,12 +5,19 @@ from rollbook.books.own.game import Game
 from rollbook.books.own.play import guards
 from rollbook.books.own.play.dice import entered_dice, referee_dice
 from rollbook.books.own.play.plays import fight_of
-from rollbook.books.own.play.telling import announce, include, say, tell_order_roll, tell_steps
+from rollbook.books.own.play.telling import (
+    announce,
+    include,
+    say,
+    tell_order_roll,
+    tell_out,
+    tell_steps,
+)
 from rollbook.books.own.records import Challenge, Fight, Sheet
 from rollbook.books.own.rules.results import Step
 from rollbook.books.own.rules.standing import Standing
 from rollbook.books.own.standings import sheet_of, store, store_all
-from rollbook.books.own.turns import Ended, LostTurn, NewRound, Progress
+from rollbook.books.own.turns import Ended, Fallen, LostTurn, NewRound, Progress
 from rollbook.books.own.verbs.fights import Join, Leave, StartFight
 from rollbook.kit import EVERYONE, CommandContext, Line, Refusal, listed
 
@@ -184,7 +191,9 @@ def _tell_all(ctx: CommandContext, fight: Fight, happenings: list[turns.Happenin
         tell_steps(ctx, steps)
 
 
-def _tell(ctx: CommandContext, fight: Fight, happening: NewRound | LostTurn | Ended) -> None:
+def _tell(
+    ctx: CommandContext, fight: Fight, happening: NewRound | LostTurn | Fallen | Ended
+) -> None:
     match happening:
         case NewRound():
             for total in happening.totals:
@@ -197,6 +206,8 @@ def _tell(ctx: CommandContext, fight: Fight, happening: NewRound | LostTurn | En
             announce(ctx, f"{happening.name} loses the turn.")
             ctx.say(f"{happening.name} is {happening.condition}.", "aside", happening.name)
             include(ctx, [happening.name])
+        case Fallen():
+            tell_out(ctx, happening.name)
         case Ended():
             _tell_ending(ctx, fight, happening)
 

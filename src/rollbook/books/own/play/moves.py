@@ -52,24 +52,40 @@ def _move(ctx: CommandContext, command: MakeMove, attempt: Attempt, *, alone: bo
         include(ctx, names)
     elif _may_ask(ctx, command, attempt):
         opening = open_move(attempt.rules, attempt.play, dice)
-        # Whoever acts for both sides may give both sides' faces, and then nobody is asked.
-        if not (ctx.dice.has_more and all(map(ctx.plays, names))):
+        if not _gives_both_sides(ctx, command, attempt):
             challenges.issue(ctx, command, attempt, opening, takes_turn=_takes_turn(command))
             return
-        land(ctx, play_move(attempt.rules, attempt.play, dice, opening))
+        played = play_move(attempt.rules, attempt.play, dice, opening)
+        land(ctx, attempt.rules, attempt.play, played)
+        _set_aside_spare_faces(ctx, attempt)
     else:
         played = play_move(attempt.rules, attempt.play, dice)
-        land(ctx, played)
+        land(ctx, attempt.rules, attempt.play, played)
         _end_task(ctx, attempt, played)
         if alone:
-            _set_aside_spare_faces(ctx)
+            _set_aside_spare_faces(ctx, attempt)
     if _takes_turn(command) or (command.task and not actor.fight):
         fights.finish_turn(ctx, actor)
 
 
-def _set_aside_spare_faces(ctx: CommandContext) -> None:
-    """On a forum, damage is rolled along with the blow, before anyone knows that it lands."""
-    if ctx.dice.has_more and ctx.forum_dice() and (spare := ctx.dice.set_aside()):
+def _gives_both_sides(ctx: CommandContext, command: MakeMove, attempt: Attempt) -> bool:
+    """Whoever acts for both sides may give both sides' faces, and then nobody is asked.
+
+    On a forum the damage follows the blow, so it takes more faces than those two.
+    """
+    if not ctx.dice.has_more or not all(ctx.plays(each.name) for each in attempt.targets):
+        return False
+    if not (command.dice and ctx.forum_dice()):
+        return True
+    return len(command.dice) > len(ctx.dice.used) + attempt.dice_count.later
+
+
+def _set_aside_spare_faces(ctx: CommandContext, attempt: Attempt) -> None:
+    """Damage may be rolled along with the blow, before anyone knows that it lands."""
+    if not ctx.dice.has_more:
+        return
+    might_have_taken_more = len(ctx.dice.used) < sum(attempt.dice_count)
+    if (might_have_taken_more or ctx.forum_dice()) and (spare := ctx.dice.set_aside()):
         ctx.say(f"Entered, but not needed: {listed(map(str, spare))}.", "aside")
 
 

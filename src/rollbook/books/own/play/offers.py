@@ -79,6 +79,9 @@ def responding(game: Game, ctx: CommandContext, sheet: Sheet) -> Prefill:
     for key in map(key_for, game.respond.keys):
         if not any(key in map(key_for, move.target_options) for move in moves):
             only[key] = []
+    counts = {game.rules.moves[each.verb].target_counts for each in challenges}
+    if counts == {"nowhere"} and hasattr(game.respond(sheet.name), "roll_bonus"):
+        only["bonus"] = []
     return Prefill(only=only)
 
 

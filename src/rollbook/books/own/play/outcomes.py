@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
-from rollbook.books.own.play.telling import include, label_of, say, tell_steps
+from rollbook.books.own.play.declarations import tell_declared, tell_idle_modifiers
+from rollbook.books.own.play.telling import include, label_of, tell_out, tell_steps
 from rollbook.books.own.records import Sheet
+from rollbook.books.own.rules.checked import Rules
 from rollbook.books.own.rules.results import Played, Step
 from rollbook.books.own.rules.sheet import is_out
+from rollbook.books.own.rules.standing import Play
 from rollbook.books.own.standings import store
-from rollbook.kit import EVERYONE, CommandContext, Data, Die, Line, listed
+from rollbook.kit import CommandContext, Data, Die, listed
 
 _PUBLIC = ("move", "outcome", "outcomes", "success", "task", "round", "winners")
 
@@ -17,7 +20,9 @@ def title_of(actor: str, verb: str, targets: Sequence[str]) -> str:
     return f"{title} on {listed(targets)}" if targets else title
 
 
-def land(ctx: CommandContext, played: Played, earlier: Sequence[Die] = ()) -> None:
+def land(
+    ctx: CommandContext, rules: Rules, play: Play, played: Played, earlier: Sequence[Die] = ()
+) -> None:
     """`earlier` are the move's dice that other entries rolled."""
     sheets = [sheet for sheet in ctx.in_hand(Sheet) if sheet.name in played.standings]
     fallen = []
@@ -30,9 +35,11 @@ def land(ctx: CommandContext, played: Played, earlier: Sequence[Die] = ()) -> No
                 fallen.append(sheet.name)
         if not sheet.fight and sheet.name != played.moves[0].actor:
             sheet.fresh = ()  # Their next move is a whole turn.
+    tell_declared(ctx, rules, play)
     tell_steps(ctx, played.steps, earlier)
     for name in fallen:
-        say(ctx, Line(f"{name} is out.", "bad", EVERYONE))
+        tell_out(ctx, name)
+    tell_idle_modifiers(ctx, rules, play)
     include(ctx, played.standings)
     ctx.result = _result(played)
 

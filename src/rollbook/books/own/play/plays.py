@@ -8,7 +8,9 @@ from msgspec.structs import replace
 from rollbook.books.own.game import Game
 from rollbook.books.own.records import Declared, Fight, Sheet
 from rollbook.books.own.rules.checked import Rules
+from rollbook.books.own.rules.dice_count import DiceCount, count_dice
 from rollbook.books.own.rules.loading import load_rules
+from rollbook.books.own.rules.modifiers import MODIFIER, names_modifier
 from rollbook.books.own.rules.standing import Party, Play, Standing
 from rollbook.books.own.standings import sheet_of
 from rollbook.books.own.verbs.moves import MakeMove, may_be_own_target
@@ -32,6 +34,11 @@ class Attempt(Struct, frozen=True):
     actor: Sheet
     targets: list[Sheet]
     task: Task | None = None
+
+    @property
+    def dice_count(self) -> DiceCount:
+        """It is for the usual target, so that it tells nothing of a hidden one."""
+        return count_dice(self.rules, self.play.verb, self.actor.standing)
 
 
 def attempt_of(game: Game, ctx: CommandContext, command: MakeMove) -> Attempt:
@@ -134,5 +141,9 @@ def _with_against(rules: Rules, verb: str, against: int | None) -> Rules:
     move = rules.file.moves[verb]
     if against is None or move.against is None:
         return rules
-    moves = rules.file.moves | {verb: replace(move, against=against)}
+    written: int | str = against
+    for term in rules.moves[verb].roll.lines["against"].terms:
+        if names_modifier([term.formula], of_target=False):
+            written = f"{against} {'+' if term.sign > 0 else '-'} {MODIFIER}"
+    moves = rules.file.moves | {verb: replace(move, against=written)}
     return load_rules(replace(rules.file, moves=moves))

@@ -2,8 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
+from rollbook.books.own.formulas.dice import Dice
+from rollbook.books.own.formulas.tree import Constant
 from rollbook.books.own.play.crossings import crosses
 from rollbook.books.own.records import Sheet
+from rollbook.books.own.rules.checked import CheckedRoll
 from rollbook.books.own.rules.file import FollowUp
 from rollbook.books.own.rules.results import Change, Item, Step, Total
 from rollbook.kit import BY_HAND, EVERYONE, CommandContext, Die, Line, Roll, Term, counted
@@ -22,6 +27,10 @@ def say(ctx: CommandContext, line: Line) -> None:
 
 def announce(ctx: CommandContext, text: str) -> None:
     say(ctx, Line(text, "plain", EVERYONE))
+
+
+def tell_out(ctx: CommandContext, name: str) -> None:
+    say(ctx, Line(f"{name} is out.", "bad", EVERYONE))
 
 
 def include(ctx: CommandContext, names: Iterable[str | None]) -> None:
@@ -119,6 +128,32 @@ class _Telling:
             return self._file.follow_ups[self._step.title]
         return None
 
+    @property
+    def _checked(self) -> CheckedRoll | None:
+        if self._step.kind == "move":
+            return self._rules.moves[self._step.title].roll
+        if self._step.kind == "follow-up":
+            return self._rules.follow_ups[self._step.title]
+        return None
+
+    def _is_hidden(self, name: str | None) -> bool:
+        sheet = self._sheets.get(name or "")
+        return sheet is not None and sheet.hidden
+
+    def _has_no_sum(self, total: Total) -> bool:
+        """Whether it is several dice that the rules read one by one, and never add up."""
+        roll = self._checked
+        if roll is None or total.label not in roll.read_die_by_die:
+            return False
+        return sum(len(item.faces) for item in total.items) > 1
+
+    def _own_dice(self, total: Total) -> list[Item]:
+        """The dice that their roller may see, of a total that a hidden sheet keeps from them."""
+        faces_hidden = self._is_hidden(self._step.actor) or self._is_hidden(self._step.target)
+        if not faces_hidden or self._is_hidden(total.who) or self._is_open(total):
+            return []
+        return [item for item in total.items if item.is_own_dice and self._decides(total)]
+
     def _decides(self, total: Total) -> bool:
         """Whether it was worked out before the outcome was known."""
         part = self._part
@@ -141,20 +176,47 @@ class _Telling:
 
     def tell_total(self, total: Total) -> None:
         if _has_dice(total):
-            by_hand = self._was_entered(total)
-            terms = tuple(_term(item, by_hand=by_hand) for item in total.items)
-            private = not self._is_open(total)
-            roll = Roll(total.who, self._action(total), total.value, terms, tells_of_sheet=private)
-            self._ctx.tell(roll)
+            self._tell_roll(total)
         elif self._decides(total) or any(item.label for item in total.items):
             about = None if self._step.target else self._step.actor
             label = total.label[:1].upper() + total.label[1:]
             self._ctx.say(f"{label}: {_working(total)}.", "aside", about)
 
-    def _action(self, total: Total) -> str:
+    def _tell_roll(self, total: Total) -> None:
+        by_hand = self._was_entered(total)
+        terms = tuple(_term(item, by_hand=by_hand) for item in total.items)
+        private = not self._is_open(total)
+        own = self._own_dice(total)
+        if self._has_no_sum(total):
+            text = f"{total.who} {self._action(total)} {terms[0].dice}."
+            self._ctx.tell(Line(text, "plain", None if private and not own else total.who))
+            return
+        if own:
+            own_terms = tuple(_term(item, by_hand=by_hand) for item in own)
+            on_the_dice = sum(item.value for item in own)
+            self._ctx.tell(Roll(total.who, "has on the dice:", on_the_dice, own_terms))
+        roll = Roll(total.who, self._action(total), total.value, terms, tells_of_sheet=private)
+        if self._is_one_fixed_die(total):
+            action = self._action(total, f" a {terms[0].label}")
+            roll = replace(roll, action=action, terms=(), note=BY_HAND if by_hand else "")
+        self._ctx.tell(roll)
+
+    def _is_one_fixed_die(self, total: Total) -> bool:
+        """Such a roll has no sum to show, and its size tells nothing of a sheet."""
+        roll = self._checked
+        if roll is None or total.label not in roll.lines or len(total.items) > 1:
+            return False
+        formula = roll.lines[total.label].formula
+        if not isinstance(formula, Dice) or not isinstance(formula.sides, Constant):
+            return False
+        return formula == Dice(Constant(1), formula.sides)
+
+    def _action(self, total: Total, die: str = "") -> str:
         if total.label not in ("roll", "against"):
-            return f"rolls for {total.label}:"
-        return "rolls" if self._step.kind == "move" else f"rolls for {self._step.title}:"
+            return f"rolls{die} for {total.label}:"
+        if self._step.kind != "move":
+            return f"rolls{die} for {self._step.title}:"
+        return f"rolls{die}:" if die else "rolls"
 
     def _tell_outcome(self) -> None:
         step = self._step
@@ -163,25 +225,41 @@ class _Telling:
             heading = f"{step.title}: {step.outcome}"
         elif step.target and self._file.moves[step.title].targets > 1:
             heading = f"{step.target}: {step.outcome}"
-        self._ctx.announce(f"{heading}. {step.says}".strip())
-        self._ctx.brief.append(self._in_brief(heading))
+        says = "" if step.says_numbers else step.says
+        self._ctx.announce(f"{heading}. {says}".strip())
+        self._ctx.brief.append(self._in_brief(heading, says))
+        if step.says_numbers:
+            say(self._ctx, Line(step.says, "plain", None if step.target else step.actor))
 
-    def _in_brief(self, heading: str) -> Line:
+    def _in_brief(self, heading: str, says: str) -> Line:
         """The outcome with its totals. One that comes from a hidden sheet is left out."""
         step = self._step
         totals = [total for total in step.totals if total.label in ("roll", "against")]
-        parties = [self._sheets.get(name or "") for name in (step.actor, step.target)]
-        if any(sheet and sheet.hidden for sheet in parties):
+        figures = {}
+        if self._is_hidden(step.actor) or self._is_hidden(step.target):
+            for total in totals:
+                if total.label == "roll" and (own := self._own_dice(total)):
+                    figures["roll"] = f"{sum(item.value for item in own)} on the dice"
             totals = [total for total in totals if self._is_open(total)]
-        figures = {total.label: total.value for total in totals}
-        words = [str(figures["roll"])] if "roll" in figures else []
+            # How many dice there are could tell of a hidden sheet.
+            totals = [each for each in totals if not self._has_hidden_faces(each)]
+        figures |= {total.label: self._figure(total) for total in totals}
+        words = [figures["roll"]] if "roll" in figures else []
         if "against" in figures:
             words.append(f"against {figures['against']}")
         text = f"{heading}, with {' '.join(words)}" if "roll" in figures else heading
         if any(map(self._was_entered, step.totals)):
             text += f" ({BY_HAND})"
         about = EVERYONE if all(map(self._is_open, totals)) else None
-        return Line(f"{text}. {step.says}".strip(), "plain", about)
+        return Line(f"{text}. {says}".strip(), "plain", about)
+
+    def _has_hidden_faces(self, total: Total) -> bool:
+        return self._has_no_sum(total) and self._is_hidden(total.who)
+
+    def _figure(self, total: Total) -> str:
+        if not self._has_no_sum(total):
+            return str(total.value)
+        return ", ".join(str(face) for item in total.items for face in item.faces)
 
     def _tell_change(self, change: Change) -> None:
         if change.who not in self._sheets or change.before == change.after:
@@ -211,6 +289,8 @@ class _Telling:
         amount = f"{int(size) if size == int(size) else size} {change.name}"
         if change.name in self._file.stats:
             return f"{change.who}'s {change.name} goes from {change.before} to {change.after}."
+        if self._step.kind == "upkeep" and self._step.title == "fight end":
+            return f"After the fight, {change.who}'s {change.name} goes back to {change.after}."
         if change.after > change.before:
             return f"{change.who} gains {amount}."
         return f"{change.who} {'pays' if self._step.kind == 'costs' else 'loses'} {amount}."

@@ -15,7 +15,7 @@ from rollbook.books.own.standings import sheet_of
 from rollbook.books.own.verbs.fights import Pass
 from rollbook.books.own.verbs.moves import MakeMove, may_be_own_target
 from rollbook.books.own.verbs.value_kinds import default_of
-from rollbook.kit import Blank, Button, CommandContext, Move, Refusal, called_rolls, exactly
+from rollbook.kit import Blank, Button, CommandContext, Move, Refusal, called_rolls, exactly, listed
 
 MOST_BUTTONS = 7  # and one to pass
 
@@ -151,7 +151,7 @@ def _answering(game: Game, ctx: CommandContext, challenge: Challenge, name: str)
     has_several = sum(name in each.unanswered for each in guards.challenges_of(ctx, sheet)) > 1
     whose = challenge.actor if has_several and not challenge.secret else None
     plain = game.respond(name, to=whose)
-    rolling = Button("Roll" if game.rules.moves[challenge.verb].target_rolls else "Go on", plain)
+    rolling = Button(_usual_label(game, challenge.verb), plain)
     buttons = [rolling]
     for option, value in islice(_unusual_options(game, ctx, challenge, sheet), MOST_BUTTONS):
         field = game.respond.keys[exactly(option, game.respond.keys) or option]
@@ -165,6 +165,18 @@ def _answering(game: Game, ctx: CommandContext, challenge: Challenge, name: str)
         other_ways="Other ways",
         overdue=rolling,
     )
+
+
+def _usual_label(game: Game, verb: str) -> str:
+    """The plain answer is named for what it declares, as the other buttons are."""
+    move = game.rules.moves[verb]
+    options = move.written.target_options.items()
+    declared = [f"{name} {default_of(option)}" for name, option in options if default_of(option)]
+    if declared:
+        return ", ".join(declared)
+    if move.target_rolls:
+        return "Roll"
+    return f"No {listed(move.written.target_options, 'or')}" if options else "Go on"
 
 
 def _unusual_options(

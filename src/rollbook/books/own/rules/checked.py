@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from rollbook.books.own.formulas.dice import Dice
 from rollbook.books.own.formulas.parser import Parsed
-from rollbook.books.own.formulas.plans import Line, Plan
+from rollbook.books.own.formulas.plans import MARGIN, Line, Plan, uses_of
 from rollbook.books.own.formulas.tree import Named, Node, OnSheet, has_dice, steps_of, walk
 from rollbook.books.own.rules.file import Moment, Move, RulesFile
 from rollbook.books.own.rules.mistakes import Place
+from rollbook.books.own.rules.modifiers import Counts, names_modifier
 
 How = Literal["loses", "gains", "sets"]
 
@@ -22,6 +23,10 @@ def mentions_target(*formulas: Node | None) -> bool:
 
 def _needs_a_roll(*formulas: Node) -> bool:
     return any(node.rolls() or isinstance(node, Named) for node in walk(*formulas))
+
+
+def _is_a_plain_sum_of_dice(formula: Node) -> bool:
+    return isinstance(formula, Dice) and not formula.compare
 
 
 class CheckedPool(Struct, frozen=True):
@@ -100,6 +105,20 @@ class CheckedRoll(Struct, frozen=True, dict=True):
         """The plan for odds that ask only which outcome it is."""
         return Plan(self.lines.values(), [outcome.when for outcome in self.outcomes])
 
+    @property
+    def formulas(self) -> list[Node | None]:
+        return [*self.lines.values(), *self._in_outcomes]
+
+    @cached_property
+    def read_die_by_die(self) -> set[str]:
+        """The rolls that are bare dice, whose faces are read and whose sum means nothing."""
+        used = uses_of(formula for formula in self.formulas if formula is not MARGIN)
+        summed = set(used.totals)
+        if "margin" in summed:
+            summed |= {"roll", "against"}
+        bare = {name for name, line in self.lines.items() if _is_a_plain_sum_of_dice(line.formula)}
+        return (bare & used.names) - summed
+
     @cached_property
     def is_shared(self) -> bool:
         """Whether one roll of the actor's serves for every target."""
@@ -144,6 +163,9 @@ class CheckedMove(Struct, frozen=True):
     worths: dict[tuple[str, str, str], Node]  # by the side's key, the option and its word
     needs_target: bool
     harms: bool  # It can take from a target's pool, or fill one that counts up.
+    counts: Counts  # the actor's conditions and bonus
+    target_counts: Counts
+    rolls_under: str  # an outcome that looks good, and that a bonus makes rarer
 
     @property
     def target_rolls(self) -> bool:
@@ -163,7 +185,10 @@ class CheckedMove(Struct, frozen=True):
         """One side's names in its roll, with those that its declared options stand for."""
         roll = self.roll
         lines = [line for line in roll.rest if line.by_target] if of_target else roll.first
-        named = (node for node in walk(*lines) if isinstance(node, OnSheet))
+        naming = [
+            line for line in roll.lines.values() if names_modifier([line], of_target=of_target)
+        ]
+        named = (node for node in walk(*lines, *naming) if isinstance(node, OnSheet))
         names = [node.name for node in named if node.of_target == of_target]
         side = "target_options" if of_target else "options"
         options = self.written.target_options if of_target else self.written.options
@@ -199,6 +224,11 @@ class Rules(Struct, frozen=True, eq=False, dict=True):
     events: dict[Moment, list[CheckedEvent]]
     fight: CheckedFight
     parsed: dict[Place, Parsed]  # every formula that was written as text
+
+    @cached_property
+    def spent_by_use(self) -> list[str]:
+        conditions = self.file.conditions.items()
+        return [name for name, condition in conditions if condition.lasts == "until used"]
 
     @cached_property
     def steps_of_a_sheet(self) -> int:

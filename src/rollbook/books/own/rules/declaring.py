@@ -39,15 +39,28 @@ def scopes_of(rules: Rules, play: Play) -> list[Scope]:
             other.declare({"nth": nth, "self": int(other.name == actor.name)}, {})
         scope = Scope(actor, other)
         scope.has_other_targets = len(play.targets) > 1
-        if not move.written.unmodified:
-            scope.modifiers["roll"] = _modifiers(rules, play.actor)
-            if target is not None and move.target_rolls:
-                scope.modifiers["against"] = _modifiers(rules, target)
+        if move.counts == "in the roll":
+            scope.modifiers["roll"] = modifiers_of(rules, play.actor)
+        elif move.counts == "where named":
+            scope.actor_modifiers = modifiers_of(rules, play.actor)
+        if target is not None and move.target_counts == "in the roll":
+            scope.modifiers["against"] = modifiers_of(rules, target)
+        elif target is not None and move.target_counts == "where named":
+            scope.target_modifiers = modifiers_of(rules, target)
         scopes.append(scope)
     return scopes
 
 
-def _modifiers(rules: Rules, party: Party) -> list[tuple[str, Exact]]:
+def declared_by(party: Party, options: dict[str, Option]) -> dict[str, int | str]:
+    """Each option as it was played, even one that was left unsaid."""
+    declared: dict[str, int | str] = {}
+    for name, option in options.items():
+        read = _word if option.choices else _number
+        declared[name] = read(name, option, party.options.get(name))
+    return declared
+
+
+def modifiers_of(rules: Rules, party: Party) -> list[tuple[str, Exact]]:
     modifiers: list[tuple[str, Exact]] = list(party.modifiers)
     for name, condition in rules.file.conditions.items():
         if condition.modifier and party.standing.conditions.get(name):

@@ -34,7 +34,7 @@ class Condition(Part, frozen=True):
 
     modifier: Number = 0
     loses_turn: bool = False
-    lasts: Literal["turns", "fight", "always"] = "turns"
+    lasts: Literal["turns", "until used", "fight", "always"] = "turns"
 
 
 class Option(Part, frozen=True):

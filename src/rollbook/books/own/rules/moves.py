@@ -5,12 +5,13 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from rollbook.books.own.formulas.numbers import bounded, plain
-from rollbook.books.own.formulas.rolling import Dealer, Roller, Source, Total
-from rollbook.books.own.formulas.scope import Rolled, Scope
+from rollbook.books.own.formulas.rolling import Dealer, Item, Roller, Source, Total
+from rollbook.books.own.formulas.scope import Modifiers, Rolled, Scope
 from rollbook.books.own.rules.checked import CheckedRoll, Rules
 from rollbook.books.own.rules.effects import applied, freshened
+from rollbook.books.own.rules.modifiers import MODIFIER
 from rollbook.books.own.rules.requirements import bill_of, playable_scopes
-from rollbook.books.own.rules.results import Opening, Played, Step
+from rollbook.books.own.rules.results import Change, Opening, Played, Step
 from rollbook.books.own.rules.sheet import is_out
 from rollbook.books.own.rules.stage import Stage, first_that_holds
 from rollbook.books.own.rules.standing import Play
@@ -48,9 +49,13 @@ def play_in(
     stage = Stage(rules, before, source)
     rolled = _roll(stage.dealer, roll, scopes, opening)
     _pay(stage, play, scopes)
+    if rules.spent_by_use:
+        _use_conditions(stage, play)
     seen = set()
     for scope, totals in zip(scopes, rolled, strict=True):
         outcome = first_that_holds(roll, scope)
+        totals += _itemised(scope.actor.name, scope.actor_modifiers)
+        totals += _itemised(scope.target.name, scope.target_modifiers)
         stage.play_outcome(
             "move", play.verb, outcome, scope, totals, is_repeat=outcome.name in seen
         )
@@ -58,6 +63,35 @@ def play_in(
     if "knockout" in rules.events:
         _play_knockouts(stage, play)
     return stage.played()
+
+
+def _itemised(who: str, modifiers: Modifiers) -> list[Total]:
+    """What `modifier` is made of, if there is anything in it."""
+    if not modifiers:
+        return []
+    items = tuple(Item(label, plain(amount)) for label, amount in modifiers)
+    total = plain(sum(amount for _, amount in modifiers))
+    return [Total(f"{who}'s {MODIFIER}", who, total, items)]
+
+
+def _use_conditions(stage: Stage, play: Play) -> None:
+    """Take one use off each condition that lasts until it is used, and that has just counted."""
+    move = stage.rules.moves[play.verb]
+    users = [] if move.counts == "nowhere" else [play.actor]
+    if move.target_counts != "nowhere":
+        users += play.targets
+    changes = []
+    for who in dict.fromkeys(party.standing.name for party in users):
+        conditions = dict(stage.standings[who].conditions)
+        for name in stage.rules.spent_by_use:
+            if uses := conditions.pop(name, 0):
+                changes.append(Change(who, name, uses, uses - 1))
+            if uses > 1:
+                conditions[name] = uses - 1
+        stage.standings[who] = replace(stage.standings[who], conditions=conditions)
+    if changes:
+        actor = play.actor.standing.name
+        stage.steps.append(Step("costs", play.verb, actor, changes=tuple(changes)))
 
 
 def _roll(

@@ -1,14 +1,15 @@
 """Whether a move may be made. All of this is settled before any die is rolled."""
 
-from rollbook.books.own.formulas.dice import MOST_DICE, MOST_SIDES, Dice
+from rollbook.books.own.formulas.dice import MOST_DICE, MOST_SIDES
 from rollbook.books.own.formulas.numbers import Exact, plain
 from rollbook.books.own.formulas.scope import Scope
-from rollbook.books.own.formulas.tree import Node, OnSheet, walk
+from rollbook.books.own.formulas.tables import Lookup
+from rollbook.books.own.formulas.tree import Modifier, Node, OnSheet, walk
 from rollbook.books.own.rules.checked import CheckedMove, Effect, Rules
 from rollbook.books.own.rules.declaring import scopes_of
 from rollbook.books.own.rules.sheet import View, loses_turn
 from rollbook.books.own.rules.standing import Play, Standing
-from rollbook.kit import Refusal, counted
+from rollbook.kit import Refusal, counted, listed
 
 Bill = list[tuple[str, Effect, Exact]]  # who pays, which cost, and how much
 
@@ -49,8 +50,7 @@ def playable_scopes(rules: Rules, play: Play) -> list[Scope]:
     for scope in scopes:
         if move.requires is not None and not move.requires.value(scope):
             raise Refusal("illegal", _unmet(rules, scope.actor.name, play.verb))
-        for dice in move.roll.dice_from_sheets:
-            _require_rollable(dice, scope)
+        require_rollable(rules, move, scope)
     standings = {party.standing.name: party.standing for party in (*play.targets, play.actor)}
     owed: dict[tuple[str, str], Exact] = {}
     for who, cost, amount in bill_of(move, scopes):
@@ -76,7 +76,9 @@ def bill_of(move: CheckedMove, scopes: list[Scope]) -> Bill:
 def _is_fixed(move: CheckedMove, formula: Node) -> bool:
     """Whether the actor's sheet alone settles a formula."""
     declared = {*move.written.options, "targets"}
-    named = (node for node in walk(formula) if isinstance(node, OnSheet))
+    named = [node for node in walk(formula) if isinstance(node, OnSheet)]
+    if any(isinstance(node, Modifier) for node in named):
+        return False
     return not any(node.of_target or node.name in declared for node in named)
 
 
@@ -91,7 +93,26 @@ def _shortfall(rules: Rules, payer: View, name: str, amount: Exact) -> str | Non
     return f"{payer.name} has too little {name} to pay {plain(amount)}."
 
 
-def _require_rollable(dice: Dice, scope: Scope) -> None:
-    if dice.count.value(scope) > MOST_DICE or dice.sides.value(scope) > MOST_SIDES:
-        cause = f"A group of dice has at most {MOST_DICE} dice, of {MOST_SIDES:,} sides."
-        raise Refusal("limit", cause)
+def require_rollable(rules: Rules, move: CheckedMove, scope: Scope) -> None:
+    for dice in move.roll.dice_from_sheets:
+        count = dice.count.value(scope)
+        sides = dice.sides.value(scope)
+        if count > MOST_DICE or sides > MOST_SIDES:
+            cause = f"A group of dice has at most {MOST_DICE} dice, of {MOST_SIDES:,} sides."
+            raise Refusal("limit", cause)
+        if sides < 1:
+            _require_rows(rules, dice.sides, scope, set())
+
+
+def _require_rows(rules: Rules, formula: Node, scope: Scope, seen: set[tuple[str, str]]) -> None:
+    """Refuse a die whose size comes from a table that has no row for this sheet."""
+    for node in walk(formula):
+        if isinstance(node, Lookup) and not node.table.has_cell(node.keys_in(scope)):
+            keys = listed([word or str(plain(number)) for word, number in node.keys_in(scope)])
+            cause = f"The table for this die has no row for {keys}. The GM can add one."
+            raise Refusal("illegal", cause)
+        if isinstance(node, OnSheet) and node.name in rules.values:
+            sheet = scope.target if node.of_target else scope.actor
+            if (sheet.name, node.name) not in seen:
+                seen.add((sheet.name, node.name))
+                _require_rows(rules, rules.values[node.name], Scope(sheet), seen)

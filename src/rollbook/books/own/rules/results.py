@@ -32,6 +32,7 @@ class Step(Struct, frozen=True):
     margin: Number | None = None
     totals: tuple[Total, ...] = ()
     changes: tuple[Change, ...] = ()
+    says_numbers: bool = False  # Then its sentence could tell of a hidden sheet.
 
 
 class Played(Struct, frozen=True):

@@ -1,10 +1,12 @@
 """Where outcomes, follow-ups and events are played out, one after another."""
 
+import re
 from collections.abc import Iterable
 
 from rollbook.books.own.formulas.numbers import plain
 from rollbook.books.own.formulas.rolling import Dealer, Roller, Source, Total
 from rollbook.books.own.formulas.scope import Scope
+from rollbook.books.own.formulas.text import key_of
 from rollbook.books.own.rules.checked import (
     CheckedEvent,
     CheckedOutcome,
@@ -70,18 +72,20 @@ class Stage:
             amount = scope.known[effect.amount.name].value
             self.standings[who], change = applied(self.rules, self.standings[who], effect, amount)
             changes.append(change)
+        says = _with_numbers(outcome.says, scope)
         step = Step(
             kind,
             title,
             actor,
             target,
             outcome.name,
-            outcome.says,
+            says,
             roll=_known(scope, "roll"),
             against=_known(scope, "against"),
             margin=_known(scope, "margin"),
             totals=tuple(totals),
             changes=tuple(changes),
+            says_numbers=says != outcome.says,
         )
         self.steps.append(step)
         if outcome.then and (not is_repeat or self._leads_to_the_target(outcome)):
@@ -164,6 +168,14 @@ class Stage:
     def played(self) -> Played:
         self.play_changes()
         return Played(tuple(self.steps), self.standings, self._work)
+
+
+def _with_numbers(says: str, scope: Scope) -> str:
+    """Put each roll or value in place of its name in braces. Other braces are just text."""
+    if "{" not in says:
+        return says
+    numbers = {key_of(name): str(plain(rolled.value)) for name, rolled in scope.known.items()}
+    return re.sub(r"\{([^{}]+)\}", lambda found: numbers.get(key_of(found[1]), found[0]), says)
 
 
 def _known(scope: Scope, name: str) -> Number | None:

@@ -46,6 +46,7 @@ class Declaring(Rolling, frozen=True):
 class MakeMove(Declaring, frozen=True):
     target_keys: ClassVar[dict[str, str]] = {}  # the field for each of the target's options
     most_targets: ClassVar[int] = 0
+    takes_modifiers: ClassVar[bool] = False
     set_by_task = ("target",)
     name: Who
     task: str | None = TASK
@@ -119,7 +120,8 @@ def move_verb(rules: Rules, verb: str) -> type[MakeMove]:
         key = key_for(theirs[name])
         declared = option(kind_of(each), help, key=key, for_gm=True, typed_only=True)
         fields[keys[theirs[name]]] = (int | str | None, declared)
-    if move.roll is not None and not move.unmodified and _BONUS not in typed:
+    takes_modifiers = checked.counts != "nowhere"
+    if takes_modifiers and _BONUS not in typed:
         fields["roll_bonus"] = _bonus_field()
     if _FREE not in typed:
         free = switch("it takes no turn in a fight", key=_FREE, for_gm=True, typed_only=True)
@@ -130,6 +132,7 @@ def move_verb(rules: Rules, verb: str) -> type[MakeMove]:
         "keys": {name: keys[name] for name in move.options},
         "target_keys": {name: keys[key] for name, key in theirs.items()},
         "most_targets": move.targets if checked.needs_target else 0,
+        "takes_modifiers": takes_modifiers,
         "opposed": checked.needs_target,
         "examples": _examples(verb, move, needs_target=checked.needs_target),
         "menu": Menu(label, "Roll" if move.roll is not None else label, up_front, _is_up),
@@ -165,7 +168,8 @@ def respond_verb(rules: Rules) -> type[Respond]:
         else:
             declared = option(TEXT, f"your {name}", key=key_for(name), label=name)
         fields[keys[name]] = (int | str | None, declared)
-    if _BONUS not in spellings:
+    takes_modifiers = any(move.target_counts != "nowhere" for move in rules.moves.values())
+    if takes_modifiers and _BONUS not in spellings:
         fields["roll_bonus"] = _bonus_field()
     settings = {"keys": keys, "menu": Menu("Answer a move", "Roll", ("to", *spellings))}
     purpose = "Answer a move that waits for its target's roll."
@@ -193,7 +197,7 @@ def _option_field(name: str, each: Option) -> object:
 
 
 def _bonus_field() -> tuple[Any, Any]:
-    help = "added to this roll alone"
+    help = "for this roll alone"
     return int, option(Step(halves=False), help, default=0, key=_BONUS, label="Bonus or penalty")
 
 

@@ -55,7 +55,7 @@ class Task(kit.Task):
         if self.against is not None and move.against is None:
             cause = f"In against=: {self.move} is rolled against nothing. Try using=0-2 instead."
             raise Refusal("illegal", cause)
-        if self.using != NOTHING_ADDED and (move.unmodified or move.roll is None):
+        if self.using != NOTHING_ADDED and not self.moves[self.move].takes_modifiers:
             raise Refusal("illegal", f"In using=: nothing can be added to {self.move}.")
 
     def lost_part(self) -> str | None:

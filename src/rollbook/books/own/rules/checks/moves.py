@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
-from rollbook.books.own.formulas.text import key_for
-from rollbook.books.own.formulas.tree import Constant, Node, OnSheet, walk
+from rollbook.books.own.formulas.text import key_for, key_of
+from rollbook.books.own.formulas.tree import Constant, Modifier, Node, OnSheet, walk
 from rollbook.books.own.formulas.vocabulary import Meaning, Vocabulary
 from rollbook.books.own.rules.checked import (
     CheckedMove,
+    CheckedOutcome,
     CheckedRoll,
     Effect,
     mentions_target,
@@ -19,6 +20,7 @@ from rollbook.books.own.rules.checks.rolls import check_roll
 from rollbook.books.own.rules.file import Move, Option, RulesFile
 from rollbook.books.own.rules.limits import MOST_OPTIONS, MOST_TARGETS
 from rollbook.books.own.rules.mistakes import Place
+from rollbook.books.own.rules.modifiers import MODIFIER, Counts, names_modifier, wants_a_low_roll
 
 
 def check_move(
@@ -29,6 +31,9 @@ def check_move(
     own = _with_options(reader, move.options, (*place, "options"), sheet)
     own |= {word: Meaning(word, "option") for word in ("targets", "nth", "self")}
     targets = _with_options(reader, move.target_options, (*place, "target_options"), sheet)
+    if not _has_a_value_called(move, MODIFIER):
+        for known in (own, targets):  # A name of the group's own comes first.
+            known.setdefault(MODIFIER, Meaning(MODIFIER, "modifier"))
     vocabulary = replace(sheet, own=own, targets=targets)
     requires = reader.without_dice(move.requires, (*place, "requires"), vocabulary)
     uses = reader.without_dice(move.uses, (*place, "uses"), sheet)
@@ -46,7 +51,57 @@ def check_move(
     harms = any(_is_harm(effect, reader.file) for effect in effects)
     worths = _worths(reader, move, place, sheet)
     _check_settings(reader, move, roll, place)
-    return CheckedMove(move, roll, requires, uses, tuple(costs), worths, needs_target, harms)
+    formulas = [requires, *(cost.amount for cost in costs), *roll.formulas]
+    counts = _where_it_counts(move, roll, formulas, of_target=False)
+    target_counts = _where_it_counts(move, roll, formulas, of_target=True)
+    if move.unmodified and "where named" in (counts, target_counts):
+        cause = f"Conditions do count in this move, since a formula names {MODIFIER}."
+        reader.mistakes.add((*place, "unmodified"), cause)
+    return CheckedMove(
+        move,
+        roll,
+        requires,
+        uses,
+        tuple(costs),
+        worths,
+        needs_target,
+        harms,
+        counts,
+        target_counts,
+        rolls_under=_rolled_under_for(roll, reader.file) if counts == "in the roll" else "",
+    )
+
+
+def _has_a_value_called(move: Move, key: str) -> bool:
+    names = [*move.values, *(name for outcome in move.outcomes for name in outcome.values)]
+    return key in map(key_of, names)
+
+
+def _where_it_counts(
+    move: Move, roll: CheckedRoll, formulas: list[Node | None], *, of_target: bool
+) -> Counts:
+    if names_modifier(formulas, of_target=of_target):
+        return "where named"
+    rolls = roll.target_rolls if of_target else move.roll is not None
+    line = "against" if of_target else "roll"
+    if move.unmodified or not rolls or line in roll.read_die_by_die:
+        return "nowhere"
+    return "in the roll"
+
+
+def _rolled_under_for(roll: CheckedRoll, file: RulesFile) -> str:
+    """The last outcome that needs a low roll, unless the harm is done by a later one."""
+    for outcome in reversed(roll.outcomes):
+        if wants_a_low_roll(outcome.when):
+            return "" if _harms_the_actor(outcome, file) else outcome.name
+        if any(_is_harm(effect, file) for effect in outcome.effects):
+            return ""
+    return ""
+
+
+def _harms_the_actor(outcome: CheckedOutcome, file: RulesFile) -> bool:
+    own = (effect for effect in outcome.effects if not effect.on_target)
+    return any(_is_harm(replace(effect, on_target=True), file) for effect in own)
 
 
 def _is_harm(effect: Effect, file: RulesFile) -> bool:
@@ -107,6 +162,9 @@ def _check_settings(reader: Reader, move: Move, roll: CheckedRoll, place: Place)
         cause = "There is nothing to ask the target for: against has no dice."
         mistakes.add((*place, "ask"), cause)
     for node in walk(*roll.first):
+        if isinstance(node, Modifier) and node.of_target:
+            cause = "The target gives their bonus after this roll. Use it in against."
+            mistakes.add((*place, "roll"), cause)
         if isinstance(node, OnSheet) and node.of_target and node.name in move.target_options:
             cause = f"The target declares {node.name} after this roll. Use it in against."
             mistakes.add((*place, "roll"), cause)

@@ -11,6 +11,7 @@ from rollbook.books.own.rules.checks.tables import check_tables
 from rollbook.books.own.rules.file import Pool
 from rollbook.books.own.rules.limits import DEEPEST_FORMULA
 from rollbook.books.own.rules.mistakes import Place
+from rollbook.books.own.rules.modifiers import MODIFIER
 
 
 def check_names(reader: Reader) -> Vocabulary:
@@ -31,6 +32,9 @@ def check_names(reader: Reader) -> Vocabulary:
     for name, condition in file.conditions.items():
         declare(known, Meaning(name, "condition"), ("conditions", name), mistakes)
         reader.check_points(condition.modifier, ("conditions", name, "modifier"))
+        if condition.lasts == "until used" and not condition.modifier:
+            cause = "A condition is used when its modifier counts in a move, so give it one."
+            mistakes.add(("conditions", name, "lasts"), cause)
     for name in file.values:
         declare(known, Meaning(name, "value"), ("values", name), mistakes)
     for name, table in check_tables(reader).items():
@@ -39,6 +43,7 @@ def check_names(reader: Reader) -> Vocabulary:
         key_of(word): f'Nothing has been rolled here, so there is no "{word}".'
         for word in ROLL_WORDS
     }
+    elsewhere[MODIFIER] = f'Conditions count only in a move, so there is no "{MODIFIER}" here.'
     return Vocabulary(known, None, elsewhere)
 
 
