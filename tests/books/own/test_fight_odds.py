@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rollbook.books.own import turns
 from rollbook.books.own.odds import balance, fights, simulator
 from rollbook.books.own.odds.budget import A_SECOND, Allowance, Meter, OverspentError
-from rollbook.books.own.odds.model import DRAW, ENDLESS, Fighter, Matchup
+from rollbook.books.own.odds.model import DRAW, ENDLESS, Fighter, Forecast, Matchup
 from rollbook.books.own.odds.solver import solve
 from rollbook.books.own.rules.loading import load_rules
 from rollbook.books.own.rules.moves import play_move
@@ -337,3 +337,17 @@ def test_balance_finds_how_many(table, monkeypatch):
     found = game.run("balance Bo against=Ana win=50 by=count")
     assert found["value"] == 4
     assert game.run(found["line"])["characters"] == ["Bo 1", "Bo 2", "Bo 3"]
+
+
+def test_balance_stops_at_a_value_that_a_simulation_could_not_better(table, monkeypatch):
+    tried = []
+
+    def rough(matchup, *budgets):
+        hp = matchup.sides[1][0].standing.fulls["HP"]
+        tried.append(hp)
+        return Forecast((1 - hp / 200, hp / 200, 0, 0), 5, 100, 0.1)
+
+    monkeypatch.setattr(balance, "forecast", rough)
+    game = table(HP + move("target_loses = { HP = 3 }"), "set Bo HP=80")
+    assert game.run("balance Bo against=Ana win=48")["value"] == 100
+    assert tried == [80, 100]
