@@ -147,7 +147,7 @@ def test_the_manuals_examples_make_one_valid_file():
     for example in re.findall(r"```toml\n(.*?)```", page, re.DOTALL):
         for key, part in tomllib.loads(example).items():
             rules[key] = rules.get(key, {}) | part if isinstance(part, dict) else part
-    assert list(load_rules(rules).moves) == ["punch", "blast", "climb"]
+    assert list(load_rules(rules).moves) == ["punch", "sneak", "search", "blast", "climb"]
 
 
 def test_renaming_changes_only_that_name():

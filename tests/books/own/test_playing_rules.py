@@ -58,7 +58,7 @@ def test_dice_are_asked_for_in_order_with_their_owner_and_purpose():
     ]  # fmt: skip
     roll, against, *_ = result.moves[0].totals
     assert roll.items == (Item("2d6kh1", 5, (5,), (2,), is_own_dice=True), Item("Stat", 2))
-    assert against.items == (Item("d8", 3, (3,)), Item("Bo's Wits", 1))
+    assert against.items == (Item("d8", 3, (3,), is_own_dice=True), Item("Bo's Wits", 1))
 
 
 def test_an_option_may_stand_for_a_stat():

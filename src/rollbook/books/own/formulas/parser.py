@@ -26,6 +26,7 @@ from rollbook.books.own.formulas.tree import (
     Full,
     IsWord,
     Logic,
+    Modifier,
     Named,
     Node,
     OnSheet,
@@ -283,6 +284,8 @@ class _Parser:
             return NthDie(Named("roll"), 1)
         if meaning.kind == "option" and meaning.name in _OF_THE_TARGET:
             return OnSheet(meaning.name, of_target=True)
+        if meaning.kind == "modifier":
+            return Modifier(meaning.name, of_target)
         if meaning.kind == "roll":
             return Named(meaning.name)
         if meaning.words:
