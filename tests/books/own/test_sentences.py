@@ -129,3 +129,8 @@ def test_a_choice_that_is_looked_up_by_its_number_shows_it():
     page = page_of(load_rules(rules))
     assert "Your Tier is Low (1) or High (2)." in page
     assert "Roll a die with as many sides as the Size table gives for your Tier." in page
+
+
+def test_rolling_under_names_the_stat():
+    page = page_of(load_rules(starters()["roll-under"]))
+    assert "is at or under (your Skill + your bonuses and penalties): Success." in page

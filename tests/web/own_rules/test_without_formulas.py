@@ -106,3 +106,20 @@ def test_a_thousands_comma_in_a_box(gm):
     assert page.fault("stats.0.value") == ADVICE
     page = gm.open("tables").fill(name="Tier").row("rows.0", name="10,000+", value="2")
     assert page.press("Save").fault("rows.0.name") == ADVICE
+
+
+def test_a_condition_that_lasts_until_used(gm):
+    page = gm.open("conditions")
+    page.row("conditions.0", name="Aimed", modifier="1", lasts="until used").save()
+    assert "“Aimed” lasts until a roll has used it" in gm.visit("/rulebook").words
+
+
+def test_the_chart_says_where_a_bonus_belongs_in_rolling_under(gm):
+    page = gm.open("moves", "jab").fill(roll="d20", roll_plus="nothing")
+    page.fill(against_plus="the actor's Might")
+    page = page.row("outcomes.0", test="the roll is at or under “Against”").press("Work it out")
+    assert "makes “Hit” rarer" in page.words
+    page = page.fill(against="modifier").press("Work it out")
+    assert "rarer" not in page.words
+    page.save()
+    assert "against your bonuses and penalties + your Might" in gm.visit("/rulebook").words

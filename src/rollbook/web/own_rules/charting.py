@@ -110,6 +110,11 @@ def _add_chances(chart: Chart, rules: Rules, play: Play) -> None:
         )
     if _ignores_against(rules):
         chart.warnings.append("No outcome looks at what the roll is against.")
+    if rarer := rules.moves[_VERB].rolls_under:
+        chart.warnings.append(
+            f"A bonus is added to the roll, and so makes “{rarer}” rarer. To have it help, type "
+            "modifier in the box for “Against”, and add the stat to that."
+        )
     for name, chance in outcome_odds(rules, play).items():
         chart.chances.append(_chance(name, chance))
         if not chance and name not in impossible:

@@ -22,6 +22,7 @@ from rollbook.books.own.formulas.tree import (
     Constant,
     Full,
     If,
+    Modifier,
     Named,
     Node,
     OnSheet,
@@ -126,8 +127,8 @@ class Amounts(Struct, frozen=True):
         if node.name in _OF_A_PLAY:
             return _OF_A_PLAY[node.name]
         name = f"full {node.name}" if isinstance(node, Full) else node.name
-        if name == "modifier":
-            name = "modifiers"
+        if isinstance(node, Modifier):
+            name = "bonuses and penalties"
         return f"the target's {name}" if node.of_target else self.own + name
 
     def _sum(self, terms: tuple[Term, ...]) -> str:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rollbook.books.own.formulas.numbers import exact
-from rollbook.books.own.formulas.tree import Constant, If, Node, OnSheet, has_dice
+from rollbook.books.own.formulas.tree import Constant, If, Modifier, Node, OnSheet, Sum, has_dice
 from rollbook.books.own.rules.checked import Rules
 from rollbook.books.own.rules.file import Formula
 from rollbook.books.own.rules.mistakes import Place
@@ -55,7 +55,15 @@ class Wording:
         if written is None:
             return OPPOSING
         against = self.node(written, (*place[:2], "against"))
-        if isinstance(against, Constant | OnSheet):
-            return self._amounts.number(against)
+        if isinstance(against, Constant | OnSheet) or _is_a_modified_stat(against):
+            return self._amounts.part(against)
         is_rolled = has_dice(against) and not isinstance(against, If)
         return OTHER_ROLL if is_rolled else OPPOSING
+
+
+def _is_a_modified_stat(formula: Node) -> bool:
+    if not isinstance(formula, Sum) or len(formula.terms) != 2:
+        return False
+    parts = formula.parts()
+    is_modified = any(isinstance(part, Modifier) for part in parts)
+    return is_modified and all(isinstance(part, OnSheet) for part in parts)
