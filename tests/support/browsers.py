@@ -46,6 +46,8 @@ _UNWANTED_CHROMIUM_FEATURES = (
     "TcpPortRandomizationWin",
     "ThirdPartyStoragePartitioning",
 )
+# A test is over before optimizing Pyodide's WebAssembly would have paid for itself.
+_QUICK_WASM = "--js-flags=--no-wasm-dynamic-tiering --no-wasm-tier-up"
 _FIREFOX_PREFERENCES = {
     "marionette.port": 0,  # any that is free
     # These prepare processes and pages that no test uses.
@@ -151,7 +153,7 @@ def running_chromium():
     path = program("chromium")
     unwanted = "--disable-features=" + ",".join(_UNWANTED_CHROMIUM_FEATURES)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=[unwanted])
+        browser = playwright.chromium.launch(executable_path=path, args=[unwanted, _QUICK_WASM])
         yield browser
         browser.close()
 
