@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import expect
 
+from rollbook.web import assembly
 from tests.support.browsers import running_chromium
 from tests.support.helpers import Game, install_books
 from tests.support.people import Person
@@ -58,11 +59,11 @@ def pytest_xdist_auto_num_workers(config):
 
 @pytest.hookimpl(tryfirst=True)  # xdist reads the groups in its own hook
 def pytest_collection_modifyitems(items):
-    """Tests that share a browser go to one worker. They take longest, so they start first."""
+    """Tests that share a browser go to one worker. Long tests start first, and short ones last."""
     for test in filter(needs_a_browser, items):
         browser = "firefox" if "firefox" in test.name else "chromium"
         test.add_marker(pytest.mark.xdist_group(f"{test.path.stem}-{browser}"))
-    items.sort(key=needs_a_browser, reverse=True)
+    items.sort(key=lambda test: (needs_a_browser(test), is_long(test)), reverse=True)
 
 
 def pytest_collection_finish():
@@ -71,6 +72,10 @@ def pytest_collection_finish():
 
 def needs_a_browser(test):
     return not BROWSER_FIXTURES.isdisjoint(test.fixturenames)
+
+
+def is_long(test):
+    return any(map(test.get_closest_marker, ("xdist_group", "sweep")))
 
 
 def install_example_book(config):
@@ -119,6 +124,12 @@ def duel(force):
 def served(tmp_path):
     with serving(tmp_path / "served.db") as site:
         yield site
+
+
+@pytest.fixture
+def cached_static_files(monkeypatch):
+    """A browser fetches each script once, instead of asking after all of them on each page."""
+    monkeypatch.setattr(assembly, "STATIC_CACHING", b"max-age=3600")
 
 
 @pytest.fixture

@@ -6,7 +6,9 @@ the test says that its verb or its route was not reached, and that state belongs
 
 import gc
 import re
+from contextlib import contextmanager
 from functools import partial
+from typing import NamedTuple
 
 import pytest
 
@@ -32,22 +34,52 @@ WHOLE_ROUND = "/whole"
 BOOKS_WITH_ROUNDS = ["force"]
 # What only a campaign with its own rules has.
 RULES_EDITOR = ("/rulebook/edit/{part:str}", "/rulebook/load")
+# The editor's forms have many boxes, so they are crawled apart from the rest of their campaign.
+EDITOR = "editor"
+CRAWLS = [
+    pytest.param(name, marks=pytest.mark.xdist_group(f"forms-{name}"))
+    for name in (*BOOKS, OWN, EDITOR)
+]
 
 
-@pytest.fixture
-def served(tmp_path, monkeypatch):
-    monkeypatch.setattr(rate_limit, "REQUESTS_A_MINUTE", 1_000_000)
+class Crawl(NamedTuple):
+    offers: list
+    faults: list  # what it could not find or follow
+
+
+@contextmanager
+def serving_a_crawl(folder):
     # The crawl keeps hundreds of parsed pages, and each collection would visit them all.
     thresholds = gc.get_threshold()
     gc.set_threshold(200_000)
-    with serving(tmp_path / "served.db", RewindingSite) as served:
-        yield served
-    gc.set_threshold(*thresholds)
+    try:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(rate_limit, "REQUESTS_A_MINUTE", 1_000_000)
+            with serving(folder / "served.db", RewindingSite) as served:
+                yield served
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 @pytest.fixture
-def verbs_sent(monkeypatch):
-    """The verbs whose forms are sent, from whatever page."""
+def served(tmp_path):
+    with serving_a_crawl(tmp_path) as served:
+        yield served
+
+
+@pytest.fixture(scope="module", params=CRAWLS)
+def crawled(request, tmp_path_factory):
+    """Tests can share a crawl, since each check rewinds to the moment when its form was found."""
+    with serving_a_crawl(tmp_path_factory.mktemp("crawled")) as served:
+        if request.param == EDITOR:
+            yield crawl_the_editor(served)
+        else:
+            yield crawl_a_campaign(served, request.param)
+
+
+@contextmanager
+def noting_verbs():
+    """Gives the verbs whose forms are sent, from whatever page."""
     verbs = set()
     build = Form.command
 
@@ -55,26 +87,25 @@ def verbs_sent(monkeypatch):
         verbs.add(form.kind.verb())
         return build(form)
 
-    monkeypatch.setattr(Form, "command", note_and_build)
-    return verbs
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Form, "command", note_and_build)
+        yield verbs
 
 
-@pytest.mark.parametrize("book", [*BOOKS, OWN])
-def test_every_form_does_what_it_shows(book, served, verbs_sent):
+def crawl_a_campaign(served, book):
     table = BusyTable(served, book)
     visitors = [Visitor(name, table, served.guest().client) for name in table.links]
-    offers = crawl(visitors, [table.url, f"{served.url}/", table.apply_url])
+    with noting_verbs() as verbs_sent:
+        offers = crawl(visitors, [table.url, f"{served.url}/", table.apply_url])
 
     faults = [f"no form was found for {verb}" for verb in verbs_with_forms(table) - verbs_sent]
     faults += [f"no form was found for {route}" for route in routes_missed(book, visitors)]
     for visitor in visitors:
         faults += [f"a link is refused: {link}" for link in visitor.dead_ends]
-    faults += faults_of_forms([offer for offer in offers if not edits_rules(offer)])
-    assert not faults, "\n".join(["", *faults])
+    return Crawl([offer for offer in offers if not edits_rules(offer)], faults)
 
 
-def test_every_form_of_the_rules_editor_does_so(served):
-    """These have many boxes, and are checked apart so that neither test is too long."""
+def crawl_the_editor(served):
     table = BusyTable(served, OWN)
     visitor = Visitor("GM", table, served.guest().client)
     editor = f"{table.url}/rulebook/edit"
@@ -82,34 +113,47 @@ def test_every_form_of_the_rules_editor_does_so(served):
     offers = list(filter(edits_rules, offers))
     pages = {offer.kind[0].rpartition("/")[2] for offer in offers if offer.is_primary}
     assert pages == {*PARTS, "load"}
-    faults = faults_of_forms(offers)
-    assert not faults, "\n".join(["", *faults])
+    return Crawl(offers, [])
 
 
 def edits_rules(offer):
     return "/rulebook/" in offer.form.page.url
 
 
-def faults_of_forms(offers):
-    faults = []
-    for offer in offers:
+def test_every_form_is_found_and_accepted(crawled):
+    faults = list(crawled.faults)
+    for offer in crawled.offers:
         if offer.filling is None:
             faults.append(f"{offer}: it is offered, and refused: {offer.refusal}")
+    assert not faults, "\n".join(["", *faults])
 
-    buttons = one_of_each_kind(offers)
-    faults += faults_in(buttons, form_checks.pressed_twice)
-    forms = [offer for offer in buttons if not offer.is_a_lesser_button]
-    for check in (
+
+def test_a_second_press_changes_nothing_more(crawled):
+    faults = faults_in(one_of_each_kind(crawled.offers), form_checks.pressed_twice)
+    assert not faults, "\n".join(["", *faults])
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
         form_checks.sent_with_enter,
         form_checks.with_each_switch,
         form_checks.left_open_while_play_goes_on,
         form_checks.left_open_while_it_is_edited,
-        partial(form_checks.refused_and_corrected, tried=set()),
-    ):
-        faults += faults_in(forms, check)
-    return faults
+    ],
+)
+def test_every_form_does_what_it_shows(crawled, check):
+    faults = faults_in(main_buttons(crawled.offers), check)
+    assert not faults, "\n".join(["", *faults])
 
 
+def test_every_refused_form_can_be_corrected(crawled):
+    check = partial(form_checks.refused_and_corrected, tried=set())
+    faults = faults_in(main_buttons(crawled.offers), check)
+    assert not faults, "\n".join(["", *faults])
+
+
+@pytest.mark.usefixtures("cached_static_files")
 def test_every_kind_of_form_does_so_in_a_browser(served, chromium):
     """The scripts know no book and no seat, so the GM of one book is enough."""
     table = BusyTable(served, BOOKS_WITH_ROUNDS[0])
@@ -139,6 +183,10 @@ def one_of_each_kind(offers):
         if offer.is_accepted:
             kinds.setdefault((offer.kind, offer.is_prefilled), offer)
     return list(kinds.values())
+
+
+def main_buttons(offers):
+    return [offer for offer in one_of_each_kind(offers) if not offer.is_a_lesser_button]
 
 
 def verbs_with_forms(table):

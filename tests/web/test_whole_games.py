@@ -3,12 +3,15 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from rollbook.web.notices import push
 from tests.support.helpers import TESTS
 from tests.support.push_service import push_service
 from tests.support.serving import eventually
+
+pytestmark = pytest.mark.usefixtures("cached_static_files")
 
 SHEETS = TESTS / "sheets"
 

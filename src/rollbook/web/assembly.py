@@ -28,6 +28,7 @@ _HEADERS = {
     "X-Robots-Tag": "noindex",
 }
 _RAW_HEADERS = [(name.lower().encode(), value.encode()) for name, value in _HEADERS.items()]
+STATIC_CACHING = b"no-cache"  # a browser asks each time, so an upgrade shows at once
 _FAULTS: dict[int, tuple[Kind, str]] = {
     401: ("forbidden", ""),
     403: ("forbidden", "That form has expired, or came from another site. Go back and reload."),
@@ -70,7 +71,7 @@ def assemble(
 
 async def _add_headers(message: Message, scope: Scope) -> None:
     if message["type"] == "http.response.start":
-        caching = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
+        caching = STATIC_CACHING if scope["path"].startswith("/static/") else b"no-store"
         headers = [*message["headers"], *_RAW_HEADERS]
         if all(name != b"cache-control" for name, _ in headers):
             headers.append((b"cache-control", caching))

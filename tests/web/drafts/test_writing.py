@@ -18,6 +18,8 @@ from tests.support import browsers
 from tests.support.flaky_line import FAULTS
 from tests.support.writers import Table
 
+pytestmark = pytest.mark.usefixtures("cached_static_files")
+
 SEEDS = range(*map(int, os.environ.get("WRITING_SEEDS", "4").split(":")))
 STEPS = 40
 MOST_TABS = 4

@@ -8,6 +8,8 @@ from tests.support import browsers
 from tests.support.serving import eventually
 from tests.support.writers import Table
 
+pytestmark = pytest.mark.usefixtures("cached_static_files")
+
 DICE = "[name='using.typed']"
 
 
