@@ -64,8 +64,11 @@ def test_each_forums_quotation_names_its_author(tag):
     [
         "[b]a",
         "a[/i]",
-        "[size=9]a[/size]",
-        "[img]https://a.example/a.png[/img]",
+        "[glow=9]a[/glow]",
+        "[size=9]a",
+        "[img]javascript:a[/img]",
+        "[url=javascript:a]b[/url]",
+        "[list][*]a [*]b",
         "[color=red;top:0]a[/color]",
         "[picture=../x]a[/picture]",
         "||a||",
@@ -136,6 +139,7 @@ def test_no_mixture_of_tags_loses_a_word_or_makes_other_markup():
     names = ("b", "i", "quote", "spoiler")
     marks = [f"[{slash}{name}]" for name in names for slash in ("", "/")]
     marks += ["[color=red]", "[/color]", '[quote="<x>]', "[spoiler=<x>]", MAP, "{\ufdd00}"]
+    marks += ["[list]", "[list=1]", "[*]", "[/list]", "[center]", "[/center]"]
     marks += ["*", "**", "||", "\n", "\n\n", "> ", "- ", "\\", "<x>", "&#xFDD0;"]
     for _ in range(400):
         words = [f"w{n}x" for n in range(8)]
@@ -145,3 +149,30 @@ def test_no_mixture_of_tags_loses_a_word_or_makes_other_markup():
         assert root.find(".//x") is None, text
         for format in ("bbcode", "markdown", "mush"):
             assert re.findall(r"w\dx", copied(format, text)) == words, text
+
+
+def link(address, words=None):
+    return f'<a href="{address}" rel="nofollow noreferrer">{words or address}</a>'
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("[list][*]No gods\n[*]Be kind[/list]", "<ul><li>No gods</li><li>Be kind</li></ul>"),
+        ("a[LIST]\n[*]\n3 b[/*]\n[/LIST]c", "<p>a</p><ul><li>3 b</li></ul><p>c</p>"),
+        (
+            "[list=1][*]a[list][*][b]b[/b][/list][*]c[/list]",
+            '<ol><li value="1">a<ul><li><strong>b</strong></li></ul></li><li value="2">c</li></ol>',
+        ),
+        ("[center][size=9]a[/size][/center]", "<p>a</p>"),
+        ('![url="http://a.b/c"][i]d[/i][/url]', f"<p>!{link('http://a.b/c', '<em>d</em>')}</p>"),
+        ("[url]http://a.b/(c[/url]", f"<p>{link('http://a.b/(c')}</p>"),
+        ("[img]http://a.b/c.png[/img]", f"<p>{link('http://a.b/c.png')}</p>"),
+        (
+            "[url=http://a.b][img]http://c.d[/img][/url]",
+            f"<p>{link('http://c.d')} {link('http://a.b')}</p>",
+        ),
+    ],
+)
+def test_the_lists_links_and_layout_of_a_forums_lore(text, html):
+    assert page(text) == html

@@ -143,5 +143,42 @@ def test_a_mention_and_an_absence_show_at_the_table(served, gm):
     assert "until you post in this scene" in ana.get("/s/1").text
     for page in ("/cast", "/s/1", "/s/1/nudge"):
         assert f"is away until {today}" in gm.get(page).text
+    assert f"Waiting on Ana (away until {today}" in gm.get().text
+    assert "@Kira told Ana." in gm.get("/s/1").text
+    assert "told Ana" not in ana.get("/s/1").text
     ana.post("/away", back="Ana")
     assert "is away" not in gm.get("/cast").text
+
+
+def test_a_secret_in_an_application_is_refused_and_kept_in_the_form(served, gm):
+    page = apply(served, new_link(gm), sheet=f"{SHEET}\n[private]wombat[/private]").page.text
+    assert "Line 4 marks something as private" in page
+    assert "everyone at the table can read the whole sheet" in page
+    assert "wombat" in page
+    assert waiting(gm) == []
+
+
+def test_the_gm_is_warned_of_a_doubt_and_edits_the_sheet(served, gm):
+    apply(served, new_link(gm), sheet="Str: 14 (+2)\nShip: Gull")
+    (path,) = waiting(gm)
+    assert "It may be Strength 14 or Strength 2" in gm.get(path).text
+    unread = approve(gm, path, sheet="Str: 14").text
+    assert "You changed the sheet" in unread
+    assert "only as a note" not in unread
+    previewed = re.search(r'name="previewed" value="(\w+)"', unread)[1]
+    assert "Approved." in approve(gm, path, sheet="Str: 14", previewed=previewed).text
+    sheet = served.terminal("sheet Ash")
+    assert sheet["traits"]["Strength"] == 14
+    assert "Gull" not in str(sheet)
+
+
+def test_a_declined_applicant_starts_from_their_sheet_while_the_link_lasts(served, gm):
+    ana = apply(served, new_link(gm))
+    gm.post(waiting(gm)[0], reason="Too strong")
+    again = re.search(r"/apply/[\w-]+", ana.client.get(ana.page.url).text)[0]
+    assert SHEET in ana.client.get(again).text
+    apply(served, again, sheet="Strength: 1")
+    assert len(waiting(gm)) == 1
+    new_link(gm)
+    assert ana.client.get(again).status_code == 403
+    assert "ask the GM for a new link" in ana.client.get(ana.page.url).text

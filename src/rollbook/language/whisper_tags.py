@@ -19,6 +19,18 @@ _TAG = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 
+# Other sites' tags for a secret. The second sort are also labels, as in "[GM] Welcome".
+_SURELY_SECRET = "private|whisper|secret|pm"
+_PERHAPS_SECRET = "gm|dm|gm[-_ ]?only|staff|hide|hidden|note|priv|tell"
+_LOOKALIKE = re.compile(
+    rf"""(?<!\\)\[\s*+(?:
+        (?:{_SURELY_SECRET})(?:\s*+[=:]|\s++to\b|\s*+\])
+        | (?:{_PERHAPS_SECRET})\s*+=
+        | /\s*+(?:{_SURELY_SECRET}|{_PERHAPS_SECRET})\s*+\]
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
 
 class Stretch(NamedTuple):
     """Some prose. It is a whisper if it has tags."""
@@ -33,7 +45,8 @@ class Stretch(NamedTuple):
 
 
 def has_tag(text: str) -> bool:
-    return _TAG.search(text) is not None
+    """Whether it has a whisper's tag, or one that its writer may take for that."""
+    return bool(_TAG.search(text) or _LOOKALIKE.search(text))
 
 
 def stretches_of(prose: str) -> list[Stretch]:
@@ -56,6 +69,8 @@ def stretches_of(prose: str) -> list[Stretch]:
     if sum(each.is_whisper for each in stretches) > MOST_WHISPERS:
         raise Refusal("limit", f"A post has at most {MOST_WHISPERS} whispers.")
     stretches.append(Stretch(prose[place:]))
+    for each in stretches:
+        _require_no_lookalike(each.text)
     return [each for each in stretches if each.text or each.is_whisper]
 
 
@@ -69,3 +84,12 @@ def _require_in_turn(tag: re.Match[str], opening: re.Match[str] | None) -> None:
         )
     if opening and not tag["closing"]:
         raise Refusal("malformed", f"Close {opening[0]} with [/private] before the next whisper.")
+
+
+def _require_no_lookalike(text: str) -> None:
+    if found := _LOOKALIKE.search(text):
+        raise Refusal(
+            "malformed",
+            f'"{found[0]}" hides nothing here. Write a whisper as [private=NAME]…[/private], '
+            "or put a backslash before the [ to keep it as text.",
+        )

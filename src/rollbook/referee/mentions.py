@@ -1,7 +1,10 @@
 """Finding whom a post calls on with `@Name`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+
+from msgspec.structs import replace
 
 from rollbook.core.names import fold
 from rollbook.referee.seat import OWNER, PUBLIC, Seat
@@ -18,6 +21,8 @@ _QUOTED = re.compile(
 # These keep out addresses of mail and of web pages, and the starts of longer words.
 _BEFORE = r"(?<![^\W_])(?<![/@\\])"
 _AFTER = r"(?![^\W_]|[-._@][^\W_])"
+_LONGEST_NAME = 200  # characters, with room to spare
+_ANY_NAME = re.compile(rf"{_BEFORE}@([^\W\d_][^\W_]*+){_AFTER}")
 
 
 def mentions_in(author: Viewpoint, post: Post) -> tuple[Mention, ...]:
@@ -26,14 +31,12 @@ def mentions_in(author: Viewpoint, post: Post) -> tuple[Mention, ...]:
         return ()
     seats = author.store.rows(SeatRows).taken()
     meanings = _meanings(author, seats)
-    for name in {mention.name for mention in post.mentions}:
-        meanings[fold(name)] = [each for each in post.mentions if each.name == name]
+    for name in set(map(_as_written, post.mentions)):
+        meanings[name] = [each for each in post.mentions if _as_written(each) == name]
     by_number = {seat.number: seat for seat in (OWNER, *seats)}
     scene = author.store.scenes.numbered(post.scene)
     found = []
-    whispers = [part for part in post.parts if part.audience]
-    # The open prose is read whole, since a quotation may go on past a whisper.
-    for part in (Part(post.prose), *whispers):
+    for part in _parts_to_search(post):
         for name in _names_in(part.text, list(meanings)):
             for meant in meanings[name]:
                 seat = by_number.get(meant.seat)
@@ -42,6 +45,40 @@ def mentions_in(author: Viewpoint, post: Post) -> tuple[Mention, ...]:
                 if is_among(seat, scene.audience) and is_among(seat, part.audience):
                     found.append(meant.within(part))
     return tuple(dict.fromkeys(found))
+
+
+def whom_it_told(author: Viewpoint, number: int) -> list[str]:
+    """For a post's author alone, a sentence about each `@Name` in it.
+
+    No reason is given for a name that told nobody, so a hidden one looks like an unknown one.
+    """
+    post = author.store.posts.post(number)
+    if post.seat != author.seat.number:
+        return []
+    people = {seat.number: seat.person for seat in author.store.rows(SeatRows).ever()}
+    people[OWNER.number] = "the GM"
+    sentences = [f"@{each.name} told {people[each.seat]}." for each in post.mentions]
+    for part in _parts_to_search(post):
+        told = {_as_written(each) for each in post.mentions if each.audience == part.audience}
+        text = _QUOTED.sub(" ", part.text)
+        for found in _ANY_NAME.finditer(text):
+            onward = text[found.start() : found.start() + _LONGEST_NAME]
+            if not any(_starts_with_call(onward, name) for name in told):
+                sentences.append(f"@{found[1]} told nobody.")
+    return list(dict.fromkeys(sentences))
+
+
+def _starts_with_call(text: str, name: str) -> bool:
+    return re.match(f"@{re.escape(name)}{_AFTER}", fold(text)) is not None
+
+
+def _parts_to_search(post: Post) -> list[Part]:
+    """The open prose is read whole, since a quotation may go on past a whisper."""
+    return [Part(post.prose), *(part for part in post.parts if part.audience)]
+
+
+def _as_written(mention: Mention) -> str:
+    return mention.short or fold(mention.name)
 
 
 def _can_be_called(seat: Seat, author: Seat) -> bool:
@@ -56,7 +93,8 @@ def _meanings(author: Viewpoint, seats: list[Seat]) -> dict[str, list[Mention]]:
     Others see who is awaited, so a character counts only if everyone knows of them.
     """
     named = [(seat.person, seat) for seat in (OWNER, *seats)]
-    for character in author.of(PUBLIC).secrecy.characters.names():
+    characters = list(author.of(PUBLIC).secrecy.characters.names())
+    for character in characters:
         players = [seat for seat in seats if character in seat.plays]
         named += [(character, seat) for seat in players or [OWNER]]
     latest_post, _ = author.store.posts.latest()
@@ -65,7 +103,22 @@ def _meanings(author: Viewpoint, seats: list[Seat]) -> dict[str, list[Mention]]:
     for name, seat in named:
         mention = Mention(name, seat.number, author.now, latest_post, latest_entry)
         meanings.setdefault(fold(name), []).append(mention)
+    for word, character in _short_names(characters).items():
+        whole = meanings[fold(character)]
+        own = [replace(each, short=word) for each in whole if each.name == character]
+        meanings.setdefault(word, own)
     return meanings
+
+
+def _short_names(characters: list[str]) -> dict[str, str]:
+    """Each first or last word that only one of these has, folded, with whose it is."""
+    bearers = defaultdict[str, set[str]](set)
+    for character in characters:
+        words = fold(character).split()
+        for word in (words[0], words[-1]):
+            if word[0].isalpha() and word not in ("the", "a", "an"):
+                bearers[word].add(character)
+    return {word: names.pop() for word, names in bearers.items() if len(names) == 1}
 
 
 def _names_in(text: str, names: list[str]) -> Iterator[str]:

@@ -8,7 +8,8 @@ from markdown_it.rules_inline import StateInline, link
 from markdown_it.token import Token
 
 from rollbook.render.prose_colours import PLAIN
-from rollbook.render.prose_tags import BOXES, Tag, pieces_of
+from rollbook.render.prose_rewriting import with_markdown_links, with_markdown_lists
+from rollbook.render.prose_tags import BOXES, LAYOUT, Tag, pieces_of
 
 _ADDRESS = re.compile(r"https?://|mailto:|/c/", re.IGNORECASE)
 # Marks that are writing, though Markdown would take them for its own.
@@ -73,6 +74,7 @@ def parse(*stretches: str) -> list[Token]:
     A `gap` stands between each two stretches of the prose, and tags pair across it.
     """
     prose = _GAP.join(each.replace(_GAP_MARK, "\ufffd") for each in stretches)
+    prose = with_markdown_lists(prose)
     tokens = []
     styles = _Styles()
     text = ""
@@ -83,7 +85,7 @@ def parse(*stretches: str) -> list[Token]:
             tokens += styles.applied(_parse_around_gaps(text))
             tokens.append(_edge_of_box(piece))
             text = ""
-        else:
+        elif piece.name not in LAYOUT:
             text += styles.placeholder(piece)
     return tokens + styles.applied(_parse_around_gaps(text))
 
@@ -152,7 +154,7 @@ class _Styles:
 
 
 def _parse_markdown(prose: str) -> list[Token]:
-    tokens = MARKDOWN.parse(_NOT_MARKUP.sub(_escaped, prose))
+    tokens = MARKDOWN.parse(with_markdown_links(_NOT_MARKUP.sub(_escaped, prose)))
     # The parser drops whatever is nested past its limit.
     if any(token.level >= MARKDOWN.options["maxNesting"] - 1 for token in _containers(tokens)):
         return _as_typed(prose)

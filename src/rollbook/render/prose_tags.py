@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rollbook.render.prose_colours import nearest_colour
 
 BOXES = ("quote", "spoiler")  # they hold paragraphs, and the other tags style words
+LAYOUT = ("center", "centre", "size", "font")  # they are dropped, and their words kept
 DEEPEST = 6  # boxes within boxes
 PICTURE_ID = "[0-9a-f]{12}"
 LONGEST_DESCRIPTION = 300  # characters
@@ -21,9 +22,10 @@ PICTURE = re.compile(
 TAG = re.compile(
     rf"""(?<!\\)(?:
         (?-i:{PICTURE.pattern})
-        | \[/(?P<closes>[bius]|colou?r|quote|spoiler)\]
+        | \[/(?P<closes>[bius]|colou?r|quote|spoiler|center|centre|size|font)\]
         | \[(?P<style>[bius])\]
-        | \[(?P<opens>colou?r|quote|spoiler)(?:(?:=|\ (?=\w+=))(?P<value>[^\[\]\n]{{0,200}}))?\]
+        | \[(?P<opens>colou?r|quote|spoiler|center|centre|size|font)
+          (?:(?:=|\ (?=\w+=))(?P<value>[^\[\]\n]{{0,200}}))?\]
     )""",
     re.IGNORECASE | re.VERBOSE,
 )

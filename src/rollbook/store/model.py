@@ -87,6 +87,7 @@ class Mention(Struct, frozen=True, omit_defaults=True):
     after: int  # the latest post at that time, since only a later one answers it
     entry: int  # the latest at that time, from which renames are followed
     audience: Audience | None = None
+    short: str = ""  # the first or last word of the name, if only that was written
 
     def within(self, part: Part) -> "Mention":
         return replace(self, audience=part.audience)

@@ -4,11 +4,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from rollbook.core.refusal import Refusal
 from rollbook.features.drafts.editing import rewrite_post
 from rollbook.features.notices.direct import direct_messages
 from rollbook.features.seats.members import Member, Members
 from rollbook.features.waits.mentions import all_waits_of
 from rollbook.referee.lobby import Lobby
+from rollbook.referee.mentions import whom_it_told
 from rollbook.referee.submission import Submission
 from tests.support.seating import seat, send, table_of
 
@@ -94,8 +96,8 @@ def test_whispers_and_private_scenes_keep_their_audience(game):
     assert game.sit(seat(game, "own")).post(game.session().last_post()[0]).mentions == ()
     write(game, "gm", "@Tam")
     write(game, "other", "[private]Here.[/private]")
-    assert awaited(game) == []
-    assert awaited(game, "own") == ["Tam"]
+    assert awaited(game) == awaited(game, "other") == awaited(game, "own") == ["Tam"]
+    write(game, "other", "Here.")
     game.run("scene Council private=yes with=Tam")
     write(game, "other", "@Kira", scene=2)
     game.run("scene Council with=Tam,Kira")
@@ -130,3 +132,48 @@ def test_a_bot_tells_only_the_member_concerned(game):
         ("own", "A post names you, so it is your move"),
         ("other", f"The GM has answered your request {request}"),
     ]
+
+
+def test_an_answer_counts_once_all_who_saw_the_call_can_read_it(game):
+    write(game, "other", "@GM")
+    write(game, "gm", "[private=Kira]Psst.[/private]")
+    assert awaited(game) == awaited(game, "own") == awaited(game, "other") == ["GM", "gm"]
+    write(game, "gm", "Yes? [private=Kira]@Kira[/private]")
+    assert awaited(game) == ["Kira"]
+    write(game, "own", "[private]Here.[/private]")
+    assert awaited(game) == awaited(game, "own") == []
+
+
+def test_a_word_that_one_known_character_has_is_enough(game):
+    game.run('add "Darth Maul"', 'add "Darth Bane"', 'add "Old Maul" hidden=yes')
+    game.run('seat own plays="Darth Maul"')
+    post = write(game, "other", "@Darth, @maul!")
+    assert awaited(game) == ["Darth Maul"]
+    game.run('add "Young Maul"')
+    edit(game, "other", post, "Well, @Maul?")
+    assert awaited(game) == ["Darth Maul"]
+
+
+def test_the_writer_alone_learns_whom_it_told(game):
+    post = write(game, "other", "@Kira, @Voss, @Spy, @Nemo, a@b.example\n> @Tam")
+    assert whom_it_told(game.sit(seat(game, "other")), post) == [
+        "@Kira told own.",
+        "@Kira Voss told the GM.",
+        "@Spy told nobody.",
+        "@Nemo told nobody.",
+    ]
+    assert whom_it_told(game.sit(seat(game, "own")), post) == []
+
+
+@pytest.mark.parametrize(
+    "prose",
+    ["[whisper=Kira]a[/whisper]", "[SECRET]a", "[pm to Kira]a", "[gm]a[/gm]", "[private: Kira]a"],
+)
+def test_another_sites_whisper_is_never_posted(game, prose):
+    with pytest.raises(Refusal, match="hides nothing here"):
+        write(game, "other", prose)
+    post = write(game, "other", r"[GM] hello, \[whisper] [secret door]")
+    with pytest.raises(Refusal, match="hides nothing here"):
+        edit(game, "other", post, prose)
+    with pytest.raises(Refusal, match="everyone would read"):
+        game.run(f'note Kira Truth "{prose}"')

@@ -5,12 +5,13 @@ from msgspec.structs import replace
 from rollbook.core.names import exactly, tidy
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
-from rollbook.features.applications.applying import checked_name
+from rollbook.features.applications.applying import checked_name, checked_sheet
 from rollbook.features.applications.model import LONGEST_REASON, Application, RefusedPart
 from rollbook.features.applications.storage import Applications
 from rollbook.features.approval.changes import as_facts, asked_changes
 from rollbook.features.approval.verbs import Approve
 from rollbook.features.importing.for_seat import read_as_a_stranger
+from rollbook.features.importing.readings import Field
 from rollbook.features.importing.verbs import ImportSheets
 from rollbook.features.seats.storage import Seats
 from rollbook.referee.seat import OWNER, Seat
@@ -62,11 +63,25 @@ class Admissions:
         sheets = self._read(application, seat, character, take_all=take_all)
         return as_facts(asked_changes(self._session.context(), seat, sheets))
 
-    def approve(self, id: str, person: str, character: str, *, take_all: bool) -> None:
-        """Give the applicant a seat and their character, or else change nothing."""
+    def doubts(self, application: Application, character: str) -> list[Field]:
+        """The lines that would be kept as notes, since they can be read in more than one way."""
+        seat = self._next_seat(application.person)
+        sheets = self._read(application, seat, character, take_all=False)
+        (candidate,) = sheets.reading.candidates
+        return [field for field in candidate.fields if field.doubt]
+
+    def approve(
+        self, id: str, person: str, character: str, *, take_all: bool, sheet: str | None = None
+    ) -> None:
+        """Give the applicant a seat and their character, or else change nothing.
+
+        `sheet` is the sheet's text, if the GM has edited it.
+        """
         session = self._session
         with session.database.transaction(write=True):
             hashed, application = self._unanswered(id)
+            if sheet is not None:
+                application = replace(application, sheet=sheet)
             seat = self._next_seat(checked_name(person, "person"))
             self._require_new_person(seat.person)
             sheets = self._read(application, seat, character, take_all=take_all)
@@ -114,9 +129,10 @@ class Admissions:
         if taken := exactly(name, self._session.characters(retired=True)):
             cause = f"There is already a {taken}. Give this one another name."
             raise RefusedPart("illegal", cause).of("character")
-        sheets = read_as_a_stranger(self._session_of(seat), application.sheet, name)
+        text = checked_sheet(application.sheet)
+        sheets = read_as_a_stranger(self._session_of(seat), text, name)
         if take_all:
             sheets = replace(sheets, reading=sheets.reading.taking(everything=True))
-        if sheets.claims != [name]:
+        if sheets.claims != [name] or len(sheets.reading.candidates) > 1:
             raise Refusal("ambiguous", "The sheet is for more than one character.")
         return sheets

@@ -19,6 +19,7 @@ class Application(Struct, frozen=True, omit_defaults=True):
     person: str
     character: str
     sheet: str
+    link: str = ""  # the digest of the link that it came by
     declined: bool = False
     reason: str = ""
 

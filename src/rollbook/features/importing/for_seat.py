@@ -12,6 +12,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Answer, Report
 from rollbook.features.importing import blanks
 from rollbook.features.importing.readings import PASTED, Reading
+from rollbook.features.importing.secrets import require_no_secret
 from rollbook.features.importing.verbs import ImportSheets
 from rollbook.referee import permissions
 from rollbook.referee.judging import JudgingContext
@@ -63,6 +64,7 @@ def read_as_a_stranger(session: Session, text: str, name: str) -> ImportSheets:
     from rollbook.features.importing import reader, review  # they are slow to import
     from rollbook.features.importing.known_labels import Known
 
+    require_no_secret(text)
     known = Known(session.book)
     try:
         reading = reader.read_sheets(text.encode(errors="replace"), PASTED, known)

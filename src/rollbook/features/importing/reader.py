@@ -13,6 +13,7 @@ from rollbook.features.importing.markup import plain_lines
 from rollbook.features.importing.readings import LARGEST_FILE, Candidate, Field, Reading
 from rollbook.features.importing.rollbook_copies import read_own_copy
 from rollbook.features.importing.rosters import read_table
+from rollbook.features.importing.secrets import require_no_secret
 from rollbook.features.importing.tables import drawn, tabulated
 from rollbook.features.importing.text_sheets import read_written
 from rollbook.language.decoding import decode
@@ -62,6 +63,7 @@ def _read(content: bytes, name: str, known: Known) -> Reading:
     text = "" if is_binary else decode(content)
     if is_binary or _CONTROLS.search(text):
         raise Refusal("file", f"{name} is not text. Paste its words, or save it as xlsx or CSV.")
+    require_no_secret(text)
     if rows := tabulated(text, name, known):
         return read_table(rows, known)
     lines = plain_lines(text)

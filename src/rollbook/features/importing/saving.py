@@ -13,6 +13,7 @@ from rollbook.features.importing.logged_values import Past
 from rollbook.features.importing.merging import Merge
 from rollbook.features.importing.readings import MOST_CHARACTERS, RENAMED, Candidate
 from rollbook.features.importing.reporting import Outcome, report
+from rollbook.features.importing.secrets import require_no_secret
 from rollbook.features.importing.values import (
     HIDDEN,
     Values,
@@ -47,6 +48,9 @@ def _save(ctx: JudgingContext, source: str, candidate: Candidate, past: Past) ->
     record = ctx.find(Notes, fold(name)) or Notes(name)
     # The sheet may have been given its name only after it was reviewed.
     candidate = memory.corrected_as_before(candidate, record)
+    for field in candidate.fields:
+        if field.corrected:  # It was typed in the preview, after the file was checked.
+            require_no_secret(str(field.meaning), field.place)
     values = in_file(book, candidate)
     outcome = Outcome(name, candidate, is_new=known is None)
     # The GM's approval of a request gives its player no more rights.

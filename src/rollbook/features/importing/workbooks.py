@@ -17,6 +17,7 @@ from rollbook.core.refusal import Refusal
 from rollbook.features.importing.known_labels import Known
 from rollbook.features.importing.readings import MOST_CELLS, MOST_COLUMNS, UNSAVED, Reading
 from rollbook.features.importing.rosters import joined, read_table, skipped
+from rollbook.features.importing.secrets import require_no_secret
 from rollbook.features.importing.tables import Row, Top, filled
 
 Cells = dict[tuple[int, int], str]  # by row and column
@@ -47,7 +48,9 @@ def read_workbook(content: bytes, name: str, known: Known) -> Reading:
         reading = Reading()
         # Beside a tab of characters, one without stats lists something else, such as weapons.
         if tab in with_stats or not with_stats:
-            rows = tab.rows(f"{tab.title}, row" if tabs[1:] else "Row")
+            rows = list(tab.rows(f"{tab.title}, row" if tabs[1:] else "Row"))
+            for place, cells in rows:
+                require_no_secret(" ".join(cells), place)
             reading = read_table(rows, known, aligned=True)
         if not (reading.candidates or reading.skipped):
             reading = Reading((), (skipped(f"Tab {tab.title}", "no characters were found there"),))

@@ -40,6 +40,7 @@ def note(ctx: CommandContext, command: SetNote) -> None:
     source = _holder(command, records)
     target = records[command.private] if command.private else source
     before = note_rows(target, "Note: ")
+    was_open = isinstance(source, Notes) and exactly(command.was or command.item, source.notes)
     if command.text is None:
         remove(command, target.notes)
     else:
@@ -52,6 +53,8 @@ def note(ctx: CommandContext, command: SetNote) -> None:
     ctx.title = f"{sheet.name}'s notes change"
     ctx.result = ctx.book.data(sheet) | {"notes": target.notes}
     ctx.tell(*changed_rows(before, note_rows(target, "Note: ")))
+    if was_open and source is not target and command.text is not None:
+        ctx.say("This note was public. Its earlier text can still be read in the log and history.")
     if not ctx.blocks:
         ctx.say("Nothing changes: that is so already.", "aside")
 

@@ -8,9 +8,10 @@ from rollbook.features.waits.awaited import waits
 from rollbook.features.waits.model import Wait
 from rollbook.referee.context import SeatContext
 from rollbook.referee.feature import StoredPost
-from rollbook.referee.seat import OWNER, Seat
+from rollbook.referee.seat import OWNER, PUBLIC, Seat
 from rollbook.referee.secrecy.audiences import is_among
 from rollbook.referee.session import Session
+from rollbook.referee.viewpoint import Viewpoint
 from rollbook.store.campaigns import CampaignRows
 from rollbook.store.codec import dump, load
 from rollbook.store.model import Mention, Post
@@ -100,18 +101,34 @@ def _can_answer(ctx: SeatContext, post: Post, mention: Mention, seat: Seat) -> b
 
 
 def _has_answered(ctx: SeatContext, post: Post, mention: Mention, seat: Seat) -> bool:
-    """Prose or a roll is an answer, but only to those who can see it."""
+    """Prose or a roll is an answer, if all who saw the mention can see it too."""
     answerers = [seat]
     if seat == OWNER:
         seats = ctx.store.rows(Seats)
         answerers += [each for each in (*seats.unlisted(), *seats.ever()) if each.is_gm]
     numbers = [each.number for each in answerers]
     later = ctx.store.rows(Mentions).posts_by(numbers, post.scene, mention.after)
-    for reply in ctx.secrecy.posts(later):
-        entries = ctx.store.log.between(reply.first, reply.last)
-        if reply.written or reply.edited or any(map(ctx.secrecy.dice_of, entries)):
+    for reply in later:
+        if not _sees_an_answer(ctx.viewpoint, reply):
+            continue
+        readers = map(ctx.viewpoint.of, _readers_of(ctx, post, mention))
+        if all(_sees_an_answer(reader, reply) for reader in readers):
             return True
     return False
+
+
+def _readers_of(ctx: SeatContext, post: Post, mention: Mention) -> list[Seat]:
+    audiences = (ctx.store.scenes.numbered(post.scene).audience, mention.audience)
+    seats = (PUBLIC, *ctx.store.rows(Seats).taken())
+    return [seat for seat in seats if all(is_among(seat, each) for each in audiences)]
+
+
+def _sees_an_answer(reader: Viewpoint, stored: Post) -> bool:
+    reply = reader.secrecy.readable(stored)
+    if reply is None:
+        return False
+    entries = reader.store.log.between(reply.first, reply.last)
+    return bool(reply.written or reply.edited or any(map(reader.secrecy.dice_of, entries)))
 
 
 def _wait_for(ctx: SeatContext, post: Post, mention: Mention, seat: Seat) -> Wait:

@@ -1,6 +1,6 @@
 """What an applicant's own link shows, until it gives a seat."""
 
-from rollbook.features.applications.applying import application_of
+from rollbook.features.applications.applying import application_of, to_try_again
 from rollbook.web.common.keyring import seat_cookie
 from rollbook.web.common.page_requests import Page, PageRequest
 
@@ -14,6 +14,7 @@ def page_of_applicant(visit: PageRequest, token: str) -> Page | None:
         "applications/applied.html",
         name=campaign.name,
         application=application,
+        again=f"/apply/{token}" if to_try_again(visit.lobby, token) else "",
         link=f"{visit.site.url}/join/{token}",
     )
     # It comes last, so that a seat which this browser has already stays in use.

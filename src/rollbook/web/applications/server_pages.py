@@ -1,24 +1,37 @@
 """Applying by a link, and the GM's pages for that link and for those who wait."""
 
 from litestar import HttpMethod
+from msgspec.structs import replace
 
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact, Link, Report
 from rollbook.features.applications.answering import Admissions
-from rollbook.features.applications.applying import application_of, apply, campaign_recruiting
+from rollbook.features.applications.applying import (
+    application_of,
+    apply,
+    campaign_recruiting,
+    to_try_again,
+)
 from rollbook.features.applications.model import LONGEST_SHEET, MOST_WAITING, RefusedPart
 from rollbook.features.farewells.finding import require_not_deleted
+from rollbook.features.importing.readings import Field
 from rollbook.features.seats.finding import seat_held_by
 from rollbook.features.seats.links import token_for
 from rollbook.store.campaigns import Campaign
+from rollbook.store.tokens import digest
 from rollbook.web.common.keyring import seat_cookie, tokens_in
 from rollbook.web.common.page_requests import TEMPLATES, Page, PageRequest, page
 from rollbook.web.seats.links import seed_of
+
+_PARTS = ("person", "character", "sheet")
 
 
 def _campaign(visit: PageRequest) -> Campaign:
     link = visit.value("link")
     if campaign := campaign_recruiting(visit.lobby, link):
+        return campaign
+    if declined := to_try_again(visit.lobby, link):
+        campaign, _ = declined
         return campaign
     require_not_deleted(visit.lobby, [link])
     raise Refusal("forbidden", "That link no longer takes applications. Ask the GM.")
@@ -30,10 +43,19 @@ def _show_form(visit: PageRequest, campaign: Campaign, refusal: Refusal | None =
         "applications/apply.html",
         refusal,
         name=campaign.name,
-        sent=visit,
+        typed=_typed(visit),
         longest=LONGEST_SHEET,
         earlier=[token for token in held if _leads_somewhere(visit, token)],
     )
+
+
+def _typed(visit: PageRequest) -> dict[str, str]:
+    """What was sent, or else what a declined applicant sent before."""
+    declined = to_try_again(visit.lobby, visit.value("link"))
+    if declined and "sheet" not in visit.form:
+        _, application = declined
+        return {part: getattr(application, part) for part in _PARTS}
+    return {part: visit.lines(part) for part in _PARTS}
 
 
 def _leads_somewhere(visit: PageRequest, token: str) -> bool:
@@ -48,7 +70,7 @@ def form(visit: PageRequest) -> Page:
 @page("/apply/{link:str}", method=HttpMethod.POST)
 def send(visit: PageRequest) -> Page:
     campaign = _campaign(visit)
-    typed = {key: visit.lines(key) for key in ("person", "character", "sheet")}
+    typed = {key: visit.lines(key) for key in _PARTS}
     # The same form, filled in the same way, gives the same link.
     token = token_for(f"{seed_of(visit)} {campaign.slug} applicant {typed}", 0)
     try:
@@ -101,10 +123,14 @@ def _show_one(visit: PageRequest, refusal: Refusal | None = None) -> Page:
     if visit.value("character") and not is_refused:
         character = visit.value("character")
     previews: dict[str, list[Fact]] = {}
+    doubts: list[Field] = []
     obstacle = ""
+    sheet = _edited_sheet(visit)
+    edited = application if sheet is None else replace(application, sheet=sheet)
     try:
-        previews["sure"] = admissions.preview(application, character, take_all=False)
-        previews["all"] = admissions.preview(application, character, take_all=True)
+        previews["sure"] = admissions.preview(edited, character, take_all=False)
+        doubts = admissions.doubts(edited, character)
+        previews["all"] = admissions.preview(edited, character, take_all=True)
     except Refusal as cause:
         obstacle = "" if previews else cause.cause
     if previews.get("all") == previews.get("sure"):
@@ -115,7 +141,14 @@ def _show_one(visit: PageRequest, refusal: Refusal | None = None) -> Page:
         application=application,
         previews=previews,
         obstacle=obstacle,
+        doubts=doubts,
+        sheet=edited.sheet,
+        previewed=digest(edited.sheet),
     )
+
+
+def _edited_sheet(visit: PageRequest) -> str | None:
+    return visit.lines("sheet").strip() if "sheet" in visit.form else None
 
 
 @page("/c/{slug:str}/applications/{id:str}")
@@ -134,7 +167,13 @@ def answer(visit: PageRequest) -> Page:
         if "approve" not in visit.form:
             return _show_one(visit)
         take_all = visit.value("approve") == "all"
-        admissions.approve(id, visit.value("person"), visit.value("character"), take_all=take_all)
+        sheet = _edited_sheet(visit)
+        if sheet is not None and digest(sheet) != visit.value("previewed"):
+            raise Refusal(
+                "stale", "You changed the sheet. Check what would be saved, then approve."
+            )
+        person = visit.value("person")
+        admissions.approve(id, person, visit.value("character"), take_all=take_all, sheet=sheet)
     except Refusal as refusal:
         return _show_one(visit, refusal)
     return visit.go(visit.url("/applications", answered="approved"))

@@ -1,5 +1,6 @@
 """A campaign's home: the list of its scenes."""
 
+from datetime import datetime
 from functools import partial
 from math import inf
 
@@ -30,7 +31,7 @@ def _show(visit: PageRequest, refusal: Refusal | None = None) -> Page:
         summaries=[summary for summary in summaries if not summary.scene.pinned],
         drafted=drafted,
         own_waits=partial(_own_waits, visit.seat),
-        others_awaited=partial(_others_awaited, visit.seat),
+        others_awaited=partial(_others_awaited, visit.seat, visit.session.now),
     )
 
 
@@ -43,13 +44,17 @@ def _own_waits(seat: Seat, summary: SceneSummary) -> list[Wait]:
     return [wait for wait in summary.waits if wait.falls_to(seat)]
 
 
-def _others_awaited(seat: Seat, summary: SceneSummary) -> list[str]:
+def _others_awaited(seat: Seat, now: datetime, summary: SceneSummary) -> list[str]:
     """The people, apart from this seat's, whose move it is in a scene."""
     people = []
     for wait in summary.waits:
         if not wait.falls_to(seat):
-            people += [player.person for player in wait.players] or ["the GM"]
+            people += [_with_absence(player, now) for player in wait.players] or ["the GM"]
     return people
+
+
+def _with_absence(player: Seat, now: datetime) -> str:
+    return f"{player.person} ({player.absence})" if player.away(now) else player.person
 
 
 @page("/c/{slug:str}")

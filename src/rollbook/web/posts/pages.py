@@ -6,7 +6,8 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.value_kinds import ENTRY
 from rollbook.features.drafts.editing import rewrite_post
 from rollbook.features.reading.view import ReadingView
-from rollbook.web.common.page_requests import Page, PageRequest, page
+from rollbook.referee.mentions import whom_it_told
+from rollbook.web.common.page_requests import TEMPLATES, Page, PageRequest, page
 from rollbook.web.drafts.pages import LARGEST_DRAFT
 
 LONGEST_LIST = 2_000  # characters, which is room for the numbers of the longest page
@@ -88,4 +89,5 @@ def rewrite(visit: PageRequest) -> Page:
         return visit.show("posts/edit.html", refusal, post=post, prose=prose)
 
 
+TEMPLATES.globals["whom_it_told"] = whom_it_told
 ROUTES = [link, mark_read, mark_seen, corrections, edit, rewrite]
