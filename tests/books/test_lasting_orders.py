@@ -176,6 +176,7 @@ def test_a_button_gives_the_order_and_the_board_cancels_it(served):
     board = bo.get("/s/1").text
     assert "Standing order. Attack T2 until hurt or the target falls" in board
     assert "a hit takes stamina" in board
+    assert "If you cancel it, it is played this round" in board
     press(bo, "Cancel the order")
     served.faces.extend(QUIET)
     assert served.terminal("declare Kira target=T1 until=hurt")["waiting_on"] == ["Tam"]

@@ -174,7 +174,7 @@ async def test_secrets_and_refusals_are_private(guild):
     assert "no character" in await guild.slash(guild.gm, "sheet", character="Lurker", share=True)
     await guild.slash(guild.ana, "show", entry="3", share=True)
     await guild.wait()
-    assert guild.text() == "-# ana (Discord)\n**#3 A secret roll** (secret)"
+    assert guild.text() == "-# ana (Discord)\n**#3 A secret roll or change** (secret)"
 
     assert "Stealth 17" in await guild.rb(guild.gm, "check Lurker stealth dc=5")
     public = guild.text()

@@ -131,3 +131,9 @@ def test_completion(duel, typed, offers):
     duel.play('add "Zoë Voss"')
     view = duel.session()
     assert complete(typed, FEATURES.catalogue("force"), view).offers == offers
+
+
+@pytest.mark.parametrize("word", ["yield", "Flee"])
+def test_a_word_from_a_button_points_to_its_verb(word):
+    with Game("force") as game:
+        assert game.refusal(f"{word} Kira").hints[0].line == "leave NAME"

@@ -82,7 +82,7 @@ def test_its_entries_are_secret_rolls_until_it_is_opened(council):
     roll = council.ask("Ben", 'check Vorn str dc=1 for="the plan"').entry
     hurt = council.ask("GM", "adjust Vorn health=-2").entry
     assert "the plan" in council.told("Ben", f"show {roll}")
-    assert council.ask("Ana", f"show {roll}").report.title == "A secret roll"
+    assert council.ask("Ana", f"show {roll}").report.title == "A secret roll or change"
     assert council.ask("Ana", "log").result["entries"][-1]["secret"]
     assert [block.who for block in council.ask("Ana", f"show {hurt}").report.blocks] == ["Vorn"]
     assert council.ask("Ana", "history Vorn").result["entries"][-1]["entry"] == hurt
@@ -171,7 +171,8 @@ def test_a_private_scene_apart_shows_nothing_of_its_copies(guild):
     hurt = guild.ask("GM", "adjust Vorn health=-2").entry
     guild.run("set Vorn Ataru=4")
     report = guild.ask("Ana", f"show {hurt}").report
-    assert (report.title, report.blocks, report.marks) == ("A secret roll", (), ("secret",))
+    assert report.title == "A secret roll or change"
+    assert (report.blocks, report.marks) == ((), ("secret",))
     guild.run("scene Dream closed=yes")
     assert "Ataru" in guild.told("Ana", "history Vorn")
     for line in ("log", "history Vorn", "show", "status", "log words=Dre"):

@@ -55,3 +55,18 @@ def test_the_gm_ticks_what_is_carried(served):
     assert gm.post("/s/2/close", gm.load("/s/2/close"), change=chosen).is_success
     sheet = served.terminal("sheet Kira")
     assert (sheet["stamina"], sheet["light"], sheet["practice"]) == (-2, 0, {"Ataru": 1})
+
+
+def test_the_queue_and_the_closing_page_tell_of_a_request_for_a_copy(served):
+    gm = garden(served)
+    served.terminal("table approval=yes")
+    pat = served.guest("Pat role=player plays=Tam")
+    assert sent(pat, "/do/set?who=Tam&_scene=2", dark="2").is_success
+    assert "It changes only the copy in Garden" in gm.get("/requests").text
+    assert "cannot close until you approve or decline" in gm.get("/s/2/close").text
+
+
+def test_a_line_that_no_post_can_carry_names_the_button_that_sends_it(served):
+    gm = garden(served)
+    typed = {"press": "post", "draft.lines": "scene Crypt", "draft.id": "0"}
+    assert "press the Enter button there" in gm.post("/s/2", **typed).text

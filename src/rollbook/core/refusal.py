@@ -20,13 +20,17 @@ Kind = Literal[
 
 
 class Refusal(Exception):
-    """A command was turned down. Nothing was changed and nothing was rolled."""
+    """A command was turned down. Nothing was changed and nothing was rolled.
 
-    def __init__(self, kind: Kind, cause: str, *hints: Hint) -> None:
+    `held_by` is the entry that began the encounter, or asked the question, that is in the way.
+    """
+
+    def __init__(self, kind: Kind, cause: str, *hints: Hint, held_by: int = 0) -> None:
         super().__init__(kind, cause, *hints)
         self.kind = kind
         self.cause = cause
         self.hints = hints
+        self.held_by = held_by
 
     @property
     def message(self) -> str:
@@ -34,7 +38,7 @@ class Refusal(Exception):
 
     def at(self, place: str) -> "Refusal":
         """Return the same refusal, opened by the place where it arose."""
-        return Refusal(self.kind, f"{place}: {self.cause}", *self.hints)
+        return Refusal(self.kind, f"{place}: {self.cause}", *self.hints, held_by=self.held_by)
 
     def __str__(self) -> str:
         return self.message
@@ -57,6 +61,7 @@ class RefusedPart(Refusal):
     @classmethod
     def of(cls, name: str, original: Refusal) -> "RefusedPart":
         refusal = cls(original.kind, f"For {name}: {original.cause}", *original.hints)
+        refusal.held_by = original.held_by
         refusal.name = name
         refusal.original = original
         return refusal

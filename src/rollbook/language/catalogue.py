@@ -1,6 +1,6 @@
 """Which verbs there are, and what each does."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from msgspec import ValidationError, convert, to_builtins
@@ -73,11 +73,19 @@ class Catalogue:
             return self.verbs[verb]
         owners = [book for book in installed().values() if verb in self.under(book).verbs]
         if not owners:
-            raise Refusal("unknown", unknown(typed, self.verbs, "There is no verb").cause, HELP)
+            cause = unknown(typed, self.verbs, "There is no verb").cause
+            raise Refusal("unknown", cause, *self._labelled(verb), HELP)
         if self.book is None:
             raise no_campaign()
         cause = f"{verb} belongs to {owners[0].title}, and this campaign plays {self.book.title}."
         raise Refusal("unknown", cause, HELP)
+
+    def _labelled(self, word: str) -> Iterator[Hint]:
+        """The verbs whose buttons go by this word, which someone may well type instead."""
+        for verb, kind in self.verbs.items():
+            label = fold(kind.label())
+            if word in label.split(" or "):
+                yield Hint(verb, "NAME" if kind.is_personal() else "", f"For “{kind.label()}”")
 
 
 def _has_allowed_values(command: Command) -> bool:

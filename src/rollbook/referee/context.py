@@ -57,6 +57,11 @@ class SeatContext(CommandContext):
             self._scenes[entry] = self.store.posts.holding(entry).scene
         return self._scenes[entry]
 
+    def is_being_played(self, entry: int) -> bool:
+        """Whether an entry belongs to the post that is being sent, and so has no scene yet."""
+        latest_post, _ = self.store.posts.latest()
+        return not latest_post or entry > self.store.posts.post(latest_post).last
+
     def _has_forum_dice(self) -> bool:
         """No entry comes to rest on the setting, so a change to it can always be undone."""
         return settings_at(self.afresh()).forum_dice
@@ -66,9 +71,7 @@ class SeatContext(CommandContext):
 
     def _closed_scene(self, entry: int) -> str | None:
         """The title of an entry's scene, if that scene is closed."""
-        latest_post, _ = self.store.posts.latest()
-        is_being_played = not latest_post or entry > self.store.posts.post(latest_post).last
-        if is_being_played:
+        if self.is_being_played(entry):
             return None
         scene = self.store.scenes.numbered(self.scene_of(entry))
         if not scene.closed:

@@ -12,7 +12,7 @@ from rollbook.core.context import OPENER
 from rollbook.core.doubtful_signs import Typed, require_clear_signs, require_whole_sum
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold
-from rollbook.core.records import RULES_TEXT, Character, is_of, key_of
+from rollbook.core.records import RULES_TEXT, Character, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.renaming import swapped
 from rollbook.core.sheets import changed_rows, under
@@ -25,11 +25,13 @@ from rollbook.referee.context import SeatContext
 from rollbook.referee.correction_verbs import Amend, Undo
 from rollbook.referee.feature import Feature
 from rollbook.referee.judging import JudgingContext, judge, sum_up
+from rollbook.referee.usual_scene import usual_scene
 from rollbook.store.entry import Entry, from_origins
 from rollbook.store.log import LogStore
 
 
 def undo(ctx: JudgingContext, command: Undo) -> None:
+    elsewhere = _other_scene_reached(ctx, command)
     entry = undoable(ctx.store.log, command.entry)
     ctx.move_to(entry.apart)
     names = name_clashes.names_given_back(ctx, entry)
@@ -46,6 +48,8 @@ def undo(ctx: JudgingContext, command: Undo) -> None:
     ctx.cast = list(entry.cast)
     ctx.rests_on = entry.writes
     ctx.result = {"undone": entry.number}
+    if elsewhere:
+        ctx.announce(f"That was in {elsewhere}.", "aside")
     if entry.amends:
         ctx.announce(f"#{entry.amends} stands again.")
     found = (ctx.find(ctx.book.sheet, fold(name)) for name in entry.cast)
@@ -67,6 +71,7 @@ def _tell_restored_rows(ctx: JudgingContext, restored: Character) -> None:
 def amend(ctx: JudgingContext, command: Amend) -> None:
     if not command.changes:
         raise Refusal("malformed", "Say what changes.", Hint("amend", "using=SUM", "For instance"))
+    elsewhere = _other_scene_reached(ctx, command)
     chain = amendable(ctx, command.entry)
     ctx.move_to(chain[0].apart)
     ctx.rewind(chain)
@@ -80,9 +85,38 @@ def amend(ctx: JudgingContext, command: Amend) -> None:
             f"{listed(ctx.amendments)} has no side in #{chain[-1].number}. "
             "Amend the entry in which their dice were rolled.",
         )
-    writes = {change.key for change in ctx.changes()}
-    undo_rules.require_clear(ctx.store.log, chain, "amend", writes, ctx.rests_on)
+    changes = ctx.changes()
+    writes = {change.key for change in changes}
+    leaving = undo_rules.leaving_play(changes)
+    undo_rules.require_clear(ctx.store.log, chain, "amend", writes, ctx.rests_on, leaving)
     ctx.rests_on |= {key for version in chain for key in version.reads}
+    if elsewhere:
+        ctx.announce(f"That was in {elsewhere}.", "aside")
+
+
+def _other_scene_reached(ctx: JudgingContext, command: Undo | Amend) -> str:
+    """The scene of the latest entry, if no number was given and that is another scene.
+
+    It asks for the number instead, unless a line that names no scene, as on the terminal, takes
+    back its sender's own entry.
+    """
+    if command.entry is not None:
+        return ""
+    latest = undo_rules.standing(ctx.store.log, None, command.verb())
+    if ctx.is_being_played(latest.number):
+        return ""
+    scene = ctx.store.scenes.numbered(ctx.scene_of(latest.number))
+    if scene.number == (ctx.sent_to or usual_scene(ctx.viewpoint).number):
+        return ""
+    where = "a private scene" if scene.private else scene.title
+    if ctx.sent_to is None and latest.seat == ctx.seat.number:
+        return where
+    raise Refusal(
+        "ambiguous",
+        f"The latest entry, #{latest.number}, is in {where}, and not in this scene. "
+        f"Give the number of the one to {command.verb()}.",
+        replace(command, entry=latest.number).hint("If you mean that one"),
+    )
 
 
 def undoable(log: LogStore, number: int | None) -> Entry:
@@ -91,7 +125,9 @@ def undoable(log: LogStore, number: int | None) -> Entry:
     # Copies that come back would be misread if the rules have changed since they went.
     restores_copies = any(is_origin(each.key) and not each.after for each in entry.changes)
     reads = {RULES_TEXT} if restores_copies else set()
-    undo_rules.require_clear(log, [entry], "undo", undo_rules.undone_keys(log, entry), reads)
+    writes = undo_rules.undone_keys(log, entry)
+    leaving = undo_rules.leaving_if_undone(log, entry)
+    undo_rules.require_clear(log, [entry], "undo", writes, reads, leaving)
     return entry
 
 
@@ -120,8 +156,7 @@ def _from_its_copies(entry: Entry) -> Entry:
     """
     if not entry.apart:
         return entry
-    written = entry.writes
-    reads = tuple(key for key in entry.reads if key in written or not is_of(key, Character))
+    reads = tuple(sorted(entry.binding_reads))
     return replace(entry, reads=reads, changes=from_origins(entry.changes))
 
 

@@ -22,6 +22,7 @@ class JudgingContext(SeatContext):
     taken_back: Entry | None = None
     renaming: Renaming | None = None
     player: Seat | None = None  # who is to play the characters that it makes
+    sent_to: int | None = None  # the scene, if the submission names one
     rests_on: set[str]  # the keys of the records that the outcome depends on
 
     def __init__(self, viewpoint: Viewpoint) -> None:

@@ -62,6 +62,7 @@ class CommandSequence:
         viewpoint = as_sent_to(viewpoint, submission.scene)
         store = viewpoint.store
         self._viewpoint = viewpoint
+        self._scene = submission.scene
         self._features = features
         self._store = store
         self._secrecy = viewpoint.secrecy
@@ -154,7 +155,9 @@ class CommandSequence:
         return Played(command, entry, ctx.answered)
 
     def _context(self) -> JudgingContext:
-        return JudgingContext(self._viewpoint)
+        ctx = JudgingContext(self._viewpoint)
+        ctx.sent_to = self._scene
+        return ctx
 
     def _spelt_out_if_known(self, command: Command) -> Command:
         """A name may be unknown only until an earlier command of the post adds it."""

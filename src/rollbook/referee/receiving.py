@@ -1,5 +1,7 @@
 """Step 1: receiving a submission, having it played, and storing it as posts."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import groupby
 from typing import NamedTuple
 
@@ -65,9 +67,10 @@ def receive(
     # A whisper alone passes no time and shows no name, since everyone would see that.
     open_speaker = speaker if prose else ""
     sequence = CommandSequence(viewpoint, features, submission, open_speaker)
-    if submission.own_dice:
-        require_faces(store.database, sequence, submission.own_dice)
-    played, refused = sequence.play(source)
+    with _naming_other_scenes(viewpoint, here):
+        if submission.own_dice:
+            require_faces(store.database, sequence, submission.own_dice)
+        played, refused = sequence.play(source)
 
     runs = _runs_by_scene(store, played, here.number)
     # Prose stays where it was written, even if what goes with it belongs to another scene.
@@ -99,6 +102,20 @@ def receive(
         store.posts.add(post, run.entries)
         first = post.last + 1
     return main_post
+
+
+@contextmanager
+def _naming_other_scenes(viewpoint: Viewpoint, here: Scene) -> Iterator[None]:
+    """Have a refusal name the scene of what is in the way, if the seat may read that scene."""
+    last_posted = viewpoint.store.log.length()
+    try:
+        yield
+    except Refusal as refusal:
+        if 0 < refusal.held_by <= last_posted:
+            there = viewpoint.store.posts.holding(refusal.held_by).scene
+            if there != here.number and viewpoint.secrecy.reads_scene(there):
+                refusal.cause += f" That is in the scene {viewpoint.secrecy.scene(there).title}."
+        raise
 
 
 def _scene_for(viewpoint: Viewpoint, submission: Submission) -> Scene:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Set
 
+from rollbook.core.apart_keys import usual_key
 from rollbook.core.hints import Hint
 from rollbook.core.names import fold
-from rollbook.core.records import RULES_TEXT, Change, Character, key_of
+from rollbook.core.records import RULES_TEXT, Change, Character, Data, is_of, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.wording import listed
 from rollbook.referee.correction_verbs import Undo
@@ -37,9 +38,17 @@ def standing(log: LogStore, number: int | None, verb: str) -> Entry:
 
 
 def require_clear(
-    log: LogStore, chain: list[Entry], verb: str, writes: set[str], reads: Set[str] = frozenset()
+    log: LogStore,
+    chain: list[Entry],
+    verb: str,
+    writes: set[str],
+    reads: Set[str] = frozenset(),
+    leaving: Set[str] = frozenset(),
 ) -> None:
-    """Refuse if a later entry that stands used what would be written, or changed what is read."""
+    """Refuse if a later entry that stands used what would be written, or changed what is read.
+
+    Play on a copy is in the way only if its character is among those `leaving`, by their keys.
+    """
     if not writes and not reads:
         return
     entry = chain[-1]
@@ -50,7 +59,9 @@ def require_clear(
     for later in map(log.renames.applied, log.in_force(after=chain[0].number)):
         if later.number == entry.number:
             continue
-        if writes & set(later.reads) or reads & later.writes or named & _renamed_in(log, later):
+        shares_records = writes & later.binding_reads or reads & later.writes
+        needs_them = leaving & set(map(usual_key, later.reads))
+        if shares_records or needs_them or named & _renamed_in(log, later):
             in_the_way.append(later.number)
             if RULES_TEXT in later.writes:
                 note = f" The rules changed in #{later.number}."
@@ -72,7 +83,27 @@ def _play_has_gone_on(entry: Entry, verb: str, in_the_way: list[int], note: str)
 
 def undone_keys(log: LogStore, entry: Entry) -> set[str]:
     """The keys of the records that undoing an entry would write."""
-    return entry.writes | {key_of(Character, fold(name)) for name in _renamed_in(log, entry)}
+    return entry.writes | _renamed_keys(log, entry)
+
+
+def leaving_play(changes: Iterable[Change]) -> set[str]:
+    """The keys of the characters whom these changes remove or retire."""
+    sheets = (change for change in changes if is_of(change.key, Character))
+    return {each.key for each in sheets if _is_in_play(each.before) and not _is_in_play(each.after)}
+
+
+def leaving_if_undone(log: LogStore, entry: Entry) -> set[str]:
+    """The keys under which undoing an entry would leave nobody in play."""
+    backwards = (Change(each.key, each.after, each.before) for each in entry.changes)
+    return leaving_play(backwards) | _renamed_keys(log, entry)
+
+
+def _is_in_play(sheet: Data | None) -> bool:
+    return sheet is not None and not sheet.get("retired")
+
+
+def _renamed_keys(log: LogStore, entry: Entry) -> set[str]:
+    return {key_of(Character, fold(name)) for name in _renamed_in(log, entry)}
 
 
 def _renamed_in(log: LogStore, entry: Entry) -> set[str]:

@@ -169,6 +169,14 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return {change.key for change in self.changes}
 
     @property
+    def binding_reads(self) -> set[str]:
+        """Its reads, without the real sheets that it only copied. A copy goes its own way."""
+        if not self.apart:
+            return set(self.reads)
+        written = self.writes
+        return {key for key in self.reads if key in written or not is_of(key, Character)}
+
+    @property
     def rollers(self) -> set[str]:
         """Who rolled in it. A free roll is by the character with no name."""
         return {block.who for block in self.report.blocks if isinstance(block, Roll)}

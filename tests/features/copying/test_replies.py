@@ -108,7 +108,7 @@ def test_a_secret_roll_is_counted_and_a_hidden_sheet_gives_only_totals(game):
     game.run("add Shade str=77 hidden=yes", "check Kira str dc=5 secret=yes dice=9 for=lurking")
     game.run("check Shade str dc=5 dice=3", "adjust Shade stamina=-2")
     secret, check, _ = reply(game)
-    assert secret == "#4: A secret roll."
+    assert secret == "#4: A secret roll or change."
     assert check.startswith("#5: Shade makes a check: 80*.")
 
 

@@ -44,7 +44,7 @@ def test_the_log_shows_no_outcome_of_a_secret_roll():
     with table_of("crusade", "check Vorn 16 dice=10 secret=yes") as game:
         gm, own = (send(game, who, "log last=1").result["entries"][0] for who in ("gm", "own"))
         assert gm["summary"].endswith("succeeds with 2 VPs (secret)")
-        assert (own["outcome"], own["summary"]) == ("", "A secret roll (secret)")
+        assert (own["outcome"], own["summary"]) == ("", "A secret roll or change (secret)")
 
 
 def test_a_called_player_is_awaited_on_the_home_page(served):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from rollbook.core.apart_keys import scene_of_key
+from rollbook.core.apart_keys import scene_of_key, usual_key
 from tests.support.helpers import BOOKS, OWN, Game, seeded
-from tests.support.random_play import attempt, script_with_scenes_apart
+from tests.support.random_play import NAMES, attempt, script_with_scenes_apart
 
 pytestmark = [
     pytest.mark.sweep,
@@ -35,6 +35,26 @@ def test_play_there_leaves_the_real_sheets_and_every_entry_can_be_undone(book, s
         for number, records in reversed(earlier.items()):
             game.run(f"undo {number}")
             assert game.records() == records
+        game.run("verify")
+
+
+def test_real_entries_are_undone_whatever_was_played_on_copies_since(book, seed):
+    with Game(book, dice=seeded(seed)) as game:
+        game.run("scene Hall")
+        for line in script_with_scenes_apart(book, seed, 80):
+            if "closed=yes" not in line:
+                attempt(game, line)
+        entries = list(game.log.in_force())
+        last_apart = next(entry.number for entry in entries if entry.apart)
+        real = [entry.number for entry in entries if not entry.apart and entry.number < last_apart]
+        assert [number for number in real if attempt(game, f"undo {number}")]
+        records = game.records()
+        assert {usual_key(key) for key in records if "/character:" in key} <= set(records)
+        for scene in ("Garden", "Dream"):
+            game.run(f"scene {scene} apart=yes", "status")
+            for name in NAMES:
+                attempt(game, f"stop {name}")
+            attempt(game, f"scene {scene} closed=yes carry=all")
         game.run("verify")
 
 

@@ -50,8 +50,60 @@ def test_a_player_can_start_one_but_not_close_it_or_pass_by_approval():
         game.run(f"approve {first}")
         assert send(game, "own", "sheet Kira").result["light"] == 50
         assert game.sheet("Kira")["light"] == 9
-        game.run("scene Dream closed=yes carry=none")
-        assert "which has closed" in game.refusal(f"approve {second}").cause
+        game.run(f"decline {second}", "scene Dream closed=yes carry=none")
+        assert game.sheet("Kira")["light"] == 9
+
+
+def test_a_request_for_a_copy_says_so_and_is_never_left_behind():
+    with table_of("force", "table approval=yes", *SCENES) as game:
+        real = send(game, "own", "set Kira str=4", scene=HALL).entry
+        newcomer = send(game, "own", "add Zed", scene=GARDEN).entry
+        asked = send(game, "own", "set Kira str=6", scene=GARDEN)
+        assert asked.report.title.endswith("for the copy of Kira")
+        assert [each["apart"] for each in game.run("requests")["requests"]] == ["", "", "Garden"]
+        cause = game.refusal("scene Garden closed=yes").cause
+        assert cause == f"Garden cannot close until you approve or decline {asked.report.title}."
+        declined = game.play(f"decline {asked.entry}").entry
+        closing = game.play("scene Garden closed=yes").entry
+        assert f"#{closing}" in game.refusal(f"undo {declined}").cause
+        game.run(f"undo {closing}", f"undo {declined}", f"approve {asked.entry}")
+        game.run("scene Garden closed=yes", f"approve {real}", f"approve {newcomer}", "verify")
+
+
+def test_play_on_a_copy_leaves_the_real_round_open_to_correction():
+    with table_of("force", "scene Hall", "fight Kira vs Vorn", "declare Kira dice=2,2") as game:
+        before = game.sheet("Kira")
+        rolled = game.play("declare Vorn deal=stamina dice=16,12").entry
+        assert game.sheet("Kira") != before
+        game.run("scene Garden apart=yes", "train Kira Ataru", "scene Hall")
+        amended = game.play(f"amend {rolled} who=Vorn attack=2").entry
+        game.run(f"undo {amended}", f"undo {rolled}")
+        assert game.sheet("Kira") == before
+        game.run("scene Garden closed=yes", "verify")
+        assert game.sheet("Kira") == before | {"practice": {"Ataru": 1}}
+
+
+def test_closing_carries_nothing_of_a_real_entry_that_was_undone_after_the_copy():
+    with table_of("force", "adjust Kira light=+5", *SCENES, "adjust Kira light=+1") as game:
+        game.run("undo 4")
+        assert game.sheet("Kira")["light"] == 15
+        game.run("scene Garden closed=yes", "verify")
+        assert game.sheet("Kira")["light"] == 10
+
+
+@pytest.mark.parametrize(
+    ("real", "apart", "correction"),
+    [
+        (["add Zed"], ["check Zed 1 dc=5"], "undo 4"),
+        (["add Zed"], ["check Zed 1 dc=5", "amend dc=6"], "undo 4"),
+        (["add Zed count=2"], ['check "Zed 2" 1 dc=5'], "amend 4 count=1"),
+        (["rename Vorn Zed"], ["check Zed 1 dc=5"], "undo 4"),
+        (["retire Kira", "retire Kira back=yes"], ["fight Kira vs Tam"], "undo 5"),
+    ],
+)
+def test_no_correction_takes_away_someone_who_has_a_copy(real, apart, correction):
+    with table_of("force", *real, *SCENES, *apart) as game:
+        assert f"gone on from it in #{game.log.length()}." in game.refusal(correction).cause
 
 
 @pytest.mark.parametrize("where", ["Hall", "Garden"])

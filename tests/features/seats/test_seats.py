@@ -240,7 +240,7 @@ def test_whoever_rolled_in_secret_sees_what_corrects_or_answers_it():
         for line, title in [("amend dc=40", "Kira checks"), ("waive Kira", "The GM waives")]:
             game.run(line)
             assert send(game, "own", "show").report.title.startswith(title)
-            assert send(game, "other", "show").report.title == "A secret roll"
+            assert send(game, "other", "show").report.title == "A secret roll or change"
             assert send(game, "other", "status").result["waiting_on"] == []
 
 
@@ -291,7 +291,7 @@ def test_a_secret_amendment_of_an_open_roll_is_the_gms_alone():
     with table_of("force") as game:
         send(game, "own", "roll d20")
         game.run("amend secret=yes for=traitor")
-        assert send(game, "own", "show").report.title == "A secret roll"
+        assert send(game, "own", "show").report.title == "A secret roll or change"
 
 
 def test_an_open_question_does_not_stop_the_clock():

@@ -51,7 +51,7 @@ def test_a_history_tells_of_a_secret_roll_only_what_the_sheet_shows():
     with table_of("force", *rolls) as game:
         seen = send(game, "own", "history Kira")
         assert [(row["entry"], row["title"]) for row in seen.result["entries"][1:]] == [
-            (5, "A secret roll (secret)")
+            (5, "A secret roll or change (secret)")
         ]
         assert "poison" not in data.render(seen)
 

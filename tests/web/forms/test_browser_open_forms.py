@@ -131,3 +131,13 @@ def test_amending_another_side_asks_before_it_discards_a_change(gm, served):
     gm.page.get_by_role("link", name="Vorn's side").click()
     assert questions == ["Discard what you filled in under “Kira's side”?"]
     expect(modifier).to_have_value("-4")
+
+
+def test_a_moves_buttons_warn_once_there_are_words_that_they_would_leave(served, gm):
+    served.terminal("add Vorn str=1 attack=str defense=str", "fight Kira vs Vorn")
+    gm.visit("/s/1?as=Kira")
+    warning = gm.page.get_by_text("These buttons do not post your words")
+    expect(warning).to_have_count(1)
+    expect(warning).to_be_hidden()
+    gm.page.fill("#prose", "She lunges.")
+    expect(warning).to_be_visible()

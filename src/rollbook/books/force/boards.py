@@ -77,4 +77,5 @@ def _cancelling(ctx: CommandContext, sheet: Sheet, made: Declaration) -> Button 
     assert isinstance(order, Declare)
     if made.tactics != sheet.tactics:
         order = replace(order, **asdict(applied(sheet, order, made.tactics)))
-    return Button("Cancel the order", order, "It is played this round, and then you are asked.")
+    outcome = "If you cancel it, it is played this round, and then you are asked."
+    return Button("Cancel the order", order, outcome)

@@ -52,6 +52,8 @@ def _ask(ctx: JudgingContext, command: Command) -> None:
     own = tuple(filter(seat.acts_for, names))
     newcomers = tuple(name for name in names if name not in own)
     request = Request(ctx.entry, seat.number, seat.person, own, newcomers, summary(changes))
+    # Whoever is made in a scene apart joins the campaign.
+    request.for_a_copy = bool(ctx.store.apart) and not command.claims
     ctx.put(request)
     ctx.title = request.what
     ctx.secret = True
@@ -136,6 +138,9 @@ def _tell_request(ctx: SeatContext, request: Request) -> Data:
     whole = standing.whole
     parts = dict(standing.one_by_one(standing.waiting))
     ctx.tell(Heading(request.what))
+    scene = _scene_of_copy(ctx, standing)
+    if scene:
+        ctx.say(f"It changes only the copy in {scene}, which is a scene apart.", "aside")
     if len(parts) > 1:
         ctx.tell(*(_as_fact(number, effect) for number, effect in parts.items()))
     else:
@@ -151,11 +156,25 @@ def _tell_request(ctx: SeatContext, request: Request) -> Data:
         "request": request.number,
         "by": request.person,
         "what": request.what,
+        "apart": scene,
         "changes": list(map(asdict, whole.rows)),
         "obstacle": whole.obstacle,
         "parts": [_part_data(number, effect) for number, effect in parts.items()],
         "shown": standing.mark,
     }
+
+
+def _scene_of_copy(ctx: SeatContext, standing: Standing) -> str:
+    """The title of the scene whose copy a request is for, if the seat may know it."""
+    if standing.request.for_a_copy and standing.time and ctx.secrecy.reads_scene(standing.time):
+        return ctx.secrecy.scene(standing.time).title
+    return ""
+
+
+def waiting_for_copies(ctx: SeatContext, scene: int) -> list[Request]:
+    """The waiting requests that could not be approved once this scene apart had closed."""
+    for_copies = [request for request in _waiting(ctx) if request.for_a_copy]
+    return [each for each in for_copies if ctx.store.log.entry(each.number).apart == scene]
 
 
 def _as_fact(number: int, effect: Effect) -> Fact:

@@ -18,6 +18,7 @@ class Request(Record):
     newcomers: tuple[str, ...]  # a hidden character may have one of these names, and be renamed
     detail: str  # what it would have changed when it was made
     answered: tuple[int, ...] = ()  # those of its parts that have been approved or declined
+    for_a_copy: bool = False  # it would change a sheet's copy in a scene apart
 
     @property
     def characters(self) -> tuple[str, ...]:
@@ -25,7 +26,10 @@ class Request(Record):
 
     @property
     def what(self) -> str:
-        return f"{self.person}'s request {self.number} for {listed(self.characters, most=3)}"
+        whom = listed(self.characters, most=3)
+        if self.for_a_copy:
+            whom = f"the copy of {whom}"
+        return f"{self.person}'s request {self.number} for {whom}"
 
     @property
     def id(self) -> str:

@@ -178,7 +178,7 @@ class Composer:
         in_panel = {_action_id(place, command): command for place, command in chosen.items()}
         actions = self.actions(draft)
         commands = [actions[id] for id in actions if id in shown and id not in in_panel]
-        commands += [self._session.parse(line) for _, line in commands_in(writing.lines)]
+        commands += self._typed_actions(writing.lines)
         commands += in_panel.values()
         sent = {*shown, *in_panel}
         rest = replace(
@@ -213,6 +213,17 @@ class Composer:
         """The other people who can read a scene, apart from the GMs, who read every whisper."""
         people = self._session.readers_of(self._session.scene(scene))
         return [person for person in people if person != self._seat.person]
+
+    def _typed_actions(self, lines: str) -> list[Command]:
+        commands = [self._session.parse(line) for _, line in commands_in(lines)]
+        for command in commands:
+            if not command.logged:
+                raise Refusal(
+                    "malformed",
+                    f"{command.verb()} is not part of a post. Put it by itself under Command "
+                    "line, and press the Enter button there.",
+                )
+        return commands
 
     def _send(
         self,

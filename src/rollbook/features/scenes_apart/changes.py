@@ -12,6 +12,8 @@ from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
 from rollbook.core.sheet_copies import SheetPart, with_parts
 from rollbook.core.sheets import changed_rows
+from rollbook.core.wording import listed
+from rollbook.features.approval.handlers import waiting_for_copies
 from rollbook.referee.context import SeatContext
 from rollbook.referee.session import Session
 from rollbook.store.model import Scene
@@ -69,6 +71,9 @@ def obstacle_to_closing(ctx: SeatContext, scene: Scene) -> str:
     there = ctx.in_time(scene.number)
     for encounter in there.book.under_way(there).values():
         return f"{scene.title} cannot close until this has ended: {encounter}."
+    if requests := waiting_for_copies(ctx, scene.number):
+        waiting = listed([request.what for request in requests], most=3)
+        return f"{scene.title} cannot close until you approve or decline {waiting}."
     return ""
 
 

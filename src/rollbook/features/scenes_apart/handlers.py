@@ -2,12 +2,14 @@
 
 from itertools import groupby
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from rollbook.core.apart_keys import key_in, origin_in
 from rollbook.core.records import Calls, Change, Character, is_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.sheets import under
+from rollbook.features.approval.model import Request
 from rollbook.features.scenes_apart.changes import (
     CopyChange,
     add_changes,
@@ -34,6 +36,7 @@ def carry(ctx: JudgingContext, command: Carry) -> None:
         if rows := add_changes(ctx, sheet, list(own)):
             ctx.tell(*under(name, name, rows))
     ctx.elsewhere += _clearing(ctx, scene.number)
+    ctx.read_elsewhere |= _requests_for_copies(ctx, scene.number)
     ctx.title = f"{scene.title} closes"
     ctx.announce("Its copies are put away.", "aside")
 
@@ -59,6 +62,18 @@ def _clearing(ctx: JudgingContext, scene: int) -> list[Change]:
         if is_of(key, Character):
             changes.append(Change(origin_in(scene, key), records.origin(key), None))
     return changes
+
+
+def _requests_for_copies(ctx: JudgingContext, scene: int) -> set[str]:
+    """The keys of its answered requests. Closing rests on them, so that no undo brings one back."""
+    keys = set()
+    for post in ctx.store.posts.whole(scene):
+        for entry in ctx.store.log.between(post.first, post.last):
+            for change in entry.changes:
+                is_a_request = change.after and is_of(change.key, Request)
+                if is_a_request and convert(change.after, Request).for_a_copy:
+                    keys.add(change.key)
+    return keys
 
 
 def follow_closings(ctx: JudgingContext, entry: Entry) -> None:

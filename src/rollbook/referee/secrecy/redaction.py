@@ -59,7 +59,7 @@ class Redaction:
         elif entry.is_about_a_request:
             title = "Between a player and the GM"
         else:
-            title = "A secret roll"
+            title = "A secret roll or change"  # To say which would tell whether dice were rolled.
         return Report(title, tuple(states))
 
     def _states_left(self, names: set[str]) -> list[State]:

@@ -35,7 +35,8 @@ def free(ctx: CommandContext, name: str) -> Sheet:
 def _waiting(cause: str, sheet: Sheet, question: Question) -> Refusal:
     move = question.move(sheet.name)
     hints = [move.answer.hint()] if move.answer else []
-    return Refusal("waiting", f"{cause}: {move.what}.", *hints)
+    held_by = move.encounter or move.since
+    return Refusal("waiting", f"{cause}: {move.what}.", *hints, held_by=held_by)
 
 
 def ready(ctx: CommandContext, name: str) -> Sheet:
@@ -54,6 +55,7 @@ def require_peace(sheet: Sheet) -> None:
             f"{sheet.name} is in a fight, where each round is a post.",
             Declare(sheet.name).hint(),
             Leave(sheet.name).hint("To flee or yield"),
+            held_by=sheet.fight,
         )
 
 

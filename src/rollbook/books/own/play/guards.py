@@ -42,7 +42,8 @@ def require_ready(ctx: CommandContext, sheet: Sheet) -> None:
         raise Refusal("illegal", f"{sheet.name} is out, and so cannot act.")
     if challenge := own_challenge(ctx, sheet):
         others = listed(challenge.unanswered)
-        raise Refusal("waiting", f"{sheet.name}'s last move still waits for {others}.")
+        cause = f"{sheet.name}'s last move still waits for {others}."
+        raise Refusal("waiting", cause, held_by=challenge.opened)
 
 
 def require_turn(ctx: CommandContext, sheet: Sheet) -> None:
@@ -52,9 +53,11 @@ def require_turn(ctx: CommandContext, sheet: Sheet) -> None:
         return
     ctx.require_open_scene(fight.began)
     if fight.bout.acting not in ("", sheet.name):
-        raise Refusal("waiting", f"It is {fight.bout.acting}'s turn, and not {sheet.name}'s.")
+        cause = f"It is {fight.bout.acting}'s turn, and not {sheet.name}'s."
+        raise Refusal("waiting", cause, held_by=fight.began)
     if any(each.actor == sheet.name and each.takes_turn for each in challenges_of(ctx, sheet)):
-        raise Refusal("waiting", f"{sheet.name} has already moved in this turn.")
+        cause = f"{sheet.name} has already moved in this turn."
+        raise Refusal("waiting", cause, held_by=fight.began)
 
 
 def could_make(ctx: CommandContext, sheet: Sheet, verb: str) -> bool:
