@@ -34,7 +34,8 @@ def test_rounds_answers_and_corrections_go_to_their_own_scene(served, table):
     gm.write(lines="roll d6\nfight Kira vs Vorn", at="/s/2")
     for line in ("declare Kira dice=20,10", "declare Vorn dice=1,1", "amend 4 using=d6+1"):
         gm.write(lines=line, press="post:2", at="/s/3").raise_for_status()
-    for line in ("deal Kira stamina", "undo", "roll d4"):
+    dealt = served.terminal("log")["entries"][-1]["entry"] + 1
+    for line in ("deal Kira stamina", f"undo {dealt}", "roll d4"):
         gm.write(lines=line, press="post:2", at="/s/3").raise_for_status()
     last = served.terminal("log")["entries"][-1]["entry"]
     assert [scene_of(gm, entry) for entry in range(4, last + 1)] == [
