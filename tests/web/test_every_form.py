@@ -36,6 +36,8 @@ BOOKS_WITH_ROUNDS = ["force"]
 RULES_EDITOR = ("/rulebook/edit/{part:str}", "/rulebook/load")
 # The editor's forms have many boxes, so they are crawled apart from the rest of their campaign.
 EDITOR = "editor"
+SCRIPTED = "scripted"  # one form of each kind, for a browser
+SHARES = 3  # tests, among which those are divided so that none is too long
 CRAWLS = [
     pytest.param(name, marks=pytest.mark.xdist_group(f"forms-{name}"))
     for name in (*BOOKS, OWN, EDITOR)
@@ -61,18 +63,14 @@ def serving_a_crawl(folder):
         gc.set_threshold(*thresholds)
 
 
-@pytest.fixture
-def served(tmp_path):
-    with serving_a_crawl(tmp_path) as served:
-        yield served
-
-
 @pytest.fixture(scope="module", params=CRAWLS)
 def crawled(request, tmp_path_factory):
     """Tests can share a crawl, since each check rewinds to the moment when its form was found."""
     with serving_a_crawl(tmp_path_factory.mktemp("crawled")) as served:
         if request.param == EDITOR:
             yield crawl_the_editor(served)
+        elif request.param == SCRIPTED:
+            yield crawl_for_scripts(served)
         else:
             yield crawl_a_campaign(served, request.param)
 
@@ -116,6 +114,19 @@ def crawl_the_editor(served):
     return Crawl(offers, [])
 
 
+def crawl_for_scripts(served):
+    """The scripts know no book and no seat, so the GM of one book is enough."""
+    table = BusyTable(served, BOOKS_WITH_ROUNDS[0])
+    visitor = Visitor("GM", table, served.guest().client)
+    offers = crawl([visitor], [table.url, f"{served.url}/"], key=lambda offer: offer.broad_kind)
+    forms = {}
+    for offer in sorted(offers, key=lambda offer: not offer.is_primary):
+        is_for_scripts_too = not offer.form.tag.find_parent("noscript")
+        if offer.is_accepted and offer.form.method == "POST" and is_for_scripts_too:
+            forms.setdefault(offer.form_kind, offer)
+    return Crawl(list(forms.values()), [])
+
+
 def edits_rules(offer):
     return "/rulebook/" in offer.form.page.url
 
@@ -154,22 +165,14 @@ def test_every_refused_form_can_be_corrected(crawled):
 
 
 @pytest.mark.usefixtures("cached_static_files")
-def test_every_kind_of_form_does_so_in_a_browser(served, chromium):
-    """The scripts know no book and no seat, so the GM of one book is enough."""
-    table = BusyTable(served, BOOKS_WITH_ROUNDS[0])
-    visitor = Visitor("GM", table, served.guest().client)
-    offers = crawl([visitor], [table.url, f"{served.url}/"], key=lambda offer: offer.broad_kind)
-    forms = {}
-    for offer in sorted(offers, key=lambda offer: not offer.is_primary):
-        is_for_scripts_too = not offer.form.tag.find_parent("noscript")
-        if offer.is_accepted and offer.form.method == "POST" and is_for_scripts_too:
-            forms.setdefault(offer.form_kind, offer)
-
+@pytest.mark.parametrize("share", range(SHARES))
+@pytest.mark.parametrize("crawled", [SCRIPTED], indirect=True)
+def test_every_kind_of_form_does_so_in_a_browser(crawled, share, chromium):
     with chromium.new_context(viewport={"width": 390, "height": 740}) as context:
         tab = Tab(context, background=(*FOR_SCRIPTS, "/read"))
-        faults = faults_in(forms.values(), tab.faults_of)
+        faults = faults_in(crawled.offers[share::SHARES], tab.faults_of)
     assert not faults, "\n".join(["", *faults])
-    assert tab.checked >= 15
+    assert tab.checked >= 15 / SHARES
 
 
 def faults_in(offers, check):
