@@ -19,6 +19,7 @@ from rollbook.discord.channels import Channel
 from rollbook.features.seats.storage import holder_of
 from rollbook.features.sheets.view import SheetView
 from rollbook.features.waits.awaited import waits_of
+from rollbook.hosting import processes
 from rollbook.referee import recording
 from rollbook.referee.lobby import Lobby
 from rollbook.referee.submission import Submission
@@ -26,7 +27,7 @@ from rollbook.render import data
 from tests.support.helpers import OWN, OWN_RULES, Game, seeded
 from tests.support.random_play import attempt
 from tests.support.secret_play import Filler, story
-from tests.support.serving import serving
+from tests.support.serving import hidden_fields, serving
 from tests.web.test_applications import apply, new_link
 
 SEEDS = range(int(os.environ.get("LEAK_SEEDS", 1)))
@@ -195,11 +196,12 @@ class Telling:
         replies = {page: ana.get(page) for page in ["/s/1", *pages[share], *of_apart[share]]}
         for link in re.findall(rf'{ana.table}(/s/1/outlook[^"]*)', replies["/s/1"].text):
             replies[link] = ana.get(html.unescape(link))
+        form = hidden_fields(replies["/s/1"])
         if step % STRIDE**2 == 0:  # each is read by a new process
-            replies["preview"] = ana.post("/import", text="Name: Kira\nAuto: yes")
-            replies["namesake"] = ana.post("/import", text="Name: Shade Azure\nStr: 1")
+            replies["preview"] = ana.post("/import", form, text="Name: Kira\nAuto: yes")
+            replies["namesake"] = ana.post("/import", form, text="Name: Shade Azure\nStr: 1")
         self.feed = self.feed or ana.api("feed posts=yes").json()["result"]["link"]
-        ana.post("/notices", press="posts")  # which brings the notices up to date
+        ana.post("/notices", form, press="posts")  # which brings the notices up to date
         replies["feed"] = ana.client.get(self.feed)
         for number in range(max(1, latest - 2), latest + 1):
             replies[f"receipt {number}"] = ana.client.get(f"/r/{number}-{0:016}")
@@ -234,10 +236,13 @@ def require_mostly_played(story_lines, played_lines):
         assert played[verb] >= count / 2 or not is_frequent, f"{verb} was seldom played"
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("book", ["force", "crusade", OWN])
 def test_changing_the_secrets_changes_nothing_that_a_player_gets(book, seed, tmp_path, monkeypatch):
     monkeypatch.setattr(recording, "token_hex", lambda size: "00" * size)
+    # The test waits for each of the odds, which must not give way to the tests beside it.
+    monkeypatch.setattr(processes, "NICENESS", 0)
     steps = list(zip(story(book, seed, 0), story(book, seed, 1), strict=True))
     played = []
     with ExitStack() as stack:

@@ -55,14 +55,7 @@ class Guest:
         return self.client.get(self.table + path)
 
     def load(self, path="/s/1"):
-        """A page's hidden fields, as its forms would send them."""
-        fields = {}
-        for name, value in re.findall(_HIDDEN, self.get(path).text):
-            if name == "draft.action":
-                fields.setdefault(name, []).append(value)
-            elif name != "move" and "trait." not in name:
-                fields[name] = html.unescape(value)
-        return fields
+        return hidden_fields(self.get(path))
 
     def post(self, path, page=None, **fields):
         return self.client.post(self.table + path, data=(page or self.load()) | fields)
@@ -71,6 +64,17 @@ class Guest:
         """Type in a scene's composer, and press one of its buttons."""
         typed = {"draft.prose": prose, "draft.lines": lines, "press": press}
         return self.post(at, page or self.load(at), **typed, **fields)
+
+
+def hidden_fields(reply):
+    """A page's hidden fields, as its forms would send them."""
+    fields = {}
+    for name, value in re.findall(_HIDDEN, reply.text):
+        if name == "draft.action":
+            fields.setdefault(name, []).append(value)
+        elif name != "move" and "trait." not in name:
+            fields[name] = html.unescape(value)
+    return fields
 
 
 @contextmanager
