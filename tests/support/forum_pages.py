@@ -57,6 +57,10 @@ SHAPES = {
         lambda faces: f"Bo Request: `{len(faces)}d20` Roll: `[{joined(faces)}]` = {sum(faces)}",
     ),
 }
+DATED = ["dated", "numbered"]
+UNDATED = ["aged", "name"]
+_QUOTINGS = ["heading", "marks", "tags", "expand"]
+_AWKWARD_QUOTINGS = ["run in", "bare name", "foreign"]
 _WORDS = ["wall", "blade", "dust", "stair", "shadow", "door", "wind", "lamp", "rope", "stone"]
 
 
@@ -121,7 +125,7 @@ def _moves(book, who, rng):
     ]
 
 
-def random_thread(typed, book, rng, length):
+def random_thread(typed, book, rng, length, quoting_oneself=0.1):
     """Posts of random play, each of which is also typed into that campaign."""
 
     def prose():
@@ -139,7 +143,9 @@ def random_thread(typed, book, rng, length):
             post.above, post.below = rng.choice(
                 [(prose(), ""), ("", prose()), (prose(), prose())] * 30 + [("", "")]
             )
-        quotable = [each for each in posts[-4:] if each.who != who or rng.random() < 0.1]
+        quotable = [
+            each for each in posts[-4:] if each.who != who or rng.random() < quoting_oneself
+        ]
         if quotable and rng.random() < 0.3:
             post.quotes = rng.choice(quotable)
             post.quoted_part = rng.choice([slice(None), slice(None), slice(1, None), slice(2)])
@@ -150,14 +156,15 @@ def random_thread(typed, book, rng, length):
 class Forum:
     """One way of printing posts. Its counts and ages change each time that a page is fetched."""
 
-    def __init__(self, seed, shape=None, side="below"):
+    def __init__(self, seed, shape=None, side="below", *, headers, is_awkward=False):
         rng = random.Random(seed)
         self._print_dice = SHAPES[shape][2] if shape else None
         self._side = side
-        self._header = rng.choice(["dated", "aged", "name"])
-        self._quoting = rng.choice(["heading", "marks", "tags", "expand"])
+        self._header = rng.choice(headers)
+        self._quoting = rng.choice(_AWKWARD_QUOTINGS if is_awkward else _QUOTINGS)
         self._signature = rng.choice(["", "{} of the Third House", "Trust in {}, and go on."])
         self._bold = rng.choice(["{}", "**{}**", "[b]{}[/b]"])
+        self._ornament = rng.choice(["{}", "{}", "✿ {} ✿"])
         self._fetches = 0
 
     def page(self, posts, first, last):
@@ -174,6 +181,8 @@ class Forum:
         if self._header == "dated":
             time = f"{1 + number // 60}:{number % 60:02}"
             return [member, count, f"Post by {member} » Mon Mar 09, 2026 {time} pm"]
+        if self._header == "numbered":
+            return [member, count, f"{self._fetches + 1} hours ago", f"#{number + 1}"]
         if self._header == "aged":
             return [member, count, f"{self._fetches + 1} hours ago"]
         return [member]
@@ -186,7 +195,8 @@ class Forum:
                 action[0] += f", rolled {joined(post.faces)}"
             elif post.faces:
                 action.insert(self._side == "below", self._print_dice(post.faces))
-        own = [line for line in (post.above, *action, post.below) if line]
+        above = post.above and self._ornament.format(post.above)
+        own = [line for line in (above, *action, post.below) if line]
         if post.quotes is None or depth == 2:
             return own
         return self._quotation(post, depth) + own
@@ -202,4 +212,10 @@ class Forum:
             return [f'[quote="{member}"]' + "\n".join(body) + "[/quote]"]
         if self._quoting == "expand":
             return [f"{member} said:", *body, "Click to expand..."]
+        if self._quoting == "run in":
+            return [f"{member} wrote:{body[0]}", *body[1:]]
+        if self._quoting == "bare name":
+            return [member, *body]
+        if self._quoting == "foreign":
+            return [f"{member} a écrit :", *body]
         return [f"{member} wrote:", *body]

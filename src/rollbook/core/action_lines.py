@@ -8,6 +8,7 @@ from rollbook.core.command import Command, Rolling
 from rollbook.core.context import CommandContext
 from rollbook.core.moves import Move
 from rollbook.core.names import QUOTES, quote
+from rollbook.core.records import Data
 
 _CLAUSE = re.compile(rf"(?:[{QUOTES}][^{QUOTES}]*+[{QUOTES}]|[^,;.]|[,;.](?=\S))++")
 
@@ -26,7 +27,10 @@ class ActionLines:
     """For the post that explains the lines to a guild: what each is for, and its words."""
 
     die: str = ""
-    """The die that every face is of, such as "d20", if there is only one kind."""
+    """The die that a face is of, such as "d20", unless `dice_to_teach` names another."""
+
+    other_dice: str = ""
+    """For the post that explains the lines: a sentence about any move that takes another die."""
 
     def read(self, words: str, sheet: Any, names: Collection[str]) -> str | None:
         """Return the typed line that a plain form means, without the character's name.
@@ -55,6 +59,14 @@ class ActionLines:
         """Return how many blanks for faces a move's line has. `sheet` is as for `write`."""
         assert move.answer is not None
         return self.faces(move.answer)
+
+    def dice_to_teach(self, move: Move, sheet: Any) -> list[str]:
+        """Return the die for each of those blanks, such as "d20", or "" if it cannot be told."""
+        return [self.die] * self.faces_to_teach(move, sheet)
+
+    def was_done(self, command: Command, result: Data) -> bool:
+        """Return whether a refused command asks for what its character's last entry did unasked."""
+        return False
 
 
 def clauses(words: str) -> list[str]:

@@ -118,3 +118,11 @@ def test_a_pasted_miss_needs_no_setting_to_have_its_damage_set_aside():
     rules = RULES.replace('against = "d20"', "against = 10")
     with campaign(rules, *GUILD[1:], "table player-dice=yes") as game:
         assert paste(game, "Kira: attack Tam, rolled 2, 7") == ["entered"]
+
+
+def test_a_reply_names_each_die_that_a_line_takes():
+    with campaign(RULES.replace('against = "d20"', 'against = "d12"'), *GUILD) as game:
+        game.run("fight Kira vs Tam")
+        assert "For Kira, roll 1d20, then 1d8." in game.text("forum-reply")
+        paste(game, "Kira: attack Tam, rolled 15, 5")
+        assert "For Tam, roll 1d12." in game.text("forum-reply")

@@ -340,3 +340,15 @@ def test_a_misspelt_name_is_one_press(gm):
     gm.press("Yes, play that")
     gm.press("Play them all")
     assert gm.served.terminal("show")["total"] == 13
+
+
+def test_a_row_is_corrected_by_editing_its_text(gm):
+    gm.paste(thread("Tam: Slicing check, 14"))
+    gm.press("Correct")
+    gm.press("Read this instead", row_reworded="Tam: check Slycing vs 15, rolled many")
+    assert gm.page.soup.select_one("[role=alert]")
+    assert "Slycing" in gm.page.soup.select_one("[name='row.reworded']")["value"]
+    gm.press("Read this instead", row_reworded="Tam: check Slicing vs 15, rolled 14")
+    assert gm.states == ["ready, corrected"]
+    gm.press("Play them all")
+    assert gm.served.terminal("show")["total"] == 17

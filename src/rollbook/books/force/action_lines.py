@@ -6,11 +6,13 @@ from collections.abc import Collection
 from rollbook.books.force.commands import Check, Deal, Declare, Meditate, Tempt
 from rollbook.books.force.house import House
 from rollbook.books.force.play.stances import GIVEN_UP, ROLLS
+from rollbook.books.force.rules.alignment import TAINT_DIE
 from rollbook.books.force.sheet import Sheet
 from rollbook.kit import (
     ActionLines,
     Command,
     CommandContext,
+    Data,
     Move,
     Refusal,
     Rolling,
@@ -36,6 +38,10 @@ _WITH = re.compile(r"(?:^| )with ", re.I)
 class Lines(ActionLines):
     openers = (*_ATTACKING, *_DEFENDING, *_RESTING)
     die = "d20"
+    other_dice = (
+        "Temptation is the exception: its die has as many sides as your light and dark points "
+        "together, and the GM's reply names it."
+    )
     examples = (
         ("A round of a fight", "attack Strength + Ataru, defense Strength, rolled 17, 9"),
         (
@@ -86,6 +92,34 @@ class Lines(ActionLines):
             return 1
         # The other verbs roll only for a character who is being crushed.
         return len(command.dice) if isinstance(command, Rolling) else 0
+
+    def faces_to_teach(self, move: Move, sheet: Sheet | None) -> int:
+        if isinstance(move.answer, Tempt):
+            return len(_temptation_dice(sheet))
+        return super().faces_to_teach(move, sheet)
+
+    def dice_to_teach(self, move: Move, sheet: Sheet | None) -> list[str]:
+        if isinstance(move.answer, Tempt):
+            return _temptation_dice(sheet)
+        return super().dice_to_teach(move, sheet)
+
+    def was_done(self, command: Command, result: Data) -> bool:
+        """A hit that offers nothing but stamina is dealt with its round."""
+        if not isinstance(command, Deal) or command.less or command.maim:
+            return False
+        strike = result.get("strikes", {}).get(command.name, {})
+        return list(strike.get("options", ())) == [command.damage]
+
+
+def _temptation_dice(sheet: Sheet | None) -> list[str]:
+    """Any taint is rolled first, and makes the last die larger, as a helper's points do."""
+    if sheet is None:
+        return ["die with as many sides as your light and dark points and any help"]
+    points = sheet.light + sheet.dark
+    if sheet.taint:
+        last = f"die of {points} sides plus the taint that you rolled and any help"
+        return [*[f"d{TAINT_DIE}"] * sheet.taint, last]
+    return [f"d{points} (larger if anyone helps)"] if points else []
 
 
 def _opening(clause: str) -> tuple[str, str]:

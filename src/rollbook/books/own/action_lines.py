@@ -8,7 +8,7 @@ from functools import cached_property
 from rollbook.books.own.formulas.text import key_for
 from rollbook.books.own.game import Game
 from rollbook.books.own.records import Sheet
-from rollbook.books.own.rules.dice_count import DiceCount, count_dice
+from rollbook.books.own.rules.dice_count import DiceCount, count_dice, name_dice
 from rollbook.books.own.rules.file import Option
 from rollbook.books.own.verbs.moves import MakeMove, Respond, has_a_part_for_targets
 from rollbook.kit import ActionLines, Command, Move, Refusal, clauses, exactly, fitting, fold, quote
@@ -107,6 +107,28 @@ class OwnLines(ActionLines):
             verb = move.answer.verb()
             return self._for_a_move(verb, count_dice(rules, verb, actor=sheet.standing))
         return super().faces_to_teach(move, sheet)
+
+    def dice_to_teach(self, move: Move, sheet: Sheet | None) -> list[str]:
+        unnamed = super().dice_to_teach(move, sheet)
+        named = self._named_dice(move.answer, sheet) if sheet else []
+        return named if len(named) == len(unnamed) else unnamed
+
+    def _named_dice(self, answer: Command | None, sheet: Sheet) -> list[str]:
+        rules = self._game.rules
+        if isinstance(answer, MakeMove):
+            thrown = name_dice(rules, answer.verb(), actor=sheet.standing)
+            if has_a_part_for_targets(rules, answer.verb()):
+                return [each.die for each in thrown if each.part != "against"]
+            return [each.die for each in thrown]
+        if not isinstance(answer, Respond):
+            return []
+        # An answer does not say which move it is to, so all that are answered must agree.
+        answers = set()
+        for verb in self._game.moves:
+            if count_dice(rules, verb, target=sheet.standing).against:
+                thrown = name_dice(rules, verb, target=sheet.standing)
+                answers.add(tuple(each.die for each in thrown if each.part == "against"))
+        return list(answers.pop()) if len(answers) == 1 else []
 
     @cached_property
     def _usual_dice(self) -> dict[str, DiceCount]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rollbook.core.names import fold
 from rollbook.features.catching_up.digests import wording
+from rollbook.features.catching_up.occurrences import Occurrence
 from rollbook.features.catching_up.page import Line
-from rollbook.features.catching_up.recognising import Occurrence
 from rollbook.features.catching_up.rows import Step
 from rollbook.features.catching_up.storage import Sighting
 

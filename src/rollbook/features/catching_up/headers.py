@@ -17,6 +17,7 @@ _DATE = re.compile(
 )
 _MOST_BESIDE_A_DATE = 2  # words, such as "Posted" and a weekday
 _AGO = re.compile(r"\b(?:ago|yesterday|today|just now)\b", re.IGNORECASE)
+_AGE = re.compile(r"\b(?:\d{1,4}|an?) [a-z]{1,9} ago\b", re.IGNORECASE)
 _NOT_OF_THE_POST = re.compile(r"\b(?:join|regist|since|edit|modif|seen|active|current)", re.I)
 _SERIAL = re.compile(r"(?:^|\b(?:post|reply) )#(\d{1,9})(?: |$)|\d:\d\d.{0,4} #(\d{1,9})$", re.I)
 _POST_COUNT = re.compile(r"(?:posts|messages) ?: ?\d[\d,.]*", re.IGNORECASE)
@@ -50,6 +51,11 @@ def day_in(text: str) -> str:
     if month := found["month"] or found["month_last"]:
         return f"{month.casefold()} {int(found['day'] or found['day_first'])}"
     return found[0]
+
+
+def age_in(text: str) -> str:
+    found = _AGE.search(text)
+    return found[0].casefold() if found else ""
 
 
 def serial_in(text: str) -> str:

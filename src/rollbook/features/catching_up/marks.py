@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 from rollbook.core.names import fold
-from rollbook.features.catching_up.digests import digest, sketch, wording
+from rollbook.features.catching_up.digests import digest, phrases, sketch, wording
 from rollbook.features.catching_up.headers import CLOCK
 from rollbook.features.catching_up.model import CUT_SHORT, Marks
 from rollbook.features.catching_up.page import Line
 from rollbook.features.catching_up.statements import ROLLED
 
 _NEAR = 6  # lines
+_LONGEST_LEAD = 12  # lines
 
 
 def marks_of(lines: Sequence[Line], scene: int) -> dict[int, Marks]:
@@ -31,6 +32,9 @@ def marks_of(lines: Sequence[Line], scene: int) -> dict[int, Marks]:
         if line.statement:
             clock = CLOCK.search(line.post.stamp)
             beside = above.get(place, below.get(place))
+            around = lead_of(lines, place)
+            if place in below:
+                around.insert(1, lines[below[place]])  # Only the nearest phrases are kept.
             marks[place] = Marks(
                 name=wording(line.statement.name),
                 words=wording(line.statement.words),
@@ -49,6 +53,7 @@ def marks_of(lines: Sequence[Line], scene: int) -> dict[int, Marks]:
                 scene=str(scene),
                 previous=previous.get(line.post.number, ""),
                 sketch="" if beside is None else sketch(lines[beside].text),
+                phrases=phrases(each.text for each in around if each.quoted != "yes"),
             )
     return marks
 
@@ -59,6 +64,17 @@ def _digests_by_post(lines: Iterable[Line]) -> dict[int, str]:
         if line.quoted != "yes":
             found[line.post.number].append(line.digest)
     return {number: digest(*digests) for number, digests in found.items()}
+
+
+def lead_of(lines: Sequence[Line], place: int) -> list[Line]:
+    """The text between a post's header and one of its lines, the nearest first."""
+    lead = []
+    for line in reversed(lines[max(0, place - _LONGEST_LEAD) : place]):
+        if line.post is not lines[place].post or line.kind in ("header", "byline"):
+            break
+        if line.kind in ("prose", "other") and not line.is_the_forums:
+            lead.append(line)
+    return lead
 
 
 def prose_near(lines: Sequence[Line], place: int) -> set[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rollbook.core.command import Command, Rolling, renamed
-from rollbook.core.names import fitting, quote
+from rollbook.core.names import fitting, quote, tidy
 from rollbook.core.records import Character
 from rollbook.core.refusal import Refusal
 from rollbook.core.slots import Word, slots
@@ -16,7 +16,7 @@ from rollbook.core.traits import traits_meant
 from rollbook.core.value_kinds import CHARACTER, SUM, lists_characters
 from rollbook.features.catching_up.claims import without_claims
 from rollbook.features.catching_up.model import Difference
-from rollbook.features.catching_up.statements import ROLLED
+from rollbook.features.catching_up.statements import ROLLED, Statements
 from rollbook.language.words import require_readable
 from rollbook.referee.session import Session
 
@@ -51,6 +51,20 @@ def meaning_of(player: Session, who: str, words: str) -> Meaning:
     return Meaning(
         command, differs, may_be_speech=plain is None and is_a_sentence, guessed_sums=guessed
     )
+
+
+def command_of(session: Session, line: str) -> Command:
+    """What an action line means, once the GM has rewritten it."""
+    require_readable(line)
+    statement = Statements(session).read(tidy(line))
+    if statement is None:
+        raise Refusal("malformed", "An action line is a name, a colon, and what they do.")
+    if not statement.who:
+        raise Refusal("unknown", statement.doubt)
+    meaning = meaning_of(session, statement.who, statement.words)
+    if meaning.guessed_sums:
+        raise Refusal("ambiguous", "As it is written, a trait would count twice.")
+    return meaning.command
 
 
 def faces_of(command: Command | None) -> tuple[int, ...]:

@@ -121,10 +121,15 @@ class Marks(Struct, frozen=True, omit_defaults=True):
     scene: str = ""  # into which it was pasted
     previous: str = ""  # the prose of the post before its own
     sketch: str = ""  # of the prose beside it, and much the same after a small edit
+    phrases: str = ""  # of the prose around it, by which a part of that is known within a line
+    roll: str = ""  # the dice line that it took
 
     @property
     def has_prose(self) -> bool:
         return bool(self.above or self.below)
+
+    def has_prose_of(self, other: "Marks") -> bool:
+        return self.above == other.above and self.below == other.below
 
     def is_dated_apart(self, other: "Marks") -> bool:
         """Whether the forum gave the two posts different dates or numbers."""

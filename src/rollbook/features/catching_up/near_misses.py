@@ -12,6 +12,7 @@ from rollbook.referee.session import Session
 _LIKENESS = 0.75  # one wrong letter in four
 _SHORTEST = 3  # letters, of a word that can be shortened or misspelt
 _LONGEST_SLIP = 200  # characters
+_EVERYDAY = ("the", "and", "for", "per", "see", "war")  # too common to be short for a trait
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -48,11 +49,17 @@ class Vocabulary:
 
     def verb_like(self, word: str) -> str:
         """The verb of which a word is another form or a misspelling, if there is one."""
+        return self.verb_of(word) or next(iter(misspelt(word, sorted(self.verbs))), "")
+
+    def verb_of(self, word: str) -> str:
+        """The verb of which a word is a form, if there is one."""
         stem = re.sub(r"(?:s|ed|ing)$", "", word)
-        for form in (word, stem, stem + "e"):
-            if form in self.verbs:
-                return form
-        return next(iter(misspelt(word, sorted(self.verbs))), "")
+        return next((form for form in (word, stem, stem + "e") if form in self.verbs), "")
+
+    def names_a_trait(self, word: str, who: str) -> bool:
+        """Whether a word is one of a character's traits, or the start of one."""
+        folded = unaccented(word)
+        return folded not in _EVERYDAY and self._is_a_trait(folded, who)
 
     def has_all(self, words: str, who: str) -> bool:
         """Whether each word is the game's, or is short for one of this character's traits."""

@@ -5,6 +5,7 @@ decides what a line means. It can only put a line in doubt, or tell two posts ap
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
@@ -35,6 +36,10 @@ _SUBJECT = re.compile(r"(?:re|subject|post subject)\b", re.IGNORECASE)
 _EXCLAMATION = re.compile(r"[^\W\d]{2,}[.!?]")
 _AFTER_A_NAME = "after a name"  # a header's pattern, if what may be a name stands above it
 _LONGEST_TITLE = 2  # lines of prose between a member's name and their post's date
+_MOST_HEADER_LINES = 8
+_MOST_QUOTED = 3  # posts that may have the same line by quoting it
+_BUTTON = re.compile(r"(?:(?:quote|reply|report|like|share|add bookmark) ?)+", re.IGNORECASE)
+_ORNAMENTS = re.compile(r"(?<=[.!?…”])[^\w.!?…”]{1,12}$")
 _SENTENCE_END = tuple('.!?"”’»)~。')
 
 
@@ -46,6 +51,7 @@ class Post(Struct):
     stamp: str = ""  # the line of its header that has the time of day
     stranger: str = ""  # whoever wrote it, if its header plainly names no member
     day: str = ""
+    age: str = ""  # such as "2 hours ago", which compares only with others on the same page
     serial: str = ""  # its number in the thread
     is_dated: bool = False
     is_edited: bool = False  # the forum says so
@@ -66,12 +72,13 @@ class Line(Struct):
     headings: str = ""  # those of the quotations that it may be in
     statement: Statement | None = None
     in_quote: bool = False  # by marks that show where the quotation ends
+    is_the_forums: bool = False  # it stands in most posts, as a button does
 
 
 def read_page(text: str, statements: Statements, players: Mapping[str, str]) -> list[Line]:
     """Every line of a paste, in order. `players` has the name of each character's member."""
     by_fold = {fold(member): member for member in players.values()}
-    plain = [part for line in plain_lines(text) for part in _apart(line, statements)]
+    plain = [part for line in plain_lines(text) for part in _apart(line, statements, by_fold)]
     found = [None if line.is_inert else statements.read(line.text) for line in plain]
     _require_few_enough(found)
     kinds: list[Kind] = [
@@ -82,6 +89,7 @@ def read_page(text: str, statements: Statements, players: Mapping[str, str]) -> 
     layout = _Layout(by_fold)
     lines = [layout.place(*each) for each in zip(plain, kinds, found, strict=True)]
     _note_strangers(lines)
+    _note_the_forums_lines(lines)
     for line in lines:
         _read_by_author(line, statements, players)
     _require_few_enough([line.statement for line in lines])
@@ -102,6 +110,20 @@ def _note_strangers(lines: Sequence[Line]) -> None:
             post.stranger = "someone else"
 
 
+def _note_the_forums_lines(lines: Sequence[Line]) -> None:
+    """A quotation repeats a line once or twice, but the forum repeats its own in every post."""
+    posts: dict[str, set[int]] = defaultdict(set)
+    for line in lines:
+        if line.kind == "other":
+            posts[line.digest].add(line.post.number)
+    every = {line.post.number for line in lines if line.post.number}
+    for line in lines:
+        times = len(posts.get(line.digest, ()))
+        is_in_most = times > _MOST_QUOTED and 2 * times > len(every)
+        is_a_button = line.kind == "other" and _BUTTON.fullmatch(line.text) is not None
+        line.is_the_forums = is_in_most or is_a_button
+
+
 def _read_by_author(line: Line, statements: Statements, players: Mapping[str, str]) -> None:
     """Read what makes sense only in a member's own post: a taught line, or one with no name."""
     own = [name for name, member in players.items() if member == line.post.author]
@@ -118,17 +140,23 @@ def _read_by_author(line: Line, statements: Statements, players: Mapping[str, st
         line.statement = Statement(own[0], own[0], line.statement.words, is_a_guess=True)
 
 
-def _apart(line: Plain, statements: Statements) -> list[Plain]:
+def _apart(line: Plain, statements: Statements, members: dict[str, str]) -> list[Plain]:
     """Some forums run a quotation's heading and its first line together."""
     joined = _INLINE_HEADING.match(line.text)
-    if joined and not line.is_inert and statements.read(joined[2]):
-        return [Plain(joined[1], line.in_quote), Plain(joined[2], line.in_quote)]
+    if joined is None or line.is_inert:
+        return [line]
+    heading, rest = joined.groups()
+    is_a_members = fold(heading).removesuffix(" wrote:") in members
+    has_no_space = heading + rest == line.text
+    is_quoted_prose = (is_a_members or has_no_space) and not _HEADING.search(line.text)
+    if is_quoted_prose or statements.read(rest):
+        return [Plain(heading, line.in_quote), Plain(rest, line.in_quote)]
     return [line]
 
 
 def _kind(text: str, members: dict[str, str]) -> Kind:
     is_short = len(text) <= _LONGEST_HEADER
-    ends_a_sentence = text.endswith(_SENTENCE_END)
+    ends_a_sentence = _ORNAMENTS.sub("", text).endswith(_SENTENCE_END)
     if TAUGHT.fullmatch(text):
         return "other"
     if is_short:
@@ -160,6 +188,7 @@ def _tell_headings_from_bylines(
     plain: Sequence[Plain], kinds: list[Kind], members: dict[str, str]
 ) -> None:
     """A name alone opens a quotation, under another's header or if most headers are fuller."""
+    _note_names_repeated_under_a_date(plain, kinds, members)
     alone = []
     fuller = 0
     author = ""  # of a header that nothing has followed yet
@@ -170,15 +199,42 @@ def _tell_headings_from_bylines(
             continue
         named = headers.member_in(plain[place].text, members)
         is_just_a_name = fold(plain[place].text) in members
+        following = members.get(fold(plain[place + 1].text), named)
+        is_nested = following != named and author not in ("", named)
         if not is_just_a_name or kinds[place + 1] in ("header", "other"):
             fuller += 1
-        elif kinds[place + 1] in _BODY and author not in ("", named):
+        elif is_nested or (kinds[place + 1] in _BODY and author not in ("", named)):
             kinds[place] = "heading"
         elif kinds[place + 1] in _BODY and not author:
             alone.append(place)
         author = named
     if fuller > len(alone):
         for place in alone:
+            kinds[place] = "heading"
+
+
+def _note_names_repeated_under_a_date(
+    plain: Sequence[Plain], kinds: list[Kind], members: dict[str, str]
+) -> None:
+    """An author's name, once more after their header, opens a quotation unless most posts do so."""
+    repeated = []
+    dates = 0
+    header: list[str] = []  # the lines since the last of a post's body
+    for place, kind in enumerate(kinds[:-1]):
+        text = plain[place].text
+        if kind in _BODY:
+            header = []
+        if kind not in ("header", "byline"):
+            continue
+        if headers.tells_when(text):
+            dates += 1
+        if fold(text) in members and kinds[place + 1] in _BODY:
+            is_named = any(headers.member_in(each, members) for each in header)
+            if is_named and any(map(headers.tells_when, header)):
+                repeated.append(place)
+        header = [*header[-_MOST_HEADER_LINES:], text]
+    if 2 * len(repeated) <= dates:
+        for place in repeated:
             kinds[place] = "heading"
 
 
@@ -250,6 +306,7 @@ class _Layout:
             return
         post.is_dated = True
         post.day = headers.day_in(text)
+        post.age = headers.age_in(text)
         if headers.CLOCK.search(text):
             post.stamp = text
         if not author and headers.signer(text):

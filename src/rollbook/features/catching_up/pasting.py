@@ -103,8 +103,9 @@ class _Paste:
 
     def go(self, corrections: Corrections) -> Outcome:
         posts_before, _ = self._session.store.posts.latest()
-        tally = Tally(self._lines, self._sightings, self._players)
         steps = self._steps_on_page(corrections)
+        quoted = {step.place for step in steps if step.row.state == "quoted"}
+        tally = Tally(self._lines, self._sightings, self._players, quoted)
         notice = "" if steps else self._what_a_line_looks_like()
         steps += self._added(corrections)
         totals = {

@@ -157,7 +157,21 @@ class Table:
             if self._in_suspense.intersection([row.who, *others]):
                 self._in_suspense.add(row.who)
                 return
+        if entry := self._done_unasked(row):
+            step.settle("dropped", f"Entry {entry} did this already.")
+            step.is_newly_dropped = True
+            step.is_the_players = False  # They got what they asked for, so no reply need tell them.
+            return
         step.settle("refused", refusal.cause, holds_back=True)
+
+    def _done_unasked(self, row: Row) -> int:
+        """The character's last entry if that did what the row asks for, or else 0."""
+        assert row.command is not None
+        log = self._gm.store.log
+        last = next(log.earlier(log.length() + 1, row.who), None)
+        if last is None or log.reversed_by(last.number) or last.apart != self._gm.apart:
+            return 0
+        return last.number if self._gm.book.action_lines.was_done(row.command, last.result) else 0
 
     def _hold(self, step: Step, names: Iterable[str]) -> bool:
         """Hold the row back if it depends on any of these characters whose own row waits."""

@@ -3,12 +3,16 @@
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rollbook.core.refusal import Refusal
+from rollbook.features.catching_up.digests import wording
 from rollbook.features.catching_up.meanings import faces_of, meaning_of, with_faces
 from rollbook.features.catching_up.model import Corrections, Fault, Marks, Row, Shape, State
+from rollbook.features.catching_up.occurrences import Occurrence
 from rollbook.features.catching_up.page import Line
-from rollbook.features.catching_up.recognising import Occurrence, Recogniser
+from rollbook.features.catching_up.recognising import Recogniser
+from rollbook.features.catching_up.repeats import Repeats
 from rollbook.features.catching_up.storage import Sighting
 from rollbook.features.catching_up.taking_dice import Taken, take_dice
 from rollbook.referee.session import Session
@@ -75,11 +79,23 @@ def steps_of(
         steps.append(step)
     quoted = {step.place for step in steps if step.row.state == "quoted"}
     taken = take_dice(lines, rolling, quoted, shape) if shape else {}
-    for step in steps:
+    for step, occurrence in zip(steps, recogniser.occurrences, strict=True):
         if step.place in taken:
             _give_dice(step, taken[step.place])
+            occurrence.marks = replace(occurrence.marks, roll=wording(step.row.dice_line))
+            step.marks = occurrence.marks
         step.row.faces = faces_of(step.row.command)
+    repeats = Repeats(lines, recogniser.occurrences, recogniser.sightings, quoted)
+    for step, occurrence in zip(steps, recogniser.occurrences, strict=True):
+        _check_repeat(step, occurrence, repeats)
     return steps
+
+
+def _check_repeat(step: Step, occurrence: Occurrence, repeats: Repeats) -> None:
+    if step.row.state == "quoted" and repeats.has_new_dice(occurrence):
+        step.settle("unsure", "It seems to be quoted, but has dice of its own.", holds_back=True)
+    elif step.row.state in ("ready", "unsure") and (doubt := repeats.doubt(occurrence)):
+        step.doubt(doubt)
 
 
 def recall(step: Step, session: Session) -> None:

@@ -25,7 +25,10 @@ class _Ending(NamedTuple):
 
 
 def in_signatures(lines: Sequence[Line], marks: Mapping[int, Marks]) -> set[int]:
-    """The places of such lines: those under a rule or a title, or that end post after post."""
+    """The places of such lines: those under a rule or a title, or that end post after post.
+
+    `marks` has no line that seems to be quoted, since a quotation repeats a post's ending too.
+    """
     found = {place for place in marks if _is_under_a_rule(lines, place)}
     endings: dict[str, list[_Ending]] = defaultdict(list)
     for number, places in groupby(range(len(lines)), lambda place: lines[place].post.number):

@@ -21,6 +21,11 @@ TAUGHT = re.compile(r"Next for (?P<member>[^→]{1,200}?)(?:, who rolls [^→]+)
 """A line of a reply, which a member is to copy from the arrow on."""
 
 _FIRST_WORD = re.compile(r"\w++(?:-\w++)*+(?![-'’])")
+_LOOSE_FACE = re.compile(
+    r",? (?:and )?(?:rolled|rolls|got):? (?:an? )?(\d{1,4})"
+    r"(?:(?: ?[-+] ?\d{1,4})++ ?= ?\d{1,4})?\.?$",
+    re.IGNORECASE,
+)
 _LONGEST_ENDING = 200  # characters in which to look for faces
 _LONGEST_SLIP = 300  # characters, of a line that is tried in other ways than as it stands
 _WRAPPED = re.compile(r"(\W++)(.*[\w?])(\W*)")
@@ -51,8 +56,8 @@ class Statement(NamedTuple):
 class Statements:
     """It knows a campaign's names and verbs.
 
-    A line with a slip in it counts only if it ends in faces or has none but the game's words.
-    Anything else is speech.
+    A line with a slip in it counts only if it ends in faces or has none but the game's words, or
+    if it has a name, a colon, a number, and a verb or trait. Anything else is speech.
     """
 
     def __init__(self, session: Session) -> None:
@@ -104,7 +109,10 @@ class Statements:
         has_verb = _first_word(words) in self._openers
         if len(fitting) == 1:
             statement = Statement(name, fitting[0], words)
-            return statement if has_verb else self._without_verb(statement)
+            if has_verb:
+                return _with_plain_face(statement)
+            attempt = self._without_verb(statement)
+            return _with_plain_face(attempt) if attempt else None
         if fitting and (has_verb or _has_faces(words)):
             return Statement(name, "", words, f"{name} could be {' or '.join(fitting)}.")
         if not has_verb:
@@ -131,7 +139,23 @@ class Statements:
         has_number = re.search(r"\d", words) is not None
         if is_jumbled and has_number and self._vocabulary.has_all(words, statement.who):
             return statement
-        return None
+        if not self._is_an_attempt(words, statement.who):
+            return None
+        return statement._replace(words=mended if verb else words, is_a_guess=True)
+
+    def _is_an_attempt(self, words: str, who: str) -> bool:
+        """Whether words have a number, and one of the book's verbs or the character's traits."""
+        if len(words) > _LONGEST_SLIP or _SPOKEN.match(words) or not re.search(r"\d", words):
+            return False
+        found = re.findall(r"[^\W\d_]+", words)
+        if any(self._vocabulary.verb_of(word.lower()) for word in found):
+            return True
+        # A signature often lists a character's traits, each with its number.
+        numbered = re.findall(r"([^\W\d_]+):? [+-]?\d", words)
+        listed = [word for word in numbered if self._vocabulary.names_a_trait(word, who)]
+        if len(listed) > 1 and not re.search(r"\+ |\b(?:vs|dc|got|roll\w*)\b", words, re.I):
+            return False
+        return any(self._vocabulary.names_a_trait(word, who) for word in found)
 
     def _unwrapped(self, line: str) -> Statement | None:
         """A line in brackets, quotation marks or ornaments."""
@@ -203,6 +227,14 @@ class Statements:
         if word in self._by_later_word:
             return sorted(self._by_later_word[word])
         return _owners(misspelt(word, self._by_start), self._by_start)
+
+
+def _with_plain_face(statement: Statement) -> Statement:
+    """Guess that "rolled 19 + 7 = 26" and "got a 19" both mean "rolled 19"."""
+    if statement.has_faces or len(statement.words) > _LONGEST_SLIP:
+        return statement
+    words, found = _LOOSE_FACE.subn(r", rolled \1", statement.words)
+    return statement._replace(words=words, is_a_guess=True) if found else statement
 
 
 def _owners(spellings: Collection[str], names: dict[str, set[str]]) -> list[str]:

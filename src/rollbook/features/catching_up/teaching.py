@@ -1,6 +1,7 @@
 """The action lines that a reply teaches."""
 
 import re
+from itertools import groupby
 
 from rollbook.core.book import Book
 from rollbook.core.moves import Move
@@ -34,11 +35,17 @@ def choices(book: Book, move: Move, sheet: Character | None) -> str:
 
 
 def dice_to_roll(book: Book, move: Move, sheet: Character | None) -> str:
-    """Such as "2d20", or "" if the move takes none."""
-    count = book.action_lines.faces_to_teach(move, sheet)
-    if count and book.action_lines.die:
-        return f"{count}{book.action_lines.die}"
-    return {0: "", 1: "1 die"}.get(count, f"{count} dice")
+    """Such as "2d20" or "1d20, then 2d6", or "" if the move takes none."""
+    parts = []
+    for die, alike in groupby(book.action_lines.dice_to_teach(move, sheet)):
+        count = len(list(alike))
+        if not die:
+            parts.append("1 die" if count == 1 else f"{count} dice")
+        elif die.startswith("die "):
+            parts.append(f"1 {die}" if count == 1 else f"{count} dice {die.removeprefix('die ')}")
+        else:
+            parts.append(f"{count}{die}")
+    return ", then ".join(parts)
 
 
 def examples(book: Book) -> list[tuple[str, str]]:

@@ -15,16 +15,20 @@ def awaited_lines(public: Session, scene: int) -> list[Block]:
     others: dict[str, list[str]] = {}
     absences: list[str] = []
     keys: list[str] = []
+    rolling: list[Wait] = []  # those whose lines have blanks for faces
     for wait in waits_of(public, scene):
         if wait.move.optional or wait.move.held_up:
             continue
         absences += wait.absences(public.now)
         if line := _action_line(public, wait):
             next_lines.append(Line(f"Next for {_people(wait)}{_who_rolls(public, wait)} → {line}"))
-            keys += _keys(public, wait, line)
+            keys += _choices(public, wait)
+            if line.endswith("?"):
+                rolling.append(wait)
         else:
             others.setdefault(_people(wait), []).append(wait.move.who)
     next_lines += [Line(f"{absence}.") for absence in dict.fromkeys(absences)]
+    keys = [*_which_dice(public, rolling), *keys]
     key: list[Block] = [Line(" ".join(dict.fromkeys(keys)))] if keys else []
     if not others:
         return [*key, *next_lines]
@@ -52,15 +56,24 @@ def _who_rolls(public: Session, wait: Wait) -> str:
     return f", who rolls {dice}" if dice else ""
 
 
-def _keys(public: Session, wait: Wait, line: str) -> list[str]:
-    """What to put in a line's blanks."""
-    keys = []
-    die = public.book.action_lines.die
-    if die and line.endswith("?"):
-        keys.append(f"Each ? is one {die}.")
-    if choices := teaching.choices(public.book, wait.move, _sheet(public, wait)):
-        keys.append(f"For {wait.move.who}, CHOICE is {choices}.")
-    return keys
+def _choices(public: Session, wait: Wait) -> list[str]:
+    choices = teaching.choices(public.book, wait.move, _sheet(public, wait))
+    return [f"For {wait.move.who}, CHOICE is {choices}."] if choices else []
+
+
+def _which_dice(public: Session, waits: list[Wait]) -> list[str]:
+    """One sentence if every blank is for the book's usual die, or else one for each character."""
+    lines = public.book.action_lines
+    dice = {die for wait in waits for die in lines.dice_to_teach(wait.move, _sheet(public, wait))}
+    if dice <= {""}:
+        return []
+    if dice == {lines.die}:
+        return [f"Each ? is one {lines.die}."]
+    sentences = []
+    for wait in waits:
+        to_roll = teaching.dice_to_roll(public.book, wait.move, _sheet(public, wait))
+        sentences.append(f"For {wait.move.who}, roll {to_roll}.")
+    return sentences
 
 
 def _sheet(public: Session, wait: Wait) -> Character | None:

@@ -34,8 +34,10 @@ def guide(session: Session) -> Transcript:
 
 
 def _which_dice(session: Session) -> str:
-    die = session.book.action_lines.die
-    return f" Each die is a {die}." if die and session.settings().forum_dice else ""
+    lines = session.book.action_lines
+    if not (lines.die and session.settings().forum_dice):
+        return ""
+    return f" Each die is a {lines.die}. {lines.other_dice}".rstrip()
 
 
 def _about_dice(session: Session) -> str:

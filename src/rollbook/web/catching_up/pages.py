@@ -7,6 +7,7 @@ from litestar import HttpMethod
 from rollbook.core.refusal import Refusal
 from rollbook.core.value_kinds import FACES, Number
 from rollbook.features.catching_up import dice_lines, teaching
+from rollbook.features.catching_up.meanings import command_of
 from rollbook.features.catching_up.model import LONGEST_PAGE, MOST_ROWS, Side
 from rollbook.features.seats.view import SeatView
 from rollbook.features.sheets.view import SheetView
@@ -111,6 +112,17 @@ def _save(paste: Paste, _: str) -> Page:
     return _look(paste)
 
 
+def _reword(paste: Paste, _: str) -> Page:
+    row = _open_row(paste.visit)
+    row.reworded = paste.visit.value("row.reworded")
+    try:
+        command = command_of(paste.session, row.reworded)
+    except Refusal as refusal:
+        return _show_row(paste, row, None, refusal)
+    paste.decisions.put(row.key, str(command))
+    return _look(paste)
+
+
 def _open_row(visit: PageRequest) -> OpenRow:
     return OpenRow(
         key=_KEY.read(visit.value("row.key")),
@@ -175,6 +187,7 @@ _PRESSES: dict[str, Callable[[Paste, str], Page]] = {
     "add": _add,
     "verb": _choose_verb,
     "save": _save,
+    "reword": _reword,
     "teach": _teach,
     "learn": _learn,
     "forget": _forget,

@@ -23,6 +23,7 @@ class OpenRow(Struct):
     key: int
     who: str
     line: str = ""  # as it was pasted
+    reworded: str = ""  # as the GM has rewritten it
     start: str = ""  # the line of the command that it was read as, if it could be read
     verb: str = ""  # whose form is open; with none, the GM is choosing one
 

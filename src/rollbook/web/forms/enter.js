@@ -16,6 +16,8 @@ export function onEnter(event) {
   const box = event.target;
   if (event.key !== "Enter" || event.isComposing || !box.matches("input")) return;
   if (box.form?.getAttribute("method") !== "post") return;
+  // A form that opens filled in is sent from whichever box was corrected.
+  if (box.closest("[data-enter-sends]") && hasButtonForEnter(box.form)) return;
   const controls = [...box.form.elements];
   const later = controls.slice(controls.indexOf(box) + 1).filter(isUsable);
   const nextBox = later.find((control) => control.matches(BOX));
