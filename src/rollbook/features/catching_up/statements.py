@@ -153,7 +153,7 @@ class Statements:
         # A signature often lists a character's traits, each with its number.
         numbered = re.findall(r"([^\W\d_]+):? [+-]?\d", words)
         listed = [word for word in numbered if self._vocabulary.names_a_trait(word, who)]
-        if len(listed) > 1 and not re.search(r"\+ |\b(?:vs|dc|got|roll\w*)\b", words, re.I):
+        if len(listed) > 1 and not re.search(r"\+ |\b(?:vs|got|roll\w*)\b", words, re.I):
             return False
         return any(self._vocabulary.names_a_trait(word, who) for word in found)
 
