@@ -7,7 +7,7 @@ from rollbook import Rollbook
 from rollbook.features.catching_up import pasting
 from rollbook.features.catching_up.model import LONGEST_PAGE
 
-PROSE = "The dust of hall {} hangs in the lamplight, and nobody has walked here for years. "
+PROSE = "Hall {0} echoes {0} times, {0} lamps {0} gutter, {0} shadows {0} lengthen {0} more. "
 AWKWARD = ["[quote=", "[b", "_*", "1d20 ", "Tam: ", "a\n", "ben wrote:\n"]
 
 

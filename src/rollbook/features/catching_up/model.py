@@ -138,12 +138,15 @@ class Marks(Struct, frozen=True, omit_defaults=True):
         return self.conflicts(other, "day") or self.conflicts(other, "serial")
 
     def shares(self, other: "Marks", mark: str) -> bool:
-        return bool(getattr(self, mark)) and getattr(self, mark) == getattr(other, mark)
+        own: str = getattr(self, mark)
+        return own != "" and own == getattr(other, mark)
 
     def conflicts(self, other: "Marks", mark: str) -> bool:
-        both = (getattr(self, mark), getattr(other, mark))
-        are_whole = all(each and not each.startswith(CUT_SHORT) for each in both)
-        return are_whole and not self.shares(other, mark)
+        own: str = getattr(self, mark)
+        theirs: str = getattr(other, mark)
+        if own == theirs or not (own and theirs):
+            return False
+        return not (own.startswith(CUT_SHORT) or theirs.startswith(CUT_SHORT))
 
 
 class Shape(Struct, frozen=True):

@@ -62,11 +62,13 @@ class Repeats:
     def doubt(self, line: Occurrence) -> str:
         """Why a line must be left to the GM, or "" if it repeats nothing or is proved new."""
         seen = self._same_words.seen_before(line)
-        if not self._is_new(line, self._earlier(line, seen, self._same_words.on_page(line))):
+        alike = set(self._same_words.on_page(line))
+        if not self._is_new(line, self._earlier(line, seen, alike)):
             return _SAME_WORDS
         if line.marks.roll:
             seen = [each for each in self._recent if line.marks.shares(each.marks, "roll")]
-            if not self._is_new(line, self._earlier(line, seen, self._by_roll[line.marks.roll])):
+            others = [each for each in self._by_roll[line.marks.roll] if each not in alike]
+            if not self._is_new(line, self._earlier(line, seen, others)):
                 return _SAME_DICE
         return ""
 
@@ -81,7 +83,7 @@ class Repeats:
         return has_other_dice and line.line.quoted != "yes"
 
     def _earlier(
-        self, line: Occurrence, seen: Sequence[Sighting], on_page: Sequence[Occurrence]
+        self, line: Occurrence, seen: Sequence[Sighting], on_page: Collection[Occurrence]
     ) -> list[_Earlier]:
         """An entered line that is on this page is taken as it stands here, with today's date."""
         above = [each for each in on_page if each.place < line.place]
@@ -155,9 +157,10 @@ def _is_apart_from(line: Occurrence, earlier: _Earlier, above: set[str], below: 
     has_its_prose_below = bool(below) and _is_prose_of(other, one.below, below)
     is_dated_apart = earlier.has_another_age or _has_another_date_or_number(one, other)
     if one.shares(other, "roll") or (one.shares(other, "words") and line.statement.has_faces):
-        is_anothers = one.conflicts(other, "author") and one.conflicts(other, "name")
-        has_its_prose = has_its_prose_below or are_alike(one.sketch, other.sketch)
-        return (is_dated_apart or is_anothers) and not has_its_prose
+        if has_its_prose_below or are_alike(one.sketch, other.sketch):
+            return False
+        # Two members' posts are two posts, with or without dates.
+        return is_dated_apart or (one.conflicts(other, "author") and one.conflicts(other, "name"))
     # With no faces to repeat, the same last line under a member's new prose is their signature.
     is_signed = one.shares(other, "below") and bool(one.above) and line.is_in_own_post
     if has_its_prose_below and not is_signed:
