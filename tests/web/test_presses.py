@@ -181,3 +181,15 @@ def test_a_moves_buttons_are_away_while_its_answer_is_open(served, gm):
     expect(answers).to_have_count(1)
     gm.press("Cancel")
     expect(answers).to_have_count(2)
+
+
+def test_enter_in_any_box_puts_a_corrected_row_in_the_list(served, gm):
+    served.terminal("table forum-dice=yes", "invite Ana role=player plays=Kira link=no")
+    gm.visit("/s/1")
+    gm.page.get_by_label("Paste a page").fill("Kira: check Strength vs 10")
+    gm.press("Read the page")
+    gm.press("Enter the faces")
+    faces = gm.page.locator("[name='dice.typed']")
+    faces.fill("12")
+    faces.press("Enter")
+    gm.sees("ready, corrected")
