@@ -356,7 +356,7 @@ def test_a_campaign_moves_to_a_server_and_back(gm, served, tmp_path):
 
     gm.follow("Rollbook: all your tables")
     gm.page.get_by_text("Restore an export").click()
-    gm.page.locator("[type=file]").set_input_files(back)
+    gm.page.get_by_label("The export").set_input_files(back)
     gm.page.get_by_label("A new name").fill("Ossus again")
     gm.press("Restore it")
     gm.sees("Scenes")
@@ -368,7 +368,7 @@ def test_a_campaign_moves_to_a_server_and_back(gm, served, tmp_path):
         game.run(f"export {tmp_path / 'brawl.json'}")
     gm.follow("Rollbook: all your tables")
     gm.page.get_by_text("Restore an export").click()
-    gm.page.locator("[type=file]").set_input_files(tmp_path / "brawl.json")
+    gm.page.get_by_label("The export").set_input_files(tmp_path / "brawl.json")
     gm.press("Restore it")
     gm.follow("Opening scene")
     gm.stop_the_worker()

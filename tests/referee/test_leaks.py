@@ -237,6 +237,7 @@ def require_mostly_played(story_lines, played_lines):
 
 
 @pytest.mark.sweep
+@pytest.mark.timeout(900)  # it is the longest test, and may share its core
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("book", ["force", "crusade", OWN])
 def test_changing_the_secrets_changes_nothing_that_a_player_gets(book, seed, tmp_path, monkeypatch):

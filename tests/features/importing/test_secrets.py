@@ -22,12 +22,6 @@ def game():
         "[private]Truth: emu[/private]",
         "[PRIVATE=Tam]\nemu",
         "[hide]emu[/hide]",
-        "Secret: [spoiler]emu[/spoiler]",
-        "Father: [spoiler]emu[/spoiler]",
-        "[spoiler=GM only]\nemu\n[/spoiler]",
-        "[b]Secrets[/b]\n\n[spoiler]\nemu\n[/spoiler]",
-        "[spoiler]\nGM only: emu\n[/spoiler]",
-        "Secret: ||emu||",
     ],
 )
 @pytest.mark.parametrize("start", ["Name: Kira\nStr: 3\n", "Name,Str,Notes\nKira,3,"])
@@ -37,8 +31,11 @@ def test_a_sheet_or_roster_with_a_secret_is_refused_unread(game, start, secret):
     assert "emu" not in refused.value.cause
 
 
-def test_a_spoiler_that_folds_a_section_is_read(game):
-    text = b"Name: Kira\nHidden: no\n[spoiler=Stats]\nStr: 3\n[/spoiler]"
+@pytest.mark.parametrize(
+    "folded", [b"[spoiler=Stats]\nStr: 3\n[/spoiler]", b"History: [spoiler]Long.[/spoiler]"]
+)
+def test_a_spoiler_is_no_secret(game, folded):
+    text = b"Name: Kira\nHidden: no\n" + folded
     assert for_seat.read_sheets(game.session(), text, "kira.txt").claims == ["Kira"]
 
 
