@@ -188,7 +188,7 @@ def test_enter_in_any_box_puts_a_corrected_row_in_the_list(served, gm):
     gm.visit("/s/1")
     gm.page.get_by_label("Paste a page").fill("Kira: check Strength vs 10")
     gm.press("Read the page")
-    gm.press("Enter the faces")
+    gm.page.get_by_role("button", name="Enter the faces: Kira").click()
     faces = gm.page.locator("[name='dice.typed']")
     faces.fill("12")
     faces.press("Enter")
