@@ -70,3 +70,38 @@ def test_a_line_that_no_post_can_carry_names_the_button_that_sends_it(served):
     gm = garden(served)
     typed = {"press": "post", "draft.lines": "scene Crypt", "draft.id": "0"}
     assert "press the Enter button there" in gm.post("/s/2", **typed).text
+
+
+def crusade_garden(served):
+    served.terminal(
+        *("new Test rules=crusade", "add Boris wits=5 observe=3", "scene Garden apart=yes"),
+        "check Boris wits+observe dice=1",
+    )
+    return served.guest("Gail role=gm")
+
+
+def test_a_change_that_no_row_of_the_sheet_shows_can_be_ticked(served):
+    gm = crusade_garden(served)
+    served.terminal("mishap Boris hamper")
+    (box,) = Page(gm.get("/s/2/close")).soup.select("input[name=change]")
+    assert box.parent.text.split() == ["Hampered", "yes", "(was", "no)"]
+    assert not box.has_attr("checked")
+    assert gm.post("/s/2/close", gm.load("/s/2/close"), change=[box["value"]]).is_success
+    assert served.terminal("sheet Boris")["hampered"]
+
+
+def test_closing_names_the_questions_that_lapse(served):
+    gm = crusade_garden(served)
+    (question,) = Page(gm.get("/s/2/close")).soup.select(".closing li")
+    assert "Boris" in question.text
+    assert gm.post("/s/2/close", gm.load("/s/2/close")).is_success
+    assert f"No longer awaited: {question.text}." in Page(gm.get("/s/2")).soup.text
+
+
+def test_closing_does_not_tell_players_of_a_hidden_characters_question(served):
+    gm = crusade_garden(served)
+    served.terminal("add Spy wits=5 observe=3 hidden=yes", "check Spy wits+observe dice=1")
+    assert len(Page(gm.get("/s/2/close")).soup.select(".closing li")) == 2
+    assert gm.post("/s/2/close", gm.load("/s/2/close")).is_success
+    seen = served.guest("Pat role=player plays=Boris").get("/s/2").text
+    assert seen.count("No longer awaited") == 1

@@ -5,8 +5,9 @@ from copy import deepcopy
 from hashlib import sha256
 from typing import NamedTuple
 
-from msgspec import convert
+from msgspec import convert, to_builtins
 
+from rollbook.core.moves import Move
 from rollbook.core.records import Character, key_of
 from rollbook.core.refusal import Refusal
 from rollbook.core.report import Fact
@@ -15,6 +16,7 @@ from rollbook.core.sheets import changed_rows
 from rollbook.core.wording import listed
 from rollbook.features.approval.handlers import waiting_for_copies
 from rollbook.referee.context import SeatContext
+from rollbook.referee.moves import book_moves
 from rollbook.referee.session import Session
 from rollbook.store.model import Scene
 
@@ -40,6 +42,7 @@ class Closing(NamedTuple):
     offers: list[Offer]
     mark: str
     obstacle: str
+    lapsing: list[Move]  # the questions that are still open there
 
 
 def copy_changes(ctx: SeatContext, scene: int) -> list[CopyChange]:
@@ -86,7 +89,12 @@ def closing_of(session: Session, number: int) -> Closing:
         raise Refusal("illegal", f"{scene.title} is not an open scene apart.")
     ctx = session.in_time(0).context()
     changes = copy_changes(ctx, number)
-    return Closing(list(_offers(ctx, changes)), mark_of(changes), obstacle_to_closing(ctx, scene))
+    return Closing(
+        offers=list(_offers(ctx, changes)),
+        mark=mark_of(changes),
+        obstacle=obstacle_to_closing(ctx, scene),
+        lapsing=book_moves(ctx, number),
+    )
 
 
 def _offers(ctx: SeatContext, changes: list[CopyChange]) -> Iterator[Offer]:
@@ -100,5 +108,38 @@ def _offers(ctx: SeatContext, changes: list[CopyChange]) -> Iterator[Offer]:
             partly = with_parts(change.origin, change.copy, [change.part])
             on_copy = changed_rows(ctx.book.rows(ctx, change.origin), ctx.book.rows(ctx, partly))
             rows = [Fact(f"{row.label}, on the copy", row.text) for row in on_copy]
-        if rows:
-            yield Offer(place, sheet.name, rows, ctx.book.copies.is_progress(change.part))
+        if not rows:
+            rows = _field_rows(change)
+        yield Offer(place, sheet.name, rows, ctx.book.copies.is_progress(change.part))
+
+
+def _field_rows(change: CopyChange) -> list[Fact]:
+    """Describe a change that none of the book's rows shows, by the fields that hold it."""
+    item = change.part.item
+    rows = []
+    for field in change.part.fields:
+        label = field.replace("_", " ").capitalize()
+        before = getattr(change.origin, field)
+        after = getattr(change.copy, field)
+        if item is not None:
+            label = f"{label}, {item}"
+            before = _item_of(before, item)
+            after = _item_of(after, item)
+        if before != after:
+            rows.append(Fact(label, f"{_in_words(after)} (was {_in_words(before)})"))
+    return rows
+
+
+def _item_of(collection: dict[str, object] | tuple[str, ...], item: str) -> object:
+    return collection.get(item) if isinstance(collection, dict) else item in collection
+
+
+def _in_words(value: object) -> str:
+    plain = to_builtins(value)
+    if isinstance(plain, bool):
+        return "yes" if plain else "no"
+    if isinstance(plain, dict):
+        plain = [f"{key} {_in_words(each)}" for key, each in plain.items()]
+    if isinstance(plain, list | tuple):
+        return ", ".join(map(_in_words, plain)) or "none"
+    return "none" if plain is None else str(plain)

@@ -18,7 +18,10 @@ from rollbook.features.scenes_apart.changes import (
     obstacle_to_closing,
 )
 from rollbook.features.scenes_apart.verbs import Carry
+from rollbook.referee.context import SeatContext
 from rollbook.referee.judging import JudgingContext
+from rollbook.referee.moves import book_moves
+from rollbook.referee.session import Session
 from rollbook.referee.usual_scene import leave_scene
 from rollbook.store import campaigns
 from rollbook.store.entry import Entry
@@ -39,6 +42,15 @@ def carry(ctx: JudgingContext, command: Carry) -> None:
     ctx.read_elsewhere |= _requests_for_copies(ctx, scene.number)
     ctx.title = f"{scene.title} closes"
     ctx.announce("Its copies are put away.", "aside")
+    _tell_what_lapses(ctx, scene.number)
+
+
+def _tell_what_lapses(ctx: JudgingContext, scene: int) -> None:
+    """Anyone may come to read the closing, so it names no question that is a secret."""
+    session = ctx.viewpoint
+    assert isinstance(session, Session)
+    for move in book_moves(SeatContext(session.public), scene):
+        ctx.say(f"No longer awaited: {move.what}.", "aside", move.who)
 
 
 def _chosen(ctx: JudgingContext, command: Carry, changes: list[CopyChange]) -> list[CopyChange]:
