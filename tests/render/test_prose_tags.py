@@ -176,3 +176,20 @@ def link(address, words=None):
 )
 def test_the_lists_links_and_layout_of_a_forums_lore(text, html):
     assert page(text) == html
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("[list][*]One[*]Two[/list] end", "One Two end"),
+        ("[ol][li]One[/li][/ol] [*] [list]", "One [*] [list]"),
+        ("[url=https://example.org/x][b]Wiki[/b][/url]", "Wiki"),
+        ("[url]https://example.org/x[/url]", "https://example.org/x"),
+        ("[img]https://example.org/x[/img]", "https://example.org/x"),
+        ("[spoiler][url]https://example.org/x[/url][/spoiler]", "(spoiler)"),
+    ],
+)
+def test_an_excerpt_drops_the_tags_of_lists_and_links(force, typed, shown):
+    force.session().send(Submission([], f"Feud {typed}"))
+    (found,) = search_posts(force.session(), "feud", None, 5)
+    assert found.excerpt.after == f" {shown}"

@@ -86,3 +86,28 @@ def _as_link(found: re.Match[str]) -> str:
     if words.startswith("["):
         return f"{with_markdown_links(words)} [](<{address}>)"
     return f"[{words}](<{address}>)"
+
+
+def without_list_tags(prose: str) -> str:
+    """For an excerpt: a space stands for each tag that a post shows as part of a list."""
+    paired = _paired(list(_LIST_TAG.finditer(prose)))
+    depth = 0
+
+    def replacement(tag: re.Match[str]) -> str:
+        nonlocal depth
+        if tag.start() in paired:
+            depth += 1 if tag["opens"] else -1
+            return " "
+        return " " if depth else tag[0]
+
+    return _LIST_TAG.sub(replacement, prose)
+
+
+def without_link_tags(prose: str) -> str:
+    """For an excerpt: each link's words, or its address if it has none."""
+    return _LINK.sub(_as_words, prose)
+
+
+def _as_words(found: re.Match[str]) -> str:
+    address = found["bare"] or found["image"] or found["address"]
+    return without_link_tags(found["words"] or "") or address

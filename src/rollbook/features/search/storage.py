@@ -8,6 +8,7 @@ shorter than three letters, as most Chinese words are.
 from collections.abc import Iterator, Sequence
 
 from rollbook.features.search.words import searchable
+from rollbook.render.prose_rewriting import without_link_tags, without_list_tags
 from rollbook.render.prose_tags import without_spoilers
 from rollbook.store.campaigns import CampaignRows
 from rollbook.store.entry import Entry
@@ -24,7 +25,9 @@ TABLE = """CREATE TABLE post_words (
 
 def passages_of(post: Post, reasons: Sequence[str]) -> list[str]:
     """The post's prose and its rolls' reasons, without any that are empty."""
-    prose = without_spoilers(post.prose)
+    prose = without_list_tags(post.prose)
+    prose = without_spoilers(prose)
+    prose = without_link_tags(prose)
     return [passage for passage in (prose, *reasons) if passage]
 
 
