@@ -153,3 +153,12 @@ def test_the_host_stays_signed_in_until_a_new_link_is_asked_for(tmp_path):
         for ended in (old, served.host_link):
             assert host.get("/host/" + ended.rpartition("/")[2]).status_code == 403
         assert "Ossus" in host.get(link).text
+
+
+def test_a_post_that_is_awaited_from_the_gm_names_them_once(served):
+    served.terminal("new Test rules=crusade", "add Kira")
+    ana = served.guest("Ana role=player plays=Kira")
+    ana.post("/s/1", **{"press": "post", "draft.prose": "Well, @GM?", "draft.id": "0"})
+    page = ana.get("/s/1").text
+    assert "The GM answers Ana" in page
+    assert "<b>The GM</b>: " not in page

@@ -134,9 +134,10 @@ def _sees_an_answer(reader: Viewpoint, stored: Post) -> bool:
 def _wait_for(ctx: SeatContext, post: Post, mention: Mention, seat: Seat) -> Wait:
     who = _called_today(ctx, mention, seat)
     author = ctx.secrecy.post(post.number).by
+    subject = "The GM" if who == OWNER.person else who
     move = Move(
         who=who,
-        what=f"{who} answers {'the GM' if author == OWNER.person else author}'s post",
+        what=f"{subject} answers {'the GM' if author == OWNER.person else author}'s post",
         answer=None,
         since=0,
         blocks=False,
