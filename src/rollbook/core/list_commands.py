@@ -11,6 +11,7 @@ from rollbook.core.context import CommandContext
 from rollbook.core.report import EVERYONE, Block, Fact, Heading, Line
 from rollbook.core.slots import option
 from rollbook.core.value_kinds import CHARACTERS
+from rollbook.core.wording import listed
 
 C = TypeVar("C", bound=Command)
 Handler = Callable[[CommandContext, C], None]
@@ -20,8 +21,11 @@ ALSO = option(
 )
 
 
-def for_each(title: str) -> Callable[[Handler[C]], Handler[C]]:
-    """Let a handler for one character take a list. The title must name none of them."""
+def for_each(title: str, after_names: str = "") -> Callable[[Handler[C]], Handler[C]]:
+    """Let a handler for one character take a list. The title must name none of them.
+
+    With `after_names`, the title is their names and those words, unless one of them is hidden.
+    """
 
     def decorate(handler: Handler[C]) -> Handler[C]:
         @wraps(handler)
@@ -35,6 +39,11 @@ def for_each(title: str) -> Callable[[Handler[C]], Handler[C]]:
                 told = [Heading(ctx.title), *ctx.blocks[start:]]
                 ctx.blocks[start:] = [_about(name, block) for block in told]
             ctx.title = title
+            if after_names:
+                sheets = [ctx.character(ctx.book.sheet, name) for name in command.actors]
+                if not any(sheet.hidden for sheet in sheets):
+                    names = listed([sheet.name for sheet in sheets], most=4)
+                    ctx.title = f"{names} {after_names}"
             ctx.plain_title = ""
             ctx.actor = EVERYONE
             ctx.only_news = True

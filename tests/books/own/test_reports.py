@@ -121,3 +121,31 @@ def test_the_odds_of_a_fight_have_a_spent_fighter_rest():
         result = game.run("odds fight Ana vs Bo")
         assert result["assumes"][0] == "Assumes that everyone uses strike, or else rest."
         assert result["endless"] == 0
+
+
+def test_a_refill_of_several_names_them_unless_one_is_hidden(game):
+    assert "Kira and Tam are refreshed" in game.text("refill Kira,Tam")
+    game.run("add Lurker hidden=yes")
+    assert "Several are refreshed" in game.text("refill Kira,Lurker")
+
+
+@pytest.mark.parametrize(
+    ("effect", "is_remarked"),
+    [
+        ('loses = { HP = "2 - Armor" }', True),
+        ('gains = { HP = "d2 - Armor" }', True),
+        ('loses = { HP = "4 - Armor" }', False),
+        ('sets = { Mood = "2 - Armor" }', False),
+    ],
+)
+def test_an_amount_below_nothing_is_said_to_count_as_nothing(effect, is_remarked):
+    rules = f"""[stats]
+Armor = 3
+Mood = 0
+[pools]
+HP = {{ full = 9 }}
+[moves.fall]
+outcomes = [{{ name = "Ouch", {effect} }}]
+"""
+    with table(rules) as game:
+        assert ("counts as 0" in one_line(game.text("fall Kira"))) == is_remarked

@@ -1,7 +1,11 @@
 """The chances beside a move, and trying faces."""
 
+from fractions import Fraction
+
 import pytest
 
+from rollbook.web.own_rules.amount_odds import Amount, AmountOdds
+from rollbook.web.own_rules.charting import _amount_table
 from tests.books.own.house_systems import SYSTEMS
 from tests.web.own_rules.editing import Editor
 
@@ -98,3 +102,12 @@ def test_damage_below_nothing_is_tried_as_no_change(gm):
     words = worked_out(gm, {"outcomes.0.effects.0.amount": "d4 - 2", "_faces": "9 1"}).words
     assert "For HP: d4 1, -2 The target's HP stays at 10." in words
     assert "HP: -1" not in words
+
+
+def test_many_amounts_are_grouped_into_ranges():
+    amounts = [Amount(n, Fraction(1, 198), Fraction(199 - n, 198)) for n in range(1, 199)]
+    rows = _amount_table(AmountOdds("Bo loses HP", amounts)).rows
+    shown = [(within.outcome, within.fraction, or_more.fraction) for within, or_more in rows]
+    assert len(shown) == 20
+    assert shown[1] == ("11 to 20", "5/99", "94/99")
+    assert shown[-1] == ("191 to 198", "4/99", "4/99")

@@ -68,7 +68,8 @@ def book_from(rules: Rules) -> Book:
     }
     has_cooldowns = any(move.cooldown for move in file.moves.values())
     if file.pools or file.conditions or has_cooldowns or file.daily_moves:
-        handlers[refill_verb(file)] = for_each("Several are refreshed")(sheets.refill)
+        for_several = for_each("Several are refreshed", after_names="are refreshed")
+        handlers[refill_verb(file)] = for_several(sheets.refill)
     return Book(
         title=file.title,
         sheet=game.sheet,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from math import ceil
 
 from msgspec import Struct, field
 
@@ -36,6 +37,8 @@ FACES = "_faces"
 
 _VERB = "the-move-being-typed"  # so that it has chances before it has a name
 _LONGEST_FRACTION = 24  # characters
+_MOST_SINGLE_AMOUNTS = 30  # a table with more is grouped into ranges
+_MOST_RANGES = 20
 
 
 class Chance(Struct, frozen=True):
@@ -47,7 +50,7 @@ class Chance(Struct, frozen=True):
 
 class AmountTable(Struct, frozen=True):
     heading: str
-    rows: list[tuple[Chance, Chance]]  # of exactly each amount, and of that or more
+    rows: list[tuple[Chance, Chance]]  # of each amount or range, and of that or more
 
 
 class Chart(Struct):
@@ -142,10 +145,18 @@ def _add_amounts(chart: Chart, rules: Rules, play: Play) -> None:
 
 
 def _amount_table(odds: AmountOdds) -> AmountTable:
+    """If there are too many amounts to read, neighbours share a row."""
+    size = 1
+    if len(odds.amounts) > _MOST_SINGLE_AMOUNTS:
+        size = ceil(len(odds.amounts) / _MOST_RANGES)
     rows = []
-    for amount in odds.amounts:
-        points = str(amount.points)
-        rows.append((_chance(points, amount.exactly), _chance(points, amount.or_more)))
+    for start in range(0, len(odds.amounts), size):
+        group = odds.amounts[start : start + size]
+        points = str(group[0].points)
+        if len(group) > 1:
+            points += f" to {group[-1].points}"
+        within = sum((amount.exactly for amount in group), Fraction(0))
+        rows.append((_chance(points, within), _chance(points, group[0].or_more)))
     return AmountTable(odds.heading, rows)
 
 

@@ -175,12 +175,23 @@ class _Telling:
         return bool(dice)
 
     def tell_total(self, total: Total) -> None:
+        about = None if self._step.target else self._step.actor
         if _has_dice(total):
             self._tell_roll(total)
+            if self._counts_as_nothing(total):
+                self._ctx.say(f"That counts as 0 {total.label}.", "aside", about)
         elif self._decides(total) or any(item.label for item in total.items):
-            about = None if self._step.target else self._step.actor
             label = total.label[:1].upper() + total.label[1:]
-            self._ctx.say(f"{label}: {_working(total)}.", "aside", about)
+            remark = ", which counts as 0" if self._counts_as_nothing(total) else ""
+            self._ctx.say(f"{label}: {_working(total)}{remark}.", "aside", about)
+
+    def _counts_as_nothing(self, total: Total) -> bool:
+        """Whether it is an amount below 0 to lose or gain. One that is set does count."""
+        if total.value >= 0 or self._decides(total):
+            return False
+        changes = [change for change in self._step.changes if change.name == total.label]
+        was_set = any(change.after == total.value for change in changes)
+        return not was_set and any(change.before == change.after for change in changes)
 
     def _tell_roll(self, total: Total) -> None:
         by_hand = self._was_entered(total)
