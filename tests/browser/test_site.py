@@ -712,8 +712,8 @@ def test_own_rules_are_edited_and_downloaded(gm):
     gm.page.locator("[name=roll]").fill("d20 + 2")
     gm.sees("7/20")
     gm.press("Save")
-    gm.sees("Roll d20 + 2 + Attack")
+    gm.sees("Roll d20 + 2 + your Attack")
     with gm.page.expect_download() as download:
         gm.page.get_by_role("link", name="Download the file").click()
-    assert download.value.suggested_filename == "Hit and damage.toml"
+    assert download.value.suggested_filename == "Marsh.toml"
     assert 'roll = "d20 + 2 + Attack"' in download.value.path().read_text("utf-8")
