@@ -30,12 +30,13 @@ def test_a_wrong_target_is_refused_under_target(served):
     assert "not Tam" in page.select_one("[data-field=target] [role=alert]").text
 
 
-def test_the_present_targets_two_buttons_come_first(served):
+def test_the_present_targets_buttons_come_first(served):
     gm, _ = after_a_round(served)
     moves = [each["value"] for each in parsed(gm.get("/s/1")).select("input[name=move]")]
     assert [move for move in moves if move.startswith("declare Vorn target")] == [
         "declare Vorn target=Tam",
         "declare Vorn target=Tam until=hit",
+        "declare Vorn target=Tam until=hurt",
         "declare Vorn target=Kira",
     ]
 

@@ -77,7 +77,7 @@ def test_a_table_may_list_the_words_of_another_move(gm):
 def test_the_chances_of_each_amount(in_memory, name, sheets, row):
     page = Editor(in_memory, file=SYSTEMS[name].read_bytes()).open("moves", "attack")
     page = page.fill({f"_sample:{box}": text for box, text in sheets.items()}).press("Work it out")
-    assert "The target loses HP How much Exactly Or more" in page.words
+    assert "The target loses HP How much Chance Or more" in page.words
     assert row in page.words
 
 
@@ -85,7 +85,7 @@ def test_a_sample_sheet_can_be_hurt_or_be_tougher_than_usual(gm):
     heal = {"outcomes.0.effects.0.kind": "the target gains", "outcomes.0.effects.0.amount": "d4"}
     assert "The target's HP never changes." in worked_out(gm, heal).words
     page = worked_out(gm, heal | {"_sample:The target:HP": "8", "_faces": "9 4"})
-    assert "gains HP How much Exactly Or more 1 15% 3/20 60% 3/5 2 45% 9/20 45% 9/20" in page.words
+    assert "gains HP How much Chance Or more 1 15% 3/20 60% 3/5 2 45% 9/20 45% 9/20" in page.words
     assert "The target's HP goes from 8 to 10." in page.words
     page = worked_out(gm, {"_sample:The target:HP": "50", "_faces": "9"})
     assert "The target's HP goes from 50 to 47." in page.words
