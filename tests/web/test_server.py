@@ -224,7 +224,7 @@ def test_schemathesis_finds_no_server_error(served, ana, tmp_path):
     env = os.environ | {"NO_PROXY": "127.0.0.1"}
     done = subprocess.run(command + options, capture_output=True, text=True, cwd=tmp_path, env=env)
     assert done.returncode == 0, done.stdout
-    assert "Tested: 2" in done.stdout
+    assert "Tested: 5" in done.stdout
 
 
 def test_serve_prints_the_hosts_link_logs_no_token_and_stops_cleanly():
