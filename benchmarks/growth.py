@@ -10,7 +10,7 @@ from benchmarks.measuring import ROLLBOOK, medians, ratio
 from benchmarks.servers import started
 from rollbook import Rollbook
 from rollbook.referee.submission import Submission
-from rollbook.render.html import prose
+from rollbook.render.html import _in_stretches
 from rollbook.store.model import LONGEST_PROSE
 
 TASKS = 500
@@ -129,7 +129,7 @@ def filled_with(unit, length):
 def first_showing(unit, length):
     """Gives a function that makes a post's HTML, without the cache."""
     text = filled_with(unit, length)
-    return lambda: prose.__wrapped__(text)
+    return lambda: _in_stretches.__wrapped__(text)
 
 
 def marks(folder):

@@ -56,6 +56,7 @@ def build(site: Path) -> None:
         shutil.copy(numpy, made / "numpy.zip")
         add_rollbook(stage / "app")
         shutil.copytree(SOURCE / "browser" / "static", made, dirs_exist_ok=True)
+        shutil.copytree(ROOT / "docs" / "images", made / "manual" / "images")
         mounts = [f"{stage / name}=/{name}" for name in ("library", "app", "site")]
         run("node", HERE / "python.mjs", pyodide, HERE / "pack.py", *mounts)
         write_worker(made)

@@ -44,6 +44,7 @@ UNUSED = (
         for part in ("cli", "contrib", "testing", "channels", "repository", "security")
     ),
     *(f"rollbook/{part}/**" for part in ("terminal", "discord", "mush", "chat", "browser/static")),
+    "rollbook/docs/images/**",
     *(f"rollbook/web/*/*.{kind}" for kind in ("css", "js", "png", "svg", "webmanifest")),
 )
 READ_THEIR_DOCSTRINGS = ("rollbook", "pyodide", "_pyodide")

@@ -3,6 +3,7 @@ import { HOME, news } from "./store.js";
 
 export const release = {}; // each file's hash and size; worker.js, which the build writes, fills it
 const LATER = "numpy.zip"; // only the hardest odds need it
+const PICTURES = "manual/images/"; // each is fetched when it is first shown
 const keyOf = (name) => `${HOME}${name}?${encodeURIComponent(release[name].integrity)}`;
 
 export const isFile = (name) => Object.hasOwn(release, name);
@@ -30,7 +31,8 @@ export async function cached(name, onBytes) {
 
 export async function fetchAll() {
   const hadLater = await (await caches.open(HOME)).match(HOME + LATER, { ignoreSearch: true });
-  const names = Object.keys(release).filter((name) => name !== LATER || hadLater);
+  const needed = Object.keys(release).filter((name) => !name.startsWith(PICTURES));
+  const names = needed.filter((name) => name !== LATER || hadLater);
   const total = names.reduce((sum, name) => sum + release[name].size, 0);
   let done = 0;
   await Promise.all(names.map((name) => cached(name, (bytes) => news.postMessage({ fetched: (done += bytes) / total }))));

@@ -98,10 +98,16 @@ class SameWords:
         self._on_page: dict[str, list[Occurrence]] = defaultdict(list)
         for occurrence in occurrences:
             self._on_page[occurrence.marks.words].append(occurrence)
+        self._by_character: dict[tuple[str, str, str], list[Occurrence]] = {}
 
     def seen_before(self, line: Occurrence) -> list[Sighting]:
         return [each for each in self._seen[line.marks.words] if line.is_by_character_of(each)]
 
-    def on_page(self, line: Occurrence) -> list[Occurrence]:
+    def on_page(self, line: Occurrence) -> Sequence[Occurrence]:
         """They are in the page's order, and the line itself is among them."""
-        return [each for each in self._on_page[line.marks.words] if line.is_by_character_of(each)]
+        # A line may recur in every post, so its like are found only once.
+        key = (line.marks.words, line.marks.name, line.who)
+        if key not in self._by_character:
+            with_its_words = self._on_page[line.marks.words]
+            self._by_character[key] = list(filter(line.is_by_character_of, with_its_words))
+        return self._by_character[key]
