@@ -47,8 +47,8 @@ class Recogniser:
         self.occurrences = occurrences_in(lines, players, scene)
         self.sightings = sightings
         self._lines = lines
-        self._same_words = SameWords(self.occurrences, sightings)
-        self._quotations = Quotations(lines, self.occurrences, self._same_words)
+        self.same_words = SameWords(self.occurrences, sightings)
+        self._quotations = Quotations(lines, self.occurrences, self.same_words)
         self._by_mark: dict[str, list[Sighting]] = defaultdict(list)
         self._by_character: dict[str, list[Sighting]] = defaultdict(list)
         for sighting in reversed(sightings):
@@ -84,7 +84,7 @@ class Recogniser:
         for line in lines:
             if line.sighting:
                 continue
-            for sighting in self._same_words.seen_before(line):
+            for sighting in self.same_words.seen_before(line):
                 if id(sighting) not in self._accounted_for and agree(line, sighting.marks):
                     line.sighting = sighting
                     self._accounted_for.add(id(sighting))
@@ -94,7 +94,7 @@ class Recogniser:
         """What to make of a line that is not itself one that was entered or dropped."""
         if line in self._quotations.likely:
             return self._quotations.verdict(line)
-        seen = self._same_words.seen_before(line)
+        seen = self.same_words.seen_before(line)
         was_in_signature = any(sighting.in_signature for sighting in seen)
         if line.in_signature and was_in_signature:
             return Verdict("dropped", "It was dropped before as part of a signature.")

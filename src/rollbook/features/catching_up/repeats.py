@@ -41,10 +41,11 @@ class Repeats:
         lines: Sequence[Line],
         occurrences: Sequence[Occurrence],
         sightings: Sequence[Sighting],
+        same_words: SameWords,
         quoted: Collection[int],
     ) -> None:
         self._lines = lines
-        self._same_words = SameWords(occurrences, sightings)
+        self._same_words = same_words
         self._quoted = quoted
         self._recent = [each for each in sightings if each.entry][-_RECENT:]
         self._found_again = {id(each.sighting): each for each in occurrences if each.sighting}

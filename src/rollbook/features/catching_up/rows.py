@@ -85,7 +85,9 @@ def steps_of(
             occurrence.marks = replace(occurrence.marks, roll=wording(step.row.dice_line))
             step.marks = occurrence.marks
         step.row.faces = faces_of(step.row.command)
-    repeats = Repeats(lines, recogniser.occurrences, recogniser.sightings, quoted)
+    repeats = Repeats(
+        lines, recogniser.occurrences, recogniser.sightings, recogniser.same_words, quoted
+    )
     for step, occurrence in zip(steps, recogniser.occurrences, strict=True):
         _check_repeat(step, occurrence, repeats)
     return steps
